@@ -1,0 +1,39 @@
+"""Everything that a strategy file imports. See docs/writing-strategies.md."""
+
+from lfsim.simcore.terms import (
+    ATTRACT,
+    DECLINE,
+    DISCARD,
+    DONE,
+    DRAW,
+    EXTINGUISH,
+    FIRE,
+    FLOWER,
+    FLOWERS,
+    FRAGMENT,
+    IGNORE,
+    INHERIT,
+    MOVE,
+    PLANT,
+    STOP,
+    SUN,
+    TAKE,
+    TREES,
+    WATER,
+    WIND,
+)
+from lfsim.strategies.base import Animal, Memory, Parameter, Tree
+from lfsim.strategies.heuristic.players import FireExtinguisher, LotusEngine, Strategy, TreeRush
+from lfsim.strategies.random_play import Random
+from lfsim.strategies.view import NONE, Game
+
+A1, B1, C1, D1, E1, A2, B2, C2, D2, E2, A3, B3, C3, D3, E3 = range(15)
+
+__all__ = [  # noqa: RUF022
+    "Strategy", "TreeRush", "FireExtinguisher", "LotusEngine", "Random", "Game",
+    "Parameter", "Memory", "Animal", "Tree",
+    "DRAW", "STOP", "DISCARD", "IGNORE", "DONE", "TAKE", "DECLINE", "INHERIT", "NONE",
+    "ATTRACT", "EXTINGUISH", "PLANT", "MOVE", "FRAGMENT",
+    "SUN", "WATER", "WIND", "FLOWER", "TREES", "FIRE", "FLOWERS",
+    "A1", "B1", "C1", "D1", "E1", "A2", "B2", "C2", "D2", "E2", "A3", "B3", "C3", "D3", "E3",
+]  # fmt: skip

@@ -1,0 +1,142 @@
+"""Playing a range of games at one table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import permutations
+from typing import Any, Protocol
+
+import numpy as np
+
+from lfsim.simcore.engine.batch import FIELDS, Batch, play_batch
+from lfsim.simcore.engine.setup import Gift, new_game
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.streams import key_of
+from lfsim.simcore.engine.table import JOURNAL_STEPS, Hooks, Journal, Mind
+from lfsim.simcore.errors import StrategyError
+from lfsim.simcore.native.compiling import Columns, Counts
+from lfsim.simcore.native.records import size_of
+from lfsim.simcore.records.wording import choice_text, options_text
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import DECISION_NAMES
+
+
+class Contestant(Protocol):
+    """All that the engine knows of a strategy."""
+
+    name: str
+    hooks: Hooks
+    mind: Mind
+
+    def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
+        """What the strategy raised, and where, if it did."""
+
+
+def seating_orders(labels: Sequence[str], fixed: bool) -> list[tuple[int, ...]]:
+    """Each distinct way to seat a line-up, as the place in the line-up that takes each seat.
+
+    Rotations of one order come together, so that even a few games spread the seats evenly.
+    """
+    places = tuple(range(len(labels)))
+    orders: dict[tuple[str, ...], tuple[int, ...]] = {}
+    for order in [places] if fixed else permutations(places):
+        for turn in (0,) if fixed else places:
+            turned = order[turn:] + order[:turn]
+            orders.setdefault(tuple(labels[place] for place in turned), turned)
+    return list(orders.values())
+
+
+def seatings(labels: Sequence[str], fixed: bool, gift: Gift | None) -> list[tuple[tuple[int, ...], Gift | None]]:
+    """What takes turns from game to game: the seating order and, with a gift, the seat that gets it."""
+    gifts = [replace(gift, seat=seat) for seat in range(len(labels))] if gift else [None]
+    return [(order, given) for order in seating_orders(labels, fixed) for given in gifts]
+
+
+@dataclass
+class Played:
+    """What a chunk of games came to."""
+
+    columns: dict[str, Columns]  # each by game and seat
+    by_round: Counts
+    usage: dict[str, list[int]]
+    decisions: int
+
+
+_start = lru_cache(maxsize=64)(new_game)
+
+
+class Chunk:
+    """Games `first` to `stop - 1` of a series. Each depends on the seed, the series and its number alone."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        lineup: Sequence[Contestant],
+        seed: int,
+        games: range,
+        *,
+        series: str = "",
+        fixed_seats: bool = False,
+        gift: Gift | None = None,
+        count_usage: bool = False,
+    ) -> None:
+        self.rules, self.lineup, self.seed, self.games = rules, lineup, seed, games
+        self.seatings = seatings([contestant.name for contestant in lineup], fixed_seats, gift)
+        self.batch = batch = Batch()
+        batch.key, batch.first_game, batch.count_usage = key_of(seed, series), games.start, count_usage
+        batch.seating_count = len(self.seatings)
+        self._starts = {given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}}
+        for seating, (order, given) in zip(batch.seatings, self.seatings, strict=False):
+            seating.start = self._starts[given]
+            seating.entrant[: len(order)] = order
+        self._minds = [type(contestant.mind)() for contestant in lineup]
+        for entrant, contestant, mind in zip(batch.entrants, lineup, self._minds, strict=False):
+            entrant.chair.hooks, entrant.chair.mind = contestant.hooks, mind
+            entrant.fresh_mind, entrant.mind_bytes = contestant.mind, size_of(mind)
+
+    def stop(self) -> None:
+        """From another thread: make `play` return at the next decision."""
+        self.batch.interrupt.raised = True
+
+    def play(self) -> Played | None:
+        """Play the games; None if stopped first."""
+        batch, players = self.batch, len(self.lineup)
+        results = np.empty((len(FIELDS), len(self.games), players), np.int32)
+        by_round = np.zeros((self.rules.round_cap, players, 3, 2), np.int64)
+        compiled = play_batch.compiled.entry_point
+        try:
+            compiled(batch, results, by_round)
+        except Exception as error:
+            raise self._fault(error) from None
+        if batch.table.is_illegal:
+            raise self._fault(None)
+        if batch.played < len(self.games):
+            return None
+        usage = {
+            name: [used.games for used in getattr(batch, name)[: len(kinds)]]
+            for name, kinds in (("offered", self.rules.animals), ("attracted", self.rules.animals), ("planted", self.rules.trees))
+            if batch.count_usage
+        }
+        return Played(dict(zip(FIELDS, results, strict=True)), by_round, usage, batch.table.decisions)
+
+    def play_with_journal(self) -> tuple[Played | None, list[int]]:
+        """Play a chunk of one game, and also return its steps."""
+        steps = np.empty(JOURNAL_STEPS, np.int64)
+        journal: Any = Journal
+        self.batch.table.journal = journal.from_buffer(steps)
+        self.batch.table.journal_room = JOURNAL_STEPS
+        return self.play(), steps[: self.batch.table.steps].tolist()
+
+    def _fault(self, error: Exception | None) -> StrategyError:
+        table, number = self.batch.table, self.games.start + self.batch.played
+        game = table.game
+        place = self.seatings[number % len(self.seatings)][0][game.seat]
+        contestant = self.lineup[place]
+        what = contestant.failure(error, self._minds[place], game) or (
+            f"chose {choice_text(self.rules, game, table.choice)}, which is illegal. "
+            f"It could choose: {options_text(self.rules, game)}"
+        )
+        return StrategyError(
+            f"Strategy '{contestant.name}' failed in game {number} of seed {self.seed} (seat {game.seat + 1}, "
+            f"round {game.round}): at the decision '{DECISION_NAMES[game.decision]}' it {what}."
+        )

@@ -1,0 +1,1 @@
+"""The rules of play, compiled. A game stops at each decision; `step.apply` moves it on."""

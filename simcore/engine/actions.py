@@ -1,0 +1,254 @@
+"""The second phase of a round: the five actions, steals and bonus actions."""
+
+from lfsim.simcore.engine import forest
+from lfsim.simcore.engine.drawing import next_seat
+from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Prices, Seat
+from lfsim.simcore.native.compiling import kernel
+from lfsim.simcore.native.primitives import add, slots_at_most
+from lfsim.simcore.terms import (
+    ACTING,
+    ATTRACT,
+    ATTRACTING,
+    BETWEEN_ACTIONS,
+    BONUS,
+    BONUSES,
+    DECLINE,
+    ENOUGH,
+    EXTINGUISH,
+    EXTINGUISHING,
+    FIRE,
+    FLOWERS,
+    FRAGMENT,
+    LOWEST_FIRE,
+    MOVE,
+    MOVING,
+    OUT_OF_A_TREE,
+    OUT_OF_FRAGMENTS,
+    PLACING,
+    PLANT,
+    PLANTING,
+    ROCKS,
+    ROUND_OVER,
+    STEALING,
+    STEALS,
+    SUN,
+    TAKE,
+    TREES,
+    WATER,
+    WIND,
+)
+
+
+@kernel
+def affordable(prices: Prices, budget: int) -> int:
+    return slots_at_most(prices, max(-1, min(budget, UNAVAILABLE - 1)))
+
+
+@kernel
+def extinguishable(game: Game, water: int) -> int:
+    """As bits, the values on the circle that `water` can put out."""
+    present = (game.circle[0] > 0) | (game.circle[1] > 0) << 1 | (game.circle[2] > 0) << 2
+    return present << LOWEST_FIRE & (2 << max(0, min(water, LOWEST_FIRE + 2))) - 1
+
+
+@kernel
+def plantable(game: Game, seat: Seat) -> int:
+    return affordable(game.tree_price, seat.total[PLANT]) * (seat.cells != forest.ALL_CELLS)
+
+
+@kernel
+def longest_move(game: Game, wind: int) -> int:
+    return max(0, min(wind, ROCKS - game.players))
+
+
+@kernel
+def next_rock(rock: int) -> int:
+    return rock + 1 if rock + 1 < ROCKS else 0
+
+
+@kernel
+def can_repeat(game: Game, seat: Seat) -> bool:
+    return seat.kinds & game.rules.repeat_trees != 0
+
+
+@kernel
+def _possible_actions(game: Game, seat: Seat) -> int:
+    return (
+        (affordable(game.market_price, seat.total[SUN]) != 0) << ATTRACT
+        | (extinguishable(game, seat.total[WATER]) != 0) << EXTINGUISH
+        | (plantable(game, seat) != 0) << PLANT
+        | (seat.total[WIND] > 0) << MOVE
+        | (game.fragment_stock > 0) << FRAGMENT
+    )
+
+
+@kernel
+def offer_action(game: Game) -> None:
+    """Find the next player with an action left and something legal to do with it."""
+    while True:
+        seat = game.seats[game.seat]
+        if seat.actions:
+            game.options = _possible_actions(game, seat) & ~(0 if can_repeat(game, seat) else game.used)
+            if game.options:
+                game.decision = ACTING
+                return
+            seat.actions = 0
+        game.used = 0
+        game.seat = next_seat(game, game.seat)
+        if game.seat == game.sacred_tree:
+            game.decision = ROUND_OVER
+            game.options = 0
+            return
+
+
+@kernel
+def begin_action(game: Game, action: int, extra: int) -> None:
+    """Start an action that is known to be possible. A corner adds `extra` sun, water or fragments."""
+    seat = game.seats[game.seat]
+    if action == FRAGMENT:
+        taken = min(1 + extra, game.fragment_stock)
+        game.fragment_stock -= taken
+        seat.fragments += taken
+        game.ran_out |= (game.fragment_stock == 0) << OUT_OF_FRAGMENTS
+        game.decision = BETWEEN_ACTIONS
+    elif action == ATTRACT:
+        game.budget = seat.total[SUN] + extra
+        game.decision, game.options = ATTRACTING, affordable(game.market_price, game.budget)
+    elif action == PLANT:
+        game.decision, game.options = PLANTING, plantable(game, seat)
+    elif action == MOVE:
+        game.decision, game.options = MOVING, (2 << longest_move(game, seat.total[WIND])) - 2
+    else:
+        game.budget = seat.total[WATER] + extra
+        game.decision, game.options = EXTINGUISHING, extinguishable(game, game.budget)
+
+
+@kernel
+def act(game: Game, action: int) -> None:
+    game.seats[game.seat].actions -= 1
+    game.used |= 1 << action
+    game.counts[game.seat][action] += 1
+    begin_action(game, action, 0)
+
+
+@kernel
+def take_bonus(game: Game) -> None:
+    game.counts[game.seat][BONUSES] += 1
+    begin_action(game, game.bonus, game.bonus_extra)
+
+
+@kernel
+def _offer_bonus(game: Game, action: int, extra: int) -> None:
+    seat = game.seats[game.seat]
+    if action == FRAGMENT:
+        possible = game.fragment_stock
+    elif action == ATTRACT:
+        possible = affordable(game.market_price, seat.total[SUN] + extra)
+    elif action == PLANT:
+        possible = plantable(game, seat)
+    else:
+        possible = extinguishable(game, seat.total[WATER] + extra)
+    game.bonus, game.bonus_extra = action, extra
+    if not possible:
+        game.decision = BETWEEN_ACTIONS
+    elif game.rules.bonus_optional:
+        game.decision, game.options = BONUS, 1 << TAKE | 1 << DECLINE
+    else:
+        take_bonus(game)
+
+
+@kernel
+def _offer_more(game: Game, options: int) -> None:
+    game.options = options | 1 << ENOUGH
+    if not options:
+        game.decision = BETWEEN_ACTIONS
+
+
+@kernel
+def attract(game: Game, slot: int) -> None:
+    seat, card = game.seats[game.seat], game.market[slot]
+    game.budget -= game.market_price[slot]
+    game.market_price[slot] = UNAVAILABLE
+    game.gaps |= 1 << slot
+    game.attracted[game.rules.slot_level[slot]] += 1
+    game.piles[game.seat].deck[seat.deck_size] = card
+    seat.deck_size += 1
+    seat.known += 1
+    add(seat.deck_total, game.rules.card_yield[card])
+    add(seat.owned_total, game.rules.card_yield[card])
+    _offer_more(game, affordable(game.market_price, game.budget))
+
+
+@kernel
+def extinguish(game: Game, value: int) -> None:
+    game.circle[value - LOWEST_FIRE] -= 1
+    game.seats[game.seat].fire += 1
+    game.budget -= value
+    _offer_more(game, extinguishable(game, game.budget))
+
+
+@kernel
+def victim(game: Game) -> int:
+    return game.jumped[game.robbed]
+
+
+@kernel
+def _steal_or_land(game: Game) -> None:
+    while game.robbed < game.jumps:
+        tiles = game.seats[victim(game)].tiles
+        game.options = (tiles[TREES] > 0) << TREES | (tiles[FIRE] > 0) << FIRE | (tiles[FLOWERS] > 0) << FLOWERS
+        if game.options:
+            game.decision = STEALING
+            return
+        game.robbed += 1
+    _offer_bonus(game, game.rules.rock_bonus[game.seats[game.seat].rock], 0)
+
+
+@kernel
+def move(game: Game, steps: int) -> None:
+    seat = game.seats[game.seat]
+    rock = seat.rock
+    game.spirit_on[rock] = NOBODY
+    game.jumps = game.robbed = 0
+    while steps:
+        rock = next_rock(rock)
+        if game.spirit_on[rock] == NOBODY:
+            steps -= 1
+        else:
+            game.jumped[game.jumps] = game.spirit_on[rock]
+            game.jumps += 1
+    seat.rock = rock
+    game.spirit_on[rock] = game.seat
+    _steal_or_land(game)
+
+
+@kernel
+def steal(game: Game, route: int) -> None:
+    game.seats[victim(game)].tiles[route] -= 1
+    game.seats[game.seat].tiles[route] += 1
+    game.counts[game.seat][STEALS] += 1
+    game.robbed += 1
+    _steal_or_land(game)
+
+
+@kernel
+def choose_tree(game: Game, tree: int) -> None:
+    game.tree = tree
+    game.decision, game.options = PLACING, forest.open_cells(game.seats[game.seat].cells)
+
+
+@kernel
+def place_tree(game: Game, cell: int) -> None:
+    game.tree_stock[game.tree] -= 1
+    if not game.tree_stock[game.tree]:
+        game.tree_price[game.tree] = UNAVAILABLE
+        game.ran_out |= 1 << OUT_OF_A_TREE
+    forest.grow(game, game.seats[game.seat], game.tree, cell)
+    if cell == forest.ATTRACT_CORNER:
+        _offer_bonus(game, ATTRACT, forest.ATTRACT_CORNER_SUN)
+    elif cell == forest.EXTINGUISH_CORNER:
+        _offer_bonus(game, EXTINGUISH, forest.EXTINGUISH_CORNER_WATER)
+    elif forest.FRAGMENT_CORNERS >> cell & 1:
+        _offer_bonus(game, FRAGMENT, forest.CORNER_FRAGMENTS - 1)
+    else:
+        game.decision = BETWEEN_ACTIONS

@@ -1,0 +1,156 @@
+"""The compiled loop over many games, and what it writes down about each."""
+
+from typing import Annotated
+
+from lfsim.simcore import limits
+from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, goals_met, score, score_sum
+from lfsim.simcore.engine.state import NOBODY, SLOTS, UNAVAILABLE, Game, Interrupt, Pile
+from lfsim.simcore.engine.table import Chair, Mind, Table, play_round, start_chance
+from lfsim.simcore.native.compiling import Columns, Counts, entry, kernel
+from lfsim.simcore.native.primitives import copy_bytes, lowest_bit, scramble
+from lfsim.simcore.native.records import I8, LINK, Record, offset_of, record
+from lfsim.simcore.terms import COUNT_NAMES, ROUND_OVER, ROUTE_NAMES
+
+# The columns written for each game and seat.
+FIELDS = (*ROUTE_NAMES, "won", "goals_met", "rounds", "led_midgame", "ran_out", "trace", *COUNT_NAMES)
+_WON, _GOALS_MET, _ROUNDS, _LED_MIDGAME, _RAN_OUT, _TRACE, _COUNTS = range(3, 10)
+_COUNTED = len(COUNT_NAMES)
+_SETUP_BYTES = offset_of(Game, "piles")
+# Every order of four players, with a gift to each seat in turn.
+_MAX_SEATINGS = 24 * limits.MAX_PLAYERS
+
+
+@record
+class Entrant(Record):
+    """One place in the line-up. Its mind is reset from `fresh_mind` before every game."""
+
+    chair: Chair
+    fresh_mind: Annotated[Mind, LINK]
+    mind_bytes: int
+
+
+@record
+class Seating(Record):
+    start: Annotated[Game, LINK]
+    entrant: Annotated[list[int], limits.MAX_PLAYERS]
+
+
+@record
+class Usage(Record):
+    """In how many games a card or tree came up."""
+
+    games: int
+    last_game: int
+
+
+@record
+class Batch(Record):
+    table: Table
+    interrupt: Interrupt
+    key: int
+    first_game: int
+    played: int
+    count_usage: bool
+    seating_count: int
+    seatings: Annotated[list[Seating], _MAX_SEATINGS]
+    entrants: Annotated[list[Entrant], limits.MAX_PLAYERS]
+    leader: Annotated[list[I8], limits.MAX_ROUNDS + 1]
+    offered: Annotated[list[Usage], limits.MAX_ANIMAL_KINDS]
+    attracted: Annotated[list[Usage], limits.MAX_ANIMAL_KINDS]
+    planted: Annotated[list[Usage], limits.MAX_TREE_KINDS]
+
+
+@kernel
+def _set_up(batch: Batch, seating: Seating, number: int) -> None:
+    table = batch.table
+    copy_bytes(table.game, seating.start, _SETUP_BYTES)
+    table.game.interrupt = batch.interrupt
+    for who in range(table.game.players):
+        copy_bytes(table.game.piles[who].deck, seating.start.piles[who].deck, limits.MAX_STARTERS + 1)
+        entrant = batch.entrants[seating.entrant[who]]
+        copy_bytes(entrant.chair.mind, entrant.fresh_mind, entrant.mind_bytes)
+        table.chairs[who] = entrant.chair
+    start_chance(table, scramble(batch.key + scramble(number)))
+
+
+@kernel
+def _note_round(batch: Batch, seating: Seating, by_round: Counts) -> None:
+    game = batch.table.game
+    best, leader = BELOW_ANY_SCORE, NOBODY
+    for who in range(game.players):
+        seat = game.seats[who]
+        for route in range(3):
+            points = score(seat, route)
+            by_round[game.round - 1, seating.entrant[who], route, 0] += points
+            by_round[game.round - 1, seating.entrant[who], route, 1] += points * points
+        total = score_sum(seat)
+        leader = who if total > best else NOBODY if total == best else leader
+        best = max(best, total)
+    batch.leader[game.round] = leader
+
+
+@kernel
+def _mark(batch: Batch, usage: Usage) -> None:
+    usage.games += usage.last_game <= batch.played
+    usage.last_game = batch.played + 1
+
+
+@kernel
+def _mark_attracted(batch: Batch, pile: Pile, size: int) -> None:
+    for position in range(size):
+        _mark(batch, batch.offered[pile[position]])
+        _mark(batch, batch.attracted[pile[position]])
+
+
+@kernel
+def _note_usage(batch: Batch) -> None:
+    game = batch.table.game
+    for slot in range(SLOTS):
+        if game.market_price[slot] != UNAVAILABLE:
+            _mark(batch, batch.offered[game.market[slot]])
+    for who in range(game.players):
+        seat, piles = game.seats[who], game.piles[who]
+        _mark_attracted(batch, piles.deck, seat.deck_size)
+        _mark_attracted(batch, piles.line, seat.line_size)
+        _mark_attracted(batch, piles.discard, seat.discard_size)
+        kinds = seat.kinds
+        while kinds:
+            _mark(batch, batch.planted[lowest_bit(kinds)])
+            kinds &= kinds - 1
+
+
+@kernel
+def _note_result(batch: Batch, results: Columns) -> None:
+    game, row = batch.table.game, batch.played
+    for who in range(game.players):
+        for route in range(3):
+            results[route, row, who] = score(game.seats[who], route)
+        results[_WON, row, who] = game.winners >> who & 1
+        results[_GOALS_MET, row, who] = goals_met(game, game.seats[who])
+        results[_ROUNDS, row, who] = game.round
+        results[_LED_MIDGAME, row, who] = batch.leader[(game.round + 1) >> 1] == who
+        results[_RAN_OUT, row, who] = game.ran_out
+        results[_TRACE, row, who] = scramble(batch.table.trace) & 0x7FFFFFFF
+        for counted in range(_COUNTED):
+            results[_COUNTS + counted, row, who] = game.counts[who][counted]
+
+
+@entry("the engine")
+def play_batch(batch: Batch, results: Columns, by_round: Counts) -> None:
+    """Fill `results[field, game, seat]`, and add up `by_round[round, entrant, route]`: sums and squares."""
+    table = batch.table
+    while batch.played < results.shape[1]:
+        number = batch.first_game + batch.played
+        seating = batch.seatings[number % batch.seating_count]
+        _set_up(batch, seating, number)
+        while True:
+            play_round(table)
+            if table.is_illegal or batch.interrupt.raised:
+                return
+            if table.game.decision != ROUND_OVER:
+                break
+            _note_round(batch, seating, by_round)
+        _note_result(batch, results)
+        if batch.count_usage:
+            _note_usage(batch)
+        batch.played += 1

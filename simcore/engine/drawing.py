@@ -1,0 +1,190 @@
+"""The first phase of a round: turning cards into a line."""
+
+from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, Seat
+from lfsim.simcore.engine.streams import pick
+from lfsim.simcore.native.compiling import kernel
+from lfsim.simcore.native.primitives import BLOCK, add, copy_block, count_bits, subtract
+from lfsim.simcore.terms import (
+    BETWEEN_ACTIONS,
+    BUSTS,
+    DISCARD,
+    DRAW,
+    DRAWING,
+    FRAGMENTS_SPENT,
+    IGNORE,
+    LONELINESS,
+    SOLITARY,
+    STOP,
+)
+
+
+@kernel
+def next_seat(game: Game, seat: int) -> int:
+    return seat + 1 if seat + 1 < game.players else 0
+
+
+@kernel
+def copy_cards(target: Pile, to: int, source: Pile, count: int) -> None:
+    copy_block(target, to, source, 0)
+    done = BLOCK
+    while done < count:
+        copy_block(target, to + done, source, done)
+        done += BLOCK
+
+
+@kernel
+def _copy_piles(game: Game, target: Piles, source: Piles, count: int) -> None:
+    copy_cards(target.deck, 0, source.deck, count)
+    copy_cards(target.discard, 0, source.discard, count)
+    copy_cards(target.line, 0, source.line, count)
+    if game.rules.fragment_ignores:
+        copy_cards(target.ignored, 0, source.ignored, count)
+
+
+@kernel
+def card_count(seat: Seat) -> int:
+    return seat.deck_size + seat.line_size + seat.discard_size
+
+
+@kernel
+def last_card(game: Game) -> int:
+    return game.piles[game.seat].line[game.seats[game.seat].line_size - 1]
+
+
+@kernel
+def _shuffle(seat: Seat, piles: Piles) -> None:
+    """The discard pile becomes the deck. With the deck empty, it is whatever is owned and not in the line."""
+    copy_cards(piles.deck, 0, piles.discard, seat.discard_size)
+    seat.deck_size, seat.discard_size = seat.discard_size, 0
+    seat.deck_total = seat.owned_total
+    subtract(seat.deck_total, seat.total)
+    add(seat.deck_total, seat.forest)
+    if seat.ignored_count:
+        seat.deck_total[LONELINESS] -= seat.ignored_count
+
+
+@kernel
+def bust_chance(game: Game) -> float:
+    """The exact chance that one more card brings the player to the bust limit."""
+    seat = game.seats[game.seat]
+    if seat.total[LONELINESS] != game.rules.bust_limit - 1:
+        return 0.0
+    if seat.known:
+        return game.rules.card_yield[game.piles[game.seat].deck[seat.deck_size - 1]][SOLITARY]
+    if seat.deck_size:
+        return seat.deck_total[SOLITARY] / seat.deck_size
+    return (seat.owned_total[SOLITARY] - seat.total[SOLITARY]) / max(seat.discard_size, 1)
+
+
+@kernel
+def _offer_drawing(game: Game, seat: Seat, just_drawn: bool) -> None:
+    rules = game.rules
+    can_draw = (seat.total[LONELINESS] < rules.bust_limit) & (seat.deck_size + seat.discard_size > 0)
+    can_stop = seat.line_size > 0
+    can_spend = can_stop & (seat.fragments > 0) & (just_drawn | rules.fragment_chain)
+    game.options = can_draw << DRAW | can_stop << STOP | can_spend << DISCARD
+    game.just_drawn = just_drawn
+    if rules.fragment_ignores and just_drawn and can_spend and rules.card_yield[last_card(game)][SOLITARY]:
+        game.options |= 1 << IGNORE
+
+
+@kernel
+def _is_last_to_draw(game: Game) -> bool:
+    return count_bits(game.drawn) == game.players - 1
+
+
+@kernel
+def remember_seat(game: Game, aside: Aside) -> None:
+    """Keep the drawing seat as it stands, to show to those who draw after it."""
+    seat = game.seats[game.seat]
+    aside.seat_before = seat
+    _copy_piles(game, aside.piles_before, game.piles[game.seat], card_count(seat))
+
+
+@kernel
+def begin_line(game: Game, aside: Aside, who: int) -> None:
+    game.seat = who
+    game.decision = DRAWING
+    game.options = 1 << DRAW
+    game.just_drawn = False
+    if not _is_last_to_draw(game):
+        remember_seat(game, aside)
+
+
+@kernel
+def draw(game: Game, luck: int) -> None:
+    seat, piles = game.seats[game.seat], game.piles[game.seat]
+    if not seat.deck_size:
+        _shuffle(seat, piles)
+    top = seat.deck_size - 1
+    is_known = seat.known > 0
+    position = max(pick(luck, top + 1), top * is_known)
+    card = piles.deck[position]
+    seat.known -= is_known
+    seat.deck_size = top
+    piles.deck[position] = piles.deck[top]
+    if game.rules.fragment_ignores:
+        piles.ignored[seat.line_size] = False
+    piles.line[seat.line_size] = card
+    seat.line_size += 1
+    add(seat.total, game.rules.card_yield[card])
+    subtract(seat.deck_total, game.rules.card_yield[card])
+    _offer_drawing(game, seat, True)
+
+
+@kernel
+def spend_fragment(game: Game, option: int) -> None:
+    seat, piles, card = game.seats[game.seat], game.piles[game.seat], last_card(game)
+    seat.fragments -= 1
+    seat.spent += 1
+    if option == IGNORE:
+        piles.ignored[seat.line_size - 1] = True
+        seat.ignored_count += 1
+        seat.total[LONELINESS] -= 1
+    else:
+        seat.line_size -= 1
+        subtract(seat.total, game.rules.card_yield[card])
+        if seat.ignored_count and piles.ignored[seat.line_size]:
+            seat.ignored_count -= 1
+            seat.total[LONELINESS] += 1
+        if card == game.rules.varan:
+            seat.banished += 1
+            subtract(seat.owned_total, game.rules.card_yield[card])
+        else:
+            piles.discard[seat.discard_size] = card
+            seat.discard_size += 1
+    _offer_drawing(game, seat, False)
+
+
+@kernel
+def _show_lines(game: Game, aside: Aside) -> None:
+    """Everyone has stopped: lines become public, and what was spent returns to the stocks."""
+    for who in range(game.players):
+        seat = game.seats[who]
+        if who != game.seat:
+            game.seats[who] = aside.seats[who]
+            _copy_piles(game, game.piles[who], aside.piles[who], card_count(seat))
+        busted = seat.total[LONELINESS] >= game.rules.bust_limit
+        seat.actions = 2 - busted
+        game.counts[who][BUSTS] += busted
+        game.counts[who][FRAGMENTS_SPENT] += seat.spent
+        game.fragment_stock += seat.spent
+        game.varan_stock += seat.banished
+        seat.spent = seat.banished = 0
+    game.drawn = game.used = 0
+    game.seat = game.sacred_tree
+    game.decision = BETWEEN_ACTIONS
+
+
+@kernel
+def stop(game: Game, aside: Aside) -> None:
+    if _is_last_to_draw(game):
+        _show_lines(game, aside)
+        return
+    who, count = game.seat, card_count(aside.seat_before)
+    aside.seats[who] = game.seats[who]
+    _copy_piles(game, aside.piles[who], game.piles[who], count)
+    game.seats[who] = aside.seat_before
+    _copy_piles(game, game.piles[who], aside.piles_before, count)
+    game.drawn |= 1 << who
+    begin_line(game, aside, next_seat(game, who))

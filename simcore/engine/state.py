@@ -1,0 +1,142 @@
+"""A game as flat records. Seats count from 0 here, and from 1 wherever a user sees them.
+
+A `Game` holds nothing that the player to move may not know. Decks and stacks have no order: an unknown
+card is picked at random when it is turned up. Finished lines wait in an `Aside` until all have drawn.
+"""
+
+from typing import Annotated
+
+from lfsim.simcore import limits
+from lfsim.simcore.native.primitives import BLOCK
+from lfsim.simcore.native.records import I8, I16, I32, LINK, U8, Record, offset_of, record
+from lfsim.simcore.terms import COUNT_NAMES, ROCKS
+
+SLOTS = 32
+# The price of an empty market slot or a sold-out tree, which no budget reaches.
+UNAVAILABLE = 127
+NOBODY = -1
+# One seat may come to own every card and a gift; piles are copied in whole blocks.
+_MOST_CARDS = limits.MAX_STARTERS + limits.MAX_MARKET_CARDS + limits.MAX_VARANS + 1
+_PILE = (_MOST_CARDS // BLOCK + 2) * BLOCK
+
+Totals = Annotated[list[I16], 8]
+Pile = Annotated[list[U8], _PILE]
+Prices = Annotated[list[I8], SLOTS]
+Three = Annotated[list[I32], 3]
+
+
+@record
+class RuleData(Record):
+    """The rules and components in force. They are data, so changing them compiles nothing."""
+
+    goal: Three
+    bust_limit: I32
+    circle_capacity: I32
+    round_cap: I32
+    varans_per_value: bool
+    fragment_ignores: bool
+    fragment_chain: bool
+    bonus_optional: bool
+    varan: I32
+    animal_kinds: I32
+    tree_kinds: I32
+    repeat_trees: int
+    level_slots: Annotated[list[int], 3]
+    slot_level: Annotated[list[U8], SLOTS]
+    rock_bonus: Annotated[list[U8], ROCKS]
+    tree_cost: Prices
+    tree_yield: Annotated[list[Totals], limits.MAX_TREE_KINDS]
+    card_cost: Annotated[list[I8], limits.MAX_ANIMAL_KINDS]
+    card_level: Annotated[list[I8], limits.MAX_ANIMAL_KINDS]
+    card_yield: Annotated[list[Totals], limits.MAX_ANIMAL_KINDS]
+
+
+@record
+class Seat(Record):
+    total: Totals  # line, trees and forest bonuses
+    forest: Totals  # trees and forest bonuses
+    deck_total: Totals
+    owned_total: Totals  # deck, line and discard pile
+    kinds: int  # bits: the kinds of tree planted
+    cells: I32  # bits: the cells filled
+    deck_size: I32
+    known: I32  # attracted cards on top of the deck, which is the end of its array
+    discard_size: I32
+    line_size: I32
+    fragments: I32
+    spent: I16  # this round's fragments and varans, not yet back in their stocks
+    banished: I16
+    ignored_count: I32
+    rock: I32
+    fire: I32
+    tiles: Three
+    actions: I32  # left this round
+
+
+@record
+class Piles(Record):
+    deck: Pile
+    discard: Pile
+    line: Pile
+    ignored: Pile  # for each card of the line, whether a fragment cancelled its symbol
+
+
+@record
+class Interrupt(Record):
+    """Raised by another thread to end play at once. A strategy that thinks for long should watch it."""
+
+    raised: bool
+
+
+@record
+class Game(Record):
+    rules: Annotated[RuleData, LINK]
+    interrupt: Annotated[Interrupt, LINK]
+    options: int  # bits: the legal answers to `decision`
+    decision: I32
+    seat: I32  # whose decision it is
+    players: I32
+    round: I32
+    sacred_tree: I32
+    drawn: I32  # bits: the seats that have stopped drawing
+    just_drawn: I32
+    used: I32  # bits: the kinds of action taken this turn
+    budget: I32  # the sun or water left in this action
+    bonus: I32  # the kind of bonus action on offer
+    bonus_extra: I32  # the sun, water or fragments it adds
+    tree: I32  # the kind being planted
+    jumped: Three  # the seats jumped, in order
+    jumps: I32
+    robbed: I32  # how many of them have been dealt with
+    varan_stock: I32
+    fragment_stock: I32
+    fire_stock: Three
+    circle: Three  # fire tiles of value 2, 3 and 4
+    attracted: Three  # this round, by level
+    ran_out: I32
+    winners: I32  # bits
+    gaps: int  # bits: the market slots to refill
+    spirit_on: Annotated[list[I8], ROCKS]
+    market: Annotated[list[U8], SLOTS]
+    market_price: Prices
+    tree_price: Prices
+    tree_stock: Annotated[list[I16], limits.MAX_TREE_KINDS]
+    seats: Annotated[list[Seat], limits.MAX_PLAYERS]
+    # No score depends on what follows, so looking ahead within a turn need not copy it.
+    counts: Annotated[list[Annotated[list[I32], len(COUNT_NAMES)]], limits.MAX_PLAYERS]
+    stack_size: Three
+    stacks: Annotated[list[Annotated[list[U8], limits.MAX_MARKET_CARDS]], 3]
+    piles: Annotated[list[Piles], limits.MAX_PLAYERS]
+
+
+BOARD_BYTES = offset_of(Game, "counts")
+
+
+@record
+class Aside(Record):
+    """What drawing keeps out of sight: seats as they began the round, and lines that are finished."""
+
+    seats: Annotated[list[Seat], limits.MAX_PLAYERS]
+    piles: Annotated[list[Piles], limits.MAX_PLAYERS]
+    seat_before: Seat
+    piles_before: Piles

@@ -1,0 +1,105 @@
+"""Moving a game on by one step. Batch play, replay, search and advice all come through here."""
+
+from lfsim.simcore.engine import actions, drawing, upkeep
+from lfsim.simcore.engine.state import Aside, Game
+from lfsim.simcore.native.compiling import entry, kernel
+from lfsim.simcore.native.primitives import lowest_bit, slots_equal
+from lfsim.simcore.terms import (
+    ACTING,
+    ATTRACTING,
+    BETWEEN_ACTIONS,
+    DECLINE,
+    DONE,
+    DRAW,
+    DRAWING,
+    ENOUGH,
+    EXTINGUISHING,
+    GAME_OVER,
+    MOVING,
+    PLACING,
+    PLANTING,
+    REVEALING,
+    STEALING,
+    STOP,
+)
+
+ILLEGAL = -1
+
+
+@kernel
+def choice_of(game: Game, option: int) -> int:
+    """An option as strategies name it: a card by its number, not by its market slot."""
+    if option == ENOUGH:
+        return DONE
+    return game.market[option] if game.decision == ATTRACTING else option
+
+
+@kernel
+def option_of(game: Game, choice: int) -> int:
+    """The option that a strategy's choice stands for, or ILLEGAL."""
+    if choice == DONE:
+        choice = ENOUGH
+    elif game.decision == ATTRACTING:
+        slots = slots_equal(game.market, choice & 255) & game.options
+        return lowest_bit(slots) if slots and choice >> 8 == 0 else ILLEGAL
+    elif not 0 <= choice < ENOUGH:
+        return ILLEGAL
+    return choice if game.options >> choice & 1 else ILLEGAL
+
+
+@kernel
+def apply_to_line(game: Game, aside: Aside, option: int, luck: int) -> None:
+    if option == DRAW:
+        drawing.draw(game, luck)
+    elif option == STOP:
+        drawing.stop(game, aside)
+        if game.decision == BETWEEN_ACTIONS:
+            actions.offer_action(game)
+    else:
+        drawing.spend_fragment(game, option)
+
+
+@kernel
+def apply_to_turn(game: Game, option: int) -> None:
+    decision = game.decision
+    if decision == ACTING:
+        actions.act(game, option)
+    elif option >= DECLINE:  # or ENOUGH
+        game.decision = BETWEEN_ACTIONS
+    elif decision == ATTRACTING:
+        actions.attract(game, option)
+    elif decision == PLANTING:
+        actions.choose_tree(game, option)
+    elif decision == PLACING:
+        actions.place_tree(game, option)
+    elif decision == EXTINGUISHING:
+        actions.extinguish(game, option)
+    elif decision == MOVING:
+        actions.move(game, option)
+    elif decision == STEALING:
+        actions.steal(game, option)
+    else:
+        actions.take_bonus(game)
+    if game.decision == BETWEEN_ACTIONS:
+        actions.offer_action(game)
+
+
+@kernel
+def apply_upkeep(game: Game, aside: Aside, luck: int) -> None:
+    if game.decision == REVEALING:
+        upkeep.reveal(game, luck)
+    else:
+        upkeep.end_round(game)
+    if game.decision != GAME_OVER:
+        upkeep.reveal_or_begin_round(game, aside)
+
+
+@entry("the rules")
+def apply(game: Game, aside: Aside, option: int, luck: int) -> None:
+    """Take a legal option, or the step that needs none. `luck` picks any card that is turned up."""
+    if game.decision == DRAWING:
+        apply_to_line(game, aside, option, luck)
+    elif game.decision < REVEALING:
+        apply_to_turn(game, option)
+    elif game.decision != GAME_OVER:
+        apply_upkeep(game, aside, luck)

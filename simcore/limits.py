@@ -1,0 +1,13 @@
+"""The largest game the engine's fixed arrays hold. Anything larger is refused before play."""
+
+MIN_PLAYERS, MAX_PLAYERS = 2, 4
+MAX_ANIMAL_KINDS = 250
+MAX_STARTERS = 60
+MAX_MARKET_CARDS = 250
+MAX_VARANS = 200
+MAX_MARKET_WIDTH = 10
+MAX_TREE_KINDS = 32
+MAX_YIELD = 50
+MAX_COST = 99
+MAX_STOCK = 999
+MAX_ROUNDS = 1000

@@ -1,0 +1,148 @@
+"""Compiling functions. A function's annotations are its one compiled signature."""
+
+import inspect
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import config
+from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
+
+from lfsim.simcore.native.cache import cache_folder
+from lfsim.simcore.native.lowering import type_of
+from lfsim.simcore.native.records import storage_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Counts = np.ndarray[tuple[int, ...], np.dtype[np.int64]]
+Columns = np.ndarray[tuple[int, ...], np.dtype[np.int32]]
+
+_log = logging.getLogger("lfsim")
+_SPECIAL = {None: types.none, tuple[int, int]: types.UniTuple(types.int64, 2), Counts: types.int64[:, :, :, ::1], Columns: types.int32[:, :, ::1]}
+_COMMON = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+CHECKED = {"boundscheck": True, "error_model": "python"}
+_lock = threading.RLock()
+
+
+def _numba_type(annotation: Any) -> Any:
+    if annotation == list[int]:
+        return types.List(types.int64)
+    return _SPECIAL[annotation] if annotation in _SPECIAL else type_of(storage_of(annotation))
+
+
+def _signature_of(function: Callable[..., Any], owner: type | None = None) -> Any:
+    declared = inspect.signature(function)
+    args = [owner if name == "self" else arg.annotation for name, arg in declared.parameters.items()]
+    return _numba_type(declared.return_annotation)(*map(_numba_type, args))
+
+
+class Kernel(CPUDispatcher):
+    """A helper of compiled code. Called from Python it runs as the plain function it is."""
+
+    def __init__(self, function: Callable[..., Any], owner: type | None = None, **options: bool) -> None:
+        super().__init__(function, targetoptions={**_COMMON, "no_cpython_wrapper": True, **options})
+        self.owner = owner
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.py_func(*args, **keywords)
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        # Left to itself numba would compile a new copy for each constant argument.
+        signature = _signature_of(self.py_func, self.owner)
+        self.compile(signature)
+        template, python_signature, _, _ = super().get_call_template(signature.args, {})
+        _, given = self._compiler.fold_argument_types(args, keywords)
+        given = [numba.typeof(arg.value) if isinstance(arg, types.Omitted) else arg for arg in given]
+        return template, python_signature, given, {}
+
+
+def kernel(function: F) -> F:
+    """Compile `function` into its callers. It cannot allocate."""
+    return cast(F, Kernel(function, forceinline=True, _nrt=False))
+
+
+def subroutine(function: F) -> F:
+    """A kernel that is too large or too seldom run to be copied into each caller."""
+    return cast(F, Kernel(function, _nrt=False))
+
+
+class UsersFunction(CPUDispatcher):
+    """A helper in a user's file: compiled for whatever it is given, with every index checked."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function, targetoptions={**_COMMON, **CHECKED, "no_cpython_wrapper": True})
+
+    __call__ = Kernel.__call__
+
+
+class _ForgivingCache(FunctionCache):
+    """A damaged cache or a full disk costs a compilation, not the run."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
+class Entry:
+    """Compiled code that Python or the engine calls. It is loaded from the cache, or built, on first use."""
+
+    def __init__(
+        self, function: Callable[..., Any], label: str, signature: Any = None, folder: str = "", **options: Any
+    ) -> None:
+        self.function, self.label, self.signature, self.folder = function, label, signature, folder
+        self.options = {**_COMMON, "nogil": True, **options}
+
+    def _open_cache(self, folder: Path) -> Any:
+        users_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+        try:
+            return _ForgivingCache(self.function)
+        finally:
+            config.CACHE_DIR = users_folder
+
+    @cached_property
+    def compiled(self) -> Any:
+        with _lock:
+            if "compiled" in vars(self):
+                return vars(self)["compiled"]
+            signature = self.signature or _signature_of(self.function)
+            dispatcher = CPUDispatcher(self.function, targetoptions=self.options)
+            dispatcher._cache = cache = self._open_cache(cache_folder() / self.folder)
+            result = cache.load_overload(signature, dispatcher.targetctx)
+            if result is None:
+                _log.info("Compiling %s. This happens once; later runs start at once.", self.label)
+                started = time.perf_counter()
+                dispatcher.compile(signature)
+                (result,) = dispatcher.overloads.values()
+                _log.debug("Compiled %s in %.1f s.", self.label, time.perf_counter() - started)
+            vars(self)["compiled"] = result
+            return result
+
+    @property
+    def address(self) -> int:
+        """Where `primitives.call_hook` finds the code."""
+        return int(self.compiled.library.get_pointer_to_function(self.compiled.fndesc.llvm_func_name))
+
+    def __call__(self, *args: Any) -> Any:
+        return self.compiled.entry_point(*args)
+
+
+def entry(label: str) -> Callable[[Callable[..., Any]], Entry]:
+    """Make a function callable from Python at compiled speed, without the interpreter lock."""
+    return lambda function: Entry(function, label)

@@ -1,0 +1,231 @@
+"""Operations that are a few machine instructions.
+
+Each is written twice: in Python, which says what it means, and as the instructions numba emits for it.
+"""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import lower_builtin
+from numba.core.typing.templates import AbstractTemplate, infer_global
+
+from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, item_address, type_of
+from lfsim.simcore.native.records import R, address_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+BLOCK = 64
+LOWEST = -(2**31)
+_HALF_WORD = ir.IntType(32)
+_LANES = ir.VectorType(ir.IntType(16), 8)
+_SLOTS = ir.VectorType(ir.IntType(8), 32)
+_BLOCK = ir.VectorType(ir.IntType(64), BLOCK // 8)
+_MIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+
+
+def primitive(returns: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
+    """Have numba replace calls of a function by what `emit(context, builder, signature, *args)` builds."""
+
+    def register(function: F) -> F:
+        class Typing(AbstractTemplate):
+            key = staticmethod(function)
+
+            def generic(self, args: Any, keywords: Any) -> Any:
+                plain = [types.int64 if isinstance(arg, types.Integer) else arg for arg in args]
+                return (returns if isinstance(returns, types.Type) else returns())(*plain)
+
+        infer_global(function, types.Function(Typing))
+
+        @lower_builtin(function, types.VarArg(types.Any))
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            result = emit(context, builder, signature, *args)
+            return context.get_dummy_value() if returns is types.none else result
+
+        return function
+
+    return register
+
+
+def _read(builder: Any, pointer: Any, kind: Any) -> Any:
+    return builder.load(builder.bitcast(pointer, kind.as_pointer()), align=1)
+
+
+def _write(builder: Any, pointer: Any, value: Any) -> None:
+    builder.store(value, builder.bitcast(pointer, value.type.as_pointer()), align=1)
+
+
+@primitive(types.int64, lambda context, builder, signature, bits: builder.ctpop(bits))
+def count_bits(bits: int) -> int:
+    return bits.bit_count()
+
+
+@primitive(types.int64, lambda context, builder, signature, bits: builder.cttz(bits, cgutils.true_bit))
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit. There must be one."""
+    return (bits & -bits).bit_length() - 1
+
+
+def _emit_nth_bit(context: Any, builder: Any, signature: Any, bits: Any, skip: Any) -> Any:
+    if "+bmi2" in context.codegen().magic_tuple()[2]:
+        kind = ir.FunctionType(WORD, [WORD, WORD])
+        deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+        return builder.cttz(builder.call(deposit, [builder.shl(WORD(1), skip), bits]), cgutils.true_bit)
+    return context.compile_internal(builder, _nth_bit_by_steps, signature, [bits, skip])
+
+
+def _nth_bit_by_steps(bits: int, skip: int) -> int:
+    for _ in range(skip):
+        bits &= bits - 1
+    return lowest_bit(bits)
+
+
+@primitive(types.int64, _emit_nth_bit)
+def nth_bit(bits: int, skip: int) -> int:
+    """The position of the set bit that has `skip` set bits below it."""
+    return _nth_bit_by_steps(bits, skip)
+
+
+def _emit_scramble(context: Any, builder: Any, signature: Any, word: Any) -> Any:
+    for shift, factor in _MIX:
+        word = builder.mul(builder.xor(word, builder.lshr(word, WORD(shift))), WORD(factor))
+    return word
+
+
+@primitive(types.int64, _emit_scramble)
+def scramble(word: int) -> int:
+    """SplitMix64's mixer: every bit of the result depends on every bit of `word`."""
+    word %= 2**64
+    for shift, factor in _MIX:
+        word = (word ^ word >> shift) * factor % 2**64
+    return ctypes.c_int64(word).value
+
+
+def _lanewise(operation: str) -> Callable[..., None]:
+    def emit(context: Any, builder: Any, signature: Any, totals: Any, other: Any) -> None:
+        operands = _read(builder, totals, _LANES), _read(builder, other, _LANES)
+        _write(builder, totals, getattr(builder, operation)(*operands))
+
+    return emit
+
+
+@primitive(types.none, _lanewise("add"))
+def add(totals: list[int], gain: list[int]) -> None:
+    """Add one row of eight totals to another."""
+    totals[:] = [have + more for have, more in zip(totals, gain, strict=True)]
+
+
+@primitive(types.none, _lanewise("sub"))
+def subtract(totals: list[int], loss: list[int]) -> None:
+    totals[:] = [have - less for have, less in zip(totals, loss, strict=True)]
+
+
+def _slotwise(comparison: str) -> Callable[..., Any]:
+    def emit(context: Any, builder: Any, signature: Any, slots: Any, value: Any) -> Any:
+        first = ir.IntType(32)(0)
+        single = builder.insert_element(_SLOTS(None), builder.trunc(value, ir.IntType(8)), first)
+        spread = builder.shuffle_vector(single, single, ir.VectorType(ir.IntType(32), 32)(None))
+        hits = builder.icmp_signed(comparison, _read(builder, slots, _SLOTS), spread)
+        return builder.zext(builder.bitcast(hits, ir.IntType(32)), WORD)
+
+    return emit
+
+
+@primitive(types.int64, _slotwise("<="))
+def slots_at_most(slots: list[int], value: int) -> int:
+    """As bits, which of 32 signed bytes are at most `value`, itself a signed byte."""
+    return sum((held <= value) << slot for slot, held in enumerate(slots))
+
+
+@primitive(types.int64, _slotwise("=="))
+def slots_equal(slots: list[int], value: int) -> int:
+    """As bits, which of 32 bytes equal the byte `value`."""
+    return sum((held == value) << slot for slot, held in enumerate(slots))
+
+
+def _reduce(builder: Any, operation: str, lanes: Any) -> Any:
+    name = f"llvm.vector.reduce.{operation}.v{lanes.type.count}i32"
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_HALF_WORD, [lanes.type]), name)
+    return builder.sext(builder.call(function, [lanes]), WORD)
+
+
+def _emit_dot(context: Any, builder: Any, signature: Any, *rows: Any) -> Any:
+    wide = [builder.sext(_read(builder, row, _LANES), ir.VectorType(_HALF_WORD, 8)) for row in rows]
+    return _reduce(builder, "add", builder.mul(*wide))
+
+
+@primitive(types.int64, _emit_dot)
+def dot(totals: list[int], weights: list[int]) -> int:
+    """The weighted sum of a row of eight totals."""
+    return sum(total * weight for total, weight in zip(totals, weights, strict=True))
+
+
+def _emit_highest(context: Any, builder: Any, signature: Any, values: Any, slots: Any) -> Any:
+    lanes = ir.VectorType(_HALF_WORD, 32)
+    chosen = builder.bitcast(builder.trunc(slots, _HALF_WORD), ir.VectorType(ir.IntType(1), 32))
+    return _reduce(builder, "smax", builder.select(chosen, _read(builder, values, lanes), lanes([LOWEST] * 32)))
+
+
+@primitive(types.int64, _emit_highest)
+def highest(values: list[int], slots: int) -> int:
+    """The highest of 32 values among the slots given as bits; LOWEST if there are none."""
+    return max((value for slot, value in enumerate(values) if slots >> slot & 1), default=LOWEST)
+
+
+def _emit_copy_block(context: Any, builder: Any, signature: Any, *args: Any) -> None:
+    target = item_address(context, builder, signature.args[0], args[0], args[1], BLOCK)
+    source = item_address(context, builder, signature.args[2], args[2], args[3], BLOCK)
+    _write(builder, target, _read(builder, source, _BLOCK))
+
+
+@primitive(types.none, _emit_copy_block)
+def copy_block(target: list[int], to: int, source: list[int], start: int) -> None:
+    """Copy BLOCK bytes. A fixed size needs no loop, and so no branch to mispredict."""
+    target[to : to + BLOCK] = source[start : start + BLOCK]
+
+
+def _emit_copy_bytes(context: Any, builder: Any, signature: Any, target: Any, source: Any, size: Any) -> None:
+    cgutils.raw_memcpy(builder, target, source, size, 1)
+
+
+@primitive(types.none, _emit_copy_bytes)
+def copy_bytes(target: Any, source: Any, size: int) -> None:
+    """Copy the first `size` bytes of one record over another."""
+    ctypes.memmove(address_of(target), address_of(source), size)
+
+
+def scratch(cls: type[R]) -> Callable[[], R]:
+    """A function that gives an uninitialised `cls` on the stack, valid until its caller returns."""
+
+    def emit(context: Any, builder: Any, signature: Any) -> Any:
+        with builder.goto_entry_block():
+            space = builder.alloca(ir.ArrayType(ir.IntType(8), ctypes.sizeof(cls)))  # type: ignore[arg-type]
+            space.align = BLOCK
+        return builder.bitcast(space, BYTE_POINTER)
+
+    return primitive(lambda: type_of(cls), emit)(lambda: cls())
+
+
+def _emit_call_hook(context: Any, builder: Any, signature: Any, address: Any, *args: Any) -> Any:
+    arg_types = signature.args[1:3]
+    kind = context.call_conv.get_function_type(types.int64, arg_types)
+    hook = builder.inttoptr(address, kind.as_pointer())
+    status, result = context.call_conv.call_function(builder, hook, types.int64, arg_types, args[:2])
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return builder.select(status.is_none, args[2], result)
+
+
+# numba's calling convention: the result and any exception come back through the first two arguments.
+HookFunction = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
+
+
+@primitive(types.int64, _emit_call_hook)
+def call_hook(address: int, first: Any, second: Any, if_none: int) -> int:
+    """Call compiled code by its address, so that the caller is compiled and cached without knowing it."""
+    result, error = ctypes.c_int64(if_none), ctypes.c_void_p()
+    HookFunction(address)(result, ctypes.byref(error), address_of(first), address_of(second))
+    return result.value

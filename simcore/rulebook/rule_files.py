@@ -1,0 +1,76 @@
+"""Rules files, and putting together the rules that a command names."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.files import fold_key, read_text, read_toml
+from lfsim.simcore.rulebook.components import KINDS
+from lfsim.simcore.rulebook.options import OPTIONS
+from lfsim.simcore.rulebook.rules import Rules, standard_rules
+from lfsim.simcore.rulebook.sheets import components_csv, read_components
+
+File = str | Path | None
+
+
+def parse_settings(texts: Iterable[str]) -> dict[str, str]:
+    """`KEY=VALUE` texts as a mapping."""
+    settings: dict[str, str] = {}
+    for text in texts:
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not equals or not key:
+            raise InputError(f"'{text}' is not a setting. Write KEY=VALUE, such as goal_fire=13.")
+        if fold_key(key) in map(fold_key, settings):
+            raise InputError(f"{key} is set twice. Keep one.")
+        settings[key] = value.strip("\"'")
+    return settings
+
+
+def _place_of(key: str, path: Path) -> str:
+    for number, line in enumerate(read_text(path).splitlines(), start=1):
+        if fold_key(re.split(r"[=.\]]", line)[0].strip(' \t["')) == key:
+            return f"{path}, line {number}"
+    return str(path)
+
+
+def load_rules(
+    file: File = None, settings: Mapping[str, Any] | None = None, animals: File = None, trees: File = None
+) -> Rules:
+    """The standard game, changed by component tables, then by a rules file, then by single settings."""
+    document = read_toml(Path(file)) if file else {}
+    tables: dict[str, Any] = {}
+    for table, given in (("animals", animals), ("trees", trees)):
+        named = document.pop(f"{table}_file", None)
+        if given or named:
+            tables[table] = read_components(table, Path(given) if given else Path(str(file)).parent / str(named))
+    rules = replace(standard_rules(), **tables)
+    for key, value in document.items():
+        try:
+            rules = rules.changed({key: value})
+        except InputError as error:
+            raise InputError(f"{_place_of(key, Path(str(file)))}: {error}") from None
+    return rules.changed(settings or {})
+
+
+def editable_files(rules: Rules) -> dict[str, bytes | str]:
+    """The two component tables and a commented rules file, by file name."""
+    lines = ["# Rules for lfsim. Use with --rules; any line may be left out.", "format = 1", ""]
+    for key, option in OPTIONS.items():
+        lines += [f"# {option.meaning}", f"{key} = {json.dumps(getattr(rules, key))}", ""]
+    lines += [
+        "# Component tables, beside this file. --animals and --trees take their place.",
+        '# animals_file = "animals.csv"',
+        '# trees_file = "trees.csv"',
+        "",
+        "# Single values of components. The varans' number is the copies of their card.",
+        "# varan_stock = 23",
+        "# animals.wolf.cost = 4",
+        "# trees.9-flower.flower = 3",
+        "",
+    ]
+    tables = {f"{table}.csv": components_csv(table, getattr(rules, table)) for table in KINDS}
+    return {**tables, "rules.toml": "\n".join(lines)}

@@ -1,0 +1,1 @@
+"""Choosing: the built-in strategies, and the way in for users' own."""

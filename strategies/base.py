@@ -1,0 +1,225 @@
+"""What a strategy is: a class of declared numbers, and methods that make decisions.
+
+The class is never instantiated. It describes a record, the seat's mind, which its methods get as `self`.
+"""
+
+import inspect
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from lfsim.simcore.engine.streams import LUCK_BITS, next_luck
+from lfsim.simcore.engine.table import Mind
+from lfsim.simcore.native.compiling import Kernel, UsersFunction
+from lfsim.simcore.native.records import record
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import DECISION_NAMES
+
+HOOK_NAMES = (*DECISION_NAMES, "decide")
+
+
+class _Declared:
+    if TYPE_CHECKING:
+
+        def __get__(self, mind: Any, owner: Any) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Parameter(_Declared):
+    """A number that can be set and tuned. It is whole if `default`, `low` and `high` all are."""
+
+    default: float
+    low: float
+    high: float
+    meaning: str = ""
+
+    def __post_init__(self) -> None:
+        if not -1e15 < self.low <= self.default <= self.high < 1e15:
+            raise ValueError("write Parameter(default, low, high), with the default between low and high")
+
+    @property
+    def kind(self) -> type:
+        return int if all(isinstance(number, int) for number in (self.default, self.low, self.high)) else float
+
+
+@dataclass(frozen=True)
+class Memory(_Declared):
+    """A number that a strategy may change. Each seat has its own, and each game begins at `start`."""
+
+    start: float = 0
+
+
+@dataclass(frozen=True)
+class Animal(_Declared):
+    """The number of the animal card with this name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Tree(_Declared):
+    """The number of the kind of tree with this name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Notes(_Declared):
+    """A built-in strategy's working record."""
+
+    layout: type
+
+
+def _random(self: Any) -> float:
+    """A number from 0 up to 1, from the seat's own random stream."""
+    return next_luck(self._stream) / (1 << LUCK_BITS)
+
+
+def _guard(mind: Any, name: str, value: Any) -> None:
+    if name not in mind._writable_:
+        raise AttributeError(f"'{name}' cannot be changed. Declare it in the class as `{name} = Memory()`")
+    object.__setattr__(mind, name, int(value) if isinstance(getattr(mind, name), int) else value)
+
+
+def _storage(declared: Any) -> Any:
+    if isinstance(declared, Parameter):
+        return declared.kind
+    if isinstance(declared, Notes):
+        return declared.layout
+    return float if isinstance(declared.start if isinstance(declared, Memory) else declared, float) else int
+
+
+def is_built_in(cls: type) -> bool:
+    return cls.__module__.startswith("lfsim.")
+
+
+class Decider:
+    """The root of all strategies."""
+
+    name: ClassVar[str]
+    _cache_name: ClassVar[str]
+    _layout_: ClassVar[Any] = Mind
+    # Each field of the mind, as the record that declares it, its name and its declaration.
+    _fields: ClassVar[tuple[tuple[Any, str, Any], ...]] = ()
+
+    if TYPE_CHECKING:
+        _stream: Any
+
+        def random(self) -> float: ...
+
+    def __init_subclass__(cls) -> None:
+        # A user's classes, mixins included, make one layer on top of the built-in they start from.
+        layer = [cls] if is_built_in(cls) else [one for one in cls.__mro__[:-1] if not is_built_in(one)]
+        base: Any = next(one for one in cls.__mro__[1:] if is_built_in(one))
+        own: dict[str, Any] = {}
+        methods: dict[str, Any] = {}
+        inherited = list(base._fields)
+        for name, value in (item for one in reversed(layer) for item in vars(one).items()):
+            if inspect.isfunction(value) or isinstance(value, property):
+                methods[name] = value
+            elif isinstance(value, int | float) and not name.startswith("__"):
+                _set_default(name, value, own, inherited)
+            elif isinstance(value, _Declared):
+                own[name] = value
+        cls._layout_ = layout = _lay_out(cls, base._layout_, own, {} if is_built_in(cls) else methods)
+        cls._fields = (*inherited, *((layout, name, declared) for name, declared in own.items()))
+
+    @classmethod
+    def _defaults(cls, players: int) -> dict[str, float]:
+        """Defaults that depend on the number of players."""
+        return {}
+
+    @classmethod
+    def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
+        """Work out, before any game, whatever the mind needs that depends on the rules alone."""
+
+    @classmethod
+    def _effort(cls, values: dict[str, float]) -> float:
+        """Roughly how many times slower than a heuristic it plays. It sizes chunks and nothing else."""
+        return 1.0
+
+
+class Fixed(Parameter):
+    """An inherited parameter to which a subclass gave a default of its own."""
+
+
+def _set_default(name: str, value: float, own: dict[str, Any], inherited: list[Any]) -> None:
+    """`risk = 0.3` gives an inherited parameter another default; any other number is a constant."""
+
+    def with_default(old: Any) -> Any:
+        if not isinstance(old, Parameter):
+            return replace(old, start=value) if isinstance(old, Memory) else value
+        if not old.low <= value <= old.high:
+            raise ValueError(f"the inherited parameter '{name}' must be from {old.low} to {old.high}")
+        return Fixed(old.kind(value), old.low, old.high, old.meaning)
+
+    places = [at for at, (_, known, _) in enumerate(inherited) if known == name]
+    if name in own or not places:
+        own[name] = with_default(own.get(name))
+    else:
+        layout, _, declared = inherited[places[-1]]
+        inherited[places[-1]] = layout, name, with_default(declared)
+
+
+def _lay_out(cls: type, base: type, own: dict[str, Any], methods: dict[str, Any]) -> Any:
+    namespace: dict[str, Any] = {
+        "__annotations__": {name: _storage(declared) for name, declared in own.items()},
+        "__module__": cls.__module__,
+        "__qualname__": cls.__qualname__,
+    }
+    if is_built_in(cls):
+        return record(type(cls.__name__, (base,), namespace))
+    methods = {"random": _random, **methods}
+    namespace |= {name: method for name, method in methods.items() if not name.startswith("__")}
+    namespace["_writable_"] = {name for name, declared in own.items() if isinstance(declared, Memory)}
+    layout: Any = record(type(cls.__name__, (base,), {**namespace, "__setattr__": _guard}))
+    layout._compiled_ = {
+        name: Kernel(method, layout) if method is _random else UsersFunction(getattr(method, "fget", method))
+        for name, method in methods.items()
+    }
+    return layout
+
+
+def parameters_of(cls: type[Decider]) -> dict[str, Parameter]:
+    """A strategy's parameters. One that a user declares hides an inherited one of the same name."""
+    visible = {name: declared for _, name, declared in cls._fields}
+    return {name: declared for name, declared in visible.items() if isinstance(declared, Parameter)}
+
+
+def own_parameters(cls: type[Decider]) -> list[str]:
+    """Those that a user's strategy declares itself; all of them if it declares none, or is built in."""
+    own = [name for layout, name, one in cls._fields if layout is cls._layout_ and isinstance(one, Parameter)]
+    return own if own and not is_built_in(cls) else list(parameters_of(cls))
+
+
+def default_values(cls: type[Decider], players: int) -> dict[str, float]:
+    """The value that each parameter has at a table of this size, unless it is set."""
+    tuned = cls._defaults(players)
+    return {
+        name: _default(layout, name, declared, tuned)
+        for name, (layout, declared) in {name: (layout, one) for layout, name, one in cls._fields}.items()
+        if isinstance(declared, Parameter)
+    }
+
+
+def _default(layout: type, name: str, declared: Parameter, tuned: dict[str, float]) -> float:
+    follows_tuning = is_built_in(layout) and not isinstance(declared, Fixed)
+    return declared.kind(tuned.get(name, declared.default) if follows_tuning else declared.default)
+
+
+def fresh_mind(cls: type[Decider], values: dict[str, float], rules: Rules, players: int) -> Mind:
+    """A mind as it is at the start of every game."""
+    mind, tuned = cls._layout_(), cls._defaults(players)
+    visible = {name: layout for layout, name, _ in cls._fields}
+    for layout, name, declared in cls._fields:
+        value = declared
+        if isinstance(declared, Parameter):
+            is_set = visible[name] is layout and name in values
+            value = declared.kind(values[name]) if is_set else _default(layout, name, declared, tuned)
+        elif isinstance(declared, Memory):
+            value = declared.start
+        elif isinstance(declared, Animal | Tree):
+            value = rules.number_of("animals" if isinstance(declared, Animal) else "trees", declared.name)
+        if not isinstance(declared, Notes):
+            vars(layout)[name].__set__(mind, value)
+    cls._prepare(mind, rules, players)
+    return mind

@@ -1,0 +1,59 @@
+"""A strategy made ready to take a seat."""
+
+import ctypes
+import threading
+from typing import Any
+
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.table import Mind
+from lfsim.simcore.native.primitives import HookFunction
+from lfsim.simcore.native.records import address_of
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import DECISION_NAMES, INHERIT, NO_CHOICE
+from lfsim.strategies import view
+from lfsim.strategies.base import fresh_mind, is_built_in
+from lfsim.strategies.diagnosis import raised_at
+from lfsim.strategies.hooks import Method, compiled_hooks, hooks_of, methods_for
+from lfsim.strategies.players import Player
+
+
+class Contestant:
+    """With `jit` off, the same compiled engine calls a user's methods back as plain Python."""
+
+    def __init__(self, player: Player, rules: Rules, players: int, jit: bool = True) -> None:
+        self.name, self.strategy = player.label, player.strategy()
+        self.mind = fresh_mind(self.strategy, dict(player.values), rules, players)
+        self._callbacks: list[Any] = []
+        self._caught = threading.local()
+        self.hooks = compiled_hooks(self.strategy) if jit else hooks_of(self.strategy, self._call_back)
+
+    def _call_back(self, method: Method) -> int:
+        layout, game_view, caught = self.strategy._layout_, view.Game, self._caught
+
+        def ask(result: Any, _: int, mind: int, game: int) -> int:
+            result[0] = NO_CHOICE
+            try:
+                choice = method(layout.from_address(mind), game_view.from_address(game))  # type: ignore[attr-defined]
+                if isinstance(choice, bool) or not hasattr(choice, "__index__"):
+                    caught.story = f"returned {choice!r:.60}, which is not one of the game's choices"
+                else:
+                    result[0] = max(-(2**62), min(int(choice), 2**62))
+            except BaseException as error:
+                caught.story = f"raised {raised_at(error, method.__code__.co_filename)}"
+            return 0
+
+        self._callbacks.append(HookFunction(ask))
+        return int(ctypes.cast(self._callbacks[-1], ctypes.c_void_p).value or 0)
+
+    def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
+        if error is None:
+            return getattr(self._caught, "story", None)
+        # Compiled code keeps no traceback, so ask again in Python to learn the line.
+        position = view.Game.from_address(address_of(game))  # type: ignore[attr-defined]
+        for owner, method in methods_for(self.strategy, DECISION_NAMES[game.decision]):
+            try:
+                if is_built_in(owner) or method(mind, position) != INHERIT:
+                    break
+            except Exception as again:
+                return f"raised {raised_at(again, method.__code__.co_filename)}"
+        return f"raised {type(error).__name__}: {error}"

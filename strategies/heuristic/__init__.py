@@ -1,0 +1,1 @@
+"""The player behind the three named strategies and `adaptive`: one judgement, differently weighted."""

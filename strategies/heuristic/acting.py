@@ -1,0 +1,219 @@
+"""Choosing actions by what the round's plan says they are worth."""
+
+from lfsim.simcore.engine import forest
+from lfsim.simcore.engine.actions import affordable, can_repeat, longest_move, next_rock, plantable
+from lfsim.simcore.engine.state import NOBODY, SLOTS, Game
+from lfsim.simcore.engine.upkeep import fire_tiles, heat
+from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.primitives import LOWEST, count_bits, highest, lowest_bit
+from lfsim.simcore.terms import (
+    ATTRACT,
+    DONE,
+    ENOUGH,
+    EXTINGUISH,
+    FRAGMENT,
+    LOWEST_FIRE,
+    MOVE,
+    PLANT,
+    ROCKS,
+    SUN,
+    TREES,
+    WATER,
+    WIND,
+)
+from lfsim.strategies.heuristic.planning import greater, lesser, tiles_within
+from lfsim.strategies.heuristic.weights import POINT, WIN, Weights
+
+# A rank is a value with a choice in its low bits, so that `max` picks both at once.
+CHOICE_BITS, CHOICE = 5, SLOTS - 1
+_WORTHLESS = -100 * WIN
+# Each corner's cell, and the cells beside it.
+_CORNERS = tuple(
+    (forest.cells_in(corner), forest.cells_in(*beside))
+    for corner, *beside in (("a1", "b1", "a2"), ("e1", "d1", "e2"), ("a3", "b3", "a2"), ("e3", "d3", "e2"))
+)
+_ALL_CORNERS = sum(corner for corner, _ in _CORNERS)
+
+
+@kernel
+def choose_card(mind: Weights, game: Game) -> int:
+    plan = mind._plan
+    wanted = game.options & plan.wanted_cards
+    if wanted:
+        return game.market[highest(plan.card_rank, wanted) & CHOICE]
+    return DONE if game.options >> ENOUGH & 1 else game.market[highest(plan.card_rank, game.options) & CHOICE]
+
+
+@subroutine
+def attract_value(mind: Weights, game: Game, sun: int) -> int:
+    plan, value = mind._plan, 0
+    cards = affordable(game.market_price, sun)
+    if cards and not cards & plan.wanted_cards:
+        return plan.card_value[highest(plan.card_rank, cards) & CHOICE]
+    cards &= plan.wanted_cards
+    while cards:
+        slot = highest(plan.card_rank, cards) & CHOICE
+        value += plan.card_value[slot]
+        sun -= game.market_price[slot]
+        cards &= affordable(game.market_price, sun) & ~(1 << slot)
+    return value
+
+
+@kernel
+def _varans_due(game: Game, tiles: int, value: int, water: int) -> int:
+    return min(value if game.rules.varans_per_value else tiles, game.varan_stock) * (water < value)
+
+
+@subroutine
+def extinguish_value(mind: Weights, game: Game, water: int) -> int:
+    """The tiles put out, lowest first, and the varans that this saves."""
+    tiles, own_water = tiles_within(game, water), game.seats[game.seat].total[WATER]
+    above_lowest = max(tiles - game.circle[0], 0)
+    cooled = LOWEST_FIRE * tiles + above_lowest + max(above_lowest - game.circle[1], 0)
+    saved = _varans_due(game, fire_tiles(game), heat(game), own_water)
+    saved -= _varans_due(game, fire_tiles(game) - tiles, heat(game) - cooled, own_water)
+    return tiles * mind._plan.fire_tile + saved * mind._plan.varan
+
+
+@kernel
+def best_tree(mind: Weights, game: Game, trees: int) -> int:
+    """The rank of the best of some trees."""
+    plan, owned = mind._plan, game.seats[game.seat].kinds
+    new_kind = highest(plan.tree_rank, trees & ~owned) + (plan.point[TREES] << CHOICE_BITS)
+    return max(new_kind, highest(plan.tree_rank, trees & owned))
+
+
+@kernel
+def _corner_value(mind: Weights, game: Game, cell: int) -> int:
+    total = game.seats[game.seat].total
+    if cell == forest.ATTRACT_CORNER:
+        return attract_value(mind, game, total[SUN] + forest.ATTRACT_CORNER_SUN)
+    if cell == forest.EXTINGUISH_CORNER:
+        return extinguish_value(mind, game, total[WATER] + forest.EXTINGUISH_CORNER_WATER)
+    return mind._plan.fragment * min(game.fragment_stock, forest.CORNER_FRAGMENTS)
+
+
+@subroutine
+def best_cell(mind: Weights, game: Game) -> int:
+    """The rank of the best open cell."""
+    plan, filled = mind._plan, game.seats[game.seat].cells
+    progress, opening = int(POINT * mind.forest_lines), int(POINT * mind.corners)
+    cells, best = forest.open_cells(filled), LOWEST
+    beside_corner = 0
+    for corner, beside in _CORNERS:
+        beside_corner |= beside * ((corner | beside) & filled == 0)
+    while cells:
+        cell = lowest_bit(cells)
+        cells &= cells - 1
+        value = opening * (beside_corner >> cell & 1)
+        for line, element, amount in forest.FOREST_BONUSES:
+            missing = count_bits(line & ~filled)
+            share = POINT if missing == 1 else progress >> (missing >> 1)
+            value += (line >> cell & 1) * (plan.tree_weights[element] * amount * share >> 8)
+        if _ALL_CORNERS >> cell & 1:
+            value += _corner_value(mind, game, cell)
+        best = max(best, value << CHOICE_BITS | cell)
+    return best
+
+
+@kernel
+def best_steal(mind: Weights, game: Game, victim: int) -> int:
+    """The rank of the best tile to take from a rival. Its value is 0 if the rival holds none."""
+    plan, best = mind._plan, 0
+    for route in range(3):
+        value = plan.point[route] + plan.outlooks[victim].threat[route] + 1
+        best = max(best, (value << CHOICE_BITS | route) * (game.seats[victim].tiles[route] > 0))
+    return best
+
+
+@kernel
+def _standing_value(mind: Weights, game: Game, rock: int) -> float:
+    """What it is worth to stand on a rock, given who could then jump whom."""
+    plan, value = mind._plan, 0.0
+    for who in range(game.players):
+        ahead = rock - game.seats[who].rock
+        ahead += ROCKS * (ahead < 0)
+        their_reach = lesser(greater(plan.outlooks[who].usual[WIND] + 1.5 - ahead, 0.0), 2.0)
+        own_reach = lesser(greater(plan.outlooks[game.seat].usual[WIND] + 1.5 - (ROCKS - ahead), 0.0), 2.0)
+        value += (who != game.seat) * (mind.stalk * own_reach - mind.exposure * their_reach)
+    return value
+
+
+@kernel
+def _appraise(mind: Weights, game: Game) -> None:
+    """Value each action that needs no move, as taken once and as taken again."""
+    plan, seat = mind._plan, game.seats[game.seat]
+    first, again = plan.first, plan.again
+    first[FRAGMENT] = plan.fragment * (game.fragment_stock > 0)
+    again[FRAGMENT] = first[FRAGMENT] * 7 >> 3
+    first[ATTRACT] = attract_value(mind, game, seat.total[SUN])
+    again[ATTRACT] = min(first[ATTRACT], first[ATTRACT] * 5 >> 3)
+    first[EXTINGUISH] = extinguish_value(mind, game, seat.total[WATER])
+    again[EXTINGUISH] = first[PLANT] = again[PLANT] = 0
+    if first[EXTINGUISH] and seat.total[WIND] > 0:
+        again[EXTINGUISH] = extinguish_value(mind, game, 2 * seat.total[WATER] - 1) - first[EXTINGUISH]
+    trees = plantable(game, seat)
+    if trees:
+        tree, cell = best_tree(mind, game, trees), best_cell(mind, game) >> CHOICE_BITS
+        first[PLANT] = (tree >> CHOICE_BITS) + cell
+        again[PLANT] = max(best_tree(mind, game, trees & ~(1 << (tree & CHOICE))) >> CHOICE_BITS, 0)
+
+
+@kernel
+def _best_move(mind: Weights, game: Game, companions: int) -> int:
+    """The rank of the best move, counting the best action among `companions` that could go with it."""
+    plan, seat = mind._plan, game.seats[game.seat]
+    rock, steps, stolen, best = seat.rock, 0, 0, LOWEST
+    staying = _standing_value(mind, game, rock)
+    while steps < longest_move(game, seat.total[WIND]):
+        rock = next_rock(rock)
+        if game.spirit_on[rock] != NOBODY:
+            stolen += best_steal(mind, game, game.spirit_on[rock]) >> CHOICE_BITS
+            continue
+        steps += 1
+        bonus, companion = game.rules.rock_bonus[rock], 0
+        for action in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT):
+            value = plan.again[action] if action == bonus else plan.first[action]
+            companion = max(companion, value * (companions >> action & 1))
+        value = max(plan.first[bonus], 0) if game.rules.bonus_optional else plan.first[bonus]
+        value += stolen + companion + int(POINT * (_standing_value(mind, game, rock) - staying))
+        best = max(best, value << CHOICE_BITS | steps)
+    return best
+
+
+@kernel
+def _moment(game: Game, actions_left: int) -> int:
+    return game.round * 4 + actions_left
+
+
+@subroutine
+def choose_action(mind: Weights, game: Game, legal: int, actions_left: int) -> int:
+    """The first action of the best pair, or the best single one. A move's length is kept for later."""
+    plan, seat = mind._plan, game.seats[game.seat]
+    _appraise(mind, game)
+    best = second = _WORTHLESS << CHOICE_BITS
+    for action in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT):
+        rank = (plan.first[action] if legal >> action & 1 else _WORTHLESS) << CHOICE_BITS | action
+        best, second = max(best, rank), max(second, min(best, rank))
+    choice, value, has_two = best & CHOICE, best >> CHOICE_BITS, actions_left > 1
+    if has_two:
+        if can_repeat(game, seat):
+            second = max(second, plan.again[choice] << CHOICE_BITS | choice)
+        value += max(second >> CHOICE_BITS, 0)
+        # A tree yields at once, so planting goes before whatever it is paired with.
+        if second & CHOICE == PLANT and second > 0:
+            choice = PLANT
+    if legal >> MOVE & 1:
+        move = _best_move(mind, game, legal * has_two)
+        plan.move_for, plan.steps = _moment(game, actions_left - 1), move & CHOICE
+        if move >> CHOICE_BITS > value:
+            return PLANT if has_two and best & CHOICE == PLANT else MOVE
+    return choice
+
+
+@kernel
+def choose_steps(mind: Weights, game: Game) -> int:
+    seat = game.seats[game.seat]
+    if mind._plan.move_for != _moment(game, seat.actions):
+        choose_action(mind, game, 1 << MOVE, 1)
+    return mind._plan.steps

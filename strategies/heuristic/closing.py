@@ -1,0 +1,182 @@
+"""Finding a win within the turn, by trying its actions on a copy of the board."""
+
+from typing import Annotated
+
+from lfsim.simcore.engine import forest
+from lfsim.simcore.engine.actions import can_repeat, longest_move, next_rock, plantable
+from lfsim.simcore.engine.scoring import score, winners
+from lfsim.simcore.engine.state import BOARD_BYTES, NOBODY, Game
+from lfsim.simcore.engine.step import apply_to_turn
+from lfsim.simcore.engine.upkeep import fire_tiles
+from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.primitives import copy_bytes, count_bits, lowest_bit, scratch
+from lfsim.simcore.native.records import Record, record
+from lfsim.simcore.terms import (
+    ACTING,
+    ATTRACTING,
+    ENOUGH,
+    EXTINGUISH,
+    EXTINGUISHING,
+    FIRE,
+    FLOWER,
+    FLOWERS,
+    MOVE,
+    PLACING,
+    PLANT,
+    PLANTING,
+    ROUND_OVER,
+    STEALING,
+    TREES,
+    WATER,
+    WIND,
+)
+from lfsim.strategies.heuristic.planning import tiles_within
+from lfsim.strategies.heuristic.weights import TOP_TOTAL, Weights
+
+NO_WIN = -1
+_DEPTH = 24
+# A bound on the time spent in odd variants; the standard game stays well below it.
+_MOST_STEPS = 2000
+_FIRE_CORNER = forest.cells_in("e3")
+_TOWARD_FIRE_CORNER, _FLOWER_ROW = forest.cells_in("d3", "e2"), forest.cells_in("2")
+
+
+@record
+class _Trail(Record):
+    boards: Annotated[list[Game], _DEPTH]
+    untried: Annotated[list[int], _DEPTH]
+
+
+_new_trail = scratch(_Trail)
+
+
+@kernel
+def _tree_gain(mind: Weights, plant: int, element: int) -> int:
+    return mind._plan.best_yield[element][max(0, min(plant, TOP_TOTAL))]
+
+
+@kernel
+def _in_reach(game: Game, wind: int, route: int) -> tuple[int, int]:
+    """The tiles of a route that a move could steal and, as bits, the bonuses it could land on."""
+    rock, steps, tiles, bonuses = game.seats[game.seat].rock, longest_move(game, wind), 0, 0
+    while steps:
+        rock = next_rock(rock)
+        if game.spirit_on[rock] == NOBODY:
+            steps -= 1
+            bonuses |= 1 << game.rules.rock_bonus[rock]
+        else:
+            tiles += game.seats[game.spirit_on[rock]].tiles[route] > 0
+    return tiles, bonuses
+
+
+@subroutine
+def _most_gain(mind: Weights, game: Game, route: int) -> int:
+    """No less than what the actions left could add to a score."""
+    seat = game.seats[game.seat]
+    trees, twice = plantable(game, seat), seat.actions > 1
+    repeats = can_repeat(game, seat) or trees & game.rules.repeat_trees != 0
+    boosted = twice and trees != 0
+    # A tree planted first may add to a total, and so may the column that it completes.
+    plant = seat.total[PLANT] + boosted * _tree_gain(mind, seat.total[PLANT], PLANT)
+    grown = count_bits(seat.cells) > 2
+    wind = seat.total[WIND] + boosted * (_tree_gain(mind, seat.total[PLANT], WIND) + grown)
+    moves = (repeats or not game.used >> MOVE & 1) + (twice and repeats)
+    stolen, bonuses = _in_reach(game, wind * moves, route)
+    stolen *= moves
+    plants = (trees != 0) * min(1 + (repeats or bonuses >> PLANT & 1), seat.actions)
+    if route == TREES:
+        return stolen + plants
+    if route == FLOWERS:
+        row = count_bits(_FLOWER_ROW & ~seat.cells)
+        return stolen + plants * _tree_gain(mind, plant, FLOWER) + 2 * (0 < row <= plants)
+    corner = plants > 0 and seat.cells & _FIRE_CORNER == 0 and (plants > 1 or seat.cells & _TOWARD_FIRE_CORNER != 0)
+    water = seat.total[WATER] + plants * _tree_gain(mind, plant, WATER) + (plants > 0) * grown + 2 * corner
+    dousings = min(1 + (repeats or corner or bonuses >> EXTINGUISH & 1), seat.actions)
+    return stolen + tiles_within(game, water * dousings)
+
+
+@kernel
+def _could_reach(mind: Weights, game: Game, route: int) -> bool:
+    seat = game.seats[game.seat]
+    missing = game.rules.goal[route] - score(seat, route)
+    if route == TREES:
+        by_actions = seat.actions
+    elif route == FIRE:
+        by_actions = fire_tiles(game)
+    else:
+        by_actions = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2
+    return missing <= by_actions + 2 * (game.players - 1) and missing <= _most_gain(mind, game, route)
+
+
+@kernel
+def _cells_to_try(game: Game, route: int) -> int:
+    filled = game.seats[game.seat].cells
+    useful = _FIRE_CORNER | _TOWARD_FIRE_CORNER if route == FIRE else _FLOWER_ROW if route == FLOWERS else 0
+    for line, _, _ in forest.FOREST_BONUSES:
+        useful |= line * (count_bits(line & ~filled) == 1)
+    return useful
+
+
+@kernel
+def _options_to_try(mind: Weights, game: Game, route: int) -> int:
+    """The options that could lead to a goal; any one option where the choice cannot matter."""
+    decision, options, yielding = game.decision, game.options, mind._plan.yielding
+    seat = game.seats[game.seat]
+    if decision == ACTING:
+        useful = 1 << PLANT | 1 << MOVE | 1 << EXTINGUISH
+        return options & useful if _could_reach(mind, game, route) else 0
+    if decision == PLANTING:
+        useful = ~seat.kinds if route == TREES else yielding[WATER] if route == FIRE else yielding[FLOWER]
+        useful |= (yielding[WIND] | yielding[PLANT] | game.rules.repeat_trees) * (seat.actions > 0)
+    elif decision == PLACING:
+        useful = _cells_to_try(game, route)
+    elif decision == STEALING:
+        useful = 1 << route
+    elif decision == ATTRACTING:
+        useful = 1 << ENOUGH
+    elif decision == EXTINGUISHING:
+        # Lowest first puts out the most, unless a second action could use the low ones better.
+        useful = ~(1 << ENOUGH) * (seat.actions > 0 and route == FIRE)
+    else:
+        useful = options
+    return options & useful or options & -options
+
+
+@subroutine
+def _search(mind: Weights, game: Game, route: int) -> int:
+    trail, depth, first = _new_trail(), 0, NO_WIN
+    copy_bytes(trail.boards[0], game, BOARD_BYTES)
+    trail.untried[0] = _options_to_try(mind, game, route)
+    for _ in range(_MOST_STEPS):
+        while not trail.untried[depth]:
+            if not depth:
+                return NO_WIN
+            depth -= 1
+        option = lowest_bit(trail.untried[depth])
+        trail.untried[depth] &= trail.untried[depth] - 1
+        first = first if depth else option
+        board = trail.boards[depth + 1]
+        copy_bytes(board, trail.boards[depth], BOARD_BYTES)
+        apply_to_turn(board, option)
+        if score(board.seats[game.seat], route) >= game.rules.goal[route] and winners(board) >> game.seat & 1:
+            return first
+        if board.seat == game.seat and board.decision != ROUND_OVER and depth + 2 < _DEPTH:
+            depth += 1
+            trail.untried[depth] = _options_to_try(mind, board, route)
+    return NO_WIN
+
+
+@kernel
+def winning_option(mind: Weights, game: Game) -> int:
+    """An option on the way to a win this turn, or NO_WIN. A player who leads already needs none."""
+    plan = mind._plan
+    if game.decision != ACTING and plan.closing != game.round:
+        return NO_WIN
+    plan.closing = 0
+    for route in range(3):
+        if (game.decision != ACTING or _could_reach(mind, game, route)) and not winners(game) >> game.seat & 1:
+            option = _search(mind, game, route)
+            if option != NO_WIN:
+                plan.closing = game.round
+                return option
+    return NO_WIN

@@ -1,0 +1,203 @@
+"""Once a round: how far each player is from each goal, and so what everything is worth."""
+
+from lfsim.simcore.engine.actions import can_repeat, extinguishable, plantable
+from lfsim.simcore.engine.drawing import card_count
+from lfsim.simcore.engine.scoring import score
+from lfsim.simcore.engine.state import SLOTS, Game, Seat, Totals
+from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.primitives import count_bits, dot
+from lfsim.simcore.terms import (
+    DRAWING,
+    FIRE,
+    FLOWER,
+    FLOWERS,
+    LONELINESS,
+    LOWEST_FIRE,
+    PLANT,
+    SOLITARY,
+    SUN,
+    TREES,
+    VARANS,
+    WATER,
+    WIND,
+)
+from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, WIN, Outlook, Weights
+
+# A good line holds this many times the usual number of flowers.
+_LUCKY_LINE = 1.35
+# Weights are per this many rounds of use.
+_TYPICAL_ROUNDS = 5.0
+_FAR = 99.0
+
+
+@kernel
+def lesser(first: float, second: float) -> float:
+    """`min`, without the tests for not-a-number."""
+    return first if first < second else second
+
+
+@kernel
+def greater(first: float, second: float) -> float:
+    return first if first > second else second
+
+
+@kernel
+def tiles_within(game: Game, water: int) -> int:
+    """The most fire tiles that one action puts out."""
+    tiles = 0
+    for level in range(3):
+        taken = min(game.circle[level], max(water, 0) // (LOWEST_FIRE + level))
+        tiles += taken
+        water -= taken * (LOWEST_FIRE + level)
+    return tiles
+
+
+@kernel
+def _size_up(mind: Weights, game: Game, seat: Seat, outlook: Outlook) -> None:
+    draws = game.rules.bust_limit - 0.6 + 0.3 * min(seat.fragments, 3)
+    outlook.share = lesser(draws / max(seat.owned_total[LONELINESS] + 1, 1), 1.0)
+    for element in range(5):
+        outlook.usual[element] = greater(seat.forest[element] + outlook.share * seat.owned_total[element], 0.0)
+    outlook.rounds_per_point[TREES] = 10.0 / (mind.tree_pace * (4.0 + outlook.usual[PLANT]))
+    outlook.rounds_per_point[FIRE] = 8.0 / (mind.fire_pace * (3.0 + outlook.usual[WATER]))
+    outlook.rounds_per_point[FLOWERS] = 14.0 / (mind.flower_pace * (7.0 + outlook.usual[SUN]))
+
+
+@kernel
+def _measure(game: Game, seat: Seat, outlook: Outlook) -> None:
+    goal = game.rules.goal
+    for route in (TREES, FIRE):
+        outlook.distance[route] = max(goal[route] - score(seat, route), 0) * outlook.rounds_per_point[route]
+    from_cards = lesser(outlook.share * _LUCKY_LINE, 1.0) * seat.owned_total[FLOWER]
+    missing = goal[FLOWERS] - seat.tiles[FLOWERS] - seat.forest[FLOWER] - from_cards
+    outlook.distance[FLOWERS] = greater(missing * outlook.rounds_per_point[FLOWERS], 0.5)
+
+
+@kernel
+def _wins_this_round(game: Game, seat: Seat, route: int) -> bool:
+    """Whether a rival's line, now face up, shows that it has reached a goal or is about to."""
+    missing = game.rules.goal[route] - score(seat, route)
+    if missing <= 0 or missing > 4 or not seat.actions:
+        return missing == 0 or (missing == -1 and route == FIRE and seat.actions > 0)
+    if route == FIRE:
+        return extinguishable(game, seat.total[WATER]) != 0 and tiles_within(game, seat.total[WATER]) >= missing
+    return route == TREES and missing == 1 and plantable(game, seat) & ~seat.kinds != 0
+
+
+@subroutine
+def watch_rivals(mind: Weights, game: Game) -> None:
+    """What taking a point from each rival is worth, and so what a fire tile is."""
+    plan, fire_threat = mind._plan, 0
+    for who in range(game.players):
+        if who == game.seat:
+            continue
+        seat, outlook = game.seats[who], plan.outlooks[who]
+        _measure(game, seat, outlook)
+        for route in range(3):
+            distance = outlook.distance[route]
+            threat = int(POINT * mind.block * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
+            outlook.threat[route] = threat * (distance <= mind._foresight)
+            if game.decision != DRAWING and _wins_this_round(game, seat, route):
+                outlook.threat[route] += WIN // 4
+        fire_threat = max(fire_threat, outlook.threat[FIRE])
+    plan.fire_tile = plan.point[FIRE] + int(mind.deny_fire * fire_threat)
+
+
+@kernel
+def _choose_focus(mind: Weights, own: Outlook) -> None:
+    plan = mind._plan
+    if mind._route == ANY_ROUTE:
+        nearest = lesser(lesser(own.distance[TREES], own.distance[FIRE]), own.distance[FLOWERS])
+        for route in range(3):
+            closeness = (nearest + 1.0) / (own.distance[route] + 1.0)
+            closeness *= closeness
+            steep = closeness * closeness * closeness
+            plan.focus[route] = closeness + mind.commitment * (steep - closeness)
+    else:
+        for route in range(3):
+            plan.focus[route] = 1.0 if route == mind._route else 0.3 * (1.0 - mind.commitment)
+    plan.point[TREES] = int(POINT * (mind.any_point + plan.focus[TREES] * mind.tree_point))
+    plan.point[FIRE] = int(POINT * (mind.any_point + plan.focus[FIRE] * mind.fire_point))
+    plan.point[FLOWERS] = int(POINT * (mind.any_point + plan.focus[FLOWERS] * mind.flower_point))
+
+
+@kernel
+def _weigh(weights: Totals, element: int, points: float) -> None:
+    weights[element] = int(greater(lesser(points * POINT, 32000.0), -32000.0))
+
+
+@kernel
+def _weigh_elements(mind: Weights, own: Outlook, for_trees: float, for_cards: float, rival_fire: float) -> None:
+    plan, focus, usual = mind._plan, mind._plan.focus, own.usual
+    water = mind.water + focus[FIRE] * mind.water_for_fire + rival_fire * mind.water_for_defence
+    for element, points in (
+        (SUN, (mind.sun + focus[FLOWERS] * mind.sun_for_flowers) / (1.0 + mind.sun_glut * usual[SUN])),
+        (WATER, water / (1.0 + mind.water_glut * usual[WATER])),
+        (PLANT, (mind.plant + focus[TREES] * mind.plant_for_trees) / (1.0 + mind.plant_glut * usual[PLANT])),
+        (WIND, mind.wind / (1.0 + mind.wind_glut * usual[WIND])),
+    ):
+        _weigh(plan.tree_weights, element, points * for_trees)
+        _weigh(plan.card_weights, element, points * for_cards)
+    lasting = focus[FLOWERS] * mind.flower_point
+    _weigh(plan.tree_weights, FLOWER, mind.flower + lasting)
+    _weigh(plan.card_weights, FLOWER, (mind.flower + lasting * mind.flower_card) * (0.5 + 0.5 * own.share))
+    company = for_cards * (1.0 + focus[FLOWERS] * mind.company_for_flowers)
+    _weigh(plan.card_weights, LONELINESS, -mind.gregarious * company)
+    _weigh(plan.card_weights, SOLITARY, (mind.gregarious - mind.solitary) * company)
+
+
+@kernel
+def _rank_market(mind: Weights, game: Game, rival_fire: float) -> None:
+    plan, rules = mind._plan, game.rules
+    place = game.seat - game.sacred_tree - 1
+    place += game.players * (place < 0)
+    earliness = 0.5 - place / (game.players - 1)
+    feeding = plan.focus[FIRE] * mind.feed_own - rival_fire * mind.feed_rival
+    feeding += earliness * mind.feed_first * (plan.focus[FIRE] + rival_fire)
+    fire, heat, thrift = int(POINT * feeding), int(POINT * mind.feed_heat), int(POINT * mind.thrift)
+    wanted = 0
+    for slot in range(3 * count_bits(rules.level_slots[0])):
+        value = dot(rules.card_yield[game.market[slot]], plan.card_weights)
+        value += fire - heat * (LOWEST_FIRE + rules.slot_level[slot])
+        plan.card_value[slot] = value
+        plan.card_rank[slot] = (value - thrift * game.market_price[slot]) * SLOTS + slot
+        wanted |= (value > 0) << slot
+    plan.wanted_cards = wanted
+
+
+@kernel
+def _rank_trees(mind: Weights, game: Game, for_trees: float) -> None:
+    plan, rules = mind._plan, game.rules
+    repeat = int(POINT * mind.repeat_tree * for_trees) * (not can_repeat(game, game.seats[game.seat]))
+    dear = int(POINT * mind.dear_first * plan.focus[TREES])
+    for tree in range(rules.tree_kinds):
+        value = dot(rules.tree_yield[tree], plan.tree_weights) + dear * rules.tree_cost[tree]
+        plan.tree_rank[tree] = (value + repeat * (rules.repeat_trees >> tree & 1)) * SLOTS + tree
+
+
+@subroutine
+def plan_round(mind: Weights, game: Game) -> None:
+    plan, seat, own = mind._plan, game.seats[game.seat], mind._plan.outlooks[game.seat]
+    plan.planned = game.round
+    rounds_left = rival_fire_distance = _FAR
+    for who in range(game.players):
+        outlook = plan.outlooks[who]
+        _size_up(mind, game, game.seats[who], outlook)
+        _measure(game, game.seats[who], outlook)
+        for route in range(3):
+            rounds_left = lesser(rounds_left, outlook.distance[route])
+        rival_fire_distance = lesser(rival_fire_distance, _FAR if who == game.seat else outlook.distance[FIRE])
+    _choose_focus(mind, own)
+
+    for_trees = (lesser(rounds_left, mind.patience) + 0.3) * (1 / _TYPICAL_ROUNDS)
+    for_cards = for_trees * own.share + mind.fresh_card * lesser(rounds_left, 1.0)
+    rival_fire = 2.0 / (2.0 + rival_fire_distance)
+    _weigh_elements(mind, own, for_trees, for_cards, rival_fire)
+    _rank_market(mind, game, rival_fire)
+    _rank_trees(mind, game, for_trees)
+
+    infested = 4.0 * seat.owned_total[VARANS] / card_count(seat)
+    fragment = mind.fragment + mind.fragment_for_varans * infested * for_trees
+    plan.fragment = int(POINT * fragment / (1.0 + mind.hoard * seat.fragments))
+    plan.varan = int(POINT * mind.varan * for_trees * (1.0 + plan.focus[FLOWERS] * mind.company_for_flowers))
+    watch_rivals(mind, game)

@@ -1,0 +1,122 @@
+"""The heuristic strategies. They differ in the route they hold to, and in their tuned weights."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lfsim.simcore.engine.actions import victim
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.step import choice_of
+from lfsim.simcore.native.primitives import lowest_bit
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import (
+    ACTING,
+    ATTRACT,
+    ATTRACTING,
+    DECLINE,
+    DRAW,
+    DRAWING,
+    EXTINGUISHING,
+    FIRE,
+    FLOWERS,
+    MOVING,
+    PLACING,
+    PLANTING,
+    STEALING,
+    SUN,
+    TAKE,
+    TREES,
+)
+from lfsim.strategies.heuristic import acting, closing, drawing, planning
+from lfsim.strategies.heuristic.acting import CHOICE
+from lfsim.strategies.heuristic.weights import TOP_TOTAL, Weights
+
+TUNED_FILE = Path(__file__).parents[1] / "data" / "tuned.json"
+# The named strategies block only a rival who is about to win.
+_ABOUT_TO_WIN = 2.0
+
+
+@cache
+def _tuned() -> dict[str, dict[str, dict[str, float]]]:
+    return json.loads(TUNED_FILE.read_text(encoding="utf-8"))["parameters"]
+
+
+class Heuristic(Weights):
+    _tuned_as = ""
+
+    def decide(self, game: Game) -> int:
+        plan, decision, seat = self._plan, game.decision, game.seats[game.seat]
+        if decision == DRAWING and drawing.is_plain_draw(game):
+            return DRAW
+        if plan.planned != game.round:
+            planning.plan_round(self, game)
+        if decision == DRAWING:
+            return drawing.choose_draw(self, game)
+        option = closing.winning_option(self, game)
+        if option != closing.NO_WIN:
+            return choice_of(game, option)
+        if plan.watched != game.round:
+            plan.watched = game.round
+            planning.watch_rivals(self, game)
+        if decision == ACTING:
+            return acting.choose_action(self, game, game.options, seat.actions)
+        if decision == ATTRACTING:
+            return acting.choose_card(self, game)
+        if decision == PLANTING:
+            return acting.best_tree(self, game, game.options) & CHOICE
+        if decision == PLACING:
+            return acting.best_cell(self, game) & CHOICE
+        if decision == EXTINGUISHING:
+            return lowest_bit(game.options)
+        if decision == MOVING:
+            return acting.choose_steps(self, game)
+        if decision == STEALING:
+            return acting.best_steal(self, game, victim(game)) & CHOICE
+        unwanted = game.bonus == ATTRACT and acting.attract_value(self, game, seat.total[SUN] + game.bonus_extra) < 0
+        return DECLINE if unwanted else TAKE
+
+    @classmethod
+    def _defaults(cls, players: int) -> dict[str, float]:
+        return _tuned().get(cls._tuned_as, {}).get(str(players), {})
+
+    @classmethod
+    def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
+        for element in range(5):
+            gains = [tree.elements[element] for tree in rules.trees]
+            mind._plan.yielding[element] = sum((gain > 0) << kind for kind, gain in enumerate(gains))
+            mind._plan.best_yield[element][:] = [
+                max(gain * (min(tree.cost, TOP_TOTAL) <= plant) for gain, tree in zip(gains, rules.trees, strict=True))
+                for plant in range(TOP_TOTAL + 1)
+            ]
+
+
+class TreeRush(Heuristic):
+    """Builds up its plant total and plants a new kind of tree as often as it can."""
+
+    name = _tuned_as = "tree-rush"
+    _route, _foresight = TREES, _ABOUT_TO_WIN
+
+
+class FireExtinguisher(Heuristic):
+    """Starts fires by attracting cards, and gathers the water to put them out."""
+
+    name = _tuned_as = "fire-extinguisher"
+    _route, _foresight = FIRE, _ABOUT_TO_WIN
+
+
+class LotusEngine(Heuristic):
+    """Gathers flower cards and trees, and the company to draw one long winning line."""
+
+    name = _tuned_as = "lotus-engine"
+    _route, _foresight = FLOWERS, _ABOUT_TO_WIN
+
+
+class Adaptive(Heuristic):
+    """Holds to no route: judges every player's distance to every goal, and races or blocks."""
+
+    name = _tuned_as = "adaptive"
+
+
+class Strategy(Adaptive):
+    """The class that a user's strategy starts from. Decisions that it leaves out are made by `adaptive`."""

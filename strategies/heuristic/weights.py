@@ -1,0 +1,125 @@
+"""The heuristic's parameters, and the notes it keeps during a round.
+
+Parameters are in points: one point is about one step on the player's own route. In the notes, values are
+whole numbers of which POINT make a point.
+"""
+
+from typing import Annotated
+
+from lfsim.simcore.engine.state import SLOTS, Totals
+from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.native.records import I8, I32, Record, record
+from lfsim.strategies.base import Decider, Notes, Parameter
+
+POINT = 256
+WIN = 40 * POINT
+# Totals from here up are judged alike while drawing.
+TOP_TOTAL = 19
+ANY_ROUTE = -1
+
+Ranked = Annotated[list[I32], SLOTS]
+ByRoute = Annotated[list[float], 3]
+ByTotal = Annotated[list[I32], TOP_TOTAL + 2]  # the last place takes whatever is out of reach
+ByAction = Annotated[list[int], 5]
+
+
+@record
+class Outlook(Record):
+    """What one player can expect of a round."""
+
+    share: float  # of its cards that a line holds
+    usual: Annotated[list[float], 5]  # totals
+    rounds_per_point: ByRoute
+    distance: ByRoute  # in rounds
+    threat: Annotated[list[int], 3]  # the worth of taking a point from it
+
+
+@record
+class Plan(Record):
+    planned: int  # the round for which each part was last worked out
+    tabled: int
+    watched: int
+    closing: int  # the round in which a win was found
+    move_for: int
+    steps: int
+    outlooks: Annotated[list[Outlook], MAX_PLAYERS]
+    focus: ByRoute
+    point: Annotated[list[int], 3]
+    fire_tile: int
+    varan: int
+    fragment: int
+    wanted_cards: int  # bits
+    card_weights: Totals
+    tree_weights: Totals
+    card_value: Ranked
+    card_rank: Ranked  # value less price, with the slot in the low bits
+    tree_rank: Ranked  # value, with the kind in the low bits
+    worth: Annotated[list[ByTotal], 4]  # of each action, by the total that pays for it
+    flower_worth: Annotated[list[I32], 8]  # by the number missing, plus one
+    heat: int
+    burn: int  # the cost of having less water than that
+    first: ByAction  # what each action is worth now,
+    again: ByAction  # and if taken a second time this turn
+    best_yield: Annotated[list[Annotated[list[I8], TOP_TOTAL + 1]], 5]  # of any tree, by element and plant total
+    yielding: Annotated[list[int], 5]  # bits: the trees that yield each element
+
+
+class Weights(Decider):
+    _plan = Notes(Plan)
+    _route = ANY_ROUTE
+    _foresight = 99.0  # rivals further from winning than this many rounds are left alone
+
+    risk = Parameter(0.9, 0.0, 1.0, "The highest chance of a bust it accepts with no fragment to undo it")
+    greed = Parameter(1.5, 0.5, 4.0, "Weight on a safe card's gain, for the further draws it allows")
+    flower_chase = Parameter(0.4, 0.0, 0.8, "Share of a win's worth that each missing flower leaves")
+    second_card = Parameter(0.7, 0.0, 1.5, "While drawing, weight on what leftover sun would buy")
+
+    fragment = Parameter(0.35, 0.0, 2.0, "Worth of a fragment")
+    fragment_for_varans = Parameter(0.5, 0.0, 3.0, "Extra worth of a fragment in a deck full of varans")
+    hoard = Parameter(0.2, 0.0, 1.0, "How fast fragments lose worth as they pile up")
+    spend = Parameter(1.0, 0.0, 2.5, "Share of its worth that spending a fragment is felt to cost")
+    varan = Parameter(0.5, 0.0, 2.5, "Cost of taking a varan")
+
+    sun = Parameter(0.25, 0.0, 1.5, "Worth of one more sun each round")
+    water = Parameter(0.3, 0.0, 1.5, "Worth of one more water each round")
+    plant = Parameter(0.3, 0.0, 1.5, "Worth of one more plant each round")
+    wind = Parameter(0.5, 0.0, 2.5, "Worth of one more wind each round")
+    flower = Parameter(0.05, 0.0, 1.0, "Worth of one more flower each round, whatever the route")
+    sun_glut = Parameter(0.05, 0.0, 0.5, "How fast sun loses worth as the usual total grows")
+    water_glut = Parameter(0.05, 0.0, 0.5, "The same for water")
+    plant_glut = Parameter(0.05, 0.0, 0.5, "The same for plant")
+    wind_glut = Parameter(0.1, 0.0, 0.8, "The same for wind")
+    plant_for_trees = Parameter(0.4, 0.0, 2.0, "Extra worth of plant on the trees route")
+    water_for_fire = Parameter(0.5, 0.0, 2.0, "Extra worth of water on the fire route")
+    water_for_defence = Parameter(0.3, 0.0, 3.0, "Extra worth of water when a rival races for fire")
+    sun_for_flowers = Parameter(0.2, 0.0, 1.5, "Extra worth of sun on the flowers route")
+    solitary = Parameter(1.5, 0.0, 5.0, "Cost of a solitary symbol on a card")
+    gregarious = Parameter(1.5, 0.0, 6.0, "Worth of a gregarious symbol on a card")
+    company_for_flowers = Parameter(0.5, 0.0, 3.0, "Extra weight on both symbols on the flowers route")
+    fresh_card = Parameter(0.2, 0.0, 1.0, "Worth of a card being on top for next round")
+    patience = Parameter(6.0, 1.0, 10.0, "The most rounds ahead for which it builds")
+
+    thrift = Parameter(0.05, 0.0, 0.4, "Points it charges for each sun, so as to afford more cards")
+    feed_own = Parameter(0.4, -0.5, 2.0, "On the fire route, worth of the fire that a card will start")
+    feed_rival = Parameter(0.5, 0.0, 4.0, "Cost of starting fire for a rival on the fire route")
+    feed_first = Parameter(0.3, 0.0, 2.0, "Worth of starting fire when it acts early next round")
+    feed_heat = Parameter(0.03, 0.0, 0.3, "Cost of each point of heat that a card will add")
+
+    tree_point = Parameter(1.0, 0.2, 3.0, "Worth of a trees point on that route")
+    fire_point = Parameter(1.0, 0.2, 3.0, "Worth of a fire point on that route")
+    flower_point = Parameter(1.0, 0.2, 3.0, "Worth of a lasting flower on that route")
+    flower_card = Parameter(0.6, 0.0, 2.0, "Worth of a flower on a card, against a lasting one")
+    any_point = Parameter(0.15, 0.0, 0.6, "Worth of a point on any route")
+    dear_first = Parameter(0.02, 0.0, 0.2, "Liking for dear trees, which leaves cheap kinds for poor rounds")
+    repeat_tree = Parameter(1.0, 0.0, 5.0, "Worth of being allowed the same action twice")
+    forest_lines = Parameter(0.5, 0.0, 1.5, "Weight on progress toward a column's or row's bonus")
+    corners = Parameter(0.15, -0.5, 1.0, "Worth of planting beside an empty corner")
+
+    block = Parameter(1.5, 0.0, 8.0, "Worth of taking a point from a rival one round from winning")
+    deny_fire = Parameter(0.5, 0.0, 2.0, "Share of that for putting out fire before the rival can")
+    exposure = Parameter(0.1, 0.0, 0.6, "Cost of standing just ahead of a rival with wind")
+    stalk = Parameter(0.1, 0.0, 0.8, "Worth of standing just behind a rival")
+    tree_pace = Parameter(1.0, 0.4, 2.0, "Trees points it expects a round, at a plant total of 6")
+    fire_pace = Parameter(1.3, 0.4, 3.0, "Fire points it expects a round, at a water total of 5")
+    flower_pace = Parameter(1.0, 0.4, 2.5, "Growth in flowers it expects a round, at a sun total of 7")
+    commitment = Parameter(0.7, 0.0, 1.0, "How firmly it holds to its own, or its nearest, route")

@@ -1,0 +1,22 @@
+"""The `random` strategy, specified exactly so that other implementations can be checked against it."""
+
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.step import choice_of
+from lfsim.simcore.engine.streams import any_bit
+from lfsim.simcore.terms import DISCARD, DRAW, ENOUGH, IGNORE, LONELINESS, STOP
+from lfsim.strategies.base import Decider
+
+
+class Random(Decider):
+    """Chooses evenly among what is legal, and draws until the next card could bust it."""
+
+    name = "random"
+
+    def draw(self, game: Game) -> int:
+        room = game.rules.bust_limit - game.seats[game.seat].total[LONELINESS]
+        spending = 1 << DISCARD | 1 << IGNORE
+        wanted = game.options & ((room > 0) << DRAW | (room == 1) << STOP | (room == 0) * spending)
+        return any_bit(self._stream, wanted or 1 << STOP)
+
+    def decide(self, game: Game) -> int:
+        return choice_of(game, any_bit(self._stream, game.options & ~(1 << ENOUGH)))

@@ -1,0 +1,11 @@
+"""The built-in strategies, by name."""
+
+from lfsim.strategies.base import Decider
+from lfsim.strategies.heuristic.players import Adaptive, FireExtinguisher, LotusEngine, TreeRush
+from lfsim.strategies.random_play import Random
+from lfsim.strategies.search import Search
+
+BUILT_IN: dict[str, type[Decider]] = {
+    strategy.name: strategy for strategy in (TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search, Random)
+}
+NAMED = (TreeRush.name, FireExtinguisher.name, LotusEngine.name)

@@ -1,0 +1,164 @@
+"""Monte Carlo search: try each option, and let `adaptive` play the game out many times."""
+
+from math import sqrt
+from typing import Annotated, Any
+
+from lfsim.simcore.engine.drawing import remember_seat
+from lfsim.simcore.engine.scoring import score
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.step import apply_to_line, apply_to_turn, choice_of, option_of
+from lfsim.simcore.engine.streams import next_luck
+from lfsim.simcore.engine.table import Hooks, Table, play_round, start_chance
+from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.native.compiling import entry, kernel, subroutine
+from lfsim.simcore.native.primitives import call_hook, copy_bytes, count_bits, lowest_bit, scratch
+from lfsim.simcore.native.records import Record, record, size_of
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import DRAW, DRAWING, GAME_OVER, LONELINESS, NO_CHOICE
+from lfsim.strategies.base import Decider, Notes, Parameter, fresh_mind
+from lfsim.strategies.heuristic.players import Adaptive
+from lfsim.strategies.hooks import compiled_hooks
+
+_MIND_BYTES = size_of(Adaptive._layout_)
+_GAME_BYTES = size_of(Game)
+_OPTIONS = 64
+_FIRST_SAMPLE = 12
+
+
+@record
+class Policy(Record):
+    """The player who fills every seat of an imagined game."""
+
+    hooks: Hooks
+    mind: Adaptive
+
+
+@record
+class Imagined(Record):
+    table: Table
+    minds: Annotated[list[Adaptive], MAX_PLAYERS]
+
+
+@record
+class Tally(Record):
+    """For each option, the sum and the sum of squares of its lead over the policy's own choice."""
+
+    lead: Annotated[list[float], _OPTIONS]
+    squares: Annotated[list[float], _OPTIONS]
+
+
+_new_imagined, _new_tally = scratch(Imagined), scratch(Tally)
+
+
+def prepare_policy(policy: Policy, rules: Rules, players: int) -> None:
+    policy.hooks = compiled_hooks(Adaptive)
+    copy_bytes(policy.mind, fresh_mind(Adaptive, {}, rules, players), _MIND_BYTES)
+
+
+@kernel
+def _imagine(imagined: Imagined, policy: Policy, game: Game, key: int) -> None:
+    table = imagined.table
+    copy_bytes(table.game, game, _GAME_BYTES)
+    table.is_illegal, table.journal_room = False, 0
+    for who in range(game.players):
+        copy_bytes(imagined.minds[who], policy.mind, _MIND_BYTES)
+        table.chairs[who].hooks = policy.hooks
+        table.chairs[who].mind = imagined.minds[who]  # type: ignore[assignment]
+    start_chance(table, key)
+    if game.decision == DRAWING:
+        # Lines already drawn are hidden, so everyone else draws afresh.
+        table.game.drawn = 0
+        remember_seat(table.game, table.aside)
+
+
+@subroutine
+def _play_out(imagined: Imagined, policy: Policy, game: Game, option: int, key: int) -> float:
+    """Take an option, play to the end, and give the player's share of the win."""
+    table = imagined.table
+    _imagine(imagined, policy, game, key)
+    if game.decision == DRAWING:
+        apply_to_line(table.game, table.aside, option, next_luck(table.chance[game.seat]))
+    else:
+        apply_to_turn(table.game, option)
+    while table.game.decision != GAME_OVER and not table.is_illegal and not game.interrupt.raised:
+        play_round(table)
+    return (table.game.winners >> game.seat & 1) / max(count_bits(table.game.winners), 1)
+
+
+@entry("the advice")
+def win_share(imagined: Imagined, policy: Policy, game: Game, option: int, key: int) -> float:
+    return _play_out(imagined, policy, game, option, key)
+
+
+@kernel
+def _margin(end: Game, me: int) -> float:
+    """How far ahead of its nearest rival a player finished, as a share of the goal."""
+    own = rival = 0.0
+    for who in range(end.players):
+        for route in range(3):
+            progress = score(end.seats[who], route) / end.rules.goal[route]
+            if who == me:
+                own = max(own, progress)
+            else:
+                rival = max(rival, progress)
+    return own - rival
+
+
+class Search(Decider):
+    """Plays each option out many times with `adaptive` in every seat, and takes the one that wins most."""
+
+    name = "search"
+    budget = Parameter(600, 10, 1_000_000, "The most games it plays out for one decision")
+    doubt = Parameter(0.8, 0.0, 4.0, "Standard errors by which an option must beat adaptive's own choice")
+    margin = Parameter(1.0, 0.0, 5.0, "Weight on the winning margin beside the win, which steadies the estimate")
+    _policy = Notes(Policy)
+
+    def decide(self, game: Game) -> int:
+        imagined, tally, policy = _new_imagined(), _new_tally(), self._policy
+        _imagine(imagined, policy, game, 0)
+        usual = call_hook(policy.hooks.address[0][game.decision], imagined.minds[0], game, NO_CHOICE)
+        if usual == DRAW and game.decision == DRAWING:
+            if game.seats[game.seat].total[LONELINESS] < game.rules.bust_limit - 1:
+                return DRAW
+        own = option_of(game, usual)
+        rivals = game.options & ~(1 << own)
+        for option in range(_OPTIONS):
+            tally.lead[option] = tally.squares[option] = 0.0
+
+        # All options meet the same luck. Those that fall behind are dropped, and the rest get the budget.
+        spent, games, next_look = 0, 0, _FIRST_SAMPLE
+        best, best_lead = own, 0.0
+        while rivals and spent < self.budget and not game.interrupt.raised:
+            key = next_luck(self._stream)
+            baseline = _play_out(imagined, policy, game, own, key)
+            baseline += self.margin * _margin(imagined.table.game, game.seat)
+            games += 1
+            spent += 1 + count_bits(rivals)
+            best, best_lead, left = own, 0.0, rivals
+            worst, worst_lead = own, 1e9
+            while left:
+                option = lowest_bit(left)
+                left &= left - 1
+                lead = _play_out(imagined, policy, game, option, key) - baseline
+                lead += self.margin * _margin(imagined.table.game, game.seat)
+                tally.lead[option] += lead
+                tally.squares[option] += lead * lead
+                error = sqrt(tally.squares[option])
+                if tally.lead[option] - self.doubt * error > best_lead:
+                    best, best_lead = option, tally.lead[option] - self.doubt * error
+                if tally.lead[option] < worst_lead:
+                    worst, worst_lead = option, tally.lead[option]
+                if games >= _FIRST_SAMPLE and tally.lead[option] <= -1.5 * error:
+                    rivals &= ~(1 << option)
+            if games >= next_look and count_bits(rivals) > 1:
+                rivals &= ~(1 << worst)
+                next_look = games + self.budget // (4 * count_bits(rivals | 1 << own) ** 2) + 1
+        return choice_of(game, best)
+
+    @classmethod
+    def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
+        prepare_policy(mind._policy, rules, players)
+
+    @classmethod
+    def _effort(cls, values: dict[str, float]) -> float:
+        return 10.0 * values["budget"]

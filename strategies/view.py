@@ -1,0 +1,313 @@
+"""The game as a user's strategy reads it. Nothing here changes the game, and seats count from 1."""
+
+import inspect
+
+from lfsim.simcore.engine import actions, drawing, scoring, upkeep
+from lfsim.simcore.engine import state as engine
+from lfsim.simcore.engine.step import ILLEGAL, choice_of, option_of
+from lfsim.simcore.native.compiling import Kernel, kernel
+from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.records import Record, record
+from lfsim.simcore.terms import (
+    BONUS,
+    DRAWING,
+    FLOWER,
+    LONELINESS,
+    LOWEST_FIRE,
+    PLACING,
+    ROCKS,
+    SOLITARY,
+    STEALING,
+    SUN,
+)
+
+NONE = -1
+_ME = -1000
+
+
+@kernel
+def _who(game: engine.Game, seat: int) -> int:
+    if seat == _ME:
+        return game.seat
+    if not 1 <= seat <= game.players:
+        raise IndexError("there is no such seat: seats count from 1")
+    return seat - 1
+
+
+@kernel
+def _route(route: int) -> int:
+    if not 0 <= route < 3:
+        raise IndexError("a route is TREES, FIRE or FLOWERS")
+    return route
+
+
+@kernel
+def _element(element: int) -> int:
+    if not SUN <= element <= FLOWER:
+        raise IndexError("an element is SUN, WATER, PLANT, WIND or FLOWER")
+    return element
+
+
+@kernel
+def _card(game: engine.Game, card: int) -> int:
+    if not 0 <= card < game.rules.animal_kinds:
+        raise IndexError("that is not an animal card")
+    return card
+
+
+@kernel
+def _tree(game: engine.Game, tree: int) -> int:
+    if not 0 <= tree < game.rules.tree_kinds:
+        raise IndexError("that is not a kind of tree")
+    return tree
+
+
+@kernel
+def _rock_after(game: engine.Game, steps: int) -> int:
+    if not 1 <= steps <= ROCKS - game.players:
+        raise IndexError("no move is that long")
+    rock = game.seats[game.seat].rock
+    while steps:
+        rock = actions.next_rock(rock)
+        steps -= game.spirit_on[rock] == engine.NOBODY
+    return rock
+
+
+@record
+class Game(Record):
+    """The position, as the player to move may know it. A `seat` that is left out is the player's own."""
+
+    _game: engine.Game
+
+    # The decision
+
+    def options(self) -> list[int]:
+        """Every legal choice."""
+        bits = self._game.options
+        choices = [0] * count_bits(bits)
+        for at in range(len(choices)):
+            choices[at] = choice_of(self._game, lowest_bit(bits))
+            bits &= bits - 1
+        return choices
+
+    def can(self, choice: int) -> bool:
+        """Whether a choice is legal."""
+        return option_of(self._game, choice) != ILLEGAL
+
+    def bust_chance(self) -> float:
+        """While drawing: the exact chance that one more card reaches the bust limit."""
+        return drawing.bust_chance(self._game) if self._game.decision == DRAWING else 0.0
+
+    @property
+    def last_card(self) -> int:
+        """The last card of the line, or NONE."""
+        return drawing.last_card(self._game) if self._game.seats[self._game.seat].line_size else NONE
+
+    @property
+    def next_card(self) -> int:
+        """The attracted card on top of the deck, or NONE if the top card is unknown."""
+        seat = self._game.seats[self._game.seat]
+        return self._game.piles[self._game.seat].deck[seat.deck_size - 1] if seat.known else NONE
+
+    @property
+    def actions_left(self) -> int:
+        """Actions not yet begun this turn."""
+        return self._game.seats[self._game.seat].actions
+
+    @property
+    def budget(self) -> int:
+        """In `attract` and `extinguish`: the sun or water left."""
+        return self._game.budget
+
+    @property
+    def victim(self) -> int:
+        """In `steal`: the seat that was jumped. Otherwise NONE."""
+        return actions.victim(self._game) + 1 if self._game.decision == STEALING else NONE
+
+    @property
+    def tree_in_hand(self) -> int:
+        """In `place`: the tree being planted. Otherwise NONE."""
+        return self._game.tree if self._game.decision == PLACING else NONE
+
+    @property
+    def bonus_on_offer(self) -> int:
+        """In `bonus`: the action offered. Otherwise NONE."""
+        return self._game.bonus if self._game.decision == BONUS else NONE
+
+    # The players
+
+    @property
+    def me(self) -> int:
+        """The player's own seat."""
+        return self._game.seat + 1
+
+    @property
+    def players(self) -> int:
+        """How many play."""
+        return self._game.players
+
+    @property
+    def round(self) -> int:
+        """The round, from 1."""
+        return self._game.round
+
+    @property
+    def sacred_tree(self) -> int:
+        """The seat that acts first this round."""
+        return self._game.sacred_tree + 1
+
+    def rivals(self) -> list[int]:
+        """The other seats, clockwise."""
+        return [(self._game.seat + step) % self._game.players + 1 for step in range(1, self._game.players)]
+
+    def total(self, element: int, seat: int = _ME) -> int:
+        """Line, trees and forest bonuses in one element."""
+        return self._game.seats[_who(self._game, seat)].total[_element(element)]
+
+    def loneliness(self, seat: int = _ME) -> int:
+        """Solitary minus gregarious symbols in the line."""
+        return self._game.seats[_who(self._game, seat)].total[LONELINESS]
+
+    def score(self, route: int, seat: int = _ME) -> int:
+        """One of the three scores, as it stands."""
+        return scoring.score(self._game.seats[_who(self._game, seat)], _route(route))
+
+    def tiles(self, route: int, seat: int = _ME) -> int:
+        """Victory tiles of one kind."""
+        return self._game.seats[_who(self._game, seat)].tiles[_route(route)]
+
+    def fragments(self, seat: int = _ME) -> int:
+        """Fragments held."""
+        return self._game.seats[_who(self._game, seat)].fragments
+
+    def rock(self, seat: int = _ME) -> int:
+        """The rock that a spirit stands on, 0 to 11."""
+        return self._game.seats[_who(self._game, seat)].rock
+
+    def owns(self, tree: int, seat: int = _ME) -> bool:
+        """Whether a kind of tree is in a forest."""
+        return self._game.seats[_who(self._game, seat)].kinds >> _tree(self._game, tree) & 1 == 1
+
+    def cells(self, seat: int = _ME) -> list[int]:
+        """The filled cells of a forest."""
+        cells = self._game.seats[_who(self._game, seat)].cells
+        return [cell for cell in range(15) if cells >> cell & 1]
+
+    def line(self, seat: int = _ME) -> list[int]:
+        """The cards of a line, in the order drawn. Rivals' lines are empty until all have drawn."""
+        who = _who(self._game, seat)
+        return [self._game.piles[who].line[at] for at in range(self._game.seats[who].line_size)]
+
+    def deck(self, seat: int = _ME) -> list[int]:
+        """The cards of a deck. Their order tells nothing, but for attracted cards: the last is on top."""
+        who = _who(self._game, seat)
+        return [self._game.piles[who].deck[at] for at in range(self._game.seats[who].deck_size)]
+
+    def discards(self, seat: int = _ME) -> list[int]:
+        """The cards of a discard pile."""
+        who = _who(self._game, seat)
+        return [self._game.piles[who].discard[at] for at in range(self._game.seats[who].discard_size)]
+
+    # The table
+
+    def market(self) -> list[int]:
+        """The cards face up."""
+        game = self._game
+        return [game.market[slot] for slot in range(engine.SLOTS) if game.market_price[slot] != engine.UNAVAILABLE]
+
+    def circle(self) -> list[int]:
+        """The value of each fire tile on the circle, lowest first."""
+        return [LOWEST_FIRE + level for level in range(3) for _ in range(self._game.circle[level])]
+
+    @property
+    def heat(self) -> int:
+        """The summed value of the fire on the circle: the water that keeps varans away."""
+        return upkeep.heat(self._game)
+
+    def bonus_after(self, steps: int) -> int:
+        """The bonus action of the rock that a move would end on."""
+        return self._game.rules.rock_bonus[_rock_after(self._game, steps)]
+
+    def jumped_by(self, steps: int) -> list[int]:
+        """The seats that a move would jump, in order."""
+        game, seats = self._game, []
+        rock, last = game.seats[game.seat].rock, _rock_after(game, steps)
+        while rock != last:
+            rock = actions.next_rock(rock)
+            if game.spirit_on[rock] != engine.NOBODY:
+                seats.append(game.spirit_on[rock] + 1)
+        return seats
+
+    def tree_stock(self, tree: int) -> int:
+        """Trees of one kind left to plant."""
+        return self._game.tree_stock[_tree(self._game, tree)]
+
+    @property
+    def fragment_stock(self) -> int:
+        """Fragments left to take."""
+        return self._game.fragment_stock
+
+    @property
+    def varan_stock(self) -> int:
+        """Varans left to hand out."""
+        return self._game.varan_stock
+
+    # Components and rules
+
+    def card_cost(self, card: int) -> int:
+        """The sun that attracts a card."""
+        return self._game.rules.card_cost[_card(self._game, card)]
+
+    def card_yield(self, card: int, element: int) -> int:
+        """What a card adds to a line in one element."""
+        return self._game.rules.card_yield[_card(self._game, card)][_element(element)]
+
+    def card_level(self, card: int) -> int:
+        """1, 2 or 3; 0 for starters and varans."""
+        return self._game.rules.card_level[_card(self._game, card)]
+
+    def is_solitary(self, card: int) -> bool:
+        """Whether a card has the solitary symbol. False for NONE, as are the next two."""
+        return card != NONE and self._game.rules.card_yield[_card(self._game, card)][SOLITARY] > 0
+
+    def is_gregarious(self, card: int) -> bool:
+        """Whether a card has the gregarious symbol."""
+        return card != NONE and self._game.rules.card_yield[_card(self._game, card)][LONELINESS] < 0
+
+    def is_varan(self, card: int) -> bool:
+        """Whether a card is a fire varan."""
+        return card == self._game.rules.varan
+
+    def tree_cost(self, tree: int) -> int:
+        """The plant total that plants a tree."""
+        return self._game.rules.tree_cost[_tree(self._game, tree)]
+
+    def tree_yield(self, tree: int, element: int) -> int:
+        """What a tree yields in one element."""
+        return self._game.rules.tree_yield[_tree(self._game, tree)][_element(element)]
+
+    def goal(self, route: int) -> int:
+        """The score that ends the game."""
+        return self._game.rules.goal[_route(route)]
+
+    @property
+    def bust_limit(self) -> int:
+        """The loneliness at which a player busts."""
+        return self._game.rules.bust_limit
+
+
+def _refuse_change(game: Game, name: str, value: object) -> None:
+    raise AttributeError(f"'{name}' cannot be changed: a strategy only reads the game")
+
+
+MEMBERS = {
+    name: getattr(member, "fget", member)
+    for name, member in vars(Game).items()
+    if not name.startswith("_") and (inspect.isfunction(member) or isinstance(member, property))
+}
+for _name, _value in {
+    "_compiled_": {name: Kernel(function, Game, forceinline=True) for name, function in MEMBERS.items()},
+    "_writable_": (),
+    "__setattr__": _refuse_change,
+}.items():
+    setattr(Game, _name, _value)
