@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import permutations
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -12,10 +12,10 @@ from lfsim.simcore.engine.batch import FIELDS, Batch, play_batch
 from lfsim.simcore.engine.setup import Gift, new_game
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import key_of
-from lfsim.simcore.engine.table import JOURNAL_STEPS, Hooks, Journal, Mind
+from lfsim.simcore.engine.table import Hooks, Journal, Mind
 from lfsim.simcore.errors import StrategyError
 from lfsim.simcore.native.compiling import Columns, Counts
-from lfsim.simcore.native.records import size_of
+from lfsim.simcore.native.records import aligned, size_of
 from lfsim.simcore.records.wording import choice_text, options_text
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES
@@ -82,14 +82,14 @@ class Chunk:
     ) -> None:
         self.rules, self.lineup, self.seed, self.games = rules, lineup, seed, games
         self.seatings = seatings([contestant.name for contestant in lineup], fixed_seats, gift)
-        self.batch = batch = Batch()
+        self.batch = batch = aligned(Batch)
         batch.key, batch.first_game, batch.count_usage = key_of(seed, series), games.start, count_usage
         batch.seating_count = len(self.seatings)
         self._starts = {given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}}
         for seating, (order, given) in zip(batch.seatings, self.seatings, strict=False):
             seating.start = self._starts[given]
             seating.entrant[: len(order)] = order
-        self._minds = [type(contestant.mind)() for contestant in lineup]
+        self._minds = [aligned(type(contestant.mind)) for contestant in lineup]
         for entrant, contestant, mind in zip(batch.entrants, lineup, self._minds, strict=False):
             entrant.chair.hooks, entrant.chair.mind = contestant.hooks, mind
             entrant.fresh_mind, entrant.mind_bytes = contestant.mind, size_of(mind)
@@ -121,11 +121,9 @@ class Chunk:
 
     def play_with_journal(self) -> tuple[Played | None, list[int]]:
         """Play a chunk of one game, and also return its steps."""
-        steps = np.empty(JOURNAL_STEPS, np.int64)
-        journal: Any = Journal
-        self.batch.table.journal = journal.from_buffer(steps)
-        self.batch.table.journal_room = JOURNAL_STEPS
-        return self.play(), steps[: self.batch.table.steps].tolist()
+        journal = Journal()
+        self.batch.table.journal, self.batch.table.is_journaled = journal, True
+        return self.play(), journal.steps[: journal.length]
 
     def _fault(self, error: Exception | None) -> StrategyError:
         table, number = self.batch.table, self.games.start + self.batch.played

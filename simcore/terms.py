@@ -24,6 +24,8 @@ DRAW, STOP, DISCARD, IGNORE, TAKE, DECLINE, ENOUGH = range(40, 47)
 DONE = -100
 INHERIT = -101
 NO_CHOICE = -102
+# DRAW, and again without being asked for as long as `drawing.is_carefree` holds.
+DRAW_ON = -103
 WORDS = {DRAW: "draw", STOP: "stop", DISCARD: "discard", IGNORE: "ignore", TAKE: "take", DECLINE: "decline"}
 
 LOWEST_FIRE = 2

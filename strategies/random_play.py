@@ -3,7 +3,7 @@
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import choice_of
 from lfsim.simcore.engine.streams import any_bit
-from lfsim.simcore.terms import DISCARD, DRAW, ENOUGH, IGNORE, LONELINESS, STOP
+from lfsim.simcore.terms import DISCARD, DRAW, DRAW_ON, ENOUGH, IGNORE, LONELINESS, STOP
 from lfsim.strategies.base import Decider
 
 
@@ -14,8 +14,10 @@ class Random(Decider):
 
     def draw(self, game: Game) -> int:
         room = game.rules.bust_limit - game.seats[game.seat].total[LONELINESS]
+        if room > 1:
+            return DRAW_ON if game.options >> DRAW & 1 else STOP
         spending = 1 << DISCARD | 1 << IGNORE
-        wanted = game.options & ((room > 0) << DRAW | (room == 1) << STOP | (room == 0) * spending)
+        wanted = game.options & (1 << DRAW | 1 << STOP if room else spending)
         return any_bit(self._stream, wanted or 1 << STOP)
 
     def decide(self, game: Game) -> int:

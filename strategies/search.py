@@ -14,7 +14,7 @@ from lfsim.simcore.native.compiling import entry, kernel, subroutine
 from lfsim.simcore.native.primitives import call_hook, copy_bytes, count_bits, lowest_bit, scratch
 from lfsim.simcore.native.records import Record, record, size_of
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import DRAW, DRAWING, GAME_OVER, LONELINESS, NO_CHOICE
+from lfsim.simcore.terms import DRAW_ON, DRAWING, NO_CHOICE
 from lfsim.strategies.base import Decider, Notes, Parameter, fresh_mind
 from lfsim.strategies.heuristic.players import Adaptive
 from lfsim.strategies.hooks import compiled_hooks
@@ -59,7 +59,7 @@ def prepare_policy(policy: Policy, rules: Rules, players: int) -> None:
 def _imagine(imagined: Imagined, policy: Policy, game: Game, key: int) -> None:
     table = imagined.table
     copy_bytes(table.game, game, _GAME_BYTES)
-    table.is_illegal, table.journal_room = False, 0
+    table.is_journaled = False
     for who in range(game.players):
         copy_bytes(imagined.minds[who], policy.mind, _MIND_BYTES)
         table.chairs[who].hooks = policy.hooks
@@ -80,8 +80,8 @@ def _play_out(imagined: Imagined, policy: Policy, game: Game, option: int, key: 
         apply_to_line(table.game, table.aside, option, next_luck(table.chance[game.seat]))
     else:
         apply_to_turn(table.game, option)
-    while table.game.decision != GAME_OVER and not table.is_illegal and not game.interrupt.raised:
-        play_round(table)
+    while play_round(table):
+        pass
     return (table.game.winners >> game.seat & 1) / max(count_bits(table.game.winners), 1)
 
 
@@ -117,9 +117,8 @@ class Search(Decider):
         imagined, tally, policy = _new_imagined(), _new_tally(), self._policy
         _imagine(imagined, policy, game, 0)
         usual = call_hook(policy.hooks.address[0][game.decision], imagined.minds[0], game, NO_CHOICE)
-        if usual == DRAW and game.decision == DRAWING:
-            if game.seats[game.seat].total[LONELINESS] < game.rules.bust_limit - 1:
-                return DRAW
+        if usual == DRAW_ON:
+            return DRAW_ON
         own = option_of(game, usual)
         rivals = game.options & ~(1 << own)
         for option in range(_OPTIONS):

@@ -174,7 +174,6 @@ def attract(game: Game, slot: int) -> None:
     game.piles[game.seat].deck[seat.deck_size] = card
     seat.deck_size += 1
     seat.known += 1
-    add(seat.deck_total, game.rules.card_yield[card])
     add(seat.owned_total, game.rules.card_yield[card])
     _offer_more(game, affordable(game.market_price, game.budget))
 

@@ -9,7 +9,7 @@ from lfsim.simcore.engine.table import Chair, Mind, Table, play_round, start_cha
 from lfsim.simcore.native.compiling import Columns, Counts, entry, kernel
 from lfsim.simcore.native.primitives import copy_bytes, lowest_bit, scramble
 from lfsim.simcore.native.records import I8, LINK, Record, offset_of, record
-from lfsim.simcore.terms import COUNT_NAMES, ROUND_OVER, ROUTE_NAMES
+from lfsim.simcore.terms import COUNT_NAMES, GAME_OVER, ROUTE_NAMES
 
 # The columns written for each game and seat.
 FIELDS = (*ROUTE_NAMES, "won", "goals_met", "rounds", "led_midgame", "ran_out", "trace", *COUNT_NAMES)
@@ -120,8 +120,18 @@ def _note_usage(batch: Batch) -> None:
 
 
 @kernel
+def _trace(table: Table) -> int:
+    """A hash of the cards turned up and of where everyone ended, which tells one game from another."""
+    trace = table.chance[limits.MAX_PLAYERS].state
+    for who in range(table.game.players):
+        seat = table.game.seats[who]
+        trace = scramble(trace + table.chance[who].state + (seat.kinds << 24 | seat.cells << 4 | seat.rock))
+    return trace & 0x7FFFFFFF
+
+
+@kernel
 def _note_result(batch: Batch, results: Columns) -> None:
-    game, row = batch.table.game, batch.played
+    game, row, trace = batch.table.game, batch.played, _trace(batch.table)
     for who in range(game.players):
         for route in range(3):
             results[route, row, who] = score(game.seats[who], route)
@@ -130,7 +140,7 @@ def _note_result(batch: Batch, results: Columns) -> None:
         results[_ROUNDS, row, who] = game.round
         results[_LED_MIDGAME, row, who] = batch.leader[(game.round + 1) >> 1] == who
         results[_RAN_OUT, row, who] = game.ran_out
-        results[_TRACE, row, who] = scramble(batch.table.trace) & 0x7FFFFFFF
+        results[_TRACE, row, who] = trace
         for counted in range(_COUNTED):
             results[_COUNTS + counted, row, who] = game.counts[who][counted]
 
@@ -143,13 +153,10 @@ def play_batch(batch: Batch, results: Columns, by_round: Counts) -> None:
         number = batch.first_game + batch.played
         seating = batch.seatings[number % batch.seating_count]
         _set_up(batch, seating, number)
-        while True:
-            play_round(table)
-            if table.is_illegal or batch.interrupt.raised:
-                return
-            if table.game.decision != ROUND_OVER:
-                break
+        while play_round(table):
             _note_round(batch, seating, by_round)
+        if table.game.decision != GAME_OVER:
+            return
         _note_result(batch, results)
         if batch.count_usage:
             _note_usage(batch)

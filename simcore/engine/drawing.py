@@ -1,6 +1,6 @@
 """The first phase of a round: turning cards into a line."""
 
-from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, Seat
+from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, RuleData, Seat
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.primitives import BLOCK, add, copy_block, count_bits, subtract
@@ -52,15 +52,11 @@ def last_card(game: Game) -> int:
 
 
 @kernel
-def _shuffle(seat: Seat, piles: Piles) -> None:
-    """The discard pile becomes the deck. With the deck empty, it is whatever is owned and not in the line."""
-    copy_cards(piles.deck, 0, piles.discard, seat.discard_size)
-    seat.deck_size, seat.discard_size = seat.discard_size, 0
-    seat.deck_total = seat.owned_total
-    subtract(seat.deck_total, seat.total)
-    add(seat.deck_total, seat.forest)
-    if seat.ignored_count:
-        seat.deck_total[LONELINESS] -= seat.ignored_count
+def next_cards(seat: Seat, piles: Piles) -> tuple[Pile, int, int]:
+    """The cards that the next draw could turn up, each as likely: a pile, and a range of places in it."""
+    if seat.deck_size:
+        return piles.deck, (seat.deck_size - 1) * (seat.known > 0), seat.deck_size
+    return piles.discard, 0, seat.discard_size
 
 
 @kernel
@@ -69,23 +65,34 @@ def bust_chance(game: Game) -> float:
     seat = game.seats[game.seat]
     if seat.total[LONELINESS] != game.rules.bust_limit - 1:
         return 0.0
-    if seat.known:
-        return game.rules.card_yield[game.piles[game.seat].deck[seat.deck_size - 1]][SOLITARY]
-    if seat.deck_size:
-        return seat.deck_total[SOLITARY] / seat.deck_size
-    return (seat.owned_total[SOLITARY] - seat.total[SOLITARY]) / max(seat.discard_size, 1)
+    pile, first, end = next_cards(seat, game.piles[game.seat])
+    solitary = 0
+    for position in range(first, end):
+        solitary += game.rules.card_yield[pile[position]][SOLITARY]
+    return solitary / max(end - first, 1)
 
 
 @kernel
-def _offer_drawing(game: Game, seat: Seat, just_drawn: bool) -> None:
+def _can_draw(rules: RuleData, seat: Seat) -> bool:
+    return (seat.total[LONELINESS] < rules.bust_limit) & (seat.deck_size + seat.discard_size > 0)
+
+
+@kernel
+def offer_drawing(game: Game, seat: Seat, just_drawn: bool) -> None:
     rules = game.rules
-    can_draw = (seat.total[LONELINESS] < rules.bust_limit) & (seat.deck_size + seat.discard_size > 0)
-    can_stop = seat.line_size > 0
+    can_stop = just_drawn or seat.line_size > 0
     can_spend = can_stop & (seat.fragments > 0) & (just_drawn | rules.fragment_chain)
-    game.options = can_draw << DRAW | can_stop << STOP | can_spend << DISCARD
-    game.just_drawn = just_drawn
+    game.options = _can_draw(rules, seat) << DRAW | can_stop << STOP | can_spend << DISCARD
     if rules.fragment_ignores and just_drawn and can_spend and rules.card_yield[last_card(game)][SOLITARY]:
         game.options |= 1 << IGNORE
+
+
+@kernel
+def is_carefree(rules: RuleData, seat: Seat, card: int) -> bool:
+    """After drawing `card`: no card could bust the line, and no fragment could banish a varan."""
+    could_bust = seat.total[LONELINESS] >= rules.bust_limit - 1
+    could_banish = (card == rules.varan) & (seat.fragments > 0)
+    return not (could_bust | could_banish) and seat.deck_size + seat.discard_size > 0
 
 
 @kernel
@@ -106,30 +113,25 @@ def begin_line(game: Game, aside: Aside, who: int) -> None:
     game.seat = who
     game.decision = DRAWING
     game.options = 1 << DRAW
-    game.just_drawn = False
     if not _is_last_to_draw(game):
         remember_seat(game, aside)
 
 
 @kernel
-def draw(game: Game, luck: int) -> None:
-    seat, piles = game.seats[game.seat], game.piles[game.seat]
+def turn_card(rules: RuleData, seat: Seat, piles: Piles, luck: int) -> int:
+    """Move the deck's top card to the line, and say which it was."""
     if not seat.deck_size:
-        _shuffle(seat, piles)
+        copy_cards(piles.deck, 0, piles.discard, seat.discard_size)
+        seat.deck_size, seat.discard_size = seat.discard_size, 0
     top = seat.deck_size - 1
     is_known = seat.known > 0
     position = max(pick(luck, top + 1), top * is_known)
-    card = piles.deck[position]
+    card, length = piles.deck[position], seat.line_size
     seat.known -= is_known
-    seat.deck_size = top
-    piles.deck[position] = piles.deck[top]
-    if game.rules.fragment_ignores:
-        piles.ignored[seat.line_size] = False
-    piles.line[seat.line_size] = card
-    seat.line_size += 1
-    add(seat.total, game.rules.card_yield[card])
-    subtract(seat.deck_total, game.rules.card_yield[card])
-    _offer_drawing(game, seat, True)
+    seat.deck_size, seat.line_size = top, length + 1
+    piles.deck[position], piles.line[length], piles.ignored[length] = piles.deck[top], card, False
+    add(seat.total, rules.card_yield[card])
+    return card
 
 
 @kernel
@@ -153,7 +155,7 @@ def spend_fragment(game: Game, option: int) -> None:
         else:
             piles.discard[seat.discard_size] = card
             seat.discard_size += 1
-    _offer_drawing(game, seat, False)
+    offer_drawing(game, seat, False)
 
 
 @kernel

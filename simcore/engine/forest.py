@@ -34,6 +34,16 @@ def open_cells(cells: int) -> int:
 
 
 @kernel
+def completing_cells(filled: int) -> int:
+    """The cells that alone stand between a forest and one of its bonuses."""
+    completing = 0
+    for cells, _, _ in FOREST_BONUSES:
+        missing = cells & ~filled
+        completing |= missing * (missing & (missing - 1) == 0)
+    return completing
+
+
+@kernel
 def grow(game: Game, seat: Seat, tree: int, cell: int) -> None:
     """Add a tree, and any forest bonus it completes, to a seat's totals."""
     seat.cells |= 1 << cell

@@ -6,6 +6,7 @@ from functools import lru_cache
 from lfsim.simcore.engine import forest
 from lfsim.simcore.engine.state import NOBODY, SLOTS, UNAVAILABLE, Game, Interrupt, RuleData
 from lfsim.simcore.native.primitives import add
+from lfsim.simcore.native.records import aligned
 from lfsim.simcore.rulebook.components import MARKET_LEVELS, Animal
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import CELL_NAMES, REVEALING, ROCK_BONUS, ROCKS
@@ -30,7 +31,7 @@ def _yield_of(animal: Animal) -> list[int]:
 
 @lru_cache(maxsize=64)
 def _rule_data(rules: Rules) -> RuleData:
-    data = RuleData()
+    data = aligned(RuleData)
     data.goal[:] = rules.goals
     data.bust_limit, data.circle_capacity = rules.bust_limit, rules.circle_capacity
     data.round_cap = rules.round_cap
@@ -59,7 +60,6 @@ def _deal(game: Game, who: int, card: int) -> None:
     seat = game.seats[who]
     game.piles[who].deck[seat.deck_size] = card
     seat.deck_size += 1
-    add(seat.deck_total, game.rules.card_yield[card])
     add(seat.owned_total, game.rules.card_yield[card])
 
 

@@ -55,7 +55,6 @@ class RuleData(Record):
 class Seat(Record):
     total: Totals  # line, trees and forest bonuses
     forest: Totals  # trees and forest bonuses
-    deck_total: Totals
     owned_total: Totals  # deck, line and discard pile
     kinds: int  # bits: the kinds of tree planted
     cells: I32  # bits: the cells filled
@@ -99,7 +98,6 @@ class Game(Record):
     round: I32
     sacred_tree: I32
     drawn: I32  # bits: the seats that have stopped drawing
-    just_drawn: I32
     used: I32  # bits: the kinds of action taken this turn
     budget: I32  # the sun or water left in this action
     bonus: I32  # the kind of bonus action on offer

@@ -11,6 +11,7 @@ from lfsim.simcore.terms import (
     DECLINE,
     DONE,
     DRAW,
+    DRAW_ON,
     DRAWING,
     ENOUGH,
     EXTINGUISHING,
@@ -39,6 +40,8 @@ def option_of(game: Game, choice: int) -> int:
     """The option that a strategy's choice stands for, or ILLEGAL."""
     if choice == DONE:
         choice = ENOUGH
+    elif choice == DRAW_ON:
+        choice = DRAW
     elif game.decision == ATTRACTING:
         slots = slots_equal(game.market, choice & 255) & game.options
         return lowest_bit(slots) if slots and choice >> 8 == 0 else ILLEGAL
@@ -50,7 +53,8 @@ def option_of(game: Game, choice: int) -> int:
 @kernel
 def apply_to_line(game: Game, aside: Aside, option: int, luck: int) -> None:
     if option == DRAW:
-        drawing.draw(game, luck)
+        drawing.turn_card(game.rules, game.seats[game.seat], game.piles[game.seat], luck)
+        drawing.offer_drawing(game, game.seats[game.seat], True)
     elif option == STOP:
         drawing.stop(game, aside)
         if game.decision == BETWEEN_ACTIONS:

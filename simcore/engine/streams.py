@@ -1,13 +1,13 @@
-"""Random streams (SplitMix64). Each is derived from a key and a number, never from another stream."""
+"""Random streams (wyrand). Each is derived from a key and a number, never from another stream."""
 
 import hashlib
 
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import count_bits, nth_bit, scramble
+from lfsim.simcore.native.primitives import count_bits, fold_product, nth_bit, scramble
 from lfsim.simcore.native.records import Record, record
 
 LUCK_BITS = 32
-_GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+_STEP, _MASK = 0xA0761D6478BD642F - 2**64, 0xE7037ED1A0B428DB - 2**64
 
 
 @record
@@ -29,8 +29,8 @@ def start_stream(stream: Stream, key: int, number: int) -> None:
 @kernel
 def next_luck(stream: Stream) -> int:
     """LUCK_BITS random bits."""
-    stream.state += _GOLDEN
-    return scramble(stream.state) & ((1 << LUCK_BITS) - 1)
+    stream.state += _STEP
+    return fold_product(stream.state, stream.state ^ _MASK) & ((1 << LUCK_BITS) - 1)
 
 
 @kernel

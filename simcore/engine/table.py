@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from lfsim.simcore.engine.drawing import is_carefree, offer_drawing, spend_fragment, turn_card
 from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.step import ILLEGAL, apply_to_line, apply_to_turn, apply_upkeep, option_of
 from lfsim.simcore.engine.streams import Stream, next_luck, start_stream
@@ -9,7 +10,7 @@ from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import call_hook, lowest_bit
 from lfsim.simcore.native.records import LINK, Record, record
-from lfsim.simcore.terms import DECISIONS, DRAWING, GAME_OVER, INHERIT, NO_CHOICE, REVEALING, ROUND_OVER
+from lfsim.simcore.terms import ATTRACTING, DECISIONS, DRAW, DRAW_ON, DRAWING, ENOUGH, GAME_OVER, INHERIT, NO_CHOICE, REVEALING, ROUND_OVER, STOP
 
 HOOK_DEPTH = 8
 JOURNAL_STEPS = 1 << 22
@@ -41,6 +42,7 @@ class Chair(Record):
 class Journal(Record):
     """Each step of one game, as its luck and option, from which it can be retold."""
 
+    length: int
     steps: Annotated[list[int], JOURNAL_STEPS]
 
 
@@ -54,10 +56,8 @@ class Table(Record):
     chance: Annotated[list[Stream], MAX_PLAYERS + 1]  # one for each deck, one for the market
     is_illegal: bool
     choice: int  # the illegal one
-    steps: int
-    decisions: int
-    trace: int  # a hash of every step, to tell one game from another
-    journal_room: int
+    decisions: int  # forced ones included
+    is_journaled: bool
     journal: Annotated[Journal, LINK]
 
 
@@ -67,58 +67,96 @@ def start_chance(table: Table, key: int) -> None:
         start_stream(table.chance[number], key, number)
     for who in range(table.game.players):
         start_stream(table.chairs[who].mind._stream, key, MAX_PLAYERS + 1 + who)
-    table.steps = table.trace = 0
 
 
-@kernel
-def _ask(table: Table, decision: int) -> int:
-    """The option that the seat to move takes. A forced one is taken without asking."""
-    game = table.game
-    if not game.options & (game.options - 1):
-        return lowest_bit(game.options)
-    chair = table.chairs[game.seat]
-    table.decisions += 1
-    depth = 0
-    while True:
-        choice = call_hook(chair.hooks.address[depth][decision], chair.mind, game, NO_CHOICE)
-        if choice != INHERIT or not chair.hooks.address[depth + 1][decision]:
-            break
+@subroutine
+def _settle(table: Table, choice: int) -> int:
+    """The option for any choice that is not plainly one: a card, an inherited choice, an illegal one."""
+    game, chair, depth = table.game, table.chairs[table.game.seat], 1
+    while choice == INHERIT and chair.hooks.address[depth][game.decision]:
+        choice = call_hook(chair.hooks.address[depth][game.decision], chair.mind, game, NO_CHOICE)
         depth += 1
     option = option_of(game, choice)
     if option == ILLEGAL:
         table.is_illegal, table.choice = True, choice
-    return option
+    return DRAW_ON if choice == DRAW_ON and option == DRAW else option
+
+
+@kernel
+def _ask(table: Table, chair: Chair, decision: int) -> int:
+    """The option that the seat to move takes, or ILLEGAL. A forced one is taken without asking."""
+    options = table.game.options
+    if not options & (options - 1):
+        return lowest_bit(options)
+    choice = call_hook(chair.hooks.address[0][decision], chair.mind, table.game, NO_CHOICE)
+    if table.game.interrupt.raised:
+        return ILLEGAL
+    if decision == DRAWING and choice == DRAW_ON and options >> DRAW & 1:
+        return DRAW_ON
+    if decision != ATTRACTING and 0 <= choice < ENOUGH and options >> choice & 1:
+        return choice
+    return _settle(table, choice)
+
+
+@subroutine
+def _write_down(journal: Journal, option: int, luck: int) -> None:
+    if journal.length < JOURNAL_STEPS:
+        journal.steps[journal.length] = luck << OPTION_BITS | option
+        journal.length += 1
 
 
 @kernel
 def _note(table: Table, option: int, luck: int) -> None:
-    step = luck << OPTION_BITS | option
-    table.trace = table.trace * 33 + step
-    if table.steps < table.journal_room:
-        table.journal.steps[table.steps] = step
-        table.steps += 1
+    table.decisions += 1
+    if table.is_journaled:
+        _write_down(table.journal, option, luck)
+
+
+@kernel
+def _draw_line(table: Table) -> bool:
+    """One seat's drawing, from wherever it stands. False if play must end."""
+    game, who = table.game, table.game.seat
+    rules, seat, piles, chair = game.rules, game.seats[who], game.piles[who], table.chairs[who]
+    while True:
+        option = _ask(table, chair, DRAWING)
+        if option == STOP:
+            break
+        if option == ILLEGAL:
+            return False
+        if option > STOP:
+            _note(table, option, 0)
+            spend_fragment(game, option)
+            continue
+        while True:
+            luck = next_luck(table.chance[who])
+            _note(table, DRAW, luck)
+            card = turn_card(rules, seat, piles, luck)
+            if option == DRAW or not is_carefree(rules, seat, card):
+                break
+        offer_drawing(game, seat, True)
+    _note(table, STOP, 0)
+    apply_to_line(game, table.aside, STOP, 0)
+    return True
 
 
 @subroutine
-def play_round(table: Table) -> None:
-    """Play to the next victory check or the game's end, unless a choice is illegal or play is interrupted."""
+def play_round(table: Table) -> bool:
+    """Play to the next victory check. False at the game's end, an illegal choice or an interrupt."""
     game = table.game
     while game.decision >= REVEALING:
         if game.decision == GAME_OVER:
-            return
+            return False
         luck = next_luck(table.chance[_MARKET])
-        _note(table, 0, luck)
+        if table.is_journaled:
+            _write_down(table.journal, 0, luck)
         apply_upkeep(game, table.aside, luck)
     while game.decision == DRAWING:
-        luck = next_luck(table.chance[game.seat])
-        option = _ask(table, DRAWING)
-        if option == ILLEGAL or game.interrupt.raised:
-            return
-        _note(table, option, luck)
-        apply_to_line(game, table.aside, option, luck)
+        if not _draw_line(table):
+            return False
     while game.decision != ROUND_OVER:
-        option = _ask(table, game.decision)
-        if option == ILLEGAL or game.interrupt.raised:
-            return
+        option = _ask(table, table.chairs[game.seat], game.decision)
+        if option == ILLEGAL:
+            return False
         _note(table, option, 0)
         apply_to_turn(game, option)
+    return True

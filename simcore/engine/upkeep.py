@@ -5,7 +5,7 @@ from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import add, lowest_bit
+from lfsim.simcore.native.primitives import add, count_bits, lowest_bit
 from lfsim.simcore.terms import (
     GAME_OVER,
     LOWEST_FIRE,
@@ -31,22 +31,22 @@ def heat(game: Game) -> int:
 
 @kernel
 def _hand_out_varans(game: Game) -> None:
-    burnt, who = 0, game.sacred_tree
-    for other in range(game.players):
-        burnt |= (game.seats[other].total[WATER] < heat(game)) << other
-    due = heat(game) if game.rules.varans_per_value else fire_tiles(game)
+    burnt, water_needed = 0, heat(game)
+    for who in range(game.players):
+        burnt |= (game.seats[who].total[WATER] < water_needed) << who
+    each = water_needed if game.rules.varans_per_value else fire_tiles(game)
     # One at a time in turn order, so that a short stock is shared as the rules say.
-    for _ in range(due * game.players if burnt else 0):
-        if not game.varan_stock:
-            break
-        if burnt >> who & 1:
-            seat = game.seats[who]
-            game.piles[who].discard[seat.discard_size] = game.rules.varan
-            seat.discard_size += 1
-            add(seat.owned_total, game.rules.card_yield[game.rules.varan])
-            game.counts[who][VARANS_TAKEN] += 1
-            game.varan_stock -= 1
-        who = next_seat(game, who)
+    two_laps, who = burnt | burnt << game.players, game.sacred_tree
+    for _ in range(min(each * count_bits(burnt), game.varan_stock)):
+        who += lowest_bit(two_laps >> who)
+        who -= game.players * (who >= game.players)
+        seat = game.seats[who]
+        game.piles[who].discard[seat.discard_size] = game.rules.varan
+        seat.discard_size += 1
+        add(seat.owned_total, game.rules.card_yield[game.rules.varan])
+        game.counts[who][VARANS_TAKEN] += 1
+        game.varan_stock -= 1
+        who += 1
     game.ran_out |= (game.varan_stock == 0) << OUT_OF_VARANS
 
 

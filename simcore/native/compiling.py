@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
@@ -19,6 +19,7 @@ from numba.core.registry import CPUDispatcher
 
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.simcore.native.lowering import type_of
+from lfsim.simcore.native.optimising import Pipeline
 from lfsim.simcore.native.records import storage_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,13 +28,15 @@ Counts = np.ndarray[tuple[int, ...], np.dtype[np.int64]]
 Columns = np.ndarray[tuple[int, ...], np.dtype[np.int32]]
 
 _log = logging.getLogger("lfsim")
-_SPECIAL = {None: types.none, tuple[int, int]: types.UniTuple(types.int64, 2), Counts: types.int64[:, :, :, ::1], Columns: types.int32[:, :, ::1]}
+_SPECIAL = {None: types.none, Counts: types.int64[:, :, :, ::1], Columns: types.int32[:, :, ::1]}
 _COMMON = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 CHECKED = {"boundscheck": True, "error_model": "python"}
 _lock = threading.RLock()
 
 
 def _numba_type(annotation: Any) -> Any:
+    if get_origin(annotation) is tuple:
+        return types.Tuple([_numba_type(item) for item in get_args(annotation)])
     if annotation == list[int]:
         return types.List(types.int64)
     return _SPECIAL[annotation] if annotation in _SPECIAL else type_of(storage_of(annotation))
@@ -49,7 +52,7 @@ class Kernel(CPUDispatcher):
     """A helper of compiled code. Called from Python it runs as the plain function it is."""
 
     def __init__(self, function: Callable[..., Any], owner: type | None = None, **options: bool) -> None:
-        super().__init__(function, targetoptions={**_COMMON, "no_cpython_wrapper": True, **options})
+        super().__init__(function, targetoptions={**_COMMON, "no_cpython_wrapper": True, **options}, pipeline_class=Pipeline)
         self.owner = owner
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
@@ -72,14 +75,14 @@ def kernel(function: F) -> F:
 
 def subroutine(function: F) -> F:
     """A kernel that is too large or too seldom run to be copied into each caller."""
-    return cast(F, Kernel(function, _nrt=False))
+    return cast(F, Kernel(function, forceinline=False, _nrt=False))
 
 
 class UsersFunction(CPUDispatcher):
     """A helper in a user's file: compiled for whatever it is given, with every index checked."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function, targetoptions={**_COMMON, **CHECKED, "no_cpython_wrapper": True})
+        super().__init__(function, targetoptions={**_COMMON, **CHECKED, "no_cpython_wrapper": True}, pipeline_class=Pipeline)
 
     __call__ = Kernel.__call__
 
@@ -122,7 +125,7 @@ class Entry:
             if "compiled" in vars(self):
                 return vars(self)["compiled"]
             signature = self.signature or _signature_of(self.function)
-            dispatcher = CPUDispatcher(self.function, targetoptions=self.options)
+            dispatcher = CPUDispatcher(self.function, targetoptions=self.options, pipeline_class=Pipeline)
             dispatcher._cache = cache = self._open_cache(cache_folder() / self.folder)
             result = cache.load_overload(signature, dispatcher.targetctx)
             if result is None:

@@ -9,21 +9,21 @@ from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import callconv, cgutils
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
-from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, item_address, type_of
-from lfsim.simcore.native.records import R, address_of
+from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, advance, item_address, type_of
+from lfsim.simcore.native.records import R, address_of, size_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 BLOCK = 64
 LOWEST = -(2**31)
 _HALF_WORD = ir.IntType(32)
+# No vector here is wider than 256 bits: on some processors a wider one slows the whole core by a quarter.
 _LANES = ir.VectorType(ir.IntType(16), 8)
 _SLOTS = ir.VectorType(ir.IntType(8), 32)
-_BLOCK = ir.VectorType(ir.IntType(64), BLOCK // 8)
 _MIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 
 
@@ -104,6 +104,19 @@ def scramble(word: int) -> int:
     return ctypes.c_int64(word).value
 
 
+def _emit_fold_product(context: Any, builder: Any, signature: Any, *words: Any) -> Any:
+    wide = ir.IntType(128)
+    product = builder.mul(*(builder.zext(word, wide) for word in words))
+    return builder.xor(builder.trunc(product, WORD), builder.trunc(builder.lshr(product, wide(64)), WORD))
+
+
+@primitive(types.int64, _emit_fold_product)
+def fold_product(first: int, second: int) -> int:
+    """The two halves of an unsigned 128-bit product, one laid over the other."""
+    product = (first % 2**64) * (second % 2**64)
+    return ctypes.c_int64(product ^ product >> 64).value
+
+
 def _lanewise(operation: str) -> Callable[..., None]:
     def emit(context: Any, builder: Any, signature: Any, totals: Any, other: Any) -> None:
         operands = _read(builder, totals, _LANES), _read(builder, other, _LANES)
@@ -123,12 +136,14 @@ def subtract(totals: list[int], loss: list[int]) -> None:
     totals[:] = [have - less for have, less in zip(totals, loss, strict=True)]
 
 
+def _spread(builder: Any, value: Any, lanes: Any) -> Any:
+    single = builder.insert_element(lanes(None), builder.trunc(value, lanes.element), _HALF_WORD(0))
+    return builder.shuffle_vector(single, single, ir.VectorType(_HALF_WORD, lanes.count)(None))
+
+
 def _slotwise(comparison: str) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, signature: Any, slots: Any, value: Any) -> Any:
-        first = ir.IntType(32)(0)
-        single = builder.insert_element(_SLOTS(None), builder.trunc(value, ir.IntType(8)), first)
-        spread = builder.shuffle_vector(single, single, ir.VectorType(ir.IntType(32), 32)(None))
-        hits = builder.icmp_signed(comparison, _read(builder, slots, _SLOTS), spread)
+        hits = builder.icmp_signed(comparison, _read(builder, slots, _SLOTS), _spread(builder, value, _SLOTS))
         return builder.zext(builder.bitcast(hits, ir.IntType(32)), WORD)
 
     return emit
@@ -152,6 +167,38 @@ def _reduce(builder: Any, operation: str, lanes: Any) -> Any:
     return builder.sext(builder.call(function, [lanes]), WORD)
 
 
+def _lanewise_max(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.icmp_signed(">", first, second), first, second)
+
+
+def _emit_clamped_sum(context: Any, builder: Any, signature: Any, result: Any, *rows: Any) -> None:
+    first, second, top = (_read(builder, row, _LANES) for row in rows)
+    total = _lanewise_max(builder, builder.add(first, second), _LANES(None))
+    _write(builder, result, builder.select(builder.icmp_signed("<", total, top), total, top))
+
+
+@primitive(types.none, _emit_clamped_sum)
+def clamped_sum(result: list[int], first: list[int], second: list[int], top: list[int]) -> None:
+    """Set `result` to the sum of two rows of totals, each kept from 0 to its `top`."""
+    result[:] = [min(max(one + other, 0), most) for one, other, most in zip(first, second, top, strict=True)]
+
+
+def _emit_raise_from(context: Any, builder: Any, signature: Any, row: Any, *numbers: Any) -> None:
+    lanes = ir.VectorType(ir.IntType(16), 16)
+    first, value, slope = (_spread(builder, number, lanes) for number in numbers)
+    beyond, old = builder.sub(lanes(list(range(16))), first), _read(builder, row, lanes)
+    ramp = builder.add(value, builder.mul(beyond, slope))
+    offered = builder.select(builder.icmp_signed(">=", beyond, lanes(None)), ramp, lanes(None))
+    _write(builder, row, _lanewise_max(builder, old, offered))
+
+
+@primitive(types.none, _emit_raise_from)
+def raise_from(row: list[int], first: int, value: int, slope: int) -> None:
+    """In a row of sixteen values from 0 up: make `row[first]` at least `value`, and each next `slope` more."""
+    for place in range(first, 16):
+        row[place] = max(row[place], value + slope * (place - first))
+
+
 def _emit_dot(context: Any, builder: Any, signature: Any, *rows: Any) -> Any:
     wide = [builder.sext(_read(builder, row, _LANES), ir.VectorType(_HALF_WORD, 8)) for row in rows]
     return _reduce(builder, "add", builder.mul(*wide))
@@ -164,9 +211,13 @@ def dot(totals: list[int], weights: list[int]) -> int:
 
 
 def _emit_highest(context: Any, builder: Any, signature: Any, values: Any, slots: Any) -> Any:
-    lanes = ir.VectorType(_HALF_WORD, 32)
-    chosen = builder.bitcast(builder.trunc(slots, _HALF_WORD), ir.VectorType(ir.IntType(1), 32))
-    return _reduce(builder, "smax", builder.select(chosen, _read(builder, values, lanes), lanes([LOWEST] * 32)))
+    lanes, best = ir.VectorType(_HALF_WORD, 8), None
+    for first in range(0, 32, 8):
+        bits = builder.trunc(builder.lshr(slots, WORD(first)), ir.IntType(8))
+        chosen = builder.bitcast(bits, ir.VectorType(ir.IntType(1), 8))
+        eight = builder.select(chosen, _read(builder, advance(builder, values, 4 * first), lanes), lanes([LOWEST] * 8))
+        best = eight if best is None else _lanewise_max(builder, best, eight)
+    return _reduce(builder, "smax", best)
 
 
 @primitive(types.int64, _emit_highest)
@@ -178,7 +229,7 @@ def highest(values: list[int], slots: int) -> int:
 def _emit_copy_block(context: Any, builder: Any, signature: Any, *args: Any) -> None:
     target = item_address(context, builder, signature.args[0], args[0], args[1], BLOCK)
     source = item_address(context, builder, signature.args[2], args[2], args[3], BLOCK)
-    _write(builder, target, _read(builder, source, _BLOCK))
+    cgutils.raw_memcpy(builder, target, source, WORD(BLOCK), 1)
 
 
 @primitive(types.none, _emit_copy_block)
@@ -197,26 +248,29 @@ def copy_bytes(target: Any, source: Any, size: int) -> None:
     ctypes.memmove(address_of(target), address_of(source), size)
 
 
+def _stack_space(builder: Any, size: int) -> Any:
+    with builder.goto_entry_block():
+        space = builder.alloca(ir.ArrayType(WORD, (size + 7) // 8))
+        space.align = BLOCK if size > BLOCK else 8
+    return builder.bitcast(space, BYTE_POINTER)
+
+
 def scratch(cls: type[R]) -> Callable[[], R]:
     """A function that gives an uninitialised `cls` on the stack, valid until its caller returns."""
-
-    def emit(context: Any, builder: Any, signature: Any) -> Any:
-        with builder.goto_entry_block():
-            space = builder.alloca(ir.ArrayType(ir.IntType(8), ctypes.sizeof(cls)))  # type: ignore[arg-type]
-            space.align = BLOCK
-        return builder.bitcast(space, BYTE_POINTER)
-
+    emit = lambda context, builder, signature: _stack_space(builder, size_of(cls))  # noqa: E731
     return primitive(lambda: type_of(cls), emit)(lambda: cls())
 
 
 def _emit_call_hook(context: Any, builder: Any, signature: Any, address: Any, *args: Any) -> Any:
-    arg_types = signature.args[1:3]
-    kind = context.call_conv.get_function_type(types.int64, arg_types)
-    hook = builder.inttoptr(address, kind.as_pointer())
-    status, result = context.call_conv.call_function(builder, hook, types.int64, arg_types, args[:2])
-    with cgutils.if_unlikely(builder, status.is_error):
-        context.call_conv.return_status_propagate(builder, status)
-    return builder.select(status.is_none, args[2], result)
+    kind = context.call_conv.get_function_type(types.int64, signature.args[1:3])
+    result = builder.bitcast(_stack_space(builder, 8), WORD.as_pointer())
+    error = context.call_conv._get_excinfo_argument(builder.function)
+    code = builder.call(builder.inttoptr(address, kind.as_pointer()), [result, error, *args[:2]])
+    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", code, callconv.RETCODE_OK)):
+        with builder.if_then(builder.icmp_signed("!=", code, callconv.RETCODE_NONE)):
+            builder.ret(code)
+        builder.store(args[2], result)
+    return builder.load(result)
 
 
 # numba's calling convention: the result and any exception come back through the first two arguments.

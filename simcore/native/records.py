@@ -26,6 +26,7 @@ else:
 
 
 R = TypeVar("R", bound=Record)
+_CACHE_LINE = 64
 _PLAIN = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
@@ -53,13 +54,32 @@ class Link:
 
 
 def record(cls: type[R]) -> type[R]:
-    """Lay out a class's annotated fields."""
+    """Lay out a class's annotated fields. Large ones begin and end on a cache line, to be copied quickly."""
     annotations = inspect.get_annotations(cls)
-    setattr(cls, "_fields_", [(name, storage_of(kind)) for name, kind in annotations.items()])  # noqa: B010
+    fields: list[tuple[str, Any]] = []
+    end = 0 if cls.__base__ is Record else size_of(cls.__base__)
+
+    def pad(to: int) -> int:
+        if end % to:
+            fields.append((f"_padding_{end}", ctypes.c_uint8 * (-end % to)))
+        return end + -end % to
+
+    for name, kind in annotations.items():
+        storage = storage_of(kind)
+        end = pad(_CACHE_LINE if size_of(storage) >= _CACHE_LINE else ctypes.alignment(storage)) + size_of(storage)
+        fields.append((name, storage))
+    pad(_CACHE_LINE if end > _CACHE_LINE else 1)
+    setattr(cls, "_fields_", fields)  # noqa: B010
     for name, kind in annotations.items():
         if get_args(kind)[1:] == (LINK,):
             setattr(cls, name, Link(getattr(cls, name), get_args(kind)[0]))
     return cls
+
+
+def aligned(cls: type[R]) -> R:
+    """A zeroed record that begins on a cache line."""
+    memory = (ctypes.c_uint8 * (size_of(cls) + _CACHE_LINE))()
+    return cls.from_buffer(memory, -address_of(memory) % _CACHE_LINE)  # type: ignore[attr-defined]
 
 
 def address_of(value: Any) -> int:

@@ -21,7 +21,7 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.planning import greater, lesser, tiles_within
+from lfsim.strategies.heuristic.planning import tiles_within
 from lfsim.strategies.heuristic.weights import POINT, WIN, Weights
 
 # A rank is a value with a choice in its low bits, so that `max` picks both at once.
@@ -64,7 +64,7 @@ def _varans_due(game: Game, tiles: int, value: int, water: int) -> int:
     return min(value if game.rules.varans_per_value else tiles, game.varan_stock) * (water < value)
 
 
-@subroutine
+@kernel
 def extinguish_value(mind: Weights, game: Game, water: int) -> int:
     """The tiles put out, lowest first, and the varans that this saves."""
     tiles, own_water = tiles_within(game, water), game.seats[game.seat].total[WATER]
@@ -94,12 +94,11 @@ def _corner_value(mind: Weights, game: Game, cell: int) -> int:
 
 
 @subroutine
-def best_cell(mind: Weights, game: Game) -> int:
-    """The rank of the best open cell."""
+def best_cell(mind: Weights, game: Game, cells: int) -> int:
+    """The rank of the best of some open cells."""
     plan, filled = mind._plan, game.seats[game.seat].cells
     progress, opening = int(POINT * mind.forest_lines), int(POINT * mind.corners)
-    cells, best = forest.open_cells(filled), LOWEST
-    beside_corner = 0
+    best, beside_corner = LOWEST, 0
     for corner, beside in _CORNERS:
         beside_corner |= beside * ((corner | beside) & filled == 0)
     while cells:
@@ -127,16 +126,12 @@ def best_steal(mind: Weights, game: Game, victim: int) -> int:
 
 
 @kernel
-def _standing_value(mind: Weights, game: Game, rock: int) -> float:
-    """What it is worth to stand on a rock, given who could then jump whom."""
-    plan, value = mind._plan, 0.0
-    for who in range(game.players):
-        ahead = rock - game.seats[who].rock
-        ahead += ROCKS * (ahead < 0)
-        their_reach = lesser(greater(plan.outlooks[who].usual[WIND] + 1.5 - ahead, 0.0), 2.0)
-        own_reach = lesser(greater(plan.outlooks[game.seat].usual[WIND] + 1.5 - (ROCKS - ahead), 0.0), 2.0)
-        value += (who != game.seat) * (mind.stalk * own_reach - mind.exposure * their_reach)
-    return value
+def _standing_value(mind: Weights, rivals: int, rock: int) -> int:
+    """What it is worth to stand on a rock, given who is a short jump ahead and behind."""
+    ahead, behind = rivals >> rock + 1 & 0b111, rivals >> rock + ROCKS - 3 & 0b111
+    stalking = count_bits(ahead) + (ahead & 1)
+    exposed = count_bits(behind) + (behind >> 2)
+    return int(POINT * (mind.stalk * stalking - mind.exposure * exposed))
 
 
 @kernel
@@ -154,9 +149,12 @@ def _appraise(mind: Weights, game: Game) -> None:
         again[EXTINGUISH] = extinguish_value(mind, game, 2 * seat.total[WATER] - 1) - first[EXTINGUISH]
     trees = plantable(game, seat)
     if trees:
-        tree, cell = best_tree(mind, game, trees), best_cell(mind, game) >> CHOICE_BITS
-        first[PLANT] = (tree >> CHOICE_BITS) + cell
+        tree = best_tree(mind, game, trees)
+        first[PLANT] = tree >> CHOICE_BITS
         again[PLANT] = max(best_tree(mind, game, trees & ~(1 << (tree & CHOICE))) >> CHOICE_BITS, 0)
+        rewarding = forest.open_cells(seat.cells) & (_ALL_CORNERS | forest.completing_cells(seat.cells))
+        if rewarding:
+            first[PLANT] += max(best_cell(mind, game, rewarding) >> CHOICE_BITS, 0)
 
 
 @kernel
@@ -164,7 +162,10 @@ def _best_move(mind: Weights, game: Game, companions: int) -> int:
     """The rank of the best move, counting the best action among `companions` that could go with it."""
     plan, seat = mind._plan, game.seats[game.seat]
     rock, steps, stolen, best = seat.rock, 0, 0, LOWEST
-    staying = _standing_value(mind, game, rock)
+    rivals = 0  # bits: their rocks, over two laps
+    for who in range(game.players):
+        rivals |= (who != game.seat) * (1 | 1 << ROCKS) << game.seats[who].rock
+    staying = _standing_value(mind, rivals, rock)
     while steps < longest_move(game, seat.total[WIND]):
         rock = next_rock(rock)
         if game.spirit_on[rock] != NOBODY:
@@ -176,7 +177,7 @@ def _best_move(mind: Weights, game: Game, companions: int) -> int:
             value = plan.again[action] if action == bonus else plan.first[action]
             companion = max(companion, value * (companions >> action & 1))
         value = max(plan.first[bonus], 0) if game.rules.bonus_optional else plan.first[bonus]
-        value += stolen + companion + int(POINT * (_standing_value(mind, game, rock) - staying))
+        value += stolen + companion + _standing_value(mind, rivals, rock) - staying
         best = max(best, value << CHOICE_BITS | steps)
     return best
 

@@ -20,7 +20,9 @@ from lfsim.simcore.terms import (
     FIRE,
     FLOWER,
     FLOWERS,
+    FRAGMENT,
     MOVE,
+    MOVING,
     PLACING,
     PLANT,
     PLANTING,
@@ -31,10 +33,9 @@ from lfsim.simcore.terms import (
     WIND,
 )
 from lfsim.strategies.heuristic.planning import tiles_within
-from lfsim.strategies.heuristic.weights import TOP_TOTAL, Weights
+from lfsim.strategies.heuristic.weights import TOP_TOTAL, WIN_STEPS, Weights
 
 NO_WIN = -1
-_DEPTH = 24
 # A bound on the time spent in odd variants; the standard game stays well below it.
 _MOST_STEPS = 2000
 _FIRE_CORNER = forest.cells_in("e3")
@@ -43,8 +44,9 @@ _TOWARD_FIRE_CORNER, _FLOWER_ROW = forest.cells_in("d3", "e2"), forest.cells_in(
 
 @record
 class _Trail(Record):
-    boards: Annotated[list[Game], _DEPTH]
-    untried: Annotated[list[int], _DEPTH]
+    boards: Annotated[list[Game], WIN_STEPS]
+    untried: Annotated[list[int], WIN_STEPS]
+    taken: Annotated[list[int], WIN_STEPS]
 
 
 _new_trail = scratch(_Trail)
@@ -96,24 +98,50 @@ def _most_gain(mind: Weights, game: Game, route: int) -> int:
 
 
 @kernel
+def _routes_in_sight(mind: Weights, game: Game) -> int:
+    """As bits, the routes that a glance cannot rule out."""
+    seat, goal = game.seats[game.seat], game.rules.goal
+    row = count_bits(_FLOWER_ROW & ~seat.cells)
+    flowers = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2 * ((row > 0) & (row <= seat.actions))
+    steals = (game.players - 1) << can_repeat(game, seat)
+    return (
+        (goal[TREES] - score(seat, TREES) <= seat.actions + steals) << TREES
+        | (goal[FIRE] - score(seat, FIRE) <= fire_tiles(game) + steals) << FIRE
+        | (goal[FLOWERS] - score(seat, FLOWERS) <= flowers + steals) << FLOWERS
+    )
+
+
+@kernel
 def _could_reach(mind: Weights, game: Game, route: int) -> bool:
-    seat = game.seats[game.seat]
-    missing = game.rules.goal[route] - score(seat, route)
-    if route == TREES:
-        by_actions = seat.actions
-    elif route == FIRE:
-        by_actions = fire_tiles(game)
-    else:
-        by_actions = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2
-    return missing <= by_actions + 2 * (game.players - 1) and missing <= _most_gain(mind, game, route)
+    return game.rules.goal[route] - score(game.seats[game.seat], route) <= _most_gain(mind, game, route)
 
 
 @kernel
 def _cells_to_try(game: Game, route: int) -> int:
-    filled = game.seats[game.seat].cells
-    useful = _FIRE_CORNER | _TOWARD_FIRE_CORNER if route == FIRE else _FLOWER_ROW if route == FLOWERS else 0
-    for line, _, _ in forest.FOREST_BONUSES:
-        useful |= line * (count_bits(line & ~filled) == 1)
+    seat = game.seats[game.seat]
+    useful = _FIRE_CORNER if route == FIRE else 0
+    if seat.actions:
+        useful |= _TOWARD_FIRE_CORNER if route == FIRE else _FLOWER_ROW if route == FLOWERS else 0
+    return useful | forest.completing_cells(seat.cells)
+
+
+@kernel
+def _moves_to_try(game: Game, route: int) -> int:
+    """Unless another move may follow, only the shortest move to each bonus past each rival."""
+    seat, useful, seen = game.seats[game.seat], 0, 0
+    if seat.actions and can_repeat(game, seat):
+        return game.options
+    rock, steps = seat.rock, 0
+    while game.options >> steps + 1:
+        rock = next_rock(rock)
+        if game.spirit_on[rock] != NOBODY:
+            seen = 0
+            continue
+        steps += 1
+        bonus = game.rules.rock_bonus[rock]
+        bonus = bonus if bonus == PLANT or (bonus == EXTINGUISH and route == FIRE) else FRAGMENT
+        useful |= (~seen >> bonus & 1) << steps
+        seen |= 1 << bonus
     return useful
 
 
@@ -123,10 +151,13 @@ def _options_to_try(mind: Weights, game: Game, route: int) -> int:
     decision, options, yielding = game.decision, game.options, mind._plan.yielding
     seat = game.seats[game.seat]
     if decision == ACTING:
-        useful = 1 << PLANT | 1 << MOVE | 1 << EXTINGUISH
+        useful = 1 << PLANT | 1 << MOVE | (route == FIRE) << EXTINGUISH
         return options & useful if _could_reach(mind, game, route) else 0
     if decision == PLANTING:
         useful = ~seat.kinds if route == TREES else yielding[WATER] if route == FIRE else yielding[FLOWER]
+        # One new kind scores like another, unless it helps the action that follows.
+        useful &= options
+        useful &= -useful if route == TREES else useful
         useful |= (yielding[WIND] | yielding[PLANT] | game.rules.repeat_trees) * (seat.actions > 0)
     elif decision == PLACING:
         useful = _cells_to_try(game, route)
@@ -137,46 +168,64 @@ def _options_to_try(mind: Weights, game: Game, route: int) -> int:
     elif decision == EXTINGUISHING:
         # Lowest first puts out the most, unless a second action could use the low ones better.
         useful = ~(1 << ENOUGH) * (seat.actions > 0 and route == FIRE)
+    elif decision == MOVING:
+        useful = _moves_to_try(game, route)
     else:
         useful = options
     return options & useful or options & -options
 
 
+@kernel
+def _keep_route(mind: Weights, trail: _Trail, depth: int) -> None:
+    plan = mind._plan
+    for at in range(depth, -1, -1):
+        # The engine takes forced steps without asking.
+        if count_bits(trail.boards[at].options) > 1:
+            step = plan.route_to_win[plan.steps_to_win]
+            step.decision, step.option = trail.boards[at].decision, trail.taken[at]
+            plan.steps_to_win += 1
+
+
 @subroutine
-def _search(mind: Weights, game: Game, route: int) -> int:
-    trail, depth, first = _new_trail(), 0, NO_WIN
-    copy_bytes(trail.boards[0], game, BOARD_BYTES)
+def _search(mind: Weights, game: Game, route: int) -> None:
+    trail, depth = _new_trail(), 0
     trail.untried[0] = _options_to_try(mind, game, route)
+    if not trail.untried[0] or winners(game) >> game.seat & 1:
+        return
+    copy_bytes(trail.boards[0], game, BOARD_BYTES)
     for _ in range(_MOST_STEPS):
         while not trail.untried[depth]:
             if not depth:
-                return NO_WIN
+                return
             depth -= 1
-        option = lowest_bit(trail.untried[depth])
+        trail.taken[depth] = lowest_bit(trail.untried[depth])
         trail.untried[depth] &= trail.untried[depth] - 1
-        first = first if depth else option
         board = trail.boards[depth + 1]
         copy_bytes(board, trail.boards[depth], BOARD_BYTES)
-        apply_to_turn(board, option)
+        apply_to_turn(board, trail.taken[depth])
         if score(board.seats[game.seat], route) >= game.rules.goal[route] and winners(board) >> game.seat & 1:
-            return first
-        if board.seat == game.seat and board.decision != ROUND_OVER and depth + 2 < _DEPTH:
+            _keep_route(mind, trail, depth)
+            return
+        if board.seat == game.seat and board.decision != ROUND_OVER and depth + 2 < WIN_STEPS:
             depth += 1
             trail.untried[depth] = _options_to_try(mind, board, route)
-    return NO_WIN
 
 
 @kernel
 def winning_option(mind: Weights, game: Game) -> int:
     """An option on the way to a win this turn, or NO_WIN. A player who leads already needs none."""
-    plan = mind._plan
-    if game.decision != ACTING and plan.closing != game.round:
+    plan, routes = mind._plan, 0
+    if plan.steps_to_win:
+        step = plan.route_to_win[plan.steps_to_win - 1]
+        # A strategy built on this one may have made a choice of its own, and left the route.
+        if step.decision != game.decision or not game.options >> step.option & 1:
+            plan.steps_to_win, routes = 0, 0b111
+    elif game.decision == ACTING:
+        routes = _routes_in_sight(mind, game)
+    while routes and not plan.steps_to_win:
+        _search(mind, game, lowest_bit(routes))
+        routes &= routes - 1
+    if not plan.steps_to_win:
         return NO_WIN
-    plan.closing = 0
-    for route in range(3):
-        if (game.decision != ACTING or _could_reach(mind, game, route)) and not winners(game) >> game.seat & 1:
-            option = _search(mind, game, route)
-            if option != NO_WIN:
-                plan.closing = game.round
-                return option
-    return NO_WIN
+    plan.steps_to_win -= 1
+    return plan.route_to_win[plan.steps_to_win].option

@@ -1,16 +1,17 @@
 """Whether to draw: each card that could come, weighed by what it would let the player do."""
 
 from lfsim.simcore.engine.actions import longest_move, next_rock
-from lfsim.simcore.engine.drawing import bust_chance, last_card
+from lfsim.simcore.engine.drawing import last_card, next_cards
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import NOBODY, Game, Totals
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import count_bits
+from lfsim.simcore.native.primitives import add, clamped_sum, count_bits, raise_from, subtract
 from lfsim.simcore.terms import (
     ATTRACT,
     DISCARD,
     DRAW,
+    DRAW_ON,
     EXTINGUISH,
     FIRE,
     FLOWER,
@@ -23,15 +24,16 @@ from lfsim.simcore.terms import (
     PLANT,
     SOLITARY,
     STOP,
-    SUN,
     TREES,
+    VARANS,
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.acting import CHOICE, CHOICE_BITS, best_steal
+from lfsim.strategies.heuristic.acting import CHOICE_BITS, best_steal
 from lfsim.strategies.heuristic.weights import POINT, TOP_TOTAL, WIN, ByTotal, Weights
 
-_BEYOND = TOP_TOTAL + 1
+# The most that the tables of worth hold.
+_MOST = 30_000
 # Rivals may get there first, so a win that needs actions is not yet sure.
 _LIKELY_WIN = WIN // 4
 # With more flowers missing than this, one more makes no difference.
@@ -40,28 +42,16 @@ _FLOWERS_IN_SIGHT = 5
 
 @kernel
 def _offer(worth: ByTotal, price: int, value: int) -> None:
-    at = min(price, _BEYOND)
-    worth[at] = max(worth[at], value)
-
-
-@kernel
-def _fill_upwards(worth: ByTotal) -> None:
-    best = 0
-    for total in range(_BEYOND):
-        worth[total] = best = max(best, worth[total])
+    """Any total from `price` up can have `value`."""
+    raise_from(worth, price, max(-_MOST, min(value, _MOST)), 0)
 
 
 @kernel
 def _table_sun(mind: Weights, game: Game) -> None:
-    plan, worth = mind._plan, mind._plan.worth[ATTRACT]
+    plan, spare = mind._plan, int(POINT * mind.spare_sun)
     for slot in range(3 * count_bits(game.rules.level_slots[0])):
-        price = game.market_price[slot]
-        _offer(worth, price, plan.card_value[slot] << CHOICE_BITS | price & CHOICE)
-    _fill_upwards(worth)
-    weight = int(POINT * mind.second_card)
-    for sun in range(TOP_TOTAL, -1, -1):
-        leftover = worth[sun - (worth[sun] & CHOICE)] >> CHOICE_BITS
-        worth[sun] = (worth[sun] >> CHOICE_BITS) + (leftover * weight >> 8)
+        value = max(-_MOST, min(plan.card_value[slot], _MOST))
+        raise_from(plan.worth[ATTRACT], game.market_price[slot], value, spare)
 
 
 @kernel
@@ -71,7 +61,6 @@ def _table_water(mind: Weights, game: Game) -> None:
     for tile in range(fire_tiles(game)):
         water += LOWEST_FIRE + (tile >= game.circle[0]) + (tile >= game.circle[0] + game.circle[1])
         _offer(worth, water, (tile + 1) * plan.fire_tile + _LIKELY_WIN * (tile + 1 >= missing))
-    _fill_upwards(worth)
 
 
 @kernel
@@ -82,7 +71,6 @@ def _table_plant(mind: Weights, game: Game) -> None:
         for tree in range(game.rules.tree_kinds):
             value = (plan.tree_rank[tree] >> CHOICE_BITS) + new_kind * (~seat.kinds >> tree & 1)
             _offer(worth, game.tree_price[tree], value)
-    _fill_upwards(worth)
 
 
 @kernel
@@ -98,8 +86,7 @@ def _table_wind(mind: Weights, game: Game) -> None:
         bonus, value = game.rules.rock_bonus[rock], plan.fragment
         if bonus != FRAGMENT:
             value = plan.worth[bonus][min(int(plan.outlooks[game.seat].usual[bonus]), TOP_TOTAL)]
-        worth[steps] = stolen + value
-    _fill_upwards(worth)
+        _offer(worth, steps, stolen + value)
 
 
 @subroutine
@@ -108,32 +95,46 @@ def _tabulate(mind: Weights, game: Game) -> None:
     plan = mind._plan
     plan.tabled = game.round
     for action in range(4):
-        for total in range(_BEYOND + 1):
+        for total in range(TOP_TOTAL + 1):
             plan.worth[action][total] = 0
     _table_sun(mind, game)
     _table_water(mind, game)
     _table_plant(mind, game)
     _table_wind(mind, game)
-    plan.heat, plan.burn = heat(game), plan.varan * min(fire_tiles(game), game.varan_stock)
+    plan.heat, plan.burn = min(heat(game), TOP_TOTAL), plan.varan * min(fire_tiles(game), game.varan_stock)
+    plan.shift[FLOWER] = game.seats[game.seat].tiles[FLOWERS] - game.rules.goal[FLOWERS] + _FLOWERS_IN_SIGHT
+
+
+def prepare_drawing(mind: Weights) -> None:
+    """What stays the same all game."""
     # One flower past the goal is safe from a steal.
-    plan.flower_worth[0], value = WIN + WIN // 8, float(WIN)
-    for missing in range(_FLOWERS_IN_SIGHT):
-        plan.flower_worth[missing + 1] = int(value)
-        value *= mind.flower_chase
+    worth = [int(WIN * 1.125), WIN]
+    while len(worth) <= _FLOWERS_IN_SIGHT:
+        worth.append(int(worth[-1] * mind.flower_chase))
+    mind._plan.flower_worth[: len(worth) + 1] = [0, *reversed(worth)]
+    mind._plan.tops[:5] = [TOP_TOTAL] * 4 + [_FLOWERS_IN_SIGHT + 1]
 
 
 @kernel
-def _line_value(mind: Weights, game: Game, card: Totals, sign: int, actions: int) -> int:
-    """The worth of the line with a card added (sign 1), removed (-1) or left out of account (0)."""
-    plan, seat = mind._plan, game.seats[game.seat]
+def _line_values(mind: Weights, line: Totals, card: Totals) -> tuple[int, int]:
+    """The worth of a line with one more card: with one action, and what a second would add."""
+    plan = mind._plan
+    clamped_sum(plan.imagined, line, card, plan.tops)
     best, second = plan.fragment, 0
-    for element in (SUN, WATER, PLANT, WIND):
-        value = plan.worth[element][max(0, min(seat.total[element] + sign * card[element], TOP_TOTAL))]
+    for element in range(4):
+        value = plan.worth[element][plan.imagined[element]]
         best, second = max(best, value), max(second, min(best, value))
-    missing = game.rules.goal[FLOWERS] - score(seat, FLOWERS) - sign * card[FLOWER]
-    value = plan.flower_worth[max(0, min(missing + 1, _FLOWERS_IN_SIGHT + 1))]
-    value += plan.burn * (seat.total[WATER] + sign * card[WATER] >= plan.heat)
-    return value + best + second * (actions - 1)
+    safe_from_fire = plan.burn * (plan.imagined[WATER] >= plan.heat)
+    return best + safe_from_fire + plan.flower_worth[plan.imagined[FLOWER]], second
+
+
+@kernel
+def _line_so_far(mind: Weights, game: Game) -> Totals:
+    """The line's totals, with flowers counted from where they begin to matter."""
+    plan, seat = mind._plan, game.seats[game.seat]
+    plan.line = seat.total
+    add(plan.line, plan.shift)
+    return plan.line
 
 
 @kernel
@@ -143,32 +144,33 @@ def _fragment_cost(mind: Weights) -> int:
 
 @kernel
 def _escape_bust(mind: Weights, game: Game) -> int:
-    card = game.rules.card_yield[last_card(game)]
-    can_ignore = game.options >> IGNORE & 1
-    escaped = _line_value(mind, game, card, can_ignore - 1, 2) - _fragment_cost(mind)
-    if escaped < _line_value(mind, game, card, 0, 1):
+    line, can_ignore = _line_so_far(mind, game), game.options >> IGNORE & 1
+    busted, _ = _line_values(mind, line, mind._plan.no_card)
+    if not can_ignore:
+        subtract(line, game.rules.card_yield[last_card(game)])
+    first, second = _line_values(mind, line, mind._plan.no_card)
+    if first + second - _fragment_cost(mind) < busted:
         return STOP
     return IGNORE if can_ignore else DISCARD
 
 
 @kernel
-def _gain_from_drawing(mind: Weights, game: Game) -> float:
-    """The gain from one more card, summed over the cards that it could be."""
-    plan, rules, seat, piles = mind._plan, game.rules, game.seats[game.seat], game.piles[game.seat]
-    pile, size = piles.deck, seat.deck_size
-    if not size:
-        pile, size = piles.discard, seat.discard_size
-    now = _line_value(mind, game, seat.total, 0, 2)
-    at_risk = seat.total[LONELINESS] == rules.bust_limit - 1
-    undone = -_fragment_cost(mind) if seat.fragments else -WIN * 4
-    safe = risky = 0
-    for position in range(size - 1 if seat.known else 0, size):
+def _draw_or_stop(mind: Weights, game: Game) -> int:
+    plan, rules, seat, line = mind._plan, game.rules, game.seats[game.seat], _line_so_far(mind, game)
+    first, second = _line_values(mind, line, plan.no_card)
+    now, at_risk = first + second, seat.total[LONELINESS] == rules.bust_limit - 1
+    undone = -_fragment_cost(mind) if seat.fragments else -4 * WIN
+    pile, start, end = next_cards(seat, game.piles[game.seat])
+    safe = risky = busts = 0
+    for position in range(start, end):
         card = rules.card_yield[pile[position]]
-        busts = card[SOLITARY] * at_risk
-        gain = _line_value(mind, game, card, 1, 2 - busts) - now
-        risky += busts * max(gain, undone + plan.varan * (pile[position] == rules.varan))
-        safe += (1 - busts) * gain
-    return safe * mind.greed + risky
+        first, second = _line_values(mind, line, card)
+        bust = card[SOLITARY] & at_risk
+        busts += bust
+        risky += max(first - now, undone + plan.varan * card[VARANS]) & -bust
+        safe += first + second - now & bust - 1
+    too_risky = (busts > mind.risk * (end - start)) & (seat.fragments == 0)
+    return STOP if too_risky | (safe * mind.greed + risky < 0) else DRAW
 
 
 @kernel
@@ -178,6 +180,14 @@ def is_plain_draw(game: Game) -> bool:
     safe = (seat.total[LONELINESS] < rules.bust_limit - 1) & (game.options >> DRAW & 1)
     varan_to_banish = (last_card(game) == rules.varan) & (game.options >> DISCARD & 1)
     return safe & ~varan_to_banish & (score(seat, FLOWERS) < rules.goal[FLOWERS]) != 0
+
+
+@kernel
+def plain_draw(game: Game) -> int:
+    """Card by card if the flowers goal could be reached, since a further card might lose it again."""
+    seat = game.seats[game.seat]
+    flowers = seat.owned_total[FLOWER] + seat.forest[FLOWER] + seat.tiles[FLOWERS]
+    return DRAW if flowers + 1 >= game.rules.goal[FLOWERS] else DRAW_ON
 
 
 @subroutine
@@ -193,7 +203,4 @@ def choose_draw(mind: Weights, game: Game) -> int:
         return _escape_bust(mind, game)
     if not game.options >> DRAW & 1:
         return STOP
-    chance = bust_chance(game)
-    if chance > mind.risk and not seat.fragments:
-        return STOP
-    return DRAW if _gain_from_drawing(mind, game) >= 0 else STOP
+    return _draw_or_stop(mind, game)

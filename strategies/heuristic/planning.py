@@ -1,9 +1,10 @@
 """Once a round: how far each player is from each goal, and so what everything is worth."""
 
-from lfsim.simcore.engine.actions import can_repeat, extinguishable, plantable
+from lfsim.simcore.engine.actions import can_repeat, plantable
 from lfsim.simcore.engine.drawing import card_count
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import SLOTS, Game, Seat, Totals
+from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import count_bits, dot
 from lfsim.simcore.terms import (
@@ -28,6 +29,7 @@ _LUCKY_LINE = 1.35
 # Weights are per this many rounds of use.
 _TYPICAL_ROUNDS = 5.0
 _FAR = 99.0
+_URGENT = WIN // 4
 
 
 @kernel
@@ -44,9 +46,9 @@ def greater(first: float, second: float) -> float:
 @kernel
 def tiles_within(game: Game, water: int) -> int:
     """The most fire tiles that one action puts out."""
-    tiles = 0
+    tiles, water = 0, max(water, 0)
     for level in range(3):
-        taken = min(game.circle[level], max(water, 0) // (LOWEST_FIRE + level))
+        taken = min(game.circle[level], (water & 0xFFFF) // (LOWEST_FIRE + level))
         tiles += taken
         water -= taken * (LOWEST_FIRE + level)
     return tiles
@@ -56,7 +58,7 @@ def tiles_within(game: Game, water: int) -> int:
 def _size_up(mind: Weights, game: Game, seat: Seat, outlook: Outlook) -> None:
     draws = game.rules.bust_limit - 0.6 + 0.3 * min(seat.fragments, 3)
     outlook.share = lesser(draws / max(seat.owned_total[LONELINESS] + 1, 1), 1.0)
-    for element in range(5):
+    for element in range(4):
         outlook.usual[element] = greater(seat.forest[element] + outlook.share * seat.owned_total[element], 0.0)
     outlook.rounds_per_point[TREES] = 10.0 / (mind.tree_pace * (4.0 + outlook.usual[PLANT]))
     outlook.rounds_per_point[FIRE] = 8.0 / (mind.fire_pace * (3.0 + outlook.usual[WATER]))
@@ -74,14 +76,15 @@ def _measure(game: Game, seat: Seat, outlook: Outlook) -> None:
 
 
 @kernel
-def _wins_this_round(game: Game, seat: Seat, route: int) -> bool:
-    """Whether a rival's line, now face up, shows that it has reached a goal or is about to."""
-    missing = game.rules.goal[route] - score(seat, route)
-    if missing <= 0 or missing > 4 or not seat.actions:
-        return missing == 0 or (missing == -1 and route == FIRE and seat.actions > 0)
-    if route == FIRE:
-        return extinguishable(game, seat.total[WATER]) != 0 and tiles_within(game, seat.total[WATER]) >= missing
-    return route == TREES and missing == 1 and plantable(game, seat) & ~seat.kinds != 0
+def _note_imminent_wins(game: Game, seat: Seat, outlook: Outlook) -> None:
+    """A rival's line, now face up, may show that it has just reached a goal or is about to."""
+    goal, acts = game.rules.goal, seat.actions > 0
+    trees, fire = goal[TREES] - score(seat, TREES), goal[FIRE] - score(seat, FIRE)
+    outlook.threat[FLOWERS] += _URGENT * (goal[FLOWERS] == score(seat, FLOWERS))
+    if 0 <= trees <= acts:
+        outlook.threat[TREES] += _URGENT * (trees == 0 or plantable(game, seat) & ~seat.kinds != 0)
+    if 0 <= fire <= acts * fire_tiles(game):
+        outlook.threat[FIRE] += _URGENT * (tiles_within(game, seat.total[WATER]) >= fire)
 
 
 @subroutine
@@ -92,13 +95,15 @@ def watch_rivals(mind: Weights, game: Game) -> None:
         if who == game.seat:
             continue
         seat, outlook = game.seats[who], plan.outlooks[who]
-        _measure(game, seat, outlook)
+        if game.decision != DRAWING:
+            _measure(game, seat, outlook)
         for route in range(3):
             distance = outlook.distance[route]
-            threat = int(POINT * mind.block * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
-            outlook.threat[route] = threat * (distance <= mind._foresight)
-            if game.decision != DRAWING and _wins_this_round(game, seat, route):
-                outlook.threat[route] += WIN // 4
+            outlook.threat[route] = 0
+            if distance <= mind._foresight:
+                outlook.threat[route] = int(POINT * mind.block * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
+        if game.decision != DRAWING:
+            _note_imminent_wins(game, seat, outlook)
         fire_threat = max(fire_threat, outlook.threat[FIRE])
     plan.fire_tile = plan.point[FIRE] + int(mind.deny_fire * fire_threat)
 
@@ -178,7 +183,7 @@ def _rank_trees(mind: Weights, game: Game, for_trees: float) -> None:
 @subroutine
 def plan_round(mind: Weights, game: Game) -> None:
     plan, seat, own = mind._plan, game.seats[game.seat], mind._plan.outlooks[game.seat]
-    plan.planned = game.round
+    plan.planned, plan.steps_to_win = game.round, 0
     rounds_left = rival_fire_distance = _FAR
     for who in range(game.players):
         outlook = plan.outlooks[who]

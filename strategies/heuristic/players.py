@@ -15,7 +15,6 @@ from lfsim.simcore.terms import (
     ATTRACT,
     ATTRACTING,
     DECLINE,
-    DRAW,
     DRAWING,
     EXTINGUISHING,
     FIRE,
@@ -48,7 +47,7 @@ class Heuristic(Weights):
     def decide(self, game: Game) -> int:
         plan, decision, seat = self._plan, game.decision, game.seats[game.seat]
         if decision == DRAWING and drawing.is_plain_draw(game):
-            return DRAW
+            return drawing.plain_draw(game)
         if plan.planned != game.round:
             planning.plan_round(self, game)
         if decision == DRAWING:
@@ -66,7 +65,7 @@ class Heuristic(Weights):
         if decision == PLANTING:
             return acting.best_tree(self, game, game.options) & CHOICE
         if decision == PLACING:
-            return acting.best_cell(self, game) & CHOICE
+            return acting.best_cell(self, game, game.options) & CHOICE
         if decision == EXTINGUISHING:
             return lowest_bit(game.options)
         if decision == MOVING:
@@ -82,6 +81,7 @@ class Heuristic(Weights):
 
     @classmethod
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
+        drawing.prepare_drawing(mind)
         for element in range(5):
             gains = [tree.elements[element] for tree in rules.trees]
             mind._plan.yielding[element] = sum((gain > 0) << kind for kind, gain in enumerate(gains))

@@ -8,18 +8,19 @@ from typing import Annotated
 
 from lfsim.simcore.engine.state import SLOTS, Totals
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.records import I8, I32, Record, record
+from lfsim.simcore.native.records import I8, I16, I32, Record, record
 from lfsim.strategies.base import Decider, Notes, Parameter
 
 POINT = 256
 WIN = 40 * POINT
 # Totals from here up are judged alike while drawing.
-TOP_TOTAL = 19
+TOP_TOTAL = 15
 ANY_ROUTE = -1
+WIN_STEPS = 24
 
 Ranked = Annotated[list[I32], SLOTS]
 ByRoute = Annotated[list[float], 3]
-ByTotal = Annotated[list[I32], TOP_TOTAL + 2]  # the last place takes whatever is out of reach
+ByTotal = Annotated[list[I16], TOP_TOTAL + 1]
 ByAction = Annotated[list[int], 5]
 
 
@@ -28,10 +29,16 @@ class Outlook(Record):
     """What one player can expect of a round."""
 
     share: float  # of its cards that a line holds
-    usual: Annotated[list[float], 5]  # totals
+    usual: Annotated[list[float], 4]  # totals of sun, water, plant and wind
     rounds_per_point: ByRoute
     distance: ByRoute  # in rounds
     threat: Annotated[list[int], 3]  # the worth of taking a point from it
+
+
+@record
+class Step(Record):
+    decision: I8
+    option: I8
 
 
 @record
@@ -39,7 +46,8 @@ class Plan(Record):
     planned: int  # the round for which each part was last worked out
     tabled: int
     watched: int
-    closing: int  # the round in which a win was found
+    route_to_win: Annotated[list[Step], WIN_STEPS]  # the last first
+    steps_to_win: int
     move_for: int
     steps: int
     outlooks: Annotated[list[Outlook], MAX_PLAYERS]
@@ -55,7 +63,12 @@ class Plan(Record):
     card_rank: Ranked  # value less price, with the slot in the low bits
     tree_rank: Ranked  # value, with the kind in the low bits
     worth: Annotated[list[ByTotal], 4]  # of each action, by the total that pays for it
-    flower_worth: Annotated[list[I32], 8]  # by the number missing, plus one
+    flower_worth: Annotated[list[I32], 8]
+    line: Totals
+    shift: Totals
+    tops: Totals
+    no_card: Totals
+    imagined: Totals
     heat: int
     burn: int  # the cost of having less water than that
     first: ByAction  # what each action is worth now,
@@ -72,7 +85,7 @@ class Weights(Decider):
     risk = Parameter(0.9, 0.0, 1.0, "The highest chance of a bust it accepts with no fragment to undo it")
     greed = Parameter(1.5, 0.5, 4.0, "Weight on a safe card's gain, for the further draws it allows")
     flower_chase = Parameter(0.4, 0.0, 0.8, "Share of a win's worth that each missing flower leaves")
-    second_card = Parameter(0.7, 0.0, 1.5, "While drawing, weight on what leftover sun would buy")
+    spare_sun = Parameter(0.08, 0.0, 0.5, "While drawing, worth of each sun left after buying the best card")
 
     fragment = Parameter(0.35, 0.0, 2.0, "Worth of a fragment")
     fragment_for_varans = Parameter(0.5, 0.0, 3.0, "Extra worth of a fragment in a deck full of varans")
@@ -117,7 +130,7 @@ class Weights(Decider):
 
     block = Parameter(1.5, 0.0, 8.0, "Worth of taking a point from a rival one round from winning")
     deny_fire = Parameter(0.5, 0.0, 2.0, "Share of that for putting out fire before the rival can")
-    exposure = Parameter(0.1, 0.0, 0.6, "Cost of standing just ahead of a rival with wind")
+    exposure = Parameter(0.1, 0.0, 0.6, "Cost of standing just ahead of a rival")
     stalk = Parameter(0.1, 0.0, 0.8, "Worth of standing just behind a rival")
     tree_pace = Parameter(1.0, 0.4, 2.0, "Trees points it expects a round, at a plant total of 6")
     fire_pace = Parameter(1.3, 0.4, 3.0, "Fire points it expects a round, at a water total of 5")
