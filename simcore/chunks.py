@@ -21,6 +21,9 @@ from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES
 
 
+Seating = tuple[tuple[int, ...], Gift | None]
+
+
 class Contestant(Protocol):
     """All that the engine knows of a strategy."""
 
@@ -46,7 +49,7 @@ def seating_orders(labels: Sequence[str], fixed: bool) -> list[tuple[int, ...]]:
     return list(orders.values())
 
 
-def seatings(labels: Sequence[str], fixed: bool, gift: Gift | None) -> list[tuple[tuple[int, ...], Gift | None]]:
+def seatings(labels: Sequence[str], fixed: bool, gift: Gift | None) -> list[Seating]:
     """What takes turns from game to game: the seating order and, with a gift, the seat that gets it."""
     gifts = [replace(gift, seat=seat) for seat in range(len(labels))] if gift else [None]
     return [(order, given) for order in seating_orders(labels, fixed) for given in gifts]
@@ -56,7 +59,9 @@ def seatings(labels: Sequence[str], fixed: bool, gift: Gift | None) -> list[tupl
 class Played:
     """What a chunk of games came to."""
 
-    columns: dict[str, Columns]  # each by game and seat
+    columns: dict[str, Columns]  # each by seat and game
+    seatings: list[Seating]
+    seating: Columns  # which of them each game had
     by_round: Counts
     usage: dict[str, list[int]]
     decisions: int
@@ -101,7 +106,7 @@ class Chunk:
     def play(self) -> Played | None:
         """Play the games; None if stopped first."""
         batch, players = self.batch, len(self.lineup)
-        results = np.empty((len(FIELDS), len(self.games), players), np.int32)
+        results = np.empty((len(FIELDS), players, len(self.games)), np.int32)
         by_round = np.zeros((self.rules.round_cap, players, 3, 2), np.int64)
         compiled = play_batch.compiled.entry_point
         try:
@@ -117,7 +122,9 @@ class Chunk:
             for name, kinds in (("offered", self.rules.animals), ("attracted", self.rules.animals), ("planted", self.rules.trees))
             if batch.count_usage
         }
-        return Played(dict(zip(FIELDS, results, strict=True)), by_round, usage, batch.table.decisions)
+        seating = (np.arange(self.games.start, self.games.stop) % len(self.seatings)).astype(np.int32)
+        columns = dict(zip(FIELDS, results, strict=True))
+        return Played(columns, self.seatings, seating, by_round, usage, batch.table.decisions)
 
     def play_with_journal(self) -> tuple[Played | None, list[int]]:
         """Play a chunk of one game, and also return its steps."""

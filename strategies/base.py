@@ -97,6 +97,7 @@ class Decider:
 
     name: ClassVar[str]
     _cache_name: ClassVar[str]
+    _switched_off: ClassVar[tuple[str, ...]] = ()  # inherited parameters that are held at 0
     _layout_: ClassVar[Any] = Mind
     # Each field of the mind, as the record that declares it, its name and its declaration.
     _fields: ClassVar[tuple[tuple[Any, str, Any], ...]] = ()
@@ -120,6 +121,7 @@ class Decider:
                 _set_default(name, value, own, inherited)
             elif isinstance(value, _Declared):
                 own[name] = value
+        inherited = [(at, name, 0.0 if name in cls._switched_off else one) for at, name, one in inherited]
         cls._layout_ = layout = _lay_out(cls, base._layout_, own, {} if is_built_in(cls) else methods)
         cls._fields = (*inherited, *((layout, name, declared) for name, declared in own.items()))
 

@@ -134,22 +134,22 @@ def _note_result(batch: Batch, results: Columns) -> None:
     game, row, trace = batch.table.game, batch.played, _trace(batch.table)
     for who in range(game.players):
         for route in range(3):
-            results[route, row, who] = score(game.seats[who], route)
-        results[_WON, row, who] = game.winners >> who & 1
-        results[_GOALS_MET, row, who] = goals_met(game, game.seats[who])
-        results[_ROUNDS, row, who] = game.round
-        results[_LED_MIDGAME, row, who] = batch.leader[(game.round + 1) >> 1] == who
-        results[_RAN_OUT, row, who] = game.ran_out
-        results[_TRACE, row, who] = trace
+            results[route, who, row] = score(game.seats[who], route)
+        results[_WON, who, row] = game.winners >> who & 1
+        results[_GOALS_MET, who, row] = goals_met(game, game.seats[who])
+        results[_ROUNDS, who, row] = game.round
+        results[_LED_MIDGAME, who, row] = batch.leader[(game.round + 1) >> 1] == who
+        results[_RAN_OUT, who, row] = game.ran_out
+        results[_TRACE, who, row] = trace
         for counted in range(_COUNTED):
-            results[_COUNTS + counted, row, who] = game.counts[who][counted]
+            results[_COUNTS + counted, who, row] = game.counts[who][counted]
 
 
 @entry("the engine")
 def play_batch(batch: Batch, results: Columns, by_round: Counts) -> None:
-    """Fill `results[field, game, seat]`, and add up `by_round[round, entrant, route]`: sums and squares."""
+    """Fill `results[field, seat, game]`, and add up `by_round[round, entrant, route]`: sums and squares."""
     table = batch.table
-    while batch.played < results.shape[1]:
+    while batch.played < results.shape[2]:
         number = batch.first_game + batch.played
         seating = batch.seatings[number % batch.seating_count]
         _set_up(batch, seating, number)

@@ -44,7 +44,7 @@ def _rule_data(rules: Rules) -> RuleData:
         data.slot_level[slot] = level = slot // rules.market_width
         data.level_slots[level] |= 1 << slot
     data.animal_kinds, data.tree_kinds = len(rules.animals), len(rules.trees)
-    data.varan = rules.animals.index(rules.varan)
+    data.varan, data.starters = rules.animals.index(rules.varan), len(rules.cards_of("starter"))
     for card, animal in enumerate(rules.animals):
         data.card_cost[card] = animal.cost
         data.card_level[card] = int(animal.level) if animal.level in MARKET_LEVELS else 0

@@ -38,6 +38,7 @@ class RuleData(Record):
     fragment_chain: bool
     bonus_optional: bool
     varan: I32
+    starters: I32
     animal_kinds: I32
     tree_kinds: I32
     repeat_trees: int

@@ -126,12 +126,12 @@ def best_steal(mind: Weights, game: Game, victim: int) -> int:
 
 
 @kernel
-def _standing_value(mind: Weights, rivals: int, rock: int) -> int:
+def _standing_value(mind: Weights, rivals: int, swept: int, rock: int) -> int:
     """What it is worth to stand on a rock, given who is a short jump ahead and behind."""
     ahead, behind = rivals >> rock + 1 & 0b111, rivals >> rock + ROCKS - 3 & 0b111
     stalking = count_bits(ahead) + (ahead & 1)
     exposed = count_bits(behind) + (behind >> 2)
-    return int(POINT * (mind.stalk * stalking - mind.exposure * exposed))
+    return int(POINT * (mind.stalk * stalking - mind.exposure * exposed - mind.dodge * (swept >> rock & 1)))
 
 
 @kernel
@@ -162,10 +162,14 @@ def _best_move(mind: Weights, game: Game, companions: int) -> int:
     """The rank of the best move, counting the best action among `companions` that could go with it."""
     plan, seat = mind._plan, game.seats[game.seat]
     rock, steps, stolen, best = seat.rock, 0, 0, LOWEST
-    rivals = 0  # bits: their rocks, over two laps
+    rivals = swept = 0  # bits: their rocks, over two laps; the rocks that those yet to act can jump
     for who in range(game.players):
-        rivals |= (who != game.seat) * (1 | 1 << ROCKS) << game.seats[who].rock
-    staying = _standing_value(mind, rivals, rock)
+        rival = game.seats[who]
+        rivals |= (who != game.seat) * (1 | 1 << ROCKS) << rival.rock
+        reach = longest_move(game, rival.total[WIND]) * ((who != game.seat) & (rival.actions > 0))
+        swept |= (2 << reach) - 2 << rival.rock
+    swept |= swept >> ROCKS
+    staying = _standing_value(mind, rivals, swept, rock)
     while steps < longest_move(game, seat.total[WIND]):
         rock = next_rock(rock)
         if game.spirit_on[rock] != NOBODY:
@@ -177,7 +181,7 @@ def _best_move(mind: Weights, game: Game, companions: int) -> int:
             value = plan.again[action] if action == bonus else plan.first[action]
             companion = max(companion, value * (companions >> action & 1))
         value = max(plan.first[bonus], 0) if game.rules.bonus_optional else plan.first[bonus]
-        value += stolen + companion + _standing_value(mind, rivals, rock) - staying
+        value += stolen + companion + _standing_value(mind, rivals, swept, rock) - staying
         best = max(best, value << CHOICE_BITS | steps)
     return best
 

@@ -101,7 +101,7 @@ def watch_rivals(mind: Weights, game: Game) -> None:
             distance = outlook.distance[route]
             outlook.threat[route] = 0
             if distance <= mind._foresight:
-                outlook.threat[route] = int(POINT * mind.block * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
+                outlook.threat[route] = int(POINT * plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
         if game.decision != DRAWING:
             _note_imminent_wins(game, seat, outlook)
         fire_threat = max(fire_threat, outlook.threat[FIRE])
@@ -109,16 +109,51 @@ def watch_rivals(mind: Weights, game: Game) -> None:
 
 
 @kernel
-def _choose_focus(mind: Weights, own: Outlook) -> None:
+def _nearest(outlook: Outlook) -> float:
+    return lesser(lesser(outlook.distance[TREES], outlook.distance[FIRE]), outlook.distance[FLOWERS])
+
+
+@kernel
+def _closeness(outlook: Outlook, route: int) -> float:
+    """1 for a player's nearest goal, and less for the others."""
+    ratio = (_nearest(outlook) + 1.0) / (outlook.distance[route] + 1.0)
+    return ratio * ratio
+
+
+@subroutine
+def _read_rivals(mind: Weights, game: Game) -> None:
+    """Where the rivals are heading, what that does to its own prospects, and whether to race or block."""
+    plan, own = mind._plan, mind._plan.outlooks[game.seat]
+    nearest, attracted, water = _FAR, 0, _FAR
+    for route in range(3):
+        plan.heading[route] = 0.0
+    for who in range(game.players):
+        if who != game.seat:
+            seat, outlook = game.seats[who], plan.outlooks[who]
+            nearest, water = lesser(nearest, _nearest(outlook)), lesser(water, outlook.usual[WATER])
+            attracted += card_count(seat) - seat.owned_total[VARANS] - game.rules.starters
+            for route in range(3):
+                closeness = _closeness(outlook, route)
+                plan.heading[route] = greater(plan.heading[route], closeness * closeness * closeness)
+    supply = lesser((attracted + 0.5) / ((game.players - 1) * game.round), 1.5)
+    own.distance[FIRE] *= greater(1.0 + mind.shun_fire * plan.heading[FIRE] - mind.fire_supply * (supply - 0.5), 0.2)
+    own.distance[TREES] *= greater(1.0 + mind.shun_trees * plan.heading[TREES], 0.2)
+    lead = lesser(greater(0.5 * (nearest - _nearest(own)), -1.0), 1.0)
+    plan.blocking = mind.block * (1.0 - mind.race * lead)
+    plan.urgency, plan.dryness = 3.0 / (3.0 + nearest), 3.0 / (3.0 + water)
+
+
+@kernel
+def _choose_focus(mind: Weights, game: Game, own: Outlook) -> None:
     plan = mind._plan
     if mind._route == ANY_ROUTE:
-        nearest = lesser(lesser(own.distance[TREES], own.distance[FIRE]), own.distance[FLOWERS])
+        _read_rivals(mind, game)
         for route in range(3):
-            closeness = (nearest + 1.0) / (own.distance[route] + 1.0)
-            closeness *= closeness
-            steep = closeness * closeness * closeness
-            plan.focus[route] = closeness + mind.commitment * (steep - closeness)
+            closeness = _closeness(own, route)
+            steep = closeness * closeness
+            plan.focus[route] = closeness + mind.commitment * (steep * steep * steep - closeness)
     else:
+        plan.blocking = mind.block
         for route in range(3):
             plan.focus[route] = 1.0 if route == mind._route else 0.3 * (1.0 - mind.commitment)
     plan.point[TREES] = int(POINT * (mind.any_point + plan.focus[TREES] * mind.tree_point))
@@ -134,16 +169,20 @@ def _weigh(weights: Totals, element: int, points: float) -> None:
 @kernel
 def _weigh_elements(mind: Weights, own: Outlook, for_trees: float, for_cards: float, rival_fire: float) -> None:
     plan, focus, usual = mind._plan, mind._plan.focus, own.usual
+    sun = mind.sun + focus[FLOWERS] * mind.sun_for_flowers
     water = mind.water + focus[FIRE] * mind.water_for_fire + rival_fire * mind.water_for_defence
+    water += plan.heading[FIRE] * mind.water_against_fire
+    plant = mind.plant + focus[TREES] * mind.plant_for_trees + plan.heading[TREES] * mind.plant_against_trees
+    wind = mind.wind + plan.urgency * mind.wind_against_leader
     for element, points in (
-        (SUN, (mind.sun + focus[FLOWERS] * mind.sun_for_flowers) / (1.0 + mind.sun_glut * usual[SUN])),
+        (SUN, sun / (1.0 + mind.sun_glut * usual[SUN])),
         (WATER, water / (1.0 + mind.water_glut * usual[WATER])),
-        (PLANT, (mind.plant + focus[TREES] * mind.plant_for_trees) / (1.0 + mind.plant_glut * usual[PLANT])),
-        (WIND, mind.wind / (1.0 + mind.wind_glut * usual[WIND])),
+        (PLANT, plant / (1.0 + mind.plant_glut * usual[PLANT])),
+        (WIND, wind / (1.0 + mind.wind_glut * usual[WIND])),
     ):
         _weigh(plan.tree_weights, element, points * for_trees)
         _weigh(plan.card_weights, element, points * for_cards)
-    lasting = focus[FLOWERS] * mind.flower_point
+    lasting = focus[FLOWERS] * mind.flower_point + plan.heading[FLOWERS] * mind.flower_against_flowers
     _weigh(plan.tree_weights, FLOWER, mind.flower + lasting)
     _weigh(plan.card_weights, FLOWER, (mind.flower + lasting * mind.flower_card) * (0.5 + 0.5 * own.share))
     company = for_cards * (1.0 + focus[FLOWERS] * mind.company_for_flowers)
@@ -159,6 +198,7 @@ def _rank_market(mind: Weights, game: Game, rival_fire: float) -> None:
     earliness = 0.5 - place / (game.players - 1)
     feeding = plan.focus[FIRE] * mind.feed_own - rival_fire * mind.feed_rival
     feeding += earliness * mind.feed_first * (plan.focus[FIRE] + rival_fire)
+    feeding += plan.dryness * mind.scorch - plan.heading[FIRE] * rival_fire * mind.starve
     fire, heat, thrift = int(POINT * feeding), int(POINT * mind.feed_heat), int(POINT * mind.thrift)
     wanted = 0
     for slot in range(3 * count_bits(rules.level_slots[0])):
@@ -192,7 +232,7 @@ def plan_round(mind: Weights, game: Game) -> None:
         for route in range(3):
             rounds_left = lesser(rounds_left, outlook.distance[route])
         rival_fire_distance = lesser(rival_fire_distance, _FAR if who == game.seat else outlook.distance[FIRE])
-    _choose_focus(mind, own)
+    _choose_focus(mind, game, own)
 
     for_trees = (lesser(rounds_left, mind.patience) + 0.3) * (1 / _TYPICAL_ROUNDS)
     for_cards = for_trees * own.share + mind.fresh_card * lesser(rounds_left, 1.0)

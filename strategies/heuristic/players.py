@@ -29,11 +29,9 @@ from lfsim.simcore.terms import (
 )
 from lfsim.strategies.heuristic import acting, closing, drawing, planning
 from lfsim.strategies.heuristic.acting import CHOICE
-from lfsim.strategies.heuristic.weights import TOP_TOTAL, Weights
+from lfsim.strategies.heuristic.weights import READING, TOP_TOTAL, Weights
 
 TUNED_FILE = Path(__file__).parents[1] / "data" / "tuned.json"
-# The named strategies block only a rival who is about to win.
-_ABOUT_TO_WIN = 2.0
 
 
 @cache
@@ -91,25 +89,32 @@ class Heuristic(Weights):
             ]
 
 
-class TreeRush(Heuristic):
+class OneRoute(Heuristic):
+    """Minds its own route, and blocks only a rival who is about to win."""
+
+    _foresight = 2.0
+    _switched_off = READING
+
+
+class TreeRush(OneRoute):
     """Builds up its plant total and plants a new kind of tree as often as it can."""
 
     name = _tuned_as = "tree-rush"
-    _route, _foresight = TREES, _ABOUT_TO_WIN
+    _route = TREES
 
 
-class FireExtinguisher(Heuristic):
+class FireExtinguisher(OneRoute):
     """Starts fires by attracting cards, and gathers the water to put them out."""
 
     name = _tuned_as = "fire-extinguisher"
-    _route, _foresight = FIRE, _ABOUT_TO_WIN
+    _route = FIRE
 
 
-class LotusEngine(Heuristic):
+class LotusEngine(OneRoute):
     """Gathers flower cards and trees, and the company to draw one long winning line."""
 
     name = _tuned_as = "lotus-engine"
-    _route, _foresight = FLOWERS, _ABOUT_TO_WIN
+    _route = FLOWERS
 
 
 class Adaptive(Heuristic):

@@ -52,6 +52,10 @@ class Plan(Record):
     steps: int
     outlooks: Annotated[list[Outlook], MAX_PLAYERS]
     focus: ByRoute
+    heading: ByRoute  # how clearly some rival heads for each goal, from 0 to 1
+    urgency: float  # how near the nearest rival is to any goal, from 0 to 1
+    dryness: float  # how little water the driest rival has, from 0 to 1
+    blocking: float
     point: Annotated[list[int], 3]
     fire_tile: int
     varan: int
@@ -78,6 +82,8 @@ class Plan(Record):
 
 
 class Weights(Decider):
+    """Defaults here are where tuning starts; those in force are in data/tuned.json."""
+
     _plan = Notes(Plan)
     _route = ANY_ROUTE
     _foresight = 99.0  # rivals further from winning than this many rounds are left alone
@@ -136,3 +142,22 @@ class Weights(Decider):
     fire_pace = Parameter(1.3, 0.4, 3.0, "Fire points it expects a round, at a water total of 5")
     flower_pace = Parameter(1.0, 0.4, 2.5, "Growth in flowers it expects a round, at a sun total of 7")
     commitment = Parameter(0.7, 0.0, 1.0, "How firmly it holds to its own, or its nearest, route")
+
+    # Reading the rivals. Only `adaptive` does this; the named strategies switch it off.
+    race = Parameter(0.3, -0.5, 1.0, "How much less it blocks when it leads, and more when it trails")
+    dodge = Parameter(0.5, 0.0, 3.0, "Cost of standing where a rival's wind, now face up, can jump it")
+    shun_fire = Parameter(0.0, -1.0, 2.0, "How much further its fire goal seems when a rival heads there")
+    shun_trees = Parameter(0.0, -1.0, 2.0, "The same for its trees goal")
+    fire_supply = Parameter(0.2, -0.5, 1.5, "How much nearer its fire goal seems when rivals attract freely")
+    starve = Parameter(0.5, 0.0, 4.0, "Cost of starting fire for a rival that heads for fire")
+    scorch = Parameter(0.1, -0.5, 1.5, "Worth of starting fire beside a rival with little water")
+    water_against_fire = Parameter(0.3, -0.5, 2.0, "Extra worth of water when a rival heads for fire")
+    plant_against_trees = Parameter(0.0, -0.5, 1.5, "Extra worth of plant when a rival heads for trees")
+    flower_against_flowers = Parameter(0.1, 0.0, 1.5, "Worth of taking a flower that a rival is after")
+    wind_against_leader = Parameter(0.3, 0.0, 3.0, "Extra worth of wind as a rival nears any goal")
+
+
+READING = (
+    *("race", "dodge", "shun_fire", "shun_trees", "fire_supply", "starve", "scorch", "water_against_fire"),
+    *("plant_against_trees", "flower_against_flowers", "wind_against_leader"),
+)

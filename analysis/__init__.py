@@ -1,0 +1,1 @@
+"""Experiments and their meaning: plans, run folders, statistics, charts and reports."""

@@ -1,0 +1,1 @@
+"""The commands that play. Each only makes setups for the one executor."""

@@ -1,0 +1,1 @@
+"""Tables told as findings, charts and pages."""

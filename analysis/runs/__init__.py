@@ -1,0 +1,1 @@
+"""Playing a plan and keeping it: setups, chunks, executors and run folders."""

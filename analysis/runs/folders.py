@@ -1,0 +1,56 @@
+"""Claiming a folder for a run, so that nothing in it is overwritten or mixed."""
+
+import secrets
+import time
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from lfsim.analysis.runs.manifest import MANIFEST
+from lfsim.simcore.errors import InputError
+
+_LOCK = ".lock"
+
+
+def new_folder_name(command: str) -> Path:
+    return Path("results", "runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{command}-{secrets.token_hex(2)}")
+
+
+def _is_draft(path: Path) -> bool:
+    return path.name.startswith(".") and path.suffix == ".tmp"
+
+
+def _check_free(folder: Path, resume: bool) -> None:
+    if (folder / MANIFEST).exists():
+        if not resume:
+            raise InputError(f"{folder} already holds a run. Choose another --out, or add --resume to go on with it.")
+    elif any(path.name != _LOCK and not _is_draft(path) for path in folder.iterdir()):
+        raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new or empty folder.")
+
+
+def claim(folder: Path, resume: bool) -> BaseFileLock:
+    """Lock a folder. The system releases the lock however the process ends."""
+    lock = FileLock(folder / _LOCK, timeout=0, thread_local=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / MANIFEST).exists():
+            _check_free(folder, resume)
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another lfsim is writing to {folder}. Wait for it, or choose another --out.") from None
+    except OSError as error:
+        reason = "it is a file" if folder.is_file() else error.strerror
+        raise InputError(f"Cannot write to {folder}: {reason}. Choose another --out.") from None
+    try:
+        _check_free(folder, resume)
+    except InputError:
+        lock.release()
+        raise
+    return lock
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear away files that were half written when a run was killed."""
+    for path in [*folder.glob(".*.tmp"), *folder.glob("*/.*.tmp")]:
+        if path.name.split(".")[-2].isdigit():
+            path.unlink()

@@ -1,0 +1,94 @@
+"""A setup: everything but the seed that decides what games a table plays."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from lfsim.simcore.chunks import Chunk
+from lfsim.simcore.engine.setup import Gift
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.contestants import Contestant
+from lfsim.strategies.players import Player
+
+_contestant = lru_cache(maxsize=256)(Contestant)
+
+
+@dataclass(frozen=True)
+class Setup:
+    label: str
+    rules: Rules
+    lineup: tuple[Player, ...]
+    series: str = ""  # setups of one run have different series, so their games are independent
+    fixed_seats: bool = False
+    gift: Gift | None = None
+    count_usage: bool = False
+
+    @property
+    def players(self) -> int:
+        return len(self.lineup)
+
+    @property
+    def labels(self) -> list[str]:
+        return [player.label for player in self.lineup]
+
+    @property
+    def effort(self) -> float:
+        return max(player.strategy()._effort(dict(player.values)) for player in self.lineup)
+
+    def settled(self) -> "Setup":
+        self.rules.check_players(self.players)
+        return replace(self, lineup=tuple(player.settled(self.players) for player in self.lineup))
+
+    def chunk(self, seed: int, games: range, jit: bool = True) -> Chunk:
+        lineup = [_contestant(player, self.rules, self.players, jit) for player in self.lineup]
+        return Chunk(
+            self.rules,
+            lineup,
+            seed,
+            games,
+            series=self.series,
+            fixed_seats=self.fixed_seats,
+            gift=self.gift,
+            count_usage=self.count_usage,
+        )
+
+    def identity(self) -> tuple[Any, ...]:
+        """Equal for setups whose games are samples of the same thing."""
+        lineup = [(player.label, player.name, player.values, player.source) for player in self.lineup]
+        is_fixed = self.fixed_seats and len(set(lineup)) > 1
+        return self.rules, tuple(lineup if is_fixed else sorted(lineup)), is_fixed, self.gift
+
+
+def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
+    """Each player is written once, and each table's rules as changes to `rules`."""
+    players: dict[Player, int] = {}
+    tables = [
+        {
+            "label": setup.label,
+            "series": setup.series,
+            "set": {} if setup.rules == rules else setup.rules.changes(rules),
+            "lineup": [players.setdefault(player, len(players)) for player in setup.lineup],
+            "fixed_seats": setup.fixed_seats,
+            "gift": setup.gift and {"table": setup.gift.table, "name": setup.gift.name},
+            "count_usage": setup.count_usage,
+        }
+        for setup in setups
+    ]
+    return {"players": [player.to_json() for player in players], "tables": tables}
+
+
+def setups_from_json(data: Mapping[str, Any], rules: Rules) -> Sequence[Setup]:
+    players = [Player.from_json(player) for player in data["players"]]
+    return [
+        Setup(
+            table["label"],
+            rules.changed(table["set"]) if table["set"] else rules,
+            tuple(players[number] for number in table["lineup"]),
+            table["series"],
+            table["fixed_seats"],
+            table["gift"] and Gift(**table["gift"]),
+            table["count_usage"],
+        )
+        for table in data["tables"]
+    ]

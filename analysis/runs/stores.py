@@ -1,0 +1,136 @@
+"""What a run folder holds of each table's games, checked as it is read."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from lfsim.analysis.runs.manifest import Manifest, digest
+from lfsim.analysis.runs.parts import note_of, part_name
+from lfsim.analysis.runs.tally import Tally
+from lfsim.analysis.runs.tasks import Result
+from lfsim.simcore.files import write_atomically
+
+GAMES, TALLIES = "games", "tallies"
+_NAMED_AT_MOST = 8
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The games of one table that are done. It is replaced whole, so an interrupt never half-updates it."""
+
+    done: tuple[range, ...] = ()
+    tally: Tally = field(default_factory=Tally)
+    sample: tuple[int, int, int] | None = None  # one chunk's first game, end and trace, to check an engine by
+
+    def plus(self, games: range, tally: Tally) -> "Progress":
+        done: list[range] = []
+        for span in sorted((*self.done, games), key=lambda span: span.start):
+            done.append(range(done.pop().start, span.stop) if done and done[-1].stop == span.start else span)
+        return Progress(tuple(done), self.tally + tally, self.sample or (games.start, games.stop, tally.trace))
+
+    def overlaps(self, games: range) -> bool:
+        return any(span.start < games.stop and games.start < span.stop for span in self.done)
+
+    def missing(self, games: int, size: int) -> Iterator[range]:
+        """The chunks still to play. They keep to one grid, so a lost part is played again as it was."""
+        first = 0
+        for span in (*self.done, range(games, games)):
+            while first < span.start:
+                end = min(first - first % size + size, span.start)
+                yield range(first, end)
+                first = end
+            first = span.stop
+
+
+class Store:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest, self.marks = folder, manifest, manifest.owner_marks()
+        self.progress = [Progress() for _ in manifest.setups]
+        self.damaged: list[Path] = []
+        self._unsaved: set[int] = set()
+        self._save_at = time.monotonic() + 0.5
+        if manifest.summary_only:
+            self._read_tallies()
+        else:
+            self._read_parts()
+
+    def _tally_file(self, table: int) -> Path:
+        return self.folder / TALLIES / f"table-{table:04d}.json"
+
+    def _read_tallies(self) -> None:
+        for table, mark in enumerate(self.marks):
+            if not (path := self._tally_file(table)).exists():
+                continue
+            try:
+                data = json.loads(path.read_bytes())
+                is_whole = data.pop("seal") == digest(data) and data["owner"] == mark
+            except (ValueError, LookupError, TypeError, AttributeError):
+                is_whole = False
+            if is_whole:
+                done = tuple(range(*span) for span in data["done"])
+                self.progress[table] = Progress(done, Tally(data["tally"]), tuple(data["sample"]))
+            else:
+                self.damaged.append(path)
+
+    def _read_parts(self) -> None:
+        tables = {mark: table for table, mark in enumerate(self.marks)}
+        for path in sorted((self.folder / GAMES).glob("part-*.parquet")):
+            note = note_of(path.read_bytes())
+            if note and (table := tables.get(note["owner"])) is not None:
+                games = range(*note["games"])
+                fits = games.stop <= self.manifest.games and not self.progress[table].overlaps(games)
+                if fits and path.name == part_name(table, games.start):
+                    self.progress[table] = self.progress[table].plus(games, Tally(note["tally"]))
+                    continue
+            self.damaged.append(path)
+
+    @property
+    def games_done(self) -> int:
+        return sum(len(span) for progress in self.progress for span in progress.done)
+
+    def problems(self) -> list[str]:
+        """Each file that is damaged or missing, in words."""
+        told = [f"{path} is cut short, altered or from another run" for path in self.damaged]
+        missing = (
+            f"{self.folder / GAMES / name} (games {games.start} to {games.stop - 1}) is missing"
+            for table, progress in enumerate(self.progress)
+            for games in progress.missing(self.manifest.games, self.manifest.chunk_games)
+            if self.folder / GAMES / (name := part_name(table, games.start)) not in self.damaged
+        )
+        if self.manifest.summary_only:
+            files = map(self._tally_file, range(len(self.progress)))
+            missing = (f"{path} is missing" for path in files if not path.exists())
+        told += islice(missing, _NAMED_AT_MOST + 1)
+        return told[:_NAMED_AT_MOST] + ["and more"] * (len(told) > _NAMED_AT_MOST)
+
+    def set_damaged_aside(self) -> None:
+        """Out of the way of readers, but not destroyed."""
+        for path in self.damaged:
+            (self.folder / "damaged").mkdir(exist_ok=True)
+            path.replace(self.folder / "damaged" / path.name)
+        self.damaged = []
+
+    def keep(self, result: Result) -> None:
+        if result.part is None:
+            self._unsaved.add(result.table)
+        else:
+            (self.folder / GAMES).mkdir(exist_ok=True)
+            write_atomically(self.folder / GAMES / part_name(result.table, result.games.start), result.part)
+        self.progress[result.table] = self.progress[result.table].plus(result.games, result.tally)
+        if time.monotonic() > self._save_at:
+            self.flush()
+
+    def flush(self) -> None:
+        for table in sorted(self._unsaved):
+            progress = self.progress[table]
+            if progress.done:
+                done = [[span.start, span.stop] for span in progress.done]
+                data = {"format": 1, "owner": self.marks[table], "done": done, "sample": progress.sample}
+                data["tally"] = progress.tally.counts
+                (self.folder / TALLIES).mkdir(exist_ok=True)
+                write_atomically(self._tally_file(table), json.dumps({**data, "seal": digest(data)}, sort_keys=True))
+            self._unsaved.remove(table)
+        self._save_at = time.monotonic() + 0.5

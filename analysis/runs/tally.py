@@ -1,0 +1,108 @@
+"""Tallies: whole-number counts that add up across chunks, in any order, to the same result."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from lfsim.simcore.chunks import Played
+from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.terms import ROUTE_NAMES
+
+# A win is this many parts, so that every share of it is whole.
+WIN_PARTS = 12
+# For each count that is set beside winning, the lowest value of each band.
+RISK_BANDS = {"busts": (0, 1, 2, 3, 4), "fragments_spent": (0, 1, 3, 5, 8), "varans": (0, 1, 3, 5, 8)}
+NO_GIFT = -1
+
+
+class Tally:
+    """Sections of counts, each by a few whole numbers. docs/formats.md lists the sections."""
+
+    def __init__(self, counts: Mapping[str, Mapping[str, int]] | None = None) -> None:
+        self.counts = {section: Counter(rows) for section, rows in (counts or {}).items()}
+
+    def __add__(self, other: "Tally") -> "Tally":
+        total = Tally(self.counts)
+        for section, rows in other.counts.items():
+            total.counts.setdefault(section, Counter()).update(rows)
+        return total
+
+    @property
+    def games(self) -> int:
+        return sum(self.counts.get("outcome", {}).values())
+
+    @property
+    def trace(self) -> int:
+        return self.counts["trace"]["0"]
+
+    def put(self, section: str, rows: Iterable[tuple[Sequence[int], int]]) -> None:
+        self.counts.setdefault(section, Counter()).update({",".join(map(str, key)): n for key, n in rows if n})
+
+    def rows(self, section: str) -> list[tuple[int, ...]]:
+        """Each key of a section, followed by its count, in order."""
+        return sorted((*map(int, key.split(",")), count) for key, count in self.counts.get(section, {}).items())
+
+
+def _histogram(*columns: Any) -> list[tuple[Sequence[int], int]]:
+    """How many games have each combination of some small numbers."""
+    if not len(columns[0]):
+        return []
+    lowest = [int(column.min()) for column in columns]
+    shape = [int(column.max()) - low + 1 for column, low in zip(columns, lowest, strict=True)]
+    code = np.zeros(len(columns[0]), np.int32)
+    for column, low, size in zip(columns, lowest, shape, strict=True):
+        code = code * size + (column - low)
+    counts = np.bincount(code)
+    found = np.flatnonzero(counts)
+    keys = np.column_stack(np.unravel_index(found, shape)) + lowest
+    return list(zip(keys.tolist(), counts[found].tolist(), strict=True))
+
+
+def _outcomes(played: Played) -> Iterable[tuple[Sequence[int], int]]:
+    goals = played.columns["goals_met"] * played.columns["won"]
+    empty = [0] * (MAX_PLAYERS - len(goals))
+    for (seating, *met), count in _histogram(played.seating, *goals):
+        order, gift = played.seatings[seating]
+        yield (*order, *empty, *met, *empty, gift.seat if gift else NO_GIFT), count
+
+
+def _add_pacing(tally: Tally, played: Played, goals: Sequence[int]) -> None:
+    columns, won = played.columns, played.columns["won"]
+    winners = won.sum(axis=0, dtype=np.int32)
+    tally.put("rounds", _histogram(columns["rounds"][0], winners))
+    tally.put("ran_out", _histogram(columns["ran_out"][0]))
+    led = columns["led_midgame"]
+    tally.put("midgame", _histogram(led.max(axis=0), (led & won).max(axis=0), np.sign(winners)))
+    short = np.minimum.reduce([goal - columns[route] for goal, route in zip(goals, ROUTE_NAMES, strict=True)])
+    nearest = np.where(won, np.int32(10**6), short.clip(0)).min(axis=0)
+    tally.put("margin", _histogram(np.where(winners > 1, 0, nearest)[winners > 0]))
+    rounds = played.by_round[: int(columns["rounds"].max())]
+    tally.put("scores", zip(np.ndindex(rounds.shape), rounds.ravel().tolist(), strict=True))
+
+
+def _add_risk(tally: Tally, played: Played) -> None:
+    won = played.columns["won"].astype(np.int8)
+    parts = won * (WIN_PARTS // won.sum(axis=0, dtype=np.int8).clip(1))
+    # One small number holds both a seat's share of the win and the seat itself.
+    both = parts * np.int8(MAX_PLAYERS + 1) + np.int8(1)
+    for measure, (name, bands) in enumerate(RISK_BANDS.items()):
+        counted = played.columns[name].clip(0, bands[-1]).astype(np.int8)
+        for band, (low, high) in enumerate(zip(bands, (*bands[1:], bands[-1] + 1), strict=True)):
+            games = np.bincount((both * ((counted >= low) & (counted < high))).sum(axis=0, dtype=np.int8))
+            keys = [(measure, band, *divmod(code, MAX_PLAYERS + 1)) for code in np.flatnonzero(games).tolist()]
+            tally.put("risk", zip(keys, games[games > 0].tolist(), strict=True))
+
+
+def tally_of(played: Played, goals: Sequence[int], wins_only: bool = False) -> Tally:
+    tally = Tally()
+    tally.put("outcome", _outcomes(played))
+    tally.put("trace", [([0], int(played.columns["trace"][0].sum(dtype=np.int64)))])
+    if not wins_only:
+        tally.put("decisions", [([0], played.decisions)])
+        _add_pacing(tally, played, goals)
+        _add_risk(tally, played)
+        for name, games in played.usage.items():
+            tally.put(name, (([number], count) for number, count in enumerate(games)))
+    return tally

@@ -1,0 +1,1 @@
+"""From tallies to tables with intervals. docs/statistics.md states each method."""

@@ -1,0 +1,90 @@
+"""How games run: their length, their scores round by round, and how they end."""
+
+import pandas as pd
+
+from lfsim.analysis.runs.tally import RISK_BANDS, WIN_PARTS
+from lfsim.analysis.stats.intervals import mean_and_error, with_interval, z_for
+from lfsim.analysis.stats.samples import Group
+from lfsim.simcore.terms import ROUTE_NAMES, STOCK_NAMES
+
+
+def rounds_and_error(group: Group) -> tuple[float, float]:
+    rows = [(rounds, games) for sample in group.samples for rounds, _, games in sample.tally.rows("rounds")]
+    mean, error = mean_and_error(*(sum(rounds**power * games for rounds, games in rows) for power in (1, 2, 0)))
+    return float(mean), float(error)
+
+
+def unfinished(group: Group) -> int:
+    return sum(games for sample in group.samples for _, winners, games in sample.tally.rows("rounds") if not winners)
+
+
+def _distribution(counts: pd.DataFrame, key: str) -> pd.DataFrame:
+    frame = counts.groupby(key, as_index=False)["games"].sum()
+    total = frame["games"].sum()
+    return with_interval(frame.assign(of=total, share=frame["games"] / max(total, 1)), "share", total)
+
+
+def game_length(group: Group) -> pd.DataFrame:
+    return _distribution(group.section("rounds", "rounds", "winners"), "rounds")
+
+
+def margins(group: Group) -> pd.DataFrame:
+    """The points that the winner's nearest rival lacked on its best route. 0 went to the tie-break."""
+    return _distribution(group.section("margin", "points_short"), "points_short")
+
+
+def scores_by_round(group: Group) -> pd.DataFrame:
+    """Each strategy's mean scores at each victory check, over the games that got that far."""
+    rows = []
+    for sample in group.samples:
+        lengths = [(rounds, games) for rounds, _, games in sample.tally.rows("rounds")]
+        sums = {row[:4]: row[4] for row in sample.tally.rows("scores")}
+        for played in range(max((rounds for rounds, _ in lengths), default=0)):
+            games, labels = sum(games for rounds, games in lengths if rounds > played), sample.setup.labels
+            for place, label in enumerate(labels):
+                for route, name in enumerate(ROUTE_NAMES):
+                    total, squares = (float(sums.get((played, place, route, power), 0)) for power in (0, 1))
+                    rows.append((label, name, played + 1, games / labels.count(label), games, total, squares))
+    frame = pd.DataFrame(rows, columns=["strategy", "score", "round", "games", "seats", "total", "squares"])
+    frame = frame.groupby(["strategy", "score", "round"], as_index=False, sort=False).sum()
+    # Seats of one game are not independent, so the error is that of one seat a game.
+    per_game = frame["games"] / frame["seats"]
+    mean, error = mean_and_error(frame["total"] * per_game, frame["squares"] * per_game, frame["games"])
+    frame = frame[["strategy", "score", "round"]].assign(games=frame["games"].round().astype("int64"))
+    return frame.assign(mean=mean, low=mean - z_for() * error, high=mean + z_for() * error)
+
+
+def endings(group: Group) -> pd.DataFrame:
+    rounds, ran_out = group.section("rounds", "rounds", "winners"), group.section("ran_out", "stocks")
+    led = group.section("midgame", "led", "won", "finished").query("led == 1 and finished == 1")
+    rows = [
+        ("mid-game leader lost", led.query("won == 0")["games"].sum(), led["games"].sum()),
+        ("shared win", rounds.query("winners > 1")["games"].sum(), group.games),
+        ("unfinished", unfinished(group), group.games),
+    ]
+    for stock, name in enumerate(STOCK_NAMES):
+        rows.append((f"ran out of {name}", ran_out["games"][ran_out["stocks"] & (1 << stock) > 0].sum(), group.games))
+    frame = pd.DataFrame(rows, columns=["event", "games", "of"]).query("of > 0")
+    return with_interval(frame.assign(share=frame["games"] / frame["of"]), "share", frame["of"])
+
+
+def risk(group: Group) -> pd.DataFrame:
+    """The win rate of seats by how often they busted, spent fragments and took varans."""
+    rows = []
+    counts = group.section("risk", "measure", "band", "parts", "seats").query("seats > 0")
+    for (measure, band), cell in counts.groupby(["measure", "band"]):
+        name, bands = list(RISK_BANDS.items())[measure]
+        low, high = bands[band], bands[band + 1] - 1 if band + 1 < len(bands) else None
+        games, seats, wins = cell["games"], cell["seats"], cell["parts"] / WIN_PARTS
+        all_seats = int((games * seats).sum())
+        rate = (games * wins).sum() / all_seats
+        # The variance of a ratio over games, as the number of independent seats that would give it.
+        variance = (games * (wins - rate * seats) ** 2).sum() / all_seats**2
+        effective = min(rate * (1 - rate) / variance, all_seats) if variance > 1e-18 else games.sum()
+        label = f"{low} or more" if high is None else f"{low}" if high == low else f"{low} to {high}"
+        rows.append((name.replace("_", " "), label, games.sum(), all_seats, rate, effective))
+    frame = pd.DataFrame(rows, columns=["measure", "count", "games", "seats", "win_rate", "effective"])
+    return with_interval(frame.drop(columns="effective"), "win_rate", frame["effective"])
+
+
+PACING_TABLES = {table.__name__: table for table in (game_length, scores_by_round, margins, endings, risk)}

@@ -1,0 +1,78 @@
+"""Tallies as data frames: the games of some tables, grouped as a report sets them side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.tally import Tally
+from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.terms import ROUTE_NAMES
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The games played at one table."""
+
+    setup: Setup
+    tally: Tally
+
+    def seat_columns(self) -> dict[str, np.ndarray]:
+        """For each way a game ended and each seat: who sat there, and its share of the win by condition."""
+        players, rows = self.setup.players, np.array(self.tally.rows("outcome"), np.int64).reshape(-1, 10)
+        goals = rows[:, MAX_PLAYERS : MAX_PLAYERS + players]
+        share = (goals > 0) / (goals > 0).sum(axis=1, keepdims=True).clip(1)
+        per_goal = share / np.bitwise_count(goals).clip(1)
+        columns = {
+            "games": rows[:, -1:].repeat(players, axis=1),
+            "seat": np.broadcast_to(np.arange(1, players + 1), goals.shape),
+            "strategy": np.array(self.setup.labels, object)[rows[:, :players]],
+            "has_gift": rows[:, -2:-1] == np.arange(players),
+            "wins": share * rows[:, -1:],
+            **{name: per_goal * (goals >> route & 1) * rows[:, -1:] for route, name in enumerate(ROUTE_NAMES)},
+        }
+        return {name: column.ravel() for name, column in columns.items()}
+
+    def wins_of(self, strategy: str, kind: str = "wins") -> float:
+        """The wins of all of a strategy's seats, or those by one condition."""
+        columns = self.seat_columns()
+        return float(columns[kind][columns["strategy"] == strategy].sum())
+
+
+@dataclass(frozen=True)
+class Group:
+    """Samples with the same rules and number of players, which a table pools."""
+
+    label: str
+    samples: Sequence[Sample]
+
+    @property
+    def players(self) -> int:
+        return self.samples[0].setup.players
+
+    @cached_property
+    def games(self) -> int:
+        return sum(sample.tally.games for sample in self.samples)
+
+    @property
+    def strategies(self) -> list[str]:
+        return list(dict.fromkeys(label for sample in self.samples for label in sample.setup.labels))
+
+    @property
+    def seats_confounded(self) -> bool:
+        """Whether different strategies kept their seats, so that a seat's luck cannot be told from skill."""
+        return any(sample.setup.fixed_seats and len(set(sample.setup.labels)) > 1 for sample in self.samples)
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        parts = [sample.seat_columns() for sample in self.samples]
+        return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+    def section(self, name: str, *keys: str) -> pd.DataFrame:
+        """One section of the tallies, with its counts as `games`."""
+        rows = [row for sample in self.samples for row in sample.tally.rows(name)]
+        frame = pd.DataFrame(rows, columns=[*keys, "games"], dtype="int64")
+        return frame.groupby(list(keys), as_index=False).sum()

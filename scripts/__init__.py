@@ -1,0 +1,1 @@
+"""The `lfsim` command and the benchmark: parse, call, print."""
