@@ -1,7 +1,28 @@
-"""A strategy and balance simulator for the board game Living Forest."""
+"""A strategy and balance simulator for the board game Living Forest. See docs/python-api.md.
+
+The public names are those in `__all__`, here and in `lfsim.strategy`.
+"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 # In a checkout the four packages stand beside this folder; installed, they are inside it.
 if not (Path(__file__).parent / "simcore").is_dir():
     __path__.append(str(Path(__file__).parent.parent))
+
+from lfsim.simcore import VERSION as __version__
+from lfsim.simcore.errors import InputError, StrategyError
+
+if TYPE_CHECKING:
+    from lfsim.analysis.results import Results, load, run
+
+__all__ = ["InputError", "Results", "StrategyError", "__version__", "load", "run"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `lfsim --help` does not wait for numba and pandas.
+    if name not in __all__:
+        raise AttributeError(f"module 'lfsim' has no attribute '{name}'")
+    from lfsim.analysis import results
+
+    return getattr(results, name)

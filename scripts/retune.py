@@ -34,7 +34,9 @@ def _tune_in_turn(session: Session, players: int, passes: int, games: int, batch
         # A table of random players keeps a strategy able to win when nobody feeds or blocks it.
         fields = [*fields_of(list(current.values()), players), (random,) * (players - 1)]
         current = {
-            name: Tuning(player, fields, standard_rules(), batch, series=f"{players}-{turn}-{name}").search(session, games)
+            name: Tuning(player, fields, standard_rules(), batch, series=f"{players}-{turn}-{name}").search(
+                session, games
+            )
             for name, player in current.items()
         }
         click.echo(f"{players} players: pass {turn + 1} of {passes} done.", err=True)

@@ -20,7 +20,6 @@ from lfsim.simcore.records.wording import choice_text, options_text
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES
 
-
 Seating = tuple[tuple[int, ...], Gift | None]
 
 
@@ -90,7 +89,9 @@ class Chunk:
         self.batch = batch = aligned(Batch)
         batch.key, batch.first_game, batch.count_usage = key_of(seed, series), games.start, count_usage
         batch.seating_count = len(self.seatings)
-        self._starts = {given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}}
+        self._starts = {
+            given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}
+        }
         for seating, (order, given) in zip(batch.seatings, self.seatings, strict=False):
             seating.start = self._starts[given]
             seating.entrant[: len(order)] = order
@@ -119,7 +120,11 @@ class Chunk:
             return None
         usage = {
             name: [used.games for used in getattr(batch, name)[: len(kinds)]]
-            for name, kinds in (("offered", self.rules.animals), ("attracted", self.rules.animals), ("planted", self.rules.trees))
+            for name, kinds in (
+                ("offered", self.rules.animals),
+                ("attracted", self.rules.animals),
+                ("planted", self.rules.trees),
+            )
             if batch.count_usage
         }
         seating = (np.arange(self.games.start, self.games.stop) % len(self.seatings)).astype(np.int32)

@@ -131,14 +131,15 @@ def from_csv_text(text: str) -> str:
     return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
 
 
-def write_atomically(path: Path, data: bytes | str) -> None:
-    """Afterwards `path` holds either all of `data` or what it held before."""
+def write_atomically(path: Path, data: bytes | str, durable: bool = True) -> None:
+    """Afterwards `path` holds either all of `data` or what it held before; if `durable`, after a power cut too."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as file:
             file.write(data.encode() if isinstance(data, str) else data)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
         error.filename = str(path)

@@ -11,3 +11,8 @@ MAX_YIELD = 50
 MAX_COST = 99
 MAX_STOCK = 999
 MAX_ROUNDS = 1000
+
+# These bound what is typed, not an array.
+MAX_GAMES = 10**12
+MAX_SEED = 2**64 - 1
+MAX_WORKERS = 1024

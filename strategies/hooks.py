@@ -44,7 +44,9 @@ def _built_in(owner: type[Decider], method: Method) -> Entry:
 def _users(cls: type[Decider], method: Method) -> Entry:
     arguments = (type_of(cls._layout_), type_of(view.Game))
     folder = cls._cache_name
-    hook = Entry(method, f"{cls.__name__}.{method.__name__}", arguments, folder, no_cpython_wrapper=True, **CHECKED)
+    hook = Entry(
+        method, f"{cls.__name__}.{method.__name__}", arguments, folder, no_cpython_wrapper=True, **CHECKED
+    )
     try:
         returned = hook.compiled.signature.return_type
     except Exception as error:  # numba raises errors of many kinds

@@ -52,6 +52,18 @@ class Player:
         values = default_values(self.strategy(), players) | dict(self.values)
         return replace(self, values=tuple(sorted(values.items())))
 
+    def described(self, players: int) -> dict[str, Any]:
+        strategy, values = self.strategy(), dict(self.settled(players).values)
+        parameters = [
+            {"name": name, **asdict(one), "default": values[name]}
+            for name, one in parameters_of(strategy).items()
+        ]
+        return {
+            "name": self.label,
+            "idea": " ".join((strategy.__doc__ or "No description.").split()),
+            "parameters": parameters,
+        }
+
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "values": dict(self.values)}
 
@@ -61,7 +73,9 @@ class Player:
 
     def to_toml(self, folder: Path, comment: str) -> str:
         """A strategy file, to be saved in `folder`."""
-        strategy = f"{Path(os.path.relpath(self.path, folder)).as_posix()}:{self.name}" if self.source else self.name
+        strategy = (
+            f"{Path(os.path.relpath(self.path, folder)).as_posix()}:{self.name}" if self.source else self.name
+        )
         document = {"format": 1, "strategy": strategy, "name": self.label, "parameters": dict(self.values)}
         return "".join(f"# {line}\n" for line in comment.splitlines()) + tomli_w.dumps(document)
 
@@ -83,7 +97,9 @@ def _from_python(path: Path, name: str) -> Player:
     found = strategies_in(source, str(path.resolve()))
     aliases = {fold_name(alias): key for key, cls in found.items() for alias in (cls.__name__, key)}
     if not name and len(found) > 1:
-        raise InputError(f"{path} holds several strategies: {', '.join(found)}. Name one, as {path}:{next(iter(found))}.")
+        raise InputError(
+            f"{path} holds several strategies: {', '.join(found)}. Name one, as {path}:{next(iter(found))}."
+        )
     chosen = aliases.get(fold_name(name)) if name else next(iter(found))
     if chosen is None:
         raise InputError(f"{path} has no strategy '{name}'. {suggestion(name, found)}")
@@ -97,7 +113,9 @@ def _from_toml(path: Path, seen: tuple[Path, ...]) -> Player:
     base, label = document.pop("strategy", None), document.pop("name", path.stem)
     values = document.pop("parameters", {})
     if not isinstance(base, str) or not isinstance(values, dict):
-        raise InputError(f'{path} needs a line such as strategy = "tree-rush", and then a [parameters] table.')
+        raise InputError(
+            f'{path} needs a line such as strategy = "tree-rush", and then a [parameters] table.'
+        )
     if twice := set(map(fold_key, values)) & set(document):
         raise InputError(f"{path} gives '{twice.pop()}' twice. Keep one.")
     player = _parse(base, path.parent, (*seen, path.resolve()))
@@ -132,7 +150,11 @@ def parse_player(text: str | os.PathLike[str]) -> Player:
     player = _parse(os.fspath(text), Path(), ())
     if not player.label.strip() or not player.label.isprintable():
         raise InputError(f"The name of the strategy in '{text}' must be one line of text.")
-    return player if len(player.label) <= MAX_LABEL else replace(player, label=player.label[: MAX_LABEL - 1] + "…")
+    return (
+        player
+        if len(player.label) <= MAX_LABEL
+        else replace(player, label=player.label[: MAX_LABEL - 1] + "…")
+    )
 
 
 def parse_lineup(texts: Iterable[str | os.PathLike[str]]) -> list[Player]:

@@ -3,40 +3,20 @@
 from math import sqrt
 from typing import Annotated, Any
 
-from lfsim.simcore.engine.drawing import remember_seat
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.engine.step import apply_to_line, apply_to_turn, choice_of, option_of
+from lfsim.simcore.engine.step import choice_of, option_of
 from lfsim.simcore.engine.streams import next_luck
-from lfsim.simcore.engine.table import Hooks, Table, play_round, start_chance
-from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.compiling import entry, kernel, subroutine
-from lfsim.simcore.native.primitives import call_hook, copy_bytes, count_bits, lowest_bit, scratch
-from lfsim.simcore.native.records import Record, record, size_of
+from lfsim.simcore.native.compiling import kernel
+from lfsim.simcore.native.primitives import call_hook, count_bits, lowest_bit, scratch
+from lfsim.simcore.native.records import Record, record
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import DRAW_ON, DRAWING, NO_CHOICE
-from lfsim.strategies.base import Decider, Notes, Parameter, fresh_mind
-from lfsim.strategies.heuristic.players import Adaptive
-from lfsim.strategies.hooks import compiled_hooks
+from lfsim.simcore.terms import DRAW_ON, NO_CHOICE
+from lfsim.strategies.base import Decider, Notes, Parameter
+from lfsim.strategies.rollouts import Policy, imagine, new_imagined, play_out, prepare_policy
 
-_MIND_BYTES = size_of(Adaptive._layout_)
-_GAME_BYTES = size_of(Game)
 _OPTIONS = 64
 _FIRST_SAMPLE = 12
-
-
-@record
-class Policy(Record):
-    """The player who fills every seat of an imagined game."""
-
-    hooks: Hooks
-    mind: Adaptive
-
-
-@record
-class Imagined(Record):
-    table: Table
-    minds: Annotated[list[Adaptive], MAX_PLAYERS]
 
 
 @record
@@ -47,47 +27,7 @@ class Tally(Record):
     squares: Annotated[list[float], _OPTIONS]
 
 
-_new_imagined, _new_tally = scratch(Imagined), scratch(Tally)
-
-
-def prepare_policy(policy: Policy, rules: Rules, players: int) -> None:
-    policy.hooks = compiled_hooks(Adaptive)
-    copy_bytes(policy.mind, fresh_mind(Adaptive, {}, rules, players), _MIND_BYTES)
-
-
-@kernel
-def _imagine(imagined: Imagined, policy: Policy, game: Game, key: int) -> None:
-    table = imagined.table
-    copy_bytes(table.game, game, _GAME_BYTES)
-    table.is_journaled = False
-    for who in range(game.players):
-        copy_bytes(imagined.minds[who], policy.mind, _MIND_BYTES)
-        table.chairs[who].hooks = policy.hooks
-        table.chairs[who].mind = imagined.minds[who]  # type: ignore[assignment]
-    start_chance(table, key)
-    if game.decision == DRAWING:
-        # Lines already drawn are hidden, so everyone else draws afresh.
-        table.game.drawn = 0
-        remember_seat(table.game, table.aside)
-
-
-@subroutine
-def _play_out(imagined: Imagined, policy: Policy, game: Game, option: int, key: int) -> float:
-    """Take an option, play to the end, and give the player's share of the win."""
-    table = imagined.table
-    _imagine(imagined, policy, game, key)
-    if game.decision == DRAWING:
-        apply_to_line(table.game, table.aside, option, next_luck(table.chance[game.seat]))
-    else:
-        apply_to_turn(table.game, option)
-    while play_round(table):
-        pass
-    return (table.game.winners >> game.seat & 1) / max(count_bits(table.game.winners), 1)
-
-
-@entry("the advice")
-def win_share(imagined: Imagined, policy: Policy, game: Game, option: int, key: int) -> float:
-    return _play_out(imagined, policy, game, option, key)
+_new_tally = scratch(Tally)
 
 
 @kernel
@@ -110,12 +50,14 @@ class Search(Decider):
     name = "search"
     budget = Parameter(600, 10, 1_000_000, "The most games it plays out for one decision")
     doubt = Parameter(0.8, 0.0, 4.0, "Standard errors by which an option must beat adaptive's own choice")
-    margin = Parameter(1.0, 0.0, 5.0, "Weight on the winning margin beside the win, which steadies the estimate")
+    margin = Parameter(
+        1.0, 0.0, 5.0, "Weight on the winning margin beside the win, which steadies the estimate"
+    )
     _policy = Notes(Policy)
 
     def decide(self, game: Game) -> int:
-        imagined, tally, policy = _new_imagined(), _new_tally(), self._policy
-        _imagine(imagined, policy, game, 0)
+        imagined, tally, policy = new_imagined(), _new_tally(), self._policy
+        imagine(imagined, policy, game, 0)
         usual = call_hook(policy.hooks.address[0][game.decision], imagined.minds[0], game, NO_CHOICE)
         if usual == DRAW_ON:
             return DRAW_ON
@@ -129,7 +71,7 @@ class Search(Decider):
         best, best_lead = own, 0.0
         while rivals and spent < self.budget and not game.interrupt.raised:
             key = next_luck(self._stream)
-            baseline = _play_out(imagined, policy, game, own, key)
+            baseline = play_out(imagined, policy, game, own, key)
             baseline += self.margin * _margin(imagined.table.game, game.seat)
             games += 1
             spent += 1 + count_bits(rivals)
@@ -138,7 +80,7 @@ class Search(Decider):
             while left:
                 option = lowest_bit(left)
                 left &= left - 1
-                lead = _play_out(imagined, policy, game, option, key) - baseline
+                lead = play_out(imagined, policy, game, option, key) - baseline
                 lead += self.margin * _margin(imagined.table.game, game.seat)
                 tally.lead[option] += lead
                 tally.squares[option] += lead * lead

@@ -213,7 +213,9 @@ class Game(Record):
     def market(self) -> list[int]:
         """The cards face up."""
         game = self._game
-        return [game.market[slot] for slot in range(engine.SLOTS) if game.market_price[slot] != engine.UNAVAILABLE]
+        return [
+            game.market[slot] for slot in range(engine.SLOTS) if game.market_price[slot] != engine.UNAVAILABLE
+        ]
 
     def circle(self) -> list[int]:
         """The value of each fire tile on the circle, lowest first."""

@@ -1,7 +1,6 @@
 """Who plays the chunks: threads here, or the workers of a Dask cluster."""
 
 import logging
-import os
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -13,10 +12,6 @@ from lfsim.simcore.errors import InputError
 
 _CONNECT_SECONDS, _WORKER_WAIT_SECONDS = 4, 60
 _log = logging.getLogger("lfsim")
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Threads:
@@ -46,7 +41,9 @@ def _play_on_worker(task: Task, expected_build: str) -> Result | None:
 def _check_build(worker: str, found: object, expected: str) -> None:
     if found != expected:
         has = f"runs lfsim {found}" if isinstance(found, str) else f"cannot run lfsim ({found})"
-        raise InputError(f"Worker {worker} {has}, but this is lfsim {expected}. Install the same version on it.")
+        raise InputError(
+            f"Worker {worker} {has}, but this is lfsim {expected}. Install the same version on it."
+        )
 
 
 class Cluster:

@@ -24,7 +24,9 @@ def rows_of(played: Played, table: int, games: range, labels: Sequence[str]) -> 
     """The stored columns: one row for each game and seat."""
     columns, players = played.columns, len(labels)
     names = list(dict.fromkeys(labels))
-    seated = np.array([[names.index(labels[place]) for place in order] for order, _ in played.seatings], np.int8)
+    seated = np.array(
+        [[names.index(labels[place]) for place in order] for order, _ in played.seatings], np.int8
+    )
     winners = columns["won"].sum(axis=0, dtype=np.int32)
     met = columns["goals_met"].T.ravel()
     return {
@@ -41,7 +43,11 @@ def rows_of(played: Played, table: int, games: range, labels: Sequence[str]) -> 
 def encode_part(rows: Mapping[str, Any], note: Mapping[str, Any]) -> bytes:
     table, sink = pa.table(rows), pa.BufferOutputStream()
     wide = {"game": "DELTA_BINARY_PACKED", "trace": "PLAIN", "table": "DELTA_BINARY_PACKED"}
-    small = {name: "DELTA_BINARY_PACKED" for name, column in rows.items() if getattr(column, "dtype", 0) == np.int32}
+    small = {
+        name: "DELTA_BINARY_PACKED"
+        for name, column in rows.items()
+        if getattr(column, "dtype", 0) == np.int32
+    }
     with pq.ParquetWriter(
         sink,
         table.schema,

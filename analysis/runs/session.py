@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.runs.executors import Cluster, Threads, core_count, play_all
+from lfsim.analysis.runs.executors import Cluster, Threads, play_all
 from lfsim.analysis.runs.folders import claim, remove_drafts
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest, player_differences
 from lfsim.analysis.runs.setups import Setup
@@ -19,6 +19,7 @@ from lfsim.analysis.runs.tasks import Result, Task, build, chunk_size, play_task
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_atomically
+from lfsim.simcore.native.cores import core_count
 
 _log = logging.getLogger("lfsim")
 _PLAIN_PYTHON_EFFORT = 100
@@ -52,6 +53,7 @@ class Session:
         self.manifest, self.means, self.folder, self.seed = manifest, means, means.folder, manifest.seed
         self.store: Store | None = None
         self.play_seconds = 0.0
+        self.games_begun = 0  # for each table, by an earlier sitting
         self._is_new_build = False
         self._exits = ExitStack()
 
@@ -62,7 +64,9 @@ class Session:
             self._executor = Cluster(means.scheduler) if means.scheduler else Threads(workers)
             exits.callback(self._executor.close)
             # A user's strategy that cannot be compiled should leave no folder behind.
-            self._get_ready(Setup("", self.manifest.rules, (one,) * 4) for one in self.manifest.strategies if one.source)
+            self._get_ready(
+                Setup("", self.manifest.rules, (one,) * 4) for one in self.manifest.strategies if one.source
+            )
             exits.callback(claim(self.folder, means.resume).release)
             if (self.folder / MANIFEST).exists():
                 self._take_up(Manifest.load(self.folder))
@@ -89,8 +93,11 @@ class Session:
         self._refuse(stored.differences(self.manifest))
         if self.manifest.games < stored.games:
             self._refuse([f"it was to play {stored.games:,} games, and --games can only grow"])
+        self.games_begun = stored.games if stored.setups else 0
         self._is_new_build = stored.build != build()
-        self.manifest = replace(self.manifest, setups=stored.setups, chunk_games=stored.chunk_games)
+        self.manifest = replace(
+            self.manifest, setups=stored.setups, chunk_games=stored.chunk_games or self.manifest.chunk_games
+        )
 
     def _get_ready(self, setups: Iterable[Setup]) -> None:
         """Compile here and now, where Ctrl-C is heard and the clock is not running."""
@@ -118,11 +125,16 @@ class Session:
         for stored, asked in zip(manifest.setups, setups, strict=False):
             self._refuse(player_differences(list(stored.lineup), list(asked.lineup)))
         is_resumed = bool(manifest.setups)
-        manifest.setups, manifest.chunk_games = setups, manifest.chunk_games or self._size(setups, manifest.games)
+        manifest.setups, manifest.chunk_games = (
+            setups,
+            manifest.chunk_games or self._size(setups, manifest.games),
+        )
         store = Store(self.folder, manifest)
         for setup, progress in zip(setups, store.progress, strict=True) if self._is_new_build else ():
             if not plays_alike(setup, self.seed, progress):
-                self._refuse([f"the engine's behaviour has changed: lfsim {build()} plays its games differently"])
+                self._refuse(
+                    [f"the engine's behaviour has changed: lfsim {build()} plays its games differently"]
+                )
         if is_resumed:
             for problem in store.problems() if store.damaged or Manifest.load(self.folder).result else ():
                 _log.warning("%s.", problem)
@@ -139,7 +151,14 @@ class Session:
         self.store = store = self.store or self._open_store(settled)
         manifest.save(self.folder)
         tasks = (
-            Task(setup, table, self.seed, chunk, self.means.jit, "" if manifest.summary_only else store.marks[table])
+            Task(
+                setup,
+                table,
+                self.seed,
+                chunk,
+                self.means.jit,
+                "" if manifest.summary_only else store.marks[table],
+            )
             for table, setup in enumerate(settled)
             for chunk in store.progress[table].missing(manifest.games, manifest.chunk_games)
         )
@@ -150,7 +169,9 @@ class Session:
     def trial(self, name: str, setups: Sequence[Setup], games: int) -> list[Tally]:
         """Play tables whose wins alone are wanted. The wins are noted, so a resumed run need not replay."""
         settled = [setup.settled() for setup in setups]
-        asked = digest([games, [[setup.series, [player.values for player in setup.lineup]] for setup in settled]])
+        asked = digest(
+            [games, [[setup.series, [player.values for player in setup.lineup]] for setup in settled]]
+        )
         path = self.folder / _NOTES / f"{name}.json"
         if noted := self._read_note(path, asked, settled[0]):
             return noted
@@ -184,7 +205,9 @@ class Session:
             return None
         if note["asked"] != asked:
             return None
-        if note["build"] != build() and not plays_alike(first, self.seed, Progress(sample=tuple(note["sample"]))):
+        if note["build"] != build() and not plays_alike(
+            first, self.seed, Progress(sample=tuple(note["sample"]))
+        ):
             self._refuse([f"the engine's behaviour has changed: lfsim {build()} plays its games differently"])
         return [Tally(counts) for counts in note["tallies"]]
 

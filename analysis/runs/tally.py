@@ -37,12 +37,32 @@ class Tally:
     def trace(self) -> int:
         return self.counts["trace"]["0"]
 
+    def reordered(self, places: Sequence[int]) -> "Tally":
+        """The same games, had each place of the line-up been listed at `places[place]`."""
+        moved = Tally(
+            {section: rows for section, rows in self.counts.items() if section not in ("outcome", "scores")}
+        )
+        for section, first, end in (("outcome", 0, len(places)), ("scores", 1, 2)):
+            rows = self.rows(section)
+            moved.put(
+                section,
+                (
+                    ((*row[:first], *(places[at] for at in row[first:end]), *row[end:-1]), row[-1])
+                    for row in rows
+                ),
+            )
+        return moved
+
     def put(self, section: str, rows: Iterable[tuple[Sequence[int], int]]) -> None:
-        self.counts.setdefault(section, Counter()).update({",".join(map(str, key)): n for key, n in rows if n})
+        self.counts.setdefault(section, Counter()).update(
+            {",".join(map(str, key)): n for key, n in rows if n}
+        )
 
     def rows(self, section: str) -> list[tuple[int, ...]]:
         """Each key of a section, followed by its count, in order."""
-        return sorted((*map(int, key.split(",")), count) for key, count in self.counts.get(section, {}).items())
+        return sorted(
+            (*map(int, key.split(",")), count) for key, count in self.counts.get(section, {}).items()
+        )
 
 
 def _histogram(*columns: Any) -> list[tuple[Sequence[int], int]]:
@@ -91,7 +111,9 @@ def _add_risk(tally: Tally, played: Played) -> None:
         counted = played.columns[name].clip(0, bands[-1]).astype(np.int8)
         for band, (low, high) in enumerate(zip(bands, (*bands[1:], bands[-1] + 1), strict=True)):
             games = np.bincount((both * ((counted >= low) & (counted < high))).sum(axis=0, dtype=np.int8))
-            keys = [(measure, band, *divmod(code, MAX_PLAYERS + 1)) for code in np.flatnonzero(games).tolist()]
+            keys = [
+                (measure, band, *divmod(code, MAX_PLAYERS + 1)) for code in np.flatnonzero(games).tolist()
+            ]
             tally.put("risk", zip(keys, games[games > 0].tolist(), strict=True))
 
 

@@ -70,6 +70,11 @@ def play_task(task: Task, brake: Brake | None = None) -> Result | None:
         return None
     tally, part = tally_of(played, task.setup.rules.goals, task.wins_only), None
     if task.owner:
-        note = {"format": 1, "owner": task.owner, "games": [task.games.start, task.games.stop], "tally": tally.counts}
+        note = {
+            "format": 1,
+            "owner": task.owner,
+            "games": [task.games.start, task.games.stop],
+            "tally": tally.counts,
+        }
         part = encode_part(rows_of(played, task.table, task.games, task.setup.labels), note)
     return Result(task.table, task.games, tally, part)

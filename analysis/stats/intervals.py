@@ -1,5 +1,6 @@
 """Intervals. The game is always the unit that was sampled."""
 
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any
 
@@ -14,27 +15,41 @@ def z_for(alpha: float = ALPHA, tests: int = 1) -> float:
     return NormalDist().inv_cdf(1 - alpha / (2 * max(tests, 1)))
 
 
-def wilson(rate: Any, games: Any, z: float = z_for()) -> tuple[Any, Any]:
+Z95 = z_for()
+
+
+def wilson(rate: Any, games: Any, z: float = Z95) -> tuple[Any, Any]:
     """Wilson's interval, which scipy offers only for whole counts; shared wins make ours fractional."""
     games = np.maximum(games, 1e-12)
     middle = (rate + z * z / (2 * games)) / (1 + z * z / games)
-    half = z * np.sqrt(np.maximum(rate * (1 - rate), 0) / games + (z / (2 * games)) ** 2) / (1 + z * z / games)
+    half = (
+        z * np.sqrt(np.maximum(rate * (1 - rate), 0) / games + (z / (2 * games)) ** 2) / (1 + z * z / games)
+    )
     return np.minimum(np.maximum(middle - half, 0), rate), np.maximum(np.minimum(middle + half, 1), rate)
 
 
-def with_interval(frame: pd.DataFrame, rate: str, games: Any = None, seats: Any = 1) -> pd.DataFrame:
+def with_interval(
+    frame: pd.DataFrame, rate: str, games: Any = None, seats: Any = 1, z: float = Z95
+) -> pd.DataFrame:
     """Add `low` and `high`. A rate per seat of a strategy with several seats is judged as their joint share."""
-    low, high = wilson(frame[rate] * seats, frame["games"] if games is None else games)
+    low, high = wilson(frame[rate] * seats, frame["games"] if games is None else games, z)
     return frame.assign(low=low / seats, high=high / seats)
 
 
-def difference(first: Any, first_games: Any, second: Any, second_games: Any, z: float = z_for()) -> tuple[Any, Any]:
-    """Newcombe's interval for the first rate minus the second, from independent games."""
-    (first_low, first_high), (second_low, second_high) = wilson(first, first_games, z), wilson(second, second_games, z)
+def difference(first: Sequence[Any], second: Sequence[Any]) -> tuple[Any, Any, Any]:
+    """One estimate minus another from independent games, each as (value, low, high). Newcombe's method."""
+    (one, one_low, one_high), (other, other_low, other_high) = first, second
+    gap = one - other
     return (
-        first - second - np.hypot(first - first_low, second_high - second),
-        first - second + np.hypot(first_high - first, second - second_low),
+        gap,
+        gap - np.hypot(one - one_low, other_high - other),
+        gap + np.hypot(one_high - one, other - other_low),
     )
+
+
+def rate_of(wins: float, games: int) -> dict[str, Any]:
+    low, high = wilson(wins / games, games)
+    return {"games": games, "win_rate": wins / games, "low": float(low), "high": float(high)}
 
 
 def mean_and_error(total: Any, squares: Any, games: Any) -> tuple[Any, Any]:

@@ -3,19 +3,25 @@
 import pandas as pd
 
 from lfsim.analysis.runs.tally import RISK_BANDS, WIN_PARTS
-from lfsim.analysis.stats.intervals import mean_and_error, with_interval, z_for
+from lfsim.analysis.stats.intervals import Z95, mean_and_error, with_interval
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ROUTE_NAMES, STOCK_NAMES
 
 
-def rounds_and_error(group: Group) -> tuple[float, float]:
+def mean_rounds(group: Group, z: float = Z95) -> pd.DataFrame:
     rows = [(rounds, games) for sample in group.samples for rounds, _, games in sample.tally.rows("rounds")]
-    mean, error = mean_and_error(*(sum(rounds**power * games for rounds, games in rows) for power in (1, 2, 0)))
-    return float(mean), float(error)
+    mean, error = mean_and_error(
+        *(sum(rounds**power * games for rounds, games in rows) for power in (1, 2, 0))
+    )
+    return pd.DataFrame(
+        [{"games": group.games, "mean": mean, "low": mean - z * error, "high": mean + z * error}]
+    )
 
 
 def unfinished(group: Group) -> int:
-    return sum(games for sample in group.samples for _, winners, games in sample.tally.rows("rounds") if not winners)
+    return sum(
+        games for sample in group.samples for _, winners, games in sample.tally.rows("rounds") if not winners
+    )
 
 
 def _distribution(counts: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -51,7 +57,7 @@ def scores_by_round(group: Group) -> pd.DataFrame:
     per_game = frame["games"] / frame["seats"]
     mean, error = mean_and_error(frame["total"] * per_game, frame["squares"] * per_game, frame["games"])
     frame = frame[["strategy", "score", "round"]].assign(games=frame["games"].round().astype("int64"))
-    return frame.assign(mean=mean, low=mean - z_for() * error, high=mean + z_for() * error)
+    return frame.assign(mean=mean, low=mean - Z95 * error, high=mean + Z95 * error)
 
 
 def endings(group: Group) -> pd.DataFrame:
@@ -63,7 +69,9 @@ def endings(group: Group) -> pd.DataFrame:
         ("unfinished", unfinished(group), group.games),
     ]
     for stock, name in enumerate(STOCK_NAMES):
-        rows.append((f"ran out of {name}", ran_out["games"][ran_out["stocks"] & (1 << stock) > 0].sum(), group.games))
+        rows.append(
+            (f"ran out of {name}", ran_out["games"][ran_out["stocks"] & (1 << stock) > 0].sum(), group.games)
+        )
     frame = pd.DataFrame(rows, columns=["event", "games", "of"]).query("of > 0")
     return with_interval(frame.assign(share=frame["games"] / frame["of"]), "share", frame["of"])
 
@@ -85,6 +93,3 @@ def risk(group: Group) -> pd.DataFrame:
         rows.append((name.replace("_", " "), label, games.sum(), all_seats, rate, effective))
     frame = pd.DataFrame(rows, columns=["measure", "count", "games", "seats", "win_rate", "effective"])
     return with_interval(frame.drop(columns="effective"), "win_rate", frame["effective"])
-
-
-PACING_TABLES = {table.__name__: table for table in (game_length, scores_by_round, margins, endings, risk)}

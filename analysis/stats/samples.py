@@ -32,7 +32,9 @@ class Sample:
             "strategy": np.array(self.setup.labels, object)[rows[:, :players]],
             "has_gift": rows[:, -2:-1] == np.arange(players),
             "wins": share * rows[:, -1:],
-            **{name: per_goal * (goals >> route & 1) * rows[:, -1:] for route, name in enumerate(ROUTE_NAMES)},
+            **{
+                name: per_goal * (goals >> route & 1) * rows[:, -1:] for route, name in enumerate(ROUTE_NAMES)
+            },
         }
         return {name: column.ravel() for name, column in columns.items()}
 
@@ -56,6 +58,10 @@ class Group:
     @cached_property
     def games(self) -> int:
         return sum(sample.tally.games for sample in self.samples)
+
+    @cached_property
+    def finished_share(self) -> float:
+        return float(self.seats["wins"].sum()) / self.games
 
     @property
     def strategies(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lfsim.analysis.stats.intervals import with_interval
+from lfsim.analysis.stats.intervals import Z95, with_interval
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ROUTE_NAMES
 
@@ -12,41 +12,52 @@ _SUMS = ["games", "wins", *ROUTE_NAMES]
 def _sums(group: Group, *keys: str) -> pd.DataFrame:
     order = {label: place for place, label in enumerate(group.strategies)}
     sums = group.seats.groupby(list(keys), as_index=False)[_SUMS].sum()
-    return sums.sort_values(list(keys), key=lambda key: key.map(order) if key.name == "strategy" else key, ignore_index=True)
+    return sums.sort_values(
+        list(keys), key=lambda key: key.map(order) if key.name == "strategy" else key, ignore_index=True
+    )
 
 
 def strategy_sums(group: Group) -> pd.DataFrame:
     """Wins and seats of each strategy, with what its intervals need: it may hold several seats of one game."""
     sums = _sums(group, "strategy").rename(columns={"games": "seats"})
     held = [
-        [(count, sample.tally.games) for sample in group.samples if (count := sample.setup.labels.count(strategy))]
+        [
+            (count, sample.tally.games)
+            for sample in group.samples
+            if (count := sample.setup.labels.count(strategy))
+        ]
         for strategy in sums["strategy"]
     ]
     return sums.assign(
         games=[sum(games for _, games in tables) for tables in held],
         fewest=[min(count for count, _ in tables) for tables in held],
-        effective=sums["seats"].astype(float) ** 2 / [sum(count**2 * games for count, games in tables) for tables in held],
+        effective=sums["seats"].astype(float) ** 2
+        / [sum(count**2 * games for count, games in tables) for tables in held],
     )
 
 
-def by_strategy(group: Group) -> pd.DataFrame:
+def by_strategy(group: Group, z: float = Z95) -> pd.DataFrame:
     sums = strategy_sums(group)
     frame = sums[["strategy", "games", "seats", "wins"]].assign(win_rate=sums["wins"] / sums["seats"])
-    return with_interval(frame, "win_rate", sums["effective"], sums["fewest"])
+    return with_interval(frame, "win_rate", sums["effective"], sums["fewest"], z)
 
 
-def _rates(sums: pd.DataFrame, *keys: str) -> pd.DataFrame:
-    return with_interval(sums[[*keys, "games", "wins"]].assign(win_rate=sums["wins"] / sums["games"]), "win_rate")
+def _rates(sums: pd.DataFrame, *keys: str, z: float = Z95) -> pd.DataFrame:
+    return with_interval(
+        sums[[*keys, "games", "wins"]].assign(win_rate=sums["wins"] / sums["games"]), "win_rate", z=z
+    )
 
 
-def by_seat(group: Group) -> pd.DataFrame:
-    return _rates(_sums(group, "seat"), "seat")
+def by_seat(group: Group, z: float = Z95) -> pd.DataFrame:
+    return _rates(_sums(group, "seat"), "seat", z=z)
 
 
-def by_condition(group: Group) -> pd.DataFrame:
+def by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     wins = group.seats[list(ROUTE_NAMES)].sum().to_numpy()
-    frame = pd.DataFrame({"condition": ROUTE_NAMES, "games": group.games, "wins": wins, "share": wins / group.games})
-    return with_interval(frame, "share")
+    frame = pd.DataFrame(
+        {"condition": ROUTE_NAMES, "games": group.games, "wins": wins, "share": wins / group.games}
+    )
+    return with_interval(frame, "share", z=z)
 
 
 def _split_by_condition(sums: pd.DataFrame) -> pd.DataFrame:
@@ -57,15 +68,19 @@ def _split_by_condition(sums: pd.DataFrame) -> pd.DataFrame:
 
 def strategy_by_condition(group: Group) -> pd.DataFrame:
     split = _split_by_condition(strategy_sums(group))
-    frame = split[["strategy", "condition", "games", "seats", "wins"]].assign(win_rate=split["wins"] / split["seats"])
+    frame = split[["strategy", "condition", "games", "seats", "wins"]].assign(
+        win_rate=split["wins"] / split["seats"]
+    )
     return with_interval(frame, "win_rate", split["effective"], split["fewest"])
 
 
-def wins_by_condition(group: Group) -> pd.DataFrame:
+def wins_by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     """How each strategy's wins divide among the conditions."""
     split = _split_by_condition(strategy_sums(group)).query("all_wins > 0")
-    frame = split[["strategy", "condition", "all_wins", "wins"]].assign(share=split["wins"] / split["all_wins"])
-    return with_interval(frame, "share", frame["all_wins"])
+    frame = split[["strategy", "condition", "all_wins", "wins"]].assign(
+        share=split["wins"] / split["all_wins"]
+    )
+    return with_interval(frame, "share", frame["all_wins"], z=z)
 
 
 def strategy_by_seat(group: Group) -> pd.DataFrame:
@@ -74,9 +89,3 @@ def strategy_by_seat(group: Group) -> pd.DataFrame:
 
 def seat_by_condition(group: Group) -> pd.DataFrame:
     return _rates(_split_by_condition(_sums(group, "seat")), "seat", "condition")
-
-
-WIN_TABLES = {
-    table.__name__: table
-    for table in (by_strategy, by_seat, by_condition, strategy_by_condition, strategy_by_seat, seat_by_condition)
-}

@@ -12,7 +12,7 @@ from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import CELL_NAMES, REVEALING, ROCK_BONUS, ROCKS
 
 _NEVER = Interrupt()
-_GIFT_CELL = CELL_NAMES.index("b2")
+GIFT_CELL = CELL_NAMES.index("b2")
 
 
 @dataclass(frozen=True)
@@ -97,5 +97,5 @@ def new_game(rules: Rules, players: int, gift: Gift | None = None) -> Game:
     if gift and gift.table == "animals":
         _deal(game, gift.seat, rules.number_of("animals", gift.name))
     elif gift:
-        forest.grow(game, game.seats[gift.seat], rules.number_of("trees", gift.name), _GIFT_CELL)
+        forest.grow(game, game.seats[gift.seat], rules.number_of("trees", gift.name), GIFT_CELL)
     return game

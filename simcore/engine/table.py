@@ -10,7 +10,20 @@ from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import call_hook, lowest_bit
 from lfsim.simcore.native.records import LINK, Record, record
-from lfsim.simcore.terms import ATTRACTING, DECISIONS, DRAW, DRAW_ON, DRAWING, ENOUGH, GAME_OVER, INHERIT, NO_CHOICE, REVEALING, ROUND_OVER, STOP
+from lfsim.simcore.terms import (
+    ATTRACTING,
+    DECISIONS,
+    DRAW,
+    DRAW_ON,
+    DRAWING,
+    ENOUGH,
+    GAME_OVER,
+    INHERIT,
+    NO_CHOICE,
+    REVEALING,
+    ROUND_OVER,
+    STOP,
+)
 
 HOOK_DEPTH = 8
 JOURNAL_STEPS = 1 << 22

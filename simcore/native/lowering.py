@@ -206,7 +206,9 @@ class _SetItem(AbstractTemplate):
 def item_address(context: Any, builder: Any, row: Ref, pointer: Any, index: Any, span: int = 1) -> Any:
     """The address of `span` items of an array, checked when NUMBA_BOUNDSCHECK is set."""
     if context.enable_boundscheck:
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", index, WORD(row.layout._length_ - span))):
+        with cgutils.if_unlikely(
+            builder, builder.icmp_unsigned(">", index, WORD(row.layout._length_ - span))
+        ):
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside {row.name}",))
     return advance(builder, pointer, builder.mul(index, WORD(ctypes.sizeof(row.layout._type_))))
 

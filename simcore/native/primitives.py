@@ -215,7 +215,9 @@ def _emit_highest(context: Any, builder: Any, signature: Any, values: Any, slots
     for first in range(0, 32, 8):
         bits = builder.trunc(builder.lshr(slots, WORD(first)), ir.IntType(8))
         chosen = builder.bitcast(bits, ir.VectorType(ir.IntType(1), 8))
-        eight = builder.select(chosen, _read(builder, advance(builder, values, 4 * first), lanes), lanes([LOWEST] * 8))
+        eight = builder.select(
+            chosen, _read(builder, advance(builder, values, 4 * first), lanes), lanes([LOWEST] * 8)
+        )
         best = eight if best is None else _lanewise_max(builder, best, eight)
     return _reduce(builder, "smax", best)
 

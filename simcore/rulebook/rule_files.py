@@ -46,7 +46,9 @@ def load_rules(
     for table, given in (("animals", animals), ("trees", trees)):
         named = document.pop(f"{table}_file", None)
         if given or named:
-            tables[table] = read_components(table, Path(given) if given else Path(str(file)).parent / str(named))
+            tables[table] = read_components(
+                table, Path(given) if given else Path(str(file)).parent / str(named)
+            )
     rules = replace(standard_rules(), **tables)
     for key, value in document.items():
         try:
@@ -54,6 +56,11 @@ def load_rules(
         except InputError as error:
             raise InputError(f"{_place_of(key, Path(str(file)))}: {error}") from None
     return rules.changed(settings or {})
+
+
+def rules_from(given: Mapping[str, Any]) -> Rules:
+    """The rules that a command's --rules, --set, --animals and --trees name."""
+    return load_rules(given["rules"], parse_settings(given["settings"]), given["animals"], given["trees"])
 
 
 def editable_files(rules: Rules) -> dict[str, bytes | str]:

@@ -91,7 +91,11 @@ def _most_gain(mind: Weights, game: Game, route: int) -> int:
     if route == FLOWERS:
         row = count_bits(_FLOWER_ROW & ~seat.cells)
         return stolen + plants * _tree_gain(mind, plant, FLOWER) + 2 * (0 < row <= plants)
-    corner = plants > 0 and seat.cells & _FIRE_CORNER == 0 and (plants > 1 or seat.cells & _TOWARD_FIRE_CORNER != 0)
+    corner = (
+        plants > 0
+        and seat.cells & _FIRE_CORNER == 0
+        and (plants > 1 or seat.cells & _TOWARD_FIRE_CORNER != 0)
+    )
     water = seat.total[WATER] + plants * _tree_gain(mind, plant, WATER) + (plants > 0) * grown + 2 * corner
     dousings = min(1 + (repeats or corner or bonuses >> EXTINGUISH & 1), seat.actions)
     return stolen + tiles_within(game, water * dousings)
@@ -102,7 +106,9 @@ def _routes_in_sight(mind: Weights, game: Game) -> int:
     """As bits, the routes that a glance cannot rule out."""
     seat, goal = game.seats[game.seat], game.rules.goal
     row = count_bits(_FLOWER_ROW & ~seat.cells)
-    flowers = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2 * ((row > 0) & (row <= seat.actions))
+    flowers = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2 * (
+        (row > 0) & (row <= seat.actions)
+    )
     steals = (game.players - 1) << can_repeat(game, seat)
     return (
         (goal[TREES] - score(seat, TREES) <= seat.actions + steals) << TREES

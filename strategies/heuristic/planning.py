@@ -59,7 +59,9 @@ def _size_up(mind: Weights, game: Game, seat: Seat, outlook: Outlook) -> None:
     draws = game.rules.bust_limit - 0.6 + 0.3 * min(seat.fragments, 3)
     outlook.share = lesser(draws / max(seat.owned_total[LONELINESS] + 1, 1), 1.0)
     for element in range(4):
-        outlook.usual[element] = greater(seat.forest[element] + outlook.share * seat.owned_total[element], 0.0)
+        outlook.usual[element] = greater(
+            seat.forest[element] + outlook.share * seat.owned_total[element], 0.0
+        )
     outlook.rounds_per_point[TREES] = 10.0 / (mind.tree_pace * (4.0 + outlook.usual[PLANT]))
     outlook.rounds_per_point[FIRE] = 8.0 / (mind.fire_pace * (3.0 + outlook.usual[WATER]))
     outlook.rounds_per_point[FLOWERS] = 14.0 / (mind.flower_pace * (7.0 + outlook.usual[SUN]))
@@ -101,7 +103,9 @@ def watch_rivals(mind: Weights, game: Game) -> None:
             distance = outlook.distance[route]
             outlook.threat[route] = 0
             if distance <= mind._foresight:
-                outlook.threat[route] = int(POINT * plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
+                outlook.threat[route] = int(
+                    POINT * plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance))
+                )
         if game.decision != DRAWING:
             _note_imminent_wins(game, seat, outlook)
         fire_threat = max(fire_threat, outlook.threat[FIRE])
@@ -136,7 +140,9 @@ def _read_rivals(mind: Weights, game: Game) -> None:
                 closeness = _closeness(outlook, route)
                 plan.heading[route] = greater(plan.heading[route], closeness * closeness * closeness)
     supply = lesser((attracted + 0.5) / ((game.players - 1) * game.round), 1.5)
-    own.distance[FIRE] *= greater(1.0 + mind.shun_fire * plan.heading[FIRE] - mind.fire_supply * (supply - 0.5), 0.2)
+    own.distance[FIRE] *= greater(
+        1.0 + mind.shun_fire * plan.heading[FIRE] - mind.fire_supply * (supply - 0.5), 0.2
+    )
     own.distance[TREES] *= greater(1.0 + mind.shun_trees * plan.heading[TREES], 0.2)
     lead = lesser(greater(0.5 * (nearest - _nearest(own)), -1.0), 1.0)
     plan.blocking = mind.block * (1.0 - mind.race * lead)
@@ -167,7 +173,9 @@ def _weigh(weights: Totals, element: int, points: float) -> None:
 
 
 @kernel
-def _weigh_elements(mind: Weights, own: Outlook, for_trees: float, for_cards: float, rival_fire: float) -> None:
+def _weigh_elements(
+    mind: Weights, own: Outlook, for_trees: float, for_cards: float, rival_fire: float
+) -> None:
     plan, focus, usual = mind._plan, mind._plan.focus, own.usual
     sun = mind.sun + focus[FLOWERS] * mind.sun_for_flowers
     water = mind.water + focus[FIRE] * mind.water_for_fire + rival_fire * mind.water_for_defence
@@ -231,7 +239,9 @@ def plan_round(mind: Weights, game: Game) -> None:
         _measure(game, game.seats[who], outlook)
         for route in range(3):
             rounds_left = lesser(rounds_left, outlook.distance[route])
-        rival_fire_distance = lesser(rival_fire_distance, _FAR if who == game.seat else outlook.distance[FIRE])
+        rival_fire_distance = lesser(
+            rival_fire_distance, _FAR if who == game.seat else outlook.distance[FIRE]
+        )
     _choose_focus(mind, game, own)
 
     for_trees = (lesser(rounds_left, mind.patience) + 0.3) * (1 / _TYPICAL_ROUNDS)

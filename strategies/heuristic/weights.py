@@ -77,7 +77,9 @@ class Plan(Record):
     burn: int  # the cost of having less water than that
     first: ByAction  # what each action is worth now,
     again: ByAction  # and if taken a second time this turn
-    best_yield: Annotated[list[Annotated[list[I8], TOP_TOTAL + 1]], 5]  # of any tree, by element and plant total
+    best_yield: Annotated[
+        list[Annotated[list[I8], TOP_TOTAL + 1]], 5
+    ]  # of any tree, by element and plant total
     yielding: Annotated[list[int], 5]  # bits: the trees that yield each element
 
 

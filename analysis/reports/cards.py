@@ -1,0 +1,66 @@
+"""The report of `cards`: each animal's and tree's worth against its cost."""
+
+from functools import partial
+
+import pandas as pd
+
+from lfsim.analysis.reports.charts import Chart
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
+from lfsim.analysis.reports.drawings import WorthByCost
+from lfsim.analysis.reports.phrases import listed, points
+from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.stats.samples import Sample
+from lfsim.analysis.stats.worth import worth
+
+_MOST_NAMED = 14
+_NOTES = {
+    "animals": "Worth is the win rate that one seat gains from an extra copy in its first deck.",
+    "trees": "Worth is the win rate that one seat gains from an extra tree on b2 at the start.",
+}
+_CAUTION = " Surplus is worth beyond what is usual for the cost. A gift comes earlier than a purchase, and these bots may use it badly."
+
+
+def _charts(kind: str, table: pd.DataFrame) -> list[Chart]:
+    far = table.loc[table["surplus"].abs().sort_values(ascending=False).index]
+    outliers = far[far["outlier"] != ""]
+    title = f"None of the {kind} is an outlier for its cost"
+    if len(outliers):
+        title = f"{outliers['name'].iloc[0]} is furthest from its cost: too {outliers['outlier'].iloc[0]}"
+    named = (far if len(table) <= _MOST_NAMED else outliers)["name"].head(_MOST_NAMED)
+    return [
+        WorthByCost(f"Cost in {'sun' if kind == 'animals' else 'plant'}", list(named)).chart(
+            kind, title, table
+        )
+    ]
+
+
+def _findings(kind: str, table: pd.DataFrame) -> list[str]:
+    findings = []
+    for side in ("strong", "weak"):
+        rows = table[table["outlier"] == side].sort_values("surplus", ascending=side == "weak")
+        told = [
+            f"{row.name} {points(row.surplus, row.surplus_low, row.surplus_high)}"
+            for row in rows.head(5).itertuples()
+        ]
+        if told:
+            more = [f"{len(rows) - len(told)} more"] * (len(rows) > len(told))
+            findings.append(f"{kind.capitalize()} that are {side} for their cost: {listed(told + more)}.")
+    return findings
+
+
+def cards(run: Run) -> Contents:
+    pairs = zip(run.manifest.setups, run.store.progress, strict=True)
+    samples, contents = [Sample(setup, done.tally) for setup, done in pairs if done.tally.games], Contents()
+    for kind, note in _NOTES.items():
+        if (table := worth(kind, samples)).empty:
+            continue
+        table.loc[table["games"] < FEWEST_GAMES_FOR_FINDINGS, "outlier"] = ""
+        heading = f"What the {kind} are worth"
+        contents.exhibits.append(
+            Exhibit(
+                kind, "Cards and trees", heading, table.copy, partial(_charts, kind), note + _CAUTION, True
+            )
+        )
+        contents.findings += _findings(kind, table)
+        contents.summary[kind] = table.to_dict("records")
+    return contents

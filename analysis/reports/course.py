@@ -1,0 +1,135 @@
+"""How the games went: their pacing, and the risks taken in them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from lfsim.analysis.reports import palette
+from lfsim.analysis.reports.charts import Chart
+from lfsim.analysis.reports.contents import Contents, Exhibit, stacked, suffix_of, within
+from lfsim.analysis.reports.drawings import Bars, Curves
+from lfsim.analysis.stats import pacing
+from lfsim.analysis.stats.samples import Group
+from lfsim.simcore.terms import ROUTE_NAMES
+
+# The last rounds of the longest games are too rare to chart.
+_RAREST_ROUND = 0.01
+
+
+def _span(values: pd.Series, form: str) -> str:
+    return " to ".join(dict.fromkeys(f"{value:{form}}" for value in (values.min(), values.max())))
+
+
+def _without_tail(table: pd.DataFrame, key: str) -> pd.DataFrame:
+    common = table[table["share"] >= table["share"].max() / 500]
+    return table[table[key] <= common[key].max()]
+
+
+def _length_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
+    means = stacked(groups, pacing.mean_rounds)["mean"]
+    curves = Curves(
+        "share", "rounds", "group", palette.greys(table["group"]), "Rounds played", "Share of games"
+    )
+    return [
+        curves.chart(
+            "game_length",
+            f"A game lasts {_span(means, '.1f')} rounds on average",
+            _without_tail(table, "rounds"),
+        )
+    ]
+
+
+def _score_charts(groups: Sequence[Group], colours: palette.Colours, table: pd.DataFrame) -> list[Chart]:
+    charts = []
+    for group in groups:
+        rows = table[table["group"] == group.label]
+        rows = rows[rows["games"] >= _RAREST_ROUND * rows.groupby("strategy")["games"].transform("max")]
+        typical = round(pacing.mean_rounds(group)["mean"].iloc[0] * 0.75)
+        for route in ROUTE_NAMES:
+            data = rows[rows["score"] == route]
+            leader = (
+                data[data["round"] == max(min(typical, data["round"].max()), 1)].nlargest(1, "mean").iloc[0]
+            )
+            title = (
+                f"{leader['strategy']} leads on {route} in round {leader['round']}, with {leader['mean']:.1f}"
+            )
+            curves = Curves("mean", "round", "strategy", colours, "Round", f"Mean {route} score", unit="")
+            charts.append(
+                curves.chart(
+                    f"{route}_by_round{suffix_of(group, groups)}", within(group, groups, title), data
+                )
+            )
+    return charts
+
+
+def _margin_charts(table: pd.DataFrame) -> list[Chart]:
+    close = (table["share"] * (table["points_short"] <= 1)).groupby(table["group"]).sum()
+    axis = "Points that the nearest rival lacked (0: tie-break)"
+    curves = Curves(
+        "share", "points_short", "group", palette.greys(table["group"]), axis, "Share of finished games"
+    )
+    return [
+        curves.chart(
+            "margins", f"In {_span(close, '.0%')} of finishes a rival is within one point of a goal", table
+        )
+    ]
+
+
+def _ending_charts(table: pd.DataFrame) -> list[Chart]:
+    lost = table[table["event"] == "mid-game leader lost"]["share"]
+    title = (
+        f"The leader at mid-game goes on to lose {_span(lost, '.0%')} of the time"
+        if len(lost)
+        else "No game had a mid-game leader and a winner"
+    )
+    return [Bars("share", "event", "Share of games").chart("endings", title, table)]
+
+
+def _risk_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
+    charts, bars = [], Bars("win_rate", "count", "Win rate of such seats", fair_share=True, section="measure")
+    for group in groups:
+        data = table[table["group"] == group.label]
+        varans = data[data["measure"] == "varans"]
+        title = " and ".join(
+            dict.fromkeys(
+                f"{row['win_rate']:.0%} with {row['count']}" for _, row in varans.iloc[[0, -1]].iterrows()
+            )
+        )
+        title = within(group, groups, f"Seats won {title} varans (association, not cause)")
+        charts.append(bars.chart(f"risk{suffix_of(group, groups)}", title, data))
+    return charts
+
+
+def course(groups: Sequence[Group], colours: palette.Colours) -> Contents:
+    parts = (
+        (pacing.game_length, "Pacing", "Game length", partial(_length_charts, groups), ""),
+        (pacing.margins, "Pacing", "Winning margins", _margin_charts, ""),
+        (
+            pacing.scores_by_round,
+            "Pacing",
+            "Scores round by round",
+            partial(_score_charts, groups, colours),
+            "Each round's mean is over the games that got that far, so late rounds show only slow games.",
+        ),
+        (
+            pacing.endings,
+            "Pacing",
+            "Reversals, ties and stocks",
+            _ending_charts,
+            "The mid-game leader alone has the highest sum of scores halfway through the game.",
+        ),
+        (
+            pacing.risk,
+            "Risk",
+            "Busts, fragments and varans beside winning",
+            partial(_risk_charts, groups),
+            "This is association, not cause: strategies differ in the risks they take, and long games hold more of everything.",
+        ),
+    )
+    return Contents(
+        exhibits=[
+            Exhibit(table.__name__, section, heading, partial(stacked, groups, table), charts, note)
+            for table, section, heading, charts, note in parts
+        ]
+    )  # type: ignore[arg-type]

@@ -1,0 +1,24 @@
+"""Filling in page templates. Every value is escaped, so users' text stays text."""
+
+from pathlib import Path
+from typing import Any
+
+from lfsim.analysis.reports import palette
+from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ROCK_BONUS
+
+
+def render(template: str, **values: Any) -> str:
+    import jinja2
+
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["thousands"] = "{:,}".format
+    rocks = [ACTION_NAMES[bonus] for bonus in ROCK_BONUS]
+    return pages.get_template(template).render(
+        colours=palette.CONDITIONS, cells=CELL_NAMES, rocks=rocks, **values
+    )

@@ -1,0 +1,64 @@
+"""The reports of `compare` and `tune`: one answer each, and the two rates behind it."""
+
+from typing import Any
+
+import pandas as pd
+
+from lfsim.analysis.reports import palette
+from lfsim.analysis.reports.contents import Contents, Exhibit
+from lfsim.analysis.reports.drawings import Bars
+from lfsim.analysis.reports.phrases import percent, points
+from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.stats.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE
+
+
+def _two_rates(name: str, title: str, rows: list[dict[str, Any]], note: str) -> Exhibit:
+    table = pd.DataFrame(rows)
+    bars = Bars("win_rate", "strategy", "Win rate", "strategy", palette.of_strategies(table["strategy"]))
+    charts = [bars.chart(name, title, table.assign(group=""))]
+    return Exhibit(name, name.capitalize(), "Win rates", table.copy, lambda _: charts, note, is_printed=True)
+
+
+def _without_mark(result: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in result.items() if key != "finished"}
+
+
+def comparison(run: Run) -> Contents:
+    if not (result := run.manifest.result):
+        return Contents()
+    test = {key: run.manifest.settings[key] for key in ("alpha", "beta", "smallest")}
+    first, second = result["a"]["strategy"], result["b"]["strategy"]
+    title = {
+        BETTER: f"{first} is better than {second}",
+        WORSE: f"{first} is worse than {second}",
+        NO_DIFFERENCE: f"There is no difference that matters between {first} and {second}",
+        UNDECIDED: f"It is undecided whether {first} is better than {second}",
+    }[result["verdict"]]
+    finding = (
+        f"{title}: the difference is {points(result['difference'], result['low'], result['high'])} after "
+        f"{result['a']['games']:,} games. The test names a false winner at most {100 * test['alpha']:g}% of the time, and "
+        f"dismisses a difference of {100 * test['smallest']:g} points or more at most {100 * test['beta']:g}% of the time."
+    )
+    note = "The difference's interval allows for stopping early. The two rates' own intervals do not."
+    return Contents(
+        [finding],
+        [],
+        [_two_rates("comparison", title, [result["a"], result["b"]], note)],
+        test | _without_mark(result),
+    )
+
+
+def tuning(run: Run) -> Contents:
+    if not (result := run.manifest.result):
+        return Contents()
+    before, after = (
+        percent(*(result[side][key] for key in ("win_rate", "low", "high"))) for side in ("before", "after")
+    )
+    effect = "helps" if result["low"] > 0 else "harms" if result["high"] < 0 else "does not measurably change"
+    title = f"Tuning {effect} {run.manifest.strategies[0].label}"
+    finding = (
+        f"{title}: on {result['after']['games']:,} fresh games each, it wins {after} against {before} before, "
+        f"a gain of {points(result['gain'], result['low'], result['high'])}."
+    )
+    rows = [{"strategy": side, **result[side]} for side in ("before", "after")]
+    return Contents([finding], [], [_two_rates("tuning", title, rows, "")], _without_mark(result))

@@ -1,0 +1,86 @@
+"""A run as its folder holds it, for reports and for playing a stored game again."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from lfsim.analysis.runs.manifest import Manifest
+from lfsim.analysis.runs.parts import part_name, rows_of
+from lfsim.analysis.runs.session import Session, plays_alike
+from lfsim.analysis.runs.stores import GAMES, Store
+from lfsim.analysis.runs.tasks import build
+from lfsim.simcore.chunks import Played
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.records.reading import GameRecord
+from lfsim.simcore.records.writing import record_of
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    manifest: Manifest
+    store: Store
+    play_seconds: float | None = None
+
+    @staticmethod
+    def load(folder: Path) -> "Run":
+        manifest = Manifest.load(folder)
+        return Run(folder, manifest, Store(folder, manifest))
+
+    @staticmethod
+    def of(session: Session) -> "Run":
+        store = session.store or Store(session.folder, session.manifest)
+        return Run(session.folder, session.manifest, store, session.play_seconds)
+
+    @property
+    def games_planned(self) -> int:
+        return self.manifest.games * len(self.manifest.setups)
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.manifest.result) and self.store.games_done == self.games_planned
+
+    def warnings(self) -> list[str]:
+        if self.is_complete:
+            return [f"{problem}, and is left out." for problem in self.store.problems()]
+        told = "; ".join(self.store.problems() if self.manifest.result or self.store.damaged else ())
+        return [
+            f"The run in {self.folder} is incomplete: it holds {self.store.games_done:,} of {self.games_planned:,} games"
+            f"{f' ({told})' if told else ''}. Finish it with `lfsim {self.manifest.command} --resume --out {self.folder}`."
+        ]
+
+    def replayed(self, table: int, game: int) -> tuple[GameRecord, list[str]]:
+        """One game's record and who sat where, if this lfsim plays it as it was played."""
+        manifest, games = self.manifest, range(game, game + 1)
+        if not 0 <= table < len(manifest.setups):
+            held = (
+                f"Its tables are 0 to {len(manifest.setups) - 1}" if manifest.setups else "It stores no games"
+            )
+            raise InputError(f"{self.folder} has no table {table}. {held}.")
+        if not self.store.progress[table].overlaps(games):
+            advice = f"Its games are 0 to {manifest.games - 1}." if self.is_complete else self.warnings()[0]
+            raise InputError(f"{self.folder} does not hold game {game}. {advice}")
+        setup = manifest.setups[table]
+        played, steps = setup.chunk(manifest.seed, games).play_with_journal()
+        if played is None or not self._matches(table, games, played):
+            raise InputError(
+                f"This lfsim ({build()}) plays game {game} differently from the one that stored it ({manifest.build}), "
+                "so it cannot retell it. Install that version to see the game; `lfsim report` still reads the run."
+            )
+        order, gift = played.seatings[played.seating[0]]
+        return record_of(setup.rules, setup.players, gift, steps), [setup.labels[place] for place in order]
+
+    def _matches(self, table: int, games: range, played: Played) -> bool:
+        manifest, setup = self.manifest, self.manifest.setups[table]
+        if manifest.summary_only:
+            return manifest.build == build() or plays_alike(setup, manifest.seed, self.store.progress[table])
+        paths = (self.folder / GAMES).glob(part_name(table, 0).replace("0" * 13, "*"))
+        part = max(
+            path
+            for path in paths
+            if path.name <= part_name(table, games.start) and path not in self.store.damaged
+        )
+        stored = pq.read_table(part, filters=[("game", "=", games.start)]).to_pydict()
+        again = rows_of(played, table, games, setup.labels)
+        return all(stored[name] == again[name].tolist() for name in stored)

@@ -1,0 +1,65 @@
+"""A tournament's tables: who beats whom, and the cycles in it."""
+
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pandas as pd
+
+from lfsim.analysis.stats.intervals import Z95, with_interval
+from lfsim.analysis.stats.samples import Group
+
+
+def line_ups(group: Group) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each table: each strategy's seats, each strategy's wins, and the games."""
+    names = group.strategies
+    seats = np.array([[sample.setup.labels.count(name) for name in names] for sample in group.samples])
+    wins = np.zeros(seats.shape)
+    for table, sample in enumerate(group.samples):
+        columns = sample.seat_columns()
+        wins[table] = [columns["wins"][columns["strategy"] == name].sum() for name in names]
+    return seats, wins, np.array([sample.tally.games for sample in group.samples])
+
+
+def has_every_line_up(group: Group) -> bool:
+    return len(group.samples) == len(list(combinations_with_replacement(group.strategies, group.players)))
+
+
+def fields(group: Group, z: float = Z95) -> pd.DataFrame:
+    """Each strategy's win rate per seat against each set of opponents."""
+    names, rows = group.strategies, []
+    seats, wins, games = line_ups(group)
+    for at, name in enumerate(names):
+        for table in np.flatnonzero(seats[:, at]):
+            others = list(np.repeat(names, seats[table] - (np.arange(len(names)) == at)))
+            only = str(others[0]) if len(set(others)) == 1 else None
+            held = seats[table, at]
+            rows.append(
+                (name, " + ".join(others), only, games[table], held, wins[table, at] / (held * games[table]))
+            )
+    frame = pd.DataFrame(rows, columns=["strategy", "field", "opponent", "games", "held", "win_rate"])
+    return with_interval(frame, "win_rate", seats=frame["held"], z=z).drop(columns="held")
+
+
+def matchups(group: Group, z: float = Z95) -> pd.DataFrame:
+    """One seat of a strategy against a table otherwise full of one opponent. With two players, heads-up."""
+    return fields(group, z).dropna(subset="opponent").drop(columns="field").reset_index(drop=True)
+
+
+def cycles(group: Group, z: float) -> list[list[str]]:
+    """The shortest cycle through each matchup that lies on one. A beats B if it takes more than its share."""
+    from scipy.sparse.csgraph import shortest_path
+
+    names, found = group.strategies, {}
+    beats = np.zeros((len(names), len(names)))
+    for row in matchups(group, z).itertuples():
+        beats[names.index(row.strategy), names.index(row.opponent)] = row.low > 1 / group.players
+    # At larger tables two strategies may each do well as the odd one out. That is no order between them.
+    beats *= beats.T == 0
+    lengths, previous = shortest_path(beats, return_predecessors=True)
+    for winner, loser in np.argwhere((beats > 0) & np.isfinite(lengths.T)):
+        path = [winner]
+        while path[0] != loser:
+            path.insert(0, previous[loser, path[0]])
+        first = path.index(min(path))
+        found[frozenset(path)] = [names[at] for at in path[first:] + path[:first]]
+    return sorted(found.values(), key=len)

@@ -1,0 +1,3 @@
+from lfsim.scripts.cli import main
+
+main()

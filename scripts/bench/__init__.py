@@ -1,0 +1,1 @@
+"""The benchmark. Every measure is a fresh process, so it times what a user would wait for."""

@@ -1,0 +1,43 @@
+"""The benchmark's results as text."""
+
+from typing import Any
+
+from lfsim.scripts.printing import say, say_table, say_wrapped
+
+_SECTIONS = {
+    "speed": "Speed, storing included",
+    "start": "Starting",
+    "size": "Time and peak memory",
+    "ratios": "Ratios",
+}
+_NOTE = (
+    "hearts and crazy_eights (OpenSpiel, in C++) and catanatron (Python) are other games, played at random; install "
+    "the `bench` extra to measure them. A decision is one step that a player takes, forced or not: here a draw, a stop, "
+    "a kind of action, or one card, tile, distance, tree or cell within it. Dealing and the market's refilling are not "
+    "decisions. They are set against `random` at 4 players on one worker."
+)
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+
+
+def say_results(results: dict[str, Any]) -> None:
+    machine = results["machine"]
+    say(f"{machine['processor']}, {machine['cores']} cores, {machine['system']}; seed {results['seed']}")
+    say(", ".join(f"{name} {number}" for name, number in results["versions"].items()))
+    for section, title in _SECTIONS.items():
+        rows = [
+            [
+                one["name"],
+                _figure(one["median"]),
+                one["unit"],
+                f"{_figure(one['min'])} to {_figure(one['max'])}",
+                str(one["repeats"]),
+            ]
+            for one in results["measures"]
+            if one["section"] == section
+        ]
+        say_table(title, ["measure", "median", "unit", "spread", "repeats"], rows)
+    say()
+    say_wrapped(_NOTE)

@@ -1,0 +1,34 @@
+"""The benchmark's command."""
+
+import click
+
+from lfsim.scripts.options import command, games_option, json_option
+from lfsim.scripts.printing import say_json
+
+
+@command("lfsim bench --peer './other-engine {players} {games}'")
+@games_option("100k", "Games in each timed run, for each worker.")
+@click.option(
+    "--repeats",
+    type=click.IntRange(1, 100),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="Times that each is measured.",
+)
+@click.option(
+    "--peer",
+    metavar="COMMAND",
+    help="A program that prints games_per_second as JSON. {players} and {games} are filled in.",
+)
+@click.option(
+    "--scale", is_flag=True, help="Also set 100 times --games against 10 times, in time and memory."
+)
+@json_option
+def bench(games: int, repeats: int, peer: str | None, scale: bool, as_json: bool) -> None:
+    """Measure speed and memory on this machine, beside other engines."""
+    from lfsim.scripts.bench.measuring import measure
+    from lfsim.scripts.bench.tables import say_results
+
+    results = measure(games, repeats, peer, scale)
+    say_json(results) if as_json else say_results(results)

@@ -1,0 +1,91 @@
+"""Playing a position out in imagination: the real engine, with `adaptive` in every seat."""
+
+from typing import Annotated
+
+from lfsim.simcore.engine.drawing import remember_seat
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.step import apply_to_line, apply_to_turn
+from lfsim.simcore.engine.streams import next_luck
+from lfsim.simcore.engine.table import Hooks, Table, play_round, start_chance
+from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.native.compiling import entry, kernel, subroutine
+from lfsim.simcore.native.primitives import copy_bytes, count_bits, scramble, scratch
+from lfsim.simcore.native.records import Record, record, size_of
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import DRAWING
+from lfsim.strategies.base import fresh_mind
+from lfsim.strategies.heuristic.players import Adaptive
+from lfsim.strategies.hooks import compiled_hooks
+
+_MIND_BYTES = size_of(Adaptive._layout_)
+_GAME_BYTES = size_of(Game)
+
+
+@record
+class Policy(Record):
+    """The player who fills every seat of an imagined game."""
+
+    hooks: Hooks
+    mind: Adaptive
+
+
+@record
+class Imagined(Record):
+    table: Table
+    minds: Annotated[list[Adaptive], MAX_PLAYERS]
+
+
+new_imagined = scratch(Imagined)
+
+
+def prepare_policy(policy: Policy, rules: Rules, players: int) -> None:
+    policy.hooks = compiled_hooks(Adaptive)
+    copy_bytes(policy.mind, fresh_mind(Adaptive, {}, rules, players), _MIND_BYTES)
+
+
+@kernel
+def imagine(imagined: Imagined, policy: Policy, game: Game, key: int) -> None:
+    table = imagined.table
+    copy_bytes(table.game, game, _GAME_BYTES)
+    table.is_journaled = False
+    for who in range(game.players):
+        copy_bytes(imagined.minds[who], policy.mind, _MIND_BYTES)
+        table.chairs[who].hooks = policy.hooks
+        table.chairs[who].mind = imagined.minds[who]  # type: ignore[assignment]
+    start_chance(table, key)
+    if game.decision == DRAWING:
+        # Lines already drawn are hidden, so everyone else draws afresh.
+        table.game.drawn = 0
+        remember_seat(table.game, table.aside)
+
+
+@subroutine
+def play_out(imagined: Imagined, policy: Policy, game: Game, option: int, key: int) -> float:
+    """Take an option, play to the end, and give the player's share of the win."""
+    table = imagined.table
+    imagine(imagined, policy, game, key)
+    if game.decision == DRAWING:
+        apply_to_line(table.game, table.aside, option, next_luck(table.chance[game.seat]))
+    else:
+        apply_to_turn(table.game, option)
+    while play_round(table):
+        pass
+    return (table.game.winners >> game.seat & 1) / max(count_bits(table.game.winners), 1)
+
+
+@entry("the advice")
+def _add_up_wins(policy: Policy, game: Game, option: int, key: int, first: int, end: int) -> float:
+    imagined, wins = new_imagined(), 0.0
+    for number in range(first, end):
+        wins += play_out(imagined, policy, game, option, scramble(key + scramble(number)))
+    return wins
+
+
+class Rollouts:
+    def __init__(self, rules: Rules, players: int) -> None:
+        self._policy, self._compiled = Policy(), _add_up_wins.compiled
+        prepare_policy(self._policy, rules, players)
+
+    def wins(self, game: Game, option: int, key: int, games: range) -> float:
+        """How many of some imagined games the player to move wins after taking `option`."""
+        return self._compiled.entry_point(self._policy, game, option, key, games.start, games.stop)
