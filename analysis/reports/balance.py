@@ -48,7 +48,7 @@ class _Verdicts:
         seat_share = group.finished_share / group.players
         if not group.seats_confounded:
             self._judge("by_strategy", "win_rate", seat_share, lambda row: row["strategy"], group, z)
-        self._judge("by_condition", "share", group.finished_share / 3, lambda row: row["condition"], group, z)
+        self._judge("by_condition", "share", group.finished_share / 3, lambda row: f"the {row['condition']} goal", group, z)
         if not group.seats_confounded:
             self._judge("by_seat", "win_rate", seat_share, lambda row: f"seat {int(row['seat'])}", group, z)
 
@@ -66,11 +66,9 @@ class _Verdicts:
         ]
         if told:
             rank, row = next((rank, row) for rank, row in rows.items() if row)
-            subject = {"by_strategy": "strategies", "by_condition": "victory conditions", "by_seat": "seats"}[
-                table
-            ]
             self.titles[table] = f"{name(row)} {verb} {'more' if rank == 'most' else 'less'} than its share"
-            self.findings.append(f"Of the {subject}, {'; '.join(told)}. A fair share is {fair:.1%}.")
+            finding = f"{'; '.join(told)}. A fair share is {fair:.1%}."
+            self.findings.append(finding if table == "by_strategy" else finding[0].upper() + finding[1:])
 
 
 def _title(table: str, groups: Sequence[Group], verdicts: Sequence[_Verdicts], subject: str) -> str:
@@ -93,12 +91,13 @@ def _routes_title(groups: Sequence[Group], z: float) -> str:
     if main.empty:
         return "No strategy is shown to win mostly by one condition"
     row = main.loc[main["share"].idxmin()]
-    told = f"{row['strategy']} takes {row['share']:.0%} of its wins by {row['condition']}"
+    told = f"{row['strategy']} takes {row['share']:.1%} of its wins by {row['condition']}"
     return told if len(groups) == 1 else f"{told} with {row['group']}"
 
 
 def _top_title(table: pd.DataFrame, phrase: str) -> str:
-    return phrase.format(**table.loc[table["win_rate"].idxmax()].to_dict())
+    row = table.loc[table["win_rate"].idxmax()].to_dict()
+    return phrase.format(**row) + f", with {row['group']}" * (table["group"].nunique() > 1)
 
 
 def summary_of(group: Group) -> dict[str, Any]:

@@ -74,4 +74,4 @@ def suffix_of(group: Group, groups: Sequence[Group]) -> str:
 
 
 def within(group: Group, groups: Sequence[Group], sentence: str) -> str:
-    return sentence if len(groups) == 1 else f"With {group.label}: {sentence}"
+    return sentence if len(groups) == 1 else f"{group.label}: {sentence}"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.contents import Contents, Exhibit, stacked, suffix_of, within
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, stacked, suffix_of, within
 from lfsim.analysis.reports.drawings import Bars, Curves
 from lfsim.analysis.stats import pacing
 from lfsim.analysis.stats.samples import Group
@@ -91,12 +91,13 @@ def _risk_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
     for group in groups:
         data = table[table["group"] == group.label]
         varans = data[data["measure"] == "varans"]
+        varans = varans[varans["games"] >= min(FEWEST_GAMES_FOR_FINDINGS, varans["games"].max())]
         title = " and ".join(
             dict.fromkeys(
-                f"{row['win_rate']:.0%} with {row['count']}" for _, row in varans.iloc[[0, -1]].iterrows()
+                f"{row['win_rate']:.0%} with {row['count']} varans" for _, row in varans.iloc[[0, -1]].iterrows()
             )
         )
-        title = within(group, groups, f"Seats won {title} varans (association, not cause)")
+        title = within(group, groups, f"Seats won {title} (association, not cause)")
         charts.append(bars.chart(f"risk{suffix_of(group, groups)}", title, data))
     return charts
 

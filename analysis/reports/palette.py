@@ -10,7 +10,7 @@ Colours = dict[Any, str]
 CONDITIONS: Colours = {"trees": "#009E73", "fire": "#D55E00", "flowers": "#CC79A7"}
 NEUTRAL = "#8796A5"
 _STRATEGIES = (
-    *("#0072B2", "#E69F00", "#332288", "#88CCEE", "#882255", "#999933", "#444444", "#DDCC77"),
+    *("#0072B2", "#E69F00", "#882255", "#88CCEE", "#999933", "#222222", "#DDCC77", "#332288"),
     *("#44AA99", "#BBBBBB", "#663333", "#BBCCEE"),
 )
 _GREYS = ("#111111", "#5B6B7B", "#93A1AF", "#BCC5CE")

@@ -40,9 +40,9 @@ def _matchup_charts(groups: Sequence[Group], z: float, table: pd.DataFrame) -> l
         title = "No matchup is measurably one-sided"
         if len(beaten) and _has_enough(group):
             title = f"{beaten.index[0]} beats {beaten.iloc[0]} of its {len(group.strategies) - 1} opponents"
-        others = "opponent" if group.players == 2 else f"{group.players - 1} opponents"
+        others = "this opponent" if group.players == 2 else "this opponent in every other seat"
         heat = HeatMap(
-            "win_rate", "strategy", "opponent", "Win rate (%) of", f"Against this {others}", 1 / group.players
+            "win_rate", "strategy", "opponent", "Win rate (%) of", f"Against {others}", 1 / group.players
         )
         if len(data):
             charts.append(
