@@ -29,6 +29,7 @@ class Contestant(Protocol):
     name: str
     hooks: Hooks
     mind: Mind
+    reads: int  # of its rivals, while drawing
 
     def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
         """What the strategy raised, and where, if it did."""
@@ -88,6 +89,7 @@ class Chunk:
         self.seatings = seatings([contestant.name for contestant in lineup], fixed_seats, gift)
         self.batch = batch = aligned(Batch)
         batch.key, batch.first_game, batch.count_usage = key_of(seed, series), games.start, count_usage
+        batch.hiding = max(contestant.reads for contestant in lineup)
         batch.seating_count = len(self.seatings)
         self._starts = {
             given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}

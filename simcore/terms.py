@@ -26,7 +26,12 @@ INHERIT = -101
 NO_CHOICE = -102
 # DRAW, and again without being asked for as long as `drawing.is_carefree` holds.
 DRAW_ON = -103
+# The same for a strategy that would not stop to banish a varan.
+DRAW_BLINDLY = -104
 WORDS = {DRAW: "draw", STOP: "stop", DISCARD: "discard", IGNORE: "ignore", TAKE: "take", DECLINE: "decline"}
+
+# How much of its rivals a strategy reads while drawing. That much is put back as it was before they drew.
+READS_NOTHING, READS_SEATS, READS_PILES = range(3)
 
 LOWEST_FIRE = 2
 ROCKS = 12

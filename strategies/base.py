@@ -12,7 +12,7 @@ from lfsim.simcore.engine.table import Mind
 from lfsim.simcore.native.compiling import Kernel, UsersFunction
 from lfsim.simcore.native.records import record
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import DECISION_NAMES
+from lfsim.simcore.terms import DECISION_NAMES, READS_PILES
 
 HOOK_NAMES = (*DECISION_NAMES, "decide")
 
@@ -100,6 +100,8 @@ class Decider:
     name: ClassVar[str]
     _cache_name: ClassVar[str]
     _switched_off: ClassVar[tuple[str, ...]] = ()  # inherited parameters that are held at 0
+    # A built-in that reads less is spared the hiding of the rest. The tests check that it plays the same.
+    _reads: ClassVar[int] = READS_PILES
     _layout_: ClassVar[Any] = Mind
     # Each field of the mind, as the record that declares it, its name and its declaration.
     _fields: ClassVar[tuple[tuple[Any, str, Any], ...]] = ()
@@ -119,7 +121,7 @@ class Decider:
         for name, value in (item for one in reversed(layer) for item in vars(one).items()):
             if inspect.isfunction(value) or isinstance(value, property):
                 methods[name] = value
-            elif isinstance(value, int | float) and not name.startswith("__"):
+            elif isinstance(value, int | float) and not name.startswith("__") and name != "_reads":
                 _set_default(name, value, own, inherited)
             elif isinstance(value, _Declared):
                 own[name] = value

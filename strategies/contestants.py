@@ -9,7 +9,7 @@ from lfsim.simcore.engine.table import Mind
 from lfsim.simcore.native.primitives import HookFunction
 from lfsim.simcore.native.records import address_of
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import DECISION_NAMES, INHERIT, NO_CHOICE
+from lfsim.simcore.terms import DECISION_NAMES, INHERIT, NO_CHOICE, READS_PILES
 from lfsim.strategies import view
 from lfsim.strategies.base import fresh_mind, is_built_in
 from lfsim.strategies.diagnosis import raised_at
@@ -23,6 +23,7 @@ class Contestant:
     def __init__(self, player: Player, rules: Rules, players: int, jit: bool = True) -> None:
         self.name, self.strategy = player.label, player.strategy()
         self.mind = fresh_mind(self.strategy, dict(player.values), rules, players)
+        self.reads = self.strategy._reads if is_built_in(self.strategy) else READS_PILES
         self._callbacks: list[Any] = []
         self._caught = threading.local()
         self.hooks = compiled_hooks(self.strategy) if jit else hooks_of(self.strategy, self._call_back)

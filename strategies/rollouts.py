@@ -18,6 +18,7 @@ from lfsim.strategies.heuristic.players import Adaptive
 from lfsim.strategies.hooks import compiled_hooks
 
 _MIND_BYTES = size_of(Adaptive._layout_)
+_POLICY_READS = Adaptive._reads
 _GAME_BYTES = size_of(Game)
 
 
@@ -47,7 +48,7 @@ def prepare_policy(policy: Policy, rules: Rules, players: int) -> None:
 def imagine(imagined: Imagined, policy: Policy, game: Game, key: int) -> None:
     table = imagined.table
     copy_bytes(table.game, game, _GAME_BYTES)
-    table.is_journaled = False
+    table.is_journaled, table.game.hiding = False, _POLICY_READS
     for who in range(game.players):
         copy_bytes(imagined.minds[who], policy.mind, _MIND_BYTES)
         table.chairs[who].hooks = policy.hooks

@@ -22,7 +22,7 @@ from lfsim.strategies.players import Player, with_unused_label
 # For a strategy that holds to a route, what a win by another route counts for. It keeps its identity so.
 OFF_ROUTE_WIN = 0.5
 _FIRST_STEP = 0.12
-_MOST_FIELDS_AT_ONCE = 6
+_MOST_FIELDS_AT_ONCE = 2
 _LEAST_BATCH, _USUAL_BATCH, _FEWEST_GENERATIONS = 12, 500, 20
 
 

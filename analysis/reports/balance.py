@@ -48,7 +48,14 @@ class _Verdicts:
         seat_share = group.finished_share / group.players
         if not group.seats_confounded:
             self._judge("by_strategy", "win_rate", seat_share, lambda row: row["strategy"], group, z)
-        self._judge("by_condition", "share", group.finished_share / 3, lambda row: f"the {row['condition']} goal", group, z)
+        self._judge(
+            "by_condition",
+            "share",
+            group.finished_share / 3,
+            lambda row: f"the {row['condition']} goal",
+            group,
+            z,
+        )
         if not group.seats_confounded:
             self._judge("by_seat", "win_rate", seat_share, lambda row: f"seat {int(row['seat'])}", group, z)
 

@@ -7,7 +7,14 @@ import pandas as pd
 
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, stacked, suffix_of, within
+from lfsim.analysis.reports.contents import (
+    FEWEST_GAMES_FOR_FINDINGS,
+    Contents,
+    Exhibit,
+    stacked,
+    suffix_of,
+    within,
+)
 from lfsim.analysis.reports.drawings import Bars, Curves
 from lfsim.analysis.stats import pacing
 from lfsim.analysis.stats.samples import Group
@@ -94,7 +101,8 @@ def _risk_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
         varans = varans[varans["games"] >= min(FEWEST_GAMES_FOR_FINDINGS, varans["games"].max())]
         title = " and ".join(
             dict.fromkeys(
-                f"{row['win_rate']:.0%} with {row['count']} varans" for _, row in varans.iloc[[0, -1]].iterrows()
+                f"{row['win_rate']:.0%} with {row['count']} varans"
+                for _, row in varans.iloc[[0, -1]].iterrows()
             )
         )
         title = within(group, groups, f"Seats won {title} (association, not cause)")

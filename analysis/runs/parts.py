@@ -42,6 +42,9 @@ def rows_of(played: Played, table: int, games: range, labels: Sequence[str]) -> 
 
 def encode_part(rows: Mapping[str, Any], note: Mapping[str, Any]) -> bytes:
     table, sink = pa.table(rows), pa.BufferOutputStream()
+    table = pa.Table.from_arrays(
+        table.columns, schema=pa.schema(field.with_nullable(False) for field in table.schema)
+    )
     wide = {"game": "DELTA_BINARY_PACKED", "trace": "PLAIN", "table": "DELTA_BINARY_PACKED"}
     small = {
         name: "DELTA_BINARY_PACKED"

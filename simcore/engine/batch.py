@@ -47,6 +47,7 @@ class Usage(Record):
 class Batch(Record):
     table: Table
     interrupt: Interrupt
+    hiding: int
     key: int
     first_game: int
     played: int
@@ -64,7 +65,7 @@ class Batch(Record):
 def _set_up(batch: Batch, seating: Seating, number: int) -> None:
     table = batch.table
     copy_bytes(table.game, seating.start, _SETUP_BYTES)
-    table.game.interrupt = batch.interrupt
+    table.game.interrupt, table.game.hiding = batch.interrupt, batch.hiding
     for who in range(table.game.players):
         copy_bytes(table.game.piles[who].deck, seating.start.piles[who].deck, limits.MAX_STARTERS + 1)
         entrant = batch.entrants[seating.entrant[who]]

@@ -13,6 +13,7 @@ from lfsim.simcore.terms import (
     FRAGMENTS_SPENT,
     IGNORE,
     LONELINESS,
+    READS_PILES,
     SOLITARY,
     STOP,
 )
@@ -34,11 +35,12 @@ def copy_cards(target: Pile, to: int, source: Pile, count: int) -> None:
 
 @kernel
 def _copy_piles(game: Game, target: Piles, source: Piles, count: int) -> None:
-    copy_cards(target.deck, 0, source.deck, count)
-    copy_cards(target.discard, 0, source.discard, count)
-    copy_cards(target.line, 0, source.line, count)
-    if game.rules.fragment_ignores:
-        copy_cards(target.ignored, 0, source.ignored, count)
+    if game.hiding == READS_PILES:
+        copy_cards(target.deck, 0, source.deck, count)
+        copy_cards(target.discard, 0, source.discard, count)
+        copy_cards(target.line, 0, source.line, count)
+        if game.rules.fragment_ignores:
+            copy_cards(target.ignored, 0, source.ignored, count)
 
 
 @kernel
@@ -88,11 +90,11 @@ def offer_drawing(game: Game, seat: Seat, just_drawn: bool) -> None:
 
 
 @kernel
-def is_carefree(rules: RuleData, seat: Seat, card: int) -> bool:
-    """After drawing `card`: no card could bust the line, and no fragment could banish a varan."""
+def is_carefree(rules: RuleData, seat: Seat, is_varan: bool) -> bool:
+    """After a draw: no card could bust the line, and no fragment could banish a varan."""
     could_bust = seat.total[LONELINESS] >= rules.bust_limit - 1
-    could_banish = (card == rules.varan) & (seat.fragments > 0)
-    return not (could_bust | could_banish) and seat.deck_size + seat.discard_size > 0
+    could_banish = is_varan & (seat.fragments > 0)
+    return (not could_bust | could_banish) & (seat.deck_size + seat.discard_size > 0)
 
 
 @kernel
@@ -113,7 +115,7 @@ def begin_line(game: Game, aside: Aside, who: int) -> None:
     game.seat = who
     game.decision = DRAWING
     game.options = 1 << DRAW
-    if not _is_last_to_draw(game):
+    if game.hiding and not _is_last_to_draw(game):
         remember_seat(game, aside)
 
 
@@ -163,7 +165,7 @@ def _show_lines(game: Game, aside: Aside) -> None:
     """Everyone has stopped: lines become public, and what was spent returns to the stocks."""
     for who in range(game.players):
         seat = game.seats[who]
-        if who != game.seat:
+        if game.hiding and who != game.seat:
             game.seats[who] = aside.seats[who]
             _copy_piles(game, game.piles[who], aside.piles[who], card_count(seat))
         busted = seat.total[LONELINESS] >= game.rules.bust_limit
@@ -183,10 +185,12 @@ def stop(game: Game, aside: Aside) -> None:
     if _is_last_to_draw(game):
         _show_lines(game, aside)
         return
-    who, count = game.seat, card_count(aside.seat_before)
-    aside.seats[who] = game.seats[who]
-    _copy_piles(game, aside.piles[who], game.piles[who], count)
-    game.seats[who] = aside.seat_before
-    _copy_piles(game, game.piles[who], aside.piles_before, count)
+    who = game.seat
+    if game.hiding:
+        count = card_count(aside.seat_before)
+        aside.seats[who] = game.seats[who]
+        _copy_piles(game, aside.piles[who], game.piles[who], count)
+        game.seats[who] = aside.seat_before
+        _copy_piles(game, game.piles[who], aside.piles_before, count)
     game.drawn |= 1 << who
     begin_line(game, aside, next_seat(game, who))

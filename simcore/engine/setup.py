@@ -9,7 +9,7 @@ from lfsim.simcore.native.primitives import add
 from lfsim.simcore.native.records import aligned
 from lfsim.simcore.rulebook.components import MARKET_LEVELS, Animal
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import CELL_NAMES, REVEALING, ROCK_BONUS, ROCKS
+from lfsim.simcore.terms import CELL_NAMES, READS_PILES, REVEALING, ROCK_BONUS, ROCKS
 
 _NEVER = Interrupt()
 GIFT_CELL = CELL_NAMES.index("b2")
@@ -83,7 +83,7 @@ def new_game(rules: Rules, players: int, gift: Gift | None = None) -> Game:
     rules.check_players(players)
     game = Game()
     game.rules = vars(game)["rules_kept_alive"] = _rule_data(rules)
-    game.interrupt = _NEVER
+    game.interrupt, game.hiding = _NEVER, READS_PILES
     game.players, game.sacred_tree, game.decision = players, rules.first_seat - 1, REVEALING
     _lay_out_stocks(game, rules)
     game.spirit_on[:] = [NOBODY] * ROCKS

@@ -99,6 +99,7 @@ class Game(Record):
     round: I32
     sacred_tree: I32
     drawn: I32  # bits: the seats that have stopped drawing
+    hiding: I32  # the most that anyone at the table reads of its rivals
     used: I32  # bits: the kinds of action taken this turn
     budget: I32  # the sun or water left in this action
     bonus: I32  # the kind of bonus action on offer

@@ -11,6 +11,7 @@ from lfsim.simcore.terms import (
     DECLINE,
     DONE,
     DRAW,
+    DRAW_BLINDLY,
     DRAW_ON,
     DRAWING,
     ENOUGH,
@@ -40,7 +41,7 @@ def option_of(game: Game, choice: int) -> int:
     """The option that a strategy's choice stands for, or ILLEGAL."""
     if choice == DONE:
         choice = ENOUGH
-    elif choice == DRAW_ON:
+    elif DRAW_BLINDLY <= choice <= DRAW_ON:
         choice = DRAW
     elif game.decision == ATTRACTING:
         slots = slots_equal(game.market, choice & 255) & game.options

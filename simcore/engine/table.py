@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from lfsim.simcore.engine.drawing import is_carefree, offer_drawing, spend_fragment, turn_card
-from lfsim.simcore.engine.state import Aside, Game
+from lfsim.simcore.engine.state import NOBODY, Aside, Game
 from lfsim.simcore.engine.step import ILLEGAL, apply_to_line, apply_to_turn, apply_upkeep, option_of
 from lfsim.simcore.engine.streams import Stream, next_luck, start_stream
 from lfsim.simcore.limits import MAX_PLAYERS
@@ -14,6 +14,7 @@ from lfsim.simcore.terms import (
     ATTRACTING,
     DECISIONS,
     DRAW,
+    DRAW_BLINDLY,
     DRAW_ON,
     DRAWING,
     ENOUGH,
@@ -92,7 +93,7 @@ def _settle(table: Table, choice: int) -> int:
     option = option_of(game, choice)
     if option == ILLEGAL:
         table.is_illegal, table.choice = True, choice
-    return DRAW_ON if choice == DRAW_ON and option == DRAW else option
+    return choice if option == DRAW else option
 
 
 @kernel
@@ -104,8 +105,8 @@ def _ask(table: Table, chair: Chair, decision: int) -> int:
     choice = call_hook(chair.hooks.address[0][decision], chair.mind, table.game, NO_CHOICE)
     if table.game.interrupt.raised:
         return ILLEGAL
-    if decision == DRAWING and choice == DRAW_ON and options >> DRAW & 1:
-        return DRAW_ON
+    if decision == DRAWING and DRAW_BLINDLY <= choice <= DRAW_ON and options >> DRAW & 1:
+        return choice
     if decision != ATTRACTING and 0 <= choice < ENOUGH and options >> choice & 1:
         return choice
     return _settle(table, choice)
@@ -140,11 +141,12 @@ def _draw_line(table: Table) -> bool:
             _note(table, option, 0)
             spend_fragment(game, option)
             continue
+        watched = rules.varan if option == DRAW_ON else NOBODY
         while True:
             luck = next_luck(table.chance[who])
             _note(table, DRAW, luck)
             card = turn_card(rules, seat, piles, luck)
-            if option == DRAW or not is_carefree(rules, seat, card):
+            if (option == DRAW) | (not is_carefree(rules, seat, card == watched)):
                 break
         offer_drawing(game, seat, True)
     _note(table, STOP, 0)

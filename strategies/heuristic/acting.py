@@ -21,7 +21,7 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.planning import tiles_within
+from lfsim.strategies.heuristic.reach import tiles_within
 from lfsim.strategies.heuristic.weights import POINT, WIN, Weights
 
 # A rank is a value with a choice in its low bits, so that `max` picks both at once.
@@ -32,6 +32,7 @@ _CORNERS = tuple(
     (forest.cells_in(corner), forest.cells_in(*beside))
     for corner, *beside in (("a1", "b1", "a2"), ("e1", "d1", "e2"), ("a3", "b3", "a2"), ("e3", "d3", "e2"))
 )
+_LINES = tuple(cells for cells, _, _ in forest.FOREST_BONUSES)
 _ALL_CORNERS = sum(corner for corner, _ in _CORNERS)
 
 
@@ -101,14 +102,16 @@ def best_cell(mind: Weights, game: Game, cells: int) -> int:
     best, beside_corner = LOWEST, 0
     for corner, beside in _CORNERS:
         beside_corner |= beside * ((corner | beside) & filled == 0)
+    for at, (line, element, amount) in enumerate(forest.FOREST_BONUSES):
+        missing = count_bits(line & ~filled)
+        share = POINT if missing == 1 else progress >> (missing >> 1)
+        plan.line_worth[at] = plan.tree_weights[element] * amount * share >> 8
     while cells:
         cell = lowest_bit(cells)
         cells &= cells - 1
         value = opening * (beside_corner >> cell & 1)
-        for line, element, amount in forest.FOREST_BONUSES:
-            missing = count_bits(line & ~filled)
-            share = POINT if missing == 1 else progress >> (missing >> 1)
-            value += (line >> cell & 1) * (plan.tree_weights[element] * amount * share >> 8)
+        for at in range(len(_LINES)):
+            value += plan.line_worth[at] * (_LINES[at] >> cell & 1)
         if _ALL_CORNERS >> cell & 1:
             value += _corner_value(mind, game, cell)
         best = max(best, value << CHOICE_BITS | cell)
@@ -120,7 +123,7 @@ def best_steal(mind: Weights, game: Game, victim: int) -> int:
     """The rank of the best tile to take from a rival. Its value is 0 if the rival holds none."""
     plan, best = mind._plan, 0
     for route in range(3):
-        value = plan.point[route] + plan.outlooks[victim].threat[route] + 1
+        value = plan.tile[route] + plan.outlooks[victim].threat[route] + 1
         best = max(best, (value << CHOICE_BITS | route) * (game.seats[victim].tiles[route] > 0))
     return best
 
@@ -131,7 +134,8 @@ def _standing_value(mind: Weights, rivals: int, swept: int, rock: int) -> int:
     ahead, behind = rivals >> rock + 1 & 0b111, rivals >> rock + ROCKS - 3 & 0b111
     stalking = count_bits(ahead) + (ahead & 1)
     exposed = count_bits(behind) + (behind >> 2)
-    return int(POINT * (mind.stalk * stalking - mind.exposure * exposed - mind.dodge * (swept >> rock & 1)))
+    plan = mind._plan
+    return plan.stalk * stalking - plan.exposure * exposed - plan.dodge * (swept >> rock & 1)
 
 
 @kernel
@@ -141,8 +145,10 @@ def _appraise(mind: Weights, game: Game) -> None:
     first, again = plan.first, plan.again
     first[FRAGMENT] = plan.fragment * (game.fragment_stock > 0)
     again[FRAGMENT] = first[FRAGMENT] * 7 >> 3
-    first[ATTRACT] = attract_value(mind, game, seat.total[SUN])
-    again[ATTRACT] = min(first[ATTRACT], first[ATTRACT] * 5 >> 3)
+    market = (game.round << 16 | seat.total[SUN] & 0xFFFF) << SLOTS | game.gaps
+    if plan.market_seen != market:
+        plan.market_seen, first[ATTRACT] = market, attract_value(mind, game, seat.total[SUN])
+        again[ATTRACT] = min(first[ATTRACT], first[ATTRACT] * 5 >> 3)
     first[EXTINGUISH] = extinguish_value(mind, game, seat.total[WATER])
     again[EXTINGUISH] = first[PLANT] = again[PLANT] = 0
     if first[EXTINGUISH] and seat.total[WIND] > 0:
@@ -170,18 +176,22 @@ def _best_move(mind: Weights, game: Game, companions: int) -> int:
         swept |= (2 << reach) - 2 << rival.rock
     swept |= swept >> ROCKS
     staying = _standing_value(mind, rivals, swept, rock)
+    alone = runner_up = 0
+    for action in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT):
+        value = plan.first[action] * (companions >> action & 1)
+        alone, runner_up = max(alone, value), max(runner_up, min(alone, value))
+    for bonus in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT):
+        value, is_open = plan.first[bonus], companions >> bonus & 1
+        companion = max(runner_up if value * is_open == alone else alone, plan.again[bonus] * is_open)
+        plan.landing[bonus] = companion + (max(value, 0) if game.rules.bonus_optional else value)
     while steps < longest_move(game, seat.total[WIND]):
         rock = next_rock(rock)
         if game.spirit_on[rock] != NOBODY:
             stolen += best_steal(mind, game, game.spirit_on[rock]) >> CHOICE_BITS
             continue
         steps += 1
-        bonus, companion = game.rules.rock_bonus[rock], 0
-        for action in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT):
-            value = plan.again[action] if action == bonus else plan.first[action]
-            companion = max(companion, value * (companions >> action & 1))
-        value = max(plan.first[bonus], 0) if game.rules.bonus_optional else plan.first[bonus]
-        value += stolen + companion + _standing_value(mind, rivals, swept, rock) - staying
+        value = stolen + plan.landing[game.rules.rock_bonus[rock]]
+        value += _standing_value(mind, rivals, swept, rock) - staying
         best = max(best, value << CHOICE_BITS | steps)
     return best
 

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from lfsim.simcore.engine import forest
-from lfsim.simcore.engine.actions import can_repeat, longest_move, next_rock, plantable
-from lfsim.simcore.engine.scoring import score, winners
+from lfsim.simcore.engine.actions import affordable, can_repeat, longest_move, next_rock, plantable
+from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, score, score_sum, winners
 from lfsim.simcore.engine.state import BOARD_BYTES, NOBODY, Game
 from lfsim.simcore.engine.step import apply_to_turn
 from lfsim.simcore.engine.upkeep import fire_tiles
@@ -26,20 +26,23 @@ from lfsim.simcore.terms import (
     PLACING,
     PLANT,
     PLANTING,
+    ROCKS,
     ROUND_OVER,
     STEALING,
     TREES,
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.planning import tiles_within
-from lfsim.strategies.heuristic.weights import TOP_TOTAL, WIN_STEPS, Weights
+from lfsim.strategies.heuristic.reach import FLOWER_ROW, tiles_within
+from lfsim.strategies.heuristic.weights import ANY_ROUTE, TOP_TOTAL, WIN_STEPS, Weights
 
 NO_WIN = -1
 # A bound on the time spent in odd variants; the standard game stays well below it.
 _MOST_STEPS = 2000
+_STEPS_FOR_FIRMER = 150
 _FIRE_CORNER = forest.cells_in("e3")
-_TOWARD_FIRE_CORNER, _FLOWER_ROW = forest.cells_in("d3", "e2"), forest.cells_in("2")
+_TOWARD_FIRE_CORNER = forest.cells_in("d3", "e2")
+_WATER_COLUMN, _WIND_COLUMN = forest.cells_in("b"), forest.cells_in("d")
 
 
 @record
@@ -55,6 +58,15 @@ _new_trail = scratch(_Trail)
 @kernel
 def _tree_gain(mind: Weights, plant: int, element: int) -> int:
     return mind._plan.best_yield[element][max(0, min(plant, TOP_TOTAL))]
+
+
+@kernel
+def _best_in_stock(mind: Weights, game: Game, trees: int, element: int) -> int:
+    best, trees = 0, trees & mind._plan.yielding[element]
+    while trees:
+        best = max(best, game.rules.tree_yield[lowest_bit(trees)][element])
+        trees &= trees - 1
+    return best
 
 
 @kernel
@@ -79,24 +91,26 @@ def _most_gain(mind: Weights, game: Game, route: int) -> int:
     repeats = can_repeat(game, seat) or trees & game.rules.repeat_trees != 0
     boosted = twice and trees != 0
     # A tree planted first may add to a total, and so may the column that it completes.
-    plant = seat.total[PLANT] + boosted * _tree_gain(mind, seat.total[PLANT], PLANT)
-    grown = count_bits(seat.cells) > 2
-    wind = seat.total[WIND] + boosted * (_tree_gain(mind, seat.total[PLANT], WIND) + grown)
+    plant = seat.total[PLANT] + boosted * _best_in_stock(mind, game, trees, PLANT)
+    later = affordable(game.tree_price, plant) * (trees != 0)
+    column = count_bits(_WIND_COLUMN & ~seat.cells) == 1
+    wind = seat.total[WIND] + boosted * (_best_in_stock(mind, game, trees, WIND) + column)
     moves = (repeats or not game.used >> MOVE & 1) + (twice and repeats)
     stolen, bonuses = _in_reach(game, wind * moves, route)
     stolen *= moves
     plants = (trees != 0) * min(1 + (repeats or bonuses >> PLANT & 1), seat.actions)
     if route == TREES:
-        return stolen + plants
+        return stolen + min(plants, count_bits(later & ~seat.kinds))
     if route == FLOWERS:
-        row = count_bits(_FLOWER_ROW & ~seat.cells)
-        return stolen + plants * _tree_gain(mind, plant, FLOWER) + 2 * (0 < row <= plants)
+        row = count_bits(FLOWER_ROW & ~seat.cells)
+        return stolen + plants * _best_in_stock(mind, game, later, FLOWER) + 2 * (0 < row <= plants)
     corner = (
         plants > 0
         and seat.cells & _FIRE_CORNER == 0
         and (plants > 1 or seat.cells & _TOWARD_FIRE_CORNER != 0)
     )
-    water = seat.total[WATER] + plants * _tree_gain(mind, plant, WATER) + (plants > 0) * grown + 2 * corner
+    column = 0 < count_bits(_WATER_COLUMN & ~seat.cells) <= plants
+    water = seat.total[WATER] + plants * _best_in_stock(mind, game, later, WATER) + column + 2 * corner
     dousings = min(1 + (repeats or corner or bonuses >> EXTINGUISH & 1), seat.actions)
     return stolen + tiles_within(game, water * dousings)
 
@@ -105,7 +119,7 @@ def _most_gain(mind: Weights, game: Game, route: int) -> int:
 def _routes_in_sight(mind: Weights, game: Game) -> int:
     """As bits, the routes that a glance cannot rule out."""
     seat, goal = game.seats[game.seat], game.rules.goal
-    row = count_bits(_FLOWER_ROW & ~seat.cells)
+    row = count_bits(FLOWER_ROW & ~seat.cells)
     flowers = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2 * (
         (row > 0) & (row <= seat.actions)
     )
@@ -127,7 +141,7 @@ def _cells_to_try(game: Game, route: int) -> int:
     seat = game.seats[game.seat]
     useful = _FIRE_CORNER if route == FIRE else 0
     if seat.actions:
-        useful |= _TOWARD_FIRE_CORNER if route == FIRE else _FLOWER_ROW if route == FLOWERS else 0
+        useful |= _TOWARD_FIRE_CORNER if route == FIRE else FLOWER_ROW if route == FLOWERS else 0
     return useful | forest.completing_cells(seat.cells)
 
 
@@ -157,7 +171,11 @@ def _options_to_try(mind: Weights, game: Game, route: int) -> int:
     decision, options, yielding = game.decision, game.options, mind._plan.yielding
     seat = game.seats[game.seat]
     if decision == ACTING:
-        useful = 1 << PLANT | 1 << MOVE | (route == FIRE) << EXTINGUISH
+        useful = (
+            1 << PLANT
+            | 1 << MOVE
+            | (route == FIRE or score(seat, route) >= game.rules.goal[route]) << EXTINGUISH
+        )
         return options & useful if _could_reach(mind, game, route) else 0
     if decision == PLANTING:
         useful = ~seat.kinds if route == TREES else yielding[WATER] if route == FIRE else yielding[FLOWER]
@@ -184,6 +202,7 @@ def _options_to_try(mind: Weights, game: Game, route: int) -> int:
 @kernel
 def _keep_route(mind: Weights, trail: _Trail, depth: int) -> None:
     plan = mind._plan
+    plan.steps_to_win = 0
     for at in range(depth, -1, -1):
         # The engine takes forced steps without asking.
         if count_bits(trail.boards[at].options) > 1:
@@ -192,14 +211,36 @@ def _keep_route(mind: Weights, trail: _Trail, depth: int) -> None:
             plan.steps_to_win += 1
 
 
+@kernel
+def _firmness(game: Game, me: int, route: int) -> int:
+    """How well a win would stand up to the rivals still to act: to their steals, and in the tie-break."""
+    seat, jumpers, nearest = game.seats[me], 0, BELOW_ANY_SCORE
+    for who in range(game.players):
+        if who != me:
+            rival = game.seats[who]
+            ahead = seat.rock - rival.rock + ROCKS * (seat.rock < rival.rock)
+            jumpers += rival.actions > 0 and ahead <= rival.total[WIND] + 1
+            for other in range(3):
+                nearest = max(nearest, score(rival, other) - game.rules.goal[other])
+    spare = score(seat, route) - game.rules.goal[route] - min(jumpers, seat.tiles[route])
+    return 6 * min(spare, 0) + score_sum(seat) - 2 * nearest
+
+
 @subroutine
 def _search(mind: Weights, game: Game, route: int) -> None:
-    trail, depth = _new_trail(), 0
+    """A named strategy takes the first win it finds. `adaptive` looks on for a firmer one."""
+    trail, depth, me, goal = _new_trail(), 0, game.seat, game.rules.goal[route]
+    steps_left, firmest = _MOST_STEPS, BELOW_ANY_SCORE
     trail.untried[0] = _options_to_try(mind, game, route)
-    if not trail.untried[0] or winners(game) >> game.seat & 1:
+    if not trail.untried[0]:
         return
+    if winners(game) >> me & 1:
+        if mind._route != ANY_ROUTE or score(game.seats[me], route) < goal:
+            return
+        steps_left, firmest = _STEPS_FOR_FIRMER, _firmness(game, me, route)
     copy_bytes(trail.boards[0], game, BOARD_BYTES)
-    for _ in range(_MOST_STEPS):
+    while steps_left:
+        steps_left -= 1
         while not trail.untried[depth]:
             if not depth:
                 return
@@ -209,17 +250,22 @@ def _search(mind: Weights, game: Game, route: int) -> None:
         board = trail.boards[depth + 1]
         copy_bytes(board, trail.boards[depth], BOARD_BYTES)
         apply_to_turn(board, trail.taken[depth])
-        if score(board.seats[game.seat], route) >= game.rules.goal[route] and winners(board) >> game.seat & 1:
-            _keep_route(mind, trail, depth)
-            return
-        if board.seat == game.seat and board.decision != ROUND_OVER and depth + 2 < WIN_STEPS:
+        if score(board.seats[me], route) >= goal and winners(board) >> me & 1:
+            firmness = _firmness(board, me, route)
+            if firmness > firmest:
+                _keep_route(mind, trail, depth)
+                firmest, steps_left = (
+                    firmness,
+                    min(steps_left, _STEPS_FOR_FIRMER * (mind._route == ANY_ROUTE)),
+                )
+        if board.seat == me and board.decision != ROUND_OVER and depth + 2 < WIN_STEPS:
             depth += 1
             trail.untried[depth] = _options_to_try(mind, board, route)
 
 
 @kernel
 def winning_option(mind: Weights, game: Game) -> int:
-    """An option on the way to a win this turn, or NO_WIN. A player who leads already needs none."""
+    """An option on the way to a win this turn, or NO_WIN."""
     plan, routes = mind._plan, 0
     if plan.steps_to_win:
         step = plan.route_to_win[plan.steps_to_win - 1]

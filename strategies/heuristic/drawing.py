@@ -30,12 +30,15 @@ from lfsim.simcore.terms import (
     WIND,
 )
 from lfsim.strategies.heuristic.acting import CHOICE_BITS, best_steal
-from lfsim.strategies.heuristic.weights import POINT, TOP_TOTAL, WIN, ByTotal, Weights
+from lfsim.strategies.heuristic.planning import lateness
+from lfsim.strategies.heuristic.reach import finish_values, table_finishes
+from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, TOP_TOTAL, WIN, ByTotal, Weights
 
 # The most that the tables of worth hold.
 _MOST = 30_000
-# Rivals may get there first, so a win that needs actions is not yet sure.
+# Rivals may get there first, so a win that needs actions is not yet sure. `adaptive` judges it in reach.py.
 _LIKELY_WIN = WIN // 4
+_FAR_OFF = 1000
 # With more flowers missing than this, one more makes no difference.
 _FLOWERS_IN_SIGHT = 5
 
@@ -58,15 +61,19 @@ def _table_sun(mind: Weights, game: Game) -> None:
 def _table_water(mind: Weights, game: Game) -> None:
     plan, worth = mind._plan, mind._plan.worth[EXTINGUISH]
     missing, water = game.rules.goal[FIRE] - score(game.seats[game.seat], FIRE), 0
+    each = plan.fire_tile
+    if mind._route == ANY_ROUTE:
+        each, missing = int(each * (1.0 - mind.late_fire * lateness(game, 0))), _FAR_OFF
     for tile in range(fire_tiles(game)):
         water += LOWEST_FIRE + (tile >= game.circle[0]) + (tile >= game.circle[0] + game.circle[1])
-        _offer(worth, water, (tile + 1) * plan.fire_tile + _LIKELY_WIN * (tile + 1 >= missing))
+        _offer(worth, water, (tile + 1) * each + _LIKELY_WIN * (tile + 1 >= missing))
 
 
 @kernel
 def _table_plant(mind: Weights, game: Game) -> None:
     plan, seat, worth = mind._plan, game.seats[game.seat], mind._plan.worth[PLANT]
-    new_kind = plan.point[TREES] + _LIKELY_WIN * (game.rules.goal[TREES] - score(seat, TREES) == 1)
+    wins = (game.rules.goal[TREES] - score(seat, TREES) == 1) & (mind._route != ANY_ROUTE)
+    new_kind = plan.point[TREES] + _LIKELY_WIN * wins
     if count_bits(seat.cells) < 15:
         for tree in range(game.rules.tree_kinds):
             value = (plan.tree_rank[tree] >> CHOICE_BITS) + new_kind * (~seat.kinds >> tree & 1)
@@ -101,6 +108,8 @@ def _tabulate(mind: Weights, game: Game) -> None:
     _table_water(mind, game)
     _table_plant(mind, game)
     _table_wind(mind, game)
+    if mind._route == ANY_ROUTE:
+        table_finishes(mind, game)
     plan.heat, plan.burn = min(heat(game), TOP_TOTAL), plan.varan * min(fire_tiles(game), game.varan_stock)
     plan.shift[FLOWER] = game.seats[game.seat].tiles[FLOWERS] - game.rules.goal[FLOWERS] + _FLOWERS_IN_SIGHT
 
@@ -116,7 +125,7 @@ def prepare_drawing(mind: Weights) -> None:
 
 
 @kernel
-def _line_values(mind: Weights, line: Totals, card: Totals) -> tuple[int, int]:
+def _line_values(mind: Weights, game: Game, line: Totals, card: Totals) -> tuple[int, int]:
     """The worth of a line with one more card: with one action, and what a second would add."""
     plan = mind._plan
     clamped_sum(plan.imagined, line, card, plan.tops)
@@ -124,6 +133,10 @@ def _line_values(mind: Weights, line: Totals, card: Totals) -> tuple[int, int]:
     for element in range(4):
         value = plan.worth[element][plan.imagined[element]]
         best, second = max(best, value), max(second, min(best, value))
+    if plan.finishing:
+        flowers = line[FLOWER] + card[FLOWER] - plan.shift[FLOWER]
+        with_one, with_two = finish_values(mind, game, plan.imagined, flowers)
+        best, second = best + with_one, second + with_two - with_one
     safe_from_fire = plan.burn * (plan.imagined[WATER] >= plan.heat)
     return best + safe_from_fire + plan.flower_worth[plan.imagined[FLOWER]], second
 
@@ -145,10 +158,10 @@ def _fragment_cost(mind: Weights) -> int:
 @kernel
 def _escape_bust(mind: Weights, game: Game) -> int:
     line, can_ignore = _line_so_far(mind, game), game.options >> IGNORE & 1
-    busted, _ = _line_values(mind, line, mind._plan.no_card)
+    busted, _ = _line_values(mind, game, line, mind._plan.no_card)
     if not can_ignore:
         subtract(line, game.rules.card_yield[last_card(game)])
-    first, second = _line_values(mind, line, mind._plan.no_card)
+    first, second = _line_values(mind, game, line, mind._plan.no_card)
     if first + second - _fragment_cost(mind) < busted:
         return STOP
     return IGNORE if can_ignore else DISCARD
@@ -157,14 +170,14 @@ def _escape_bust(mind: Weights, game: Game) -> int:
 @kernel
 def _draw_or_stop(mind: Weights, game: Game) -> int:
     plan, rules, seat, line = mind._plan, game.rules, game.seats[game.seat], _line_so_far(mind, game)
-    first, second = _line_values(mind, line, plan.no_card)
+    first, second = _line_values(mind, game, line, plan.no_card)
     now, at_risk = first + second, seat.total[LONELINESS] == rules.bust_limit - 1
     undone = -_fragment_cost(mind) if seat.fragments else -4 * WIN
     pile, start, end = next_cards(seat, game.piles[game.seat])
     safe = risky = busts = 0
     for position in range(start, end):
         card = rules.card_yield[pile[position]]
-        first, second = _line_values(mind, line, card)
+        first, second = _line_values(mind, game, line, card)
         bust = card[SOLITARY] & at_risk
         busts += bust
         risky += max(first - now, undone + plan.varan * card[VARANS]) & -bust

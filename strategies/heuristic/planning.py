@@ -8,7 +8,6 @@ from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import count_bits, dot
 from lfsim.simcore.terms import (
-    DRAWING,
     FIRE,
     FLOWER,
     FLOWERS,
@@ -22,12 +21,14 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
+from lfsim.strategies.heuristic.reach import slack_of, tiles_within
 from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, WIN, Outlook, Weights
 
 # A good line holds this many times the usual number of flowers.
 _LUCKY_LINE = 1.35
 # Weights are per this many rounds of use.
 _TYPICAL_ROUNDS = 5.0
+_USUAL_SHARE = 0.5
 _FAR = 99.0
 _URGENT = WIN // 4
 
@@ -44,14 +45,22 @@ def greater(first: float, second: float) -> float:
 
 
 @kernel
-def tiles_within(game: Game, water: int) -> int:
-    """The most fire tiles that one action puts out."""
-    tiles, water = 0, max(water, 0)
-    for level in range(3):
-        taken = min(game.circle[level], (water & 0xFFFF) // (LOWEST_FIRE + level))
-        tiles += taken
-        water -= taken * (LOWEST_FIRE + level)
-    return tiles
+def _seat_after(game: Game, steps: int) -> int:
+    return game.seat + steps - game.players * (game.seat + steps >= game.players)
+
+
+@kernel
+def lateness(game: Game, rounds_on: int) -> float:
+    """From 0 for the player who acts first, this round or next, to 1 for the last."""
+    place = game.seat - game.sacred_tree - rounds_on
+    return (place + game.players * (place < 0)) / (game.players - 1)
+
+
+def prepare_outlooks(mind: Weights) -> None:
+    """A named strategy does not study its rivals' decks. It takes each to keep the usual pace."""
+    for outlook in mind._plan.outlooks:
+        outlook.share = _USUAL_SHARE
+        outlook.rounds_per_point[:] = [1 / mind.tree_pace, 1 / mind.fire_pace, 1 / mind.flower_pace]
 
 
 @kernel
@@ -89,26 +98,46 @@ def _note_imminent_wins(game: Game, seat: Seat, outlook: Outlook) -> None:
         outlook.threat[FIRE] += _URGENT * (tiles_within(game, seat.total[WATER]) >= fire)
 
 
+@kernel
+def _weigh_threats(mind: Weights, outlook: Outlook) -> None:
+    """What taking a point from a rival is worth."""
+    for route in range(3):
+        distance = outlook.distance[route]
+        outlook.threat[route] = 0
+        if distance <= mind._foresight:
+            outlook.threat[route] = int(
+                POINT * mind._plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance))
+            )
+
+
+@subroutine
+def _read_line(mind: Weights, game: Game, who: int) -> None:
+    """Whether a rival's actions could reach a goal this round, and whether one point would foil it."""
+    plan, seat, outlook = mind._plan, game.seats[who], mind._plan.outlooks[who]
+    _measure(game, seat, outlook)
+    _weigh_threats(mind, outlook)
+    for route in range(3):
+        if game.rules.goal[route] - score(seat, route) <= seat.actions * (game.players + 1):
+            slack = slack_of(mind, game, who, route)
+            if slack == 0 or (slack > 0 and route == FIRE and seat.actions):
+                outlook.threat[route] += int(POINT * mind.foil)
+                plan.dodge += (
+                    int(POINT * mind.foil) * (seat.actions > 0) * (game.seats[game.seat].tiles[route] > 0)
+                    >> 2
+                )
+
+
 @subroutine
 def watch_rivals(mind: Weights, game: Game) -> None:
-    """What taking a point from each rival is worth, and so what a fire tile is."""
+    """Once the lines are face up: who must be stopped, and so what a fire tile is worth."""
     plan, fire_threat = mind._plan, 0
-    for who in range(game.players):
-        if who == game.seat:
-            continue
-        seat, outlook = game.seats[who], plan.outlooks[who]
-        if game.decision != DRAWING:
-            _measure(game, seat, outlook)
-        for route in range(3):
-            distance = outlook.distance[route]
-            outlook.threat[route] = 0
-            if distance <= mind._foresight:
-                outlook.threat[route] = int(
-                    POINT * plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance))
-                )
-        if game.decision != DRAWING:
-            _note_imminent_wins(game, seat, outlook)
-        fire_threat = max(fire_threat, outlook.threat[FIRE])
+    for step in range(1, game.players):
+        who = _seat_after(game, step)
+        if mind._route == ANY_ROUTE:
+            _read_line(mind, game, who)
+        else:
+            _note_imminent_wins(game, game.seats[who], plan.outlooks[who])
+        fire_threat = max(fire_threat, plan.outlooks[who].threat[FIRE])
     plan.fire_tile = plan.point[FIRE] + int(mind.deny_fire * fire_threat)
 
 
@@ -174,7 +203,7 @@ def _weigh(weights: Totals, element: int, points: float) -> None:
 
 @kernel
 def _weigh_elements(
-    mind: Weights, own: Outlook, for_trees: float, for_cards: float, rival_fire: float
+    mind: Weights, own: Outlook, cards: Totals, for_trees: float, for_cards: float, rival_fire: float
 ) -> None:
     plan, focus, usual = mind._plan, mind._plan.focus, own.usual
     sun = mind.sun + focus[FLOWERS] * mind.sun_for_flowers
@@ -194,16 +223,17 @@ def _weigh_elements(
     _weigh(plan.tree_weights, FLOWER, mind.flower + lasting)
     _weigh(plan.card_weights, FLOWER, (mind.flower + lasting * mind.flower_card) * (0.5 + 0.5 * own.share))
     company = for_cards * (1.0 + focus[FLOWERS] * mind.company_for_flowers)
-    _weigh(plan.card_weights, LONELINESS, -mind.gregarious * company)
+    # One symbol more or less changes the share of the whole deck that a line holds.
+    plan.card_weights[LONELINESS] = plan.card_weights[SOLITARY] = 0
+    deck = mind.symbols_by_deck * own.share * dot(cards, plan.card_weights) * (1 / (8 * POINT))
+    _weigh(plan.card_weights, LONELINESS, -mind.gregarious * company - deck)
     _weigh(plan.card_weights, SOLITARY, (mind.gregarious - mind.solitary) * company)
 
 
 @kernel
 def _rank_market(mind: Weights, game: Game, rival_fire: float) -> None:
     plan, rules = mind._plan, game.rules
-    place = game.seat - game.sacred_tree - 1
-    place += game.players * (place < 0)
-    earliness = 0.5 - place / (game.players - 1)
+    earliness = 0.5 - lateness(game, 1)
     feeding = plan.focus[FIRE] * mind.feed_own - rival_fire * mind.feed_rival
     feeding += earliness * mind.feed_first * (plan.focus[FIRE] + rival_fire)
     feeding += plan.dryness * mind.scorch - plan.heading[FIRE] * rival_fire * mind.starve
@@ -228,26 +258,38 @@ def _rank_trees(mind: Weights, game: Game, for_trees: float) -> None:
         plan.tree_rank[tree] = (value + repeat * (rules.repeat_trees >> tree & 1)) * SLOTS + tree
 
 
+@kernel
+def _weigh_the_circle(mind: Weights, seat: Seat, rounds_left: float) -> None:
+    plan, best_held = mind._plan, 0
+    share = mind.tile_early + (mind.tile_late - mind.tile_early) * 2.0 / (2.0 + rounds_left)
+    for route in range(3):
+        plan.tile[route] = int(plan.point[route] * share)
+        best_held = max(best_held, plan.tile[route] * (seat.tiles[route] > 0))
+    plan.stalk, plan.exposure = int(POINT * mind.stalk), int(POINT * mind.exposure)
+    plan.dodge = int(POINT * mind.dodge + mind.guard * best_held)
+
+
 @subroutine
 def plan_round(mind: Weights, game: Game) -> None:
     plan, seat, own = mind._plan, game.seats[game.seat], mind._plan.outlooks[game.seat]
     plan.planned, plan.steps_to_win = game.round, 0
-    rounds_left = rival_fire_distance = _FAR
-    for who in range(game.players):
-        outlook = plan.outlooks[who]
-        _size_up(mind, game, game.seats[who], outlook)
-        _measure(game, game.seats[who], outlook)
-        for route in range(3):
-            rounds_left = lesser(rounds_left, outlook.distance[route])
-        rival_fire_distance = lesser(
-            rival_fire_distance, _FAR if who == game.seat else outlook.distance[FIRE]
-        )
+    _size_up(mind, game, seat, own)
+    _measure(game, seat, own)
+    rounds_left, rival_fire_distance = _nearest(own), _FAR
+    for step in range(1, game.players):
+        rival, outlook = game.seats[_seat_after(game, step)], plan.outlooks[_seat_after(game, step)]
+        if mind._route == ANY_ROUTE:
+            _size_up(mind, game, rival, outlook)
+        _measure(game, rival, outlook)
+        rounds_left = lesser(rounds_left, _nearest(outlook))
+        rival_fire_distance = lesser(rival_fire_distance, outlook.distance[FIRE])
     _choose_focus(mind, game, own)
+    _weigh_the_circle(mind, seat, rounds_left)
 
     for_trees = (lesser(rounds_left, mind.patience) + 0.3) * (1 / _TYPICAL_ROUNDS)
     for_cards = for_trees * own.share + mind.fresh_card * lesser(rounds_left, 1.0)
     rival_fire = 2.0 / (2.0 + rival_fire_distance)
-    _weigh_elements(mind, own, for_trees, for_cards, rival_fire)
+    _weigh_elements(mind, own, seat.owned_total, for_trees, for_cards, rival_fire)
     _rank_market(mind, game, rival_fire)
     _rank_trees(mind, game, for_trees)
 
@@ -255,4 +297,9 @@ def plan_round(mind: Weights, game: Game) -> None:
     fragment = mind.fragment + mind.fragment_for_varans * infested * for_trees
     plan.fragment = int(POINT * fragment / (1.0 + mind.hoard * seat.fragments))
     plan.varan = int(POINT * mind.varan * for_trees * (1.0 + plan.focus[FLOWERS] * mind.company_for_flowers))
-    watch_rivals(mind, game)
+    fire_threat = 0
+    for step in range(1, game.players):
+        outlook = plan.outlooks[_seat_after(game, step)]
+        _weigh_threats(mind, outlook)
+        fire_threat = max(fire_threat, outlook.threat[FIRE])
+    plan.fire_tile = plan.point[FIRE] + int(mind.deny_fire * fire_threat)

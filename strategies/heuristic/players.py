@@ -82,6 +82,7 @@ class Heuristic(Weights):
     @classmethod
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
         drawing.prepare_drawing(mind)
+        planning.prepare_outlooks(mind)
         for element in range(5):
             gains = [tree.elements[element] for tree in rules.trees]
             mind._plan.yielding[element] = sum((gain > 0) << kind for kind, gain in enumerate(gains))

@@ -9,7 +9,8 @@ from typing import Annotated
 from lfsim.simcore.engine.state import SLOTS, Totals
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.records import I8, I16, I32, Record, record
-from lfsim.strategies.base import Decider, Notes, Parameter
+from lfsim.simcore.terms import READS_SEATS
+from lfsim.strategies.base import Decider, Notes, Parameter, parameters_of
 
 POINT = 256
 WIN = 40 * POINT
@@ -36,6 +37,18 @@ class Outlook(Record):
 
 
 @record
+class Reach(Record):
+    """The points that a turn could bring on one route."""
+
+    gap: int  # the points missing; for flowers, before the line's and the forest's
+    steps: int  # the longest move that is tabled
+    once: ByTotal  # by the total that pays: from one action,
+    twice: ByTotal  # and from two
+    passing: ByTotal  # by wind: the tiles stolen,
+    landing: ByTotal  # and those stolen when landing on the route's own bonus
+
+
+@record
 class Step(Record):
     decision: I8
     option: I8
@@ -57,6 +70,10 @@ class Plan(Record):
     dryness: float  # how little water the driest rival has, from 0 to 1
     blocking: float
     point: Annotated[list[int], 3]
+    tile: Annotated[list[int], 3]  # a victory tile may be stolen back, so it is not worth a point
+    stalk: int
+    exposure: int
+    dodge: int
     fire_tile: int
     varan: int
     fragment: int
@@ -75,6 +92,13 @@ class Plan(Record):
     imagined: Totals
     heat: int
     burn: int  # the cost of having less water than that
+    finishing: int  # bits: the routes on which this round could end the game
+    finish_worth: Annotated[list[int], 5]
+    reaches: Annotated[list[Reach], 3]
+    rivals_reach: Reach
+    market_seen: int  # the round, sun and gaps for which attracting was last valued
+    landing: ByAction  # what landing on each bonus is worth, with the action that would go with it
+    line_worth: Annotated[list[int], 4]  # of a step toward each forest bonus
     first: ByAction  # what each action is worth now,
     again: ByAction  # and if taken a second time this turn
     best_yield: Annotated[
@@ -87,65 +111,71 @@ class Weights(Decider):
     """Defaults here are where tuning starts; those in force are in data/tuned.json."""
 
     _plan = Notes(Plan)
+    _reads = READS_SEATS
     _route = ANY_ROUTE
     _foresight = 99.0  # rivals further from winning than this many rounds are left alone
 
-    risk = Parameter(0.9, 0.0, 1.0, "The highest chance of a bust it accepts with no fragment to undo it")
-    greed = Parameter(1.5, 0.5, 4.0, "Weight on a safe card's gain, for the further draws it allows")
-    flower_chase = Parameter(0.4, 0.0, 0.8, "Share of a win's worth that each missing flower leaves")
-    spare_sun = Parameter(0.08, 0.0, 0.5, "While drawing, worth of each sun left after buying the best card")
+    risk = Parameter(0.85, 0.0, 1.0, "The highest chance of a bust it accepts with no fragment to undo it")
+    greed = Parameter(0.75, 0.2, 2.5, "Weight on a safe card's gain, for the further draws it allows")
+    flower_chase = Parameter(0.35, 0.0, 0.8, "Share of a win's worth that each missing flower leaves")
+    spare_sun = Parameter(0.2, 0.0, 0.8, "While drawing, worth of each sun left after buying the best card")
 
-    fragment = Parameter(0.35, 0.0, 2.0, "Worth of a fragment")
-    fragment_for_varans = Parameter(0.5, 0.0, 3.0, "Extra worth of a fragment in a deck full of varans")
-    hoard = Parameter(0.2, 0.0, 1.0, "How fast fragments lose worth as they pile up")
-    spend = Parameter(1.0, 0.0, 2.5, "Share of its worth that spending a fragment is felt to cost")
-    varan = Parameter(0.5, 0.0, 2.5, "Cost of taking a varan")
+    fragment = Parameter(0.9, 0.0, 3.0, "Worth of a fragment")
+    fragment_for_varans = Parameter(0.7, 0.0, 3.0, "Extra worth of a fragment in a deck full of varans")
+    hoard = Parameter(0.5, 0.0, 1.5, "How fast fragments lose worth as they pile up")
+    spend = Parameter(0.6, 0.0, 2.0, "Share of its worth that spending a fragment is felt to cost")
+    varan = Parameter(0.05, 0.0, 1.0, "Cost of taking a varan")
 
-    sun = Parameter(0.25, 0.0, 1.5, "Worth of one more sun each round")
-    water = Parameter(0.3, 0.0, 1.5, "Worth of one more water each round")
-    plant = Parameter(0.3, 0.0, 1.5, "Worth of one more plant each round")
-    wind = Parameter(0.5, 0.0, 2.5, "Worth of one more wind each round")
-    flower = Parameter(0.05, 0.0, 1.0, "Worth of one more flower each round, whatever the route")
-    sun_glut = Parameter(0.05, 0.0, 0.5, "How fast sun loses worth as the usual total grows")
-    water_glut = Parameter(0.05, 0.0, 0.5, "The same for water")
+    sun = Parameter(0.5, 0.0, 2.5, "Worth of one more sun each round")
+    water = Parameter(0.4, 0.0, 2.5, "Worth of one more water each round")
+    plant = Parameter(1.4, 0.0, 4.0, "Worth of one more plant each round")
+    wind = Parameter(1.3, 0.0, 4.0, "Worth of one more wind each round")
+    flower = Parameter(0.3, 0.0, 1.5, "Worth of one more flower each round, whatever the route")
+    sun_glut = Parameter(0.2, 0.0, 0.8, "How fast sun loses worth as the usual total grows")
+    water_glut = Parameter(0.2, 0.0, 0.8, "The same for water")
     plant_glut = Parameter(0.05, 0.0, 0.5, "The same for plant")
-    wind_glut = Parameter(0.1, 0.0, 0.8, "The same for wind")
-    plant_for_trees = Parameter(0.4, 0.0, 2.0, "Extra worth of plant on the trees route")
-    water_for_fire = Parameter(0.5, 0.0, 2.0, "Extra worth of water on the fire route")
-    water_for_defence = Parameter(0.3, 0.0, 3.0, "Extra worth of water when a rival races for fire")
-    sun_for_flowers = Parameter(0.2, 0.0, 1.5, "Extra worth of sun on the flowers route")
-    solitary = Parameter(1.5, 0.0, 5.0, "Cost of a solitary symbol on a card")
-    gregarious = Parameter(1.5, 0.0, 6.0, "Worth of a gregarious symbol on a card")
-    company_for_flowers = Parameter(0.5, 0.0, 3.0, "Extra weight on both symbols on the flowers route")
-    fresh_card = Parameter(0.2, 0.0, 1.0, "Worth of a card being on top for next round")
-    patience = Parameter(6.0, 1.0, 10.0, "The most rounds ahead for which it builds")
+    wind_glut = Parameter(0.05, 0.0, 0.6, "The same for wind")
+    plant_for_trees = Parameter(1.4, 0.0, 4.0, "Extra worth of plant on the trees route")
+    water_for_fire = Parameter(1.0, 0.0, 3.0, "Extra worth of water on the fire route")
+    water_for_defence = Parameter(0.6, 0.0, 3.0, "Extra worth of water when a rival races for fire")
+    sun_for_flowers = Parameter(0.4, 0.0, 2.0, "Extra worth of sun on the flowers route")
+    solitary = Parameter(4.5, 0.0, 12.0, "Cost of a solitary symbol on a card")
+    gregarious = Parameter(3.5, 0.0, 10.0, "Worth of a gregarious symbol on a card")
+    company_for_flowers = Parameter(0.3, 0.0, 2.0, "Extra weight on both symbols on the flowers route")
+    symbols_by_deck = Parameter(
+        0.3, 0.0, 2.0, "Extra weight on both symbols for the share of a good deck they cost or add"
+    )
+    fresh_card = Parameter(0.15, 0.0, 0.8, "Worth of a card being on top for next round")
+    patience = Parameter(9.0, 3.0, 14.0, "The most rounds ahead for which it builds")
 
-    thrift = Parameter(0.05, 0.0, 0.4, "Points it charges for each sun, so as to afford more cards")
-    feed_own = Parameter(0.4, -0.5, 2.0, "On the fire route, worth of the fire that a card will start")
-    feed_rival = Parameter(0.5, 0.0, 4.0, "Cost of starting fire for a rival on the fire route")
-    feed_first = Parameter(0.3, 0.0, 2.0, "Worth of starting fire when it acts early next round")
-    feed_heat = Parameter(0.03, 0.0, 0.3, "Cost of each point of heat that a card will add")
+    thrift = Parameter(0.16, 0.0, 0.6, "Points it charges for each sun, so as to afford more cards")
+    feed_own = Parameter(1.0, -1.0, 4.0, "On the fire route, worth of the fire that a card will start")
+    feed_rival = Parameter(1.2, 0.0, 4.0, "Cost of starting fire for a rival on the fire route")
+    feed_first = Parameter(0.8, 0.0, 3.0, "Worth of starting fire when it acts early next round")
+    feed_heat = Parameter(0.06, 0.0, 0.4, "Cost of each point of heat that a card will add")
 
-    tree_point = Parameter(1.0, 0.2, 3.0, "Worth of a trees point on that route")
-    fire_point = Parameter(1.0, 0.2, 3.0, "Worth of a fire point on that route")
-    flower_point = Parameter(1.0, 0.2, 3.0, "Worth of a lasting flower on that route")
-    flower_card = Parameter(0.6, 0.0, 2.0, "Worth of a flower on a card, against a lasting one")
-    any_point = Parameter(0.15, 0.0, 0.6, "Worth of a point on any route")
-    dear_first = Parameter(0.02, 0.0, 0.2, "Liking for dear trees, which leaves cheap kinds for poor rounds")
-    repeat_tree = Parameter(1.0, 0.0, 5.0, "Worth of being allowed the same action twice")
-    forest_lines = Parameter(0.5, 0.0, 1.5, "Weight on progress toward a column's or row's bonus")
-    corners = Parameter(0.15, -0.5, 1.0, "Worth of planting beside an empty corner")
+    tree_point = Parameter(1.8, 0.2, 5.0, "Worth of a trees point on that route")
+    fire_point = Parameter(1.2, 0.2, 5.0, "Worth of a fire point on that route")
+    flower_point = Parameter(1.2, 0.2, 4.0, "Worth of a lasting flower on that route")
+    flower_card = Parameter(0.9, 0.0, 2.5, "Worth of a flower on a card, against a lasting one")
+    any_point = Parameter(0.2, 0.0, 1.0, "Worth of a point on any route")
+    tile_early = Parameter(0.8, 0.0, 2.0, "Worth of a stolen tile early on, against a point that stays")
+    tile_late = Parameter(1.3, 0.0, 4.0, "The same near the end of the game")
+    dear_first = Parameter(0.14, 0.0, 0.5, "Liking for dear trees, which leaves cheap kinds for poor rounds")
+    repeat_tree = Parameter(1.6, 0.0, 6.0, "Worth of being allowed the same action twice")
+    forest_lines = Parameter(1.2, 0.0, 3.0, "Weight on progress toward a column's or row's bonus")
+    corners = Parameter(0.9, -0.5, 3.0, "Worth of planting beside an empty corner")
 
-    block = Parameter(1.5, 0.0, 8.0, "Worth of taking a point from a rival one round from winning")
-    deny_fire = Parameter(0.5, 0.0, 2.0, "Share of that for putting out fire before the rival can")
-    exposure = Parameter(0.1, 0.0, 0.6, "Cost of standing just ahead of a rival")
-    stalk = Parameter(0.1, 0.0, 0.8, "Worth of standing just behind a rival")
-    tree_pace = Parameter(1.0, 0.4, 2.0, "Trees points it expects a round, at a plant total of 6")
+    block = Parameter(1.6, 0.0, 8.0, "Worth of taking a point from a rival one round from winning")
+    deny_fire = Parameter(0.7, 0.0, 2.0, "Share of that for putting out fire before the rival can")
+    exposure = Parameter(0.22, 0.0, 1.0, "Cost of standing just ahead of a rival")
+    stalk = Parameter(0.2, 0.0, 1.0, "Worth of standing just behind a rival")
+    tree_pace = Parameter(1.0, 0.3, 2.2, "Trees points it expects a round, at a plant total of 6")
     fire_pace = Parameter(1.3, 0.4, 3.0, "Fire points it expects a round, at a water total of 5")
-    flower_pace = Parameter(1.0, 0.4, 2.5, "Growth in flowers it expects a round, at a sun total of 7")
-    commitment = Parameter(0.7, 0.0, 1.0, "How firmly it holds to its own, or its nearest, route")
+    flower_pace = Parameter(0.9, 0.3, 2.5, "Growth in flowers it expects a round, at a sun total of 7")
+    commitment = Parameter(0.6, 0.0, 1.0, "How firmly it holds to its own, or its nearest, route")
 
-    # Reading the rivals. Only `adaptive` does this; the named strategies switch it off.
+    # From here on: reading the rivals and the finish. Only `adaptive` does; the named strategies switch it off.
     race = Parameter(0.3, -0.5, 1.0, "How much less it blocks when it leads, and more when it trails")
     dodge = Parameter(0.5, 0.0, 3.0, "Cost of standing where a rival's wind, now face up, can jump it")
     shun_fire = Parameter(0.0, -1.0, 2.0, "How much further its fire goal seems when a rival heads there")
@@ -157,9 +187,16 @@ class Weights(Decider):
     plant_against_trees = Parameter(0.0, -0.5, 1.5, "Extra worth of plant when a rival heads for trees")
     flower_against_flowers = Parameter(0.1, 0.0, 1.5, "Worth of taking a flower that a rival is after")
     wind_against_leader = Parameter(0.3, 0.0, 3.0, "Extra worth of wind as a rival nears any goal")
+    guard = Parameter(0.5, 0.0, 2.0, "Share of its best tile's worth that it adds to `dodge`")
+    foil = Parameter(8.0, 0.0, 25.0, "Worth of taking the one point by which a rival would win this round")
+    late_fire = Parameter(
+        0.3, 0.0, 1.0, "While drawing, the share of the fire it expects to be gone if it acts last"
+    )
+    finish = Parameter(6.0, 0.0, 25.0, "While drawing, worth of a line whose actions would reach a goal")
+    near_finish = Parameter(0.2, 0.0, 0.8, "Share of that for ending one point short")
+    past_finish = Parameter(0.3, 0.0, 1.0, "Extra share for a point to spare against steals")
+    desperation = Parameter(0.5, 0.0, 3.0, "Extra weight on finishing as a rival nears any goal")
 
 
-READING = (
-    *("race", "dodge", "shun_fire", "shun_trees", "fire_supply", "starve", "scorch", "water_against_fire"),
-    *("plant_against_trees", "flower_against_flowers", "wind_against_leader"),
-)
+_DECLARED = list(parameters_of(Weights))
+READING = tuple(_DECLARED[_DECLARED.index("race") :])
