@@ -14,7 +14,7 @@ from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.engine.table import Hooks, Journal, Mind
 from lfsim.simcore.errors import StrategyError
-from lfsim.simcore.native.compiling import Columns, Counts
+from lfsim.simcore.native.compiling import Columns
 from lfsim.simcore.native.records import aligned, size_of
 from lfsim.simcore.records.wording import choice_text, options_text
 from lfsim.simcore.rulebook.rules import Rules
@@ -59,12 +59,16 @@ def seatings(labels: Sequence[str], fixed: bool, gift: Gift | None) -> list[Seat
 class Played:
     """What a chunk of games came to."""
 
-    columns: dict[str, Columns]  # each by seat and game
+    columns: dict[str, Columns]  # each by game and seat
     seatings: list[Seating]
     seating: Columns  # which of them each game had
-    by_round: Counts
+    by_round: np.ndarray  # by round, place in the line-up and route: the sum of scores and of their squares
     usage: dict[str, list[int]]
     decisions: int
+
+    def by_seat(self, field: str) -> np.ndarray:
+        """A column by seat and game, in which sums over the seats are quick."""
+        return self.columns[field].T.astype(np.int16, order="C")
 
 
 _start = lru_cache(maxsize=64)(new_game)
@@ -109,11 +113,10 @@ class Chunk:
     def play(self) -> Played | None:
         """Play the games; None if stopped first."""
         batch, players = self.batch, len(self.lineup)
-        results = np.empty((len(FIELDS), players, len(self.games)), np.int32)
-        by_round = np.zeros((self.rules.round_cap, players, 3, 2), np.int64)
+        results = np.empty((len(FIELDS), len(self.games), players), np.int32)
         compiled = play_batch.compiled.entry_point
         try:
-            compiled(batch, results, by_round)
+            compiled(batch, results)
         except Exception as error:
             raise self._fault(error) from None
         if batch.table.is_illegal:
@@ -131,6 +134,7 @@ class Chunk:
         }
         seating = (np.arange(self.games.start, self.games.stop) % len(self.seatings)).astype(np.int32)
         columns = dict(zip(FIELDS, results, strict=True))
+        by_round = np.ctypeslib.as_array(batch.by_round)[: columns["rounds"].max(initial=0), :players].copy()
         return Played(columns, self.seatings, seating, by_round, usage, batch.table.decisions)
 
     def play_with_journal(self) -> tuple[Played | None, list[int]]:

@@ -27,16 +27,16 @@ def rows_of(played: Played, table: int, games: range, labels: Sequence[str]) -> 
     seated = np.array(
         [[names.index(labels[place]) for place in order] for order, _ in played.seatings], np.int8
     )
-    winners = columns["won"].sum(axis=0, dtype=np.int32)
-    met = columns["goals_met"].T.ravel()
+    winners = played.by_seat("won").sum(axis=0, dtype=np.int16)
+    met = columns["goals_met"].ravel()
     return {
         "table": np.full(len(games) * players, table, np.int32),
         "game": np.arange(games.start, games.stop).repeat(players),
         "seat": np.tile(np.arange(1, players + 1, dtype=np.int32), len(games)),
-        "strategy": pa.DictionaryArray.from_arrays(seated[played.seating].ravel(), names),
-        "win_share": (columns["won"] / winners.clip(1)).T.ravel(),
+        "strategy": pa.DictionaryArray.from_arrays(seated.take(played.seating, axis=0).ravel(), names),
+        "win_share": columns["won"].ravel() / winners.clip(1).repeat(players),
         **{f"met_{name}": met & (1 << route) != 0 for route, name in enumerate(ROUTE_NAMES)},
-        **{name: columns[name].T.ravel() for name in (*ROUTE_NAMES, "rounds", *COUNT_NAMES, "trace")},
+        **{name: columns[name].ravel() for name in (*ROUTE_NAMES, "rounds", *COUNT_NAMES, "trace")},
     }
 
 

@@ -81,7 +81,7 @@ def _histogram(*columns: Any) -> list[tuple[Sequence[int], int]]:
 
 
 def _outcomes(played: Played) -> Iterable[tuple[Sequence[int], int]]:
-    goals = played.columns["goals_met"] * played.columns["won"]
+    goals = played.by_seat("goals_met") * played.by_seat("won")
     empty = [0] * (MAX_PLAYERS - len(goals))
     for (seating, *met), count in _histogram(played.seating, *goals):
         order, gift = played.seatings[seating]
@@ -89,26 +89,28 @@ def _outcomes(played: Played) -> Iterable[tuple[Sequence[int], int]]:
 
 
 def _add_pacing(tally: Tally, played: Played, goals: Sequence[int]) -> None:
-    columns, won = played.columns, played.columns["won"]
+    columns, won = played.columns, played.by_seat("won")
     winners = won.sum(axis=0, dtype=np.int32)
-    tally.put("rounds", _histogram(columns["rounds"][0], winners))
-    tally.put("ran_out", _histogram(columns["ran_out"][0]))
-    led = columns["led_midgame"]
+    tally.put("rounds", _histogram(columns["rounds"][:, 0], winners))
+    tally.put("ran_out", _histogram(columns["ran_out"][:, 0]))
+    led = played.by_seat("led_midgame")
     tally.put("midgame", _histogram(led.max(axis=0), (led & won).max(axis=0), np.sign(winners)))
-    short = np.minimum.reduce([goal - columns[route] for goal, route in zip(goals, ROUTE_NAMES, strict=True)])
-    nearest = np.where(won, np.int32(10**6), short.clip(0)).min(axis=0)
+    short = np.minimum.reduce(
+        [goal - played.by_seat(route) for goal, route in zip(goals, ROUTE_NAMES, strict=True)]
+    )
+    nearest = np.where(won, np.int16(2**15 - 1), short.clip(0)).min(axis=0)
     tally.put("margin", _histogram(np.where(winners > 1, 0, nearest)[winners > 0]))
-    rounds = played.by_round[: int(columns["rounds"].max())]
+    rounds = played.by_round
     tally.put("scores", zip(np.ndindex(rounds.shape), rounds.ravel().tolist(), strict=True))
 
 
 def _add_risk(tally: Tally, played: Played) -> None:
-    won = played.columns["won"].astype(np.int8)
+    won = played.by_seat("won").astype(np.int8)
     parts = won * (WIN_PARTS // won.sum(axis=0, dtype=np.int8).clip(1))
     # One small number holds both a seat's share of the win and the seat itself.
     both = parts * np.int8(MAX_PLAYERS + 1) + np.int8(1)
     for measure, (name, bands) in enumerate(RISK_BANDS.items()):
-        counted = played.columns[name].clip(0, bands[-1]).astype(np.int8)
+        counted = played.by_seat(name).clip(0, bands[-1]).astype(np.int8)
         for band, (low, high) in enumerate(zip(bands, (*bands[1:], bands[-1] + 1), strict=True)):
             games = np.bincount((both * ((counted >= low) & (counted < high))).sum(axis=0, dtype=np.int8))
             keys = [
@@ -120,7 +122,7 @@ def _add_risk(tally: Tally, played: Played) -> None:
 def tally_of(played: Played, goals: Sequence[int], wins_only: bool = False) -> Tally:
     tally = Tally()
     tally.put("outcome", _outcomes(played))
-    tally.put("trace", [([0], int(played.columns["trace"][0].sum(dtype=np.int64)))])
+    tally.put("trace", [([0], int(played.columns["trace"][:, 0].sum(dtype=np.int64)))])
     if not wins_only:
         tally.put("decisions", [([0], played.decisions)])
         _add_pacing(tally, played, goals)

@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from lfsim.simcore import limits
-from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, goals_met, score, score_sum
-from lfsim.simcore.engine.state import NOBODY, SLOTS, UNAVAILABLE, Game, Interrupt, Pile
+from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, goals_met, score
+from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Game, Interrupt, Pile
 from lfsim.simcore.engine.table import Chair, Mind, Table, play_round, start_chance
-from lfsim.simcore.native.compiling import Columns, Counts, entry, kernel
+from lfsim.simcore.native.compiling import Columns, entry, kernel
 from lfsim.simcore.native.primitives import copy_bytes, lowest_bit, scramble
 from lfsim.simcore.native.records import I8, LINK, Record, offset_of, record
-from lfsim.simcore.terms import COUNT_NAMES, GAME_OVER, ROUTE_NAMES
+from lfsim.simcore.terms import COUNT_NAMES, FIRE, FLOWERS, GAME_OVER, ROUTE_NAMES, TREES
 
 # The columns written for each game and seat.
 FIELDS = (*ROUTE_NAMES, "won", "goals_met", "rounds", "led_midgame", "ran_out", "trace", *COUNT_NAMES)
@@ -18,6 +18,8 @@ _COUNTED = len(COUNT_NAMES)
 _SETUP_BYTES = offset_of(Game, "piles")
 # Every order of four players, with a gift to each seat in turn.
 _MAX_SEATINGS = 24 * limits.MAX_PLAYERS
+# Of one score of one place in the line-up: the sum, and the sum of squares.
+Sums = Annotated[list[int], 2]
 
 
 @record
@@ -55,7 +57,10 @@ class Batch(Record):
     seating_count: int
     seatings: Annotated[list[Seating], _MAX_SEATINGS]
     entrants: Annotated[list[Entrant], limits.MAX_PLAYERS]
-    leader: Annotated[list[I8], limits.MAX_ROUNDS + 1]
+    leaders: Annotated[list[I8], limits.MAX_ROUNDS + 1]  # bits: the highest sums at each victory check
+    by_round: Annotated[
+        list[Annotated[list[Annotated[list[Sums], 3]], limits.MAX_PLAYERS]], limits.MAX_ROUNDS
+    ]
     offered: Annotated[list[Usage], limits.MAX_ANIMAL_KINDS]
     attracted: Annotated[list[Usage], limits.MAX_ANIMAL_KINDS]
     planted: Annotated[list[Usage], limits.MAX_TREE_KINDS]
@@ -75,19 +80,25 @@ def _set_up(batch: Batch, seating: Seating, number: int) -> None:
 
 
 @kernel
-def _note_round(batch: Batch, seating: Seating, by_round: Counts) -> None:
+def _add_score(sums: Sums, points: int) -> None:
+    sums[0] += points
+    sums[1] += points * points
+
+
+@kernel
+def _note_round(batch: Batch, seating: Seating) -> None:
     game = batch.table.game
-    best, leader = BELOW_ANY_SCORE, NOBODY
+    best, leaders, by_place = BELOW_ANY_SCORE, 0, batch.by_round[game.round - 1]
     for who in range(game.players):
-        seat = game.seats[who]
-        for route in range(3):
-            points = score(seat, route)
-            by_round[game.round - 1, seating.entrant[who], route, 0] += points
-            by_round[game.round - 1, seating.entrant[who], route, 1] += points * points
-        total = score_sum(seat)
-        leader = who if total > best else NOBODY if total == best else leader
+        seat, sums = game.seats[who], by_place[seating.entrant[who]]
+        trees, fire, flowers = score(seat, TREES), score(seat, FIRE), score(seat, FLOWERS)
+        _add_score(sums[TREES], trees)
+        _add_score(sums[FIRE], fire)
+        _add_score(sums[FLOWERS], flowers)
+        total = trees + fire + flowers
+        leaders = leaders * (total <= best) | (total >= best) << who
         best = max(best, total)
-    batch.leader[game.round] = leader
+    batch.leaders[game.round] = leaders
 
 
 @kernel
@@ -135,27 +146,27 @@ def _note_result(batch: Batch, results: Columns) -> None:
     game, row, trace = batch.table.game, batch.played, _trace(batch.table)
     for who in range(game.players):
         for route in range(3):
-            results[route, who, row] = score(game.seats[who], route)
-        results[_WON, who, row] = game.winners >> who & 1
-        results[_GOALS_MET, who, row] = goals_met(game, game.seats[who])
-        results[_ROUNDS, who, row] = game.round
-        results[_LED_MIDGAME, who, row] = batch.leader[(game.round + 1) >> 1] == who
-        results[_RAN_OUT, who, row] = game.ran_out
-        results[_TRACE, who, row] = trace
+            results[route, row, who] = score(game.seats[who], route)
+        results[_WON, row, who] = game.winners >> who & 1
+        results[_GOALS_MET, row, who] = goals_met(game, game.seats[who])
+        results[_ROUNDS, row, who] = game.round
+        results[_LED_MIDGAME, row, who] = batch.leaders[(game.round + 1) >> 1] == 1 << who
+        results[_RAN_OUT, row, who] = game.ran_out
+        results[_TRACE, row, who] = trace
         for counted in range(_COUNTED):
-            results[_COUNTS + counted, who, row] = game.counts[who][counted]
+            results[_COUNTS + counted, row, who] = game.counts[who][counted]
 
 
 @entry("the engine")
-def play_batch(batch: Batch, results: Columns, by_round: Counts) -> None:
-    """Fill `results[field, seat, game]`, and add up `by_round[round, entrant, route]`: sums and squares."""
+def play_batch(batch: Batch, results: Columns) -> None:
+    """Fill `results[field, game, seat]`."""
     table = batch.table
-    while batch.played < results.shape[2]:
+    while batch.played < results.shape[1]:
         number = batch.first_game + batch.played
         seating = batch.seatings[number % batch.seating_count]
         _set_up(batch, seating, number)
         while play_round(table):
-            _note_round(batch, seating, by_round)
+            _note_round(batch, seating)
         if table.game.decision != GAME_OVER:
             return
         _note_result(batch, results)

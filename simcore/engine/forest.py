@@ -46,11 +46,11 @@ def completing_cells(filled: int) -> int:
 @kernel
 def grow(game: Game, seat: Seat, tree: int, cell: int) -> None:
     """Add a tree, and any forest bonus it completes, to a seat's totals."""
-    seat.cells |= 1 << cell
     seat.kinds |= 1 << tree
     add(seat.forest, game.rules.tree_yield[tree])
     add(seat.total, game.rules.tree_yield[tree])
     for cells, element, amount in FOREST_BONUSES:
-        if (cells >> cell & 1) & (seat.cells & cells == cells):
-            seat.forest[element] += amount
-            seat.total[element] += amount
+        gain = amount * (cells & ~seat.cells == 1 << cell)
+        seat.forest[element] += gain
+        seat.total[element] += gain
+    seat.cells |= 1 << cell

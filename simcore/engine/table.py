@@ -127,10 +127,25 @@ def _note(table: Table, option: int, luck: int) -> None:
 
 
 @kernel
+def _draw_cards(table: Table, who: int, option: int, is_journaled: bool) -> None:
+    """One card, or as many as a standing order calls for."""
+    rules, seat, piles = table.game.rules, table.game.seats[who], table.game.piles[who]
+    watched = rules.varan if option == DRAW_ON else NOBODY
+    while True:
+        luck = next_luck(table.chance[who])
+        table.decisions += 1
+        if is_journaled:
+            _write_down(table.journal, DRAW, luck)
+        card = turn_card(rules, seat, piles, luck)
+        if (option == DRAW) | (not is_carefree(rules, seat, card == watched)):
+            return
+
+
+@kernel
 def _draw_line(table: Table) -> bool:
     """One seat's drawing, from wherever it stands. False if play must end."""
     game, who = table.game, table.game.seat
-    rules, seat, piles, chair = game.rules, game.seats[who], game.piles[who], table.chairs[who]
+    seat, chair = game.seats[who], table.chairs[who]
     while True:
         option = _ask(table, chair, DRAWING)
         if option == STOP:
@@ -141,13 +156,11 @@ def _draw_line(table: Table) -> bool:
             _note(table, option, 0)
             spend_fragment(game, option)
             continue
-        watched = rules.varan if option == DRAW_ON else NOBODY
-        while True:
-            luck = next_luck(table.chance[who])
-            _note(table, DRAW, luck)
-            card = turn_card(rules, seat, piles, luck)
-            if (option == DRAW) | (not is_carefree(rules, seat, card == watched)):
-                break
+        # Two copies, so that the usual one holds no call and its counters stay in registers.
+        if table.is_journaled:
+            _draw_cards(table, who, option, True)
+        else:
+            _draw_cards(table, who, option, False)
         offer_drawing(game, seat, True)
     _note(table, STOP, 0)
     apply_to_line(game, table.aside, STOP, 0)

@@ -24,11 +24,10 @@ from lfsim.simcore.native.records import storage_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-Counts = np.ndarray[tuple[int, ...], np.dtype[np.int64]]
 Columns = np.ndarray[tuple[int, ...], np.dtype[np.int32]]
 
 _log = logging.getLogger("lfsim")
-_SPECIAL = {None: types.none, Counts: types.int64[:, :, :, ::1], Columns: types.int32[:, :, ::1]}
+_SPECIAL = {None: types.none, Columns: types.int32[:, :, ::1]}
 _COMMON = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 CHECKED = {"boundscheck": True, "error_model": "python"}
 _lock = threading.RLock()
@@ -51,7 +50,12 @@ def _signature_of(function: Callable[..., Any], owner: type | None = None) -> An
 class Kernel(CPUDispatcher):
     """A helper of compiled code. Called from Python it runs as the plain function it is."""
 
-    def __init__(self, function: Callable[..., Any], owner: type | None = None, **options: bool) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        owner: type | None = None,
+        **options: bool,
+    ) -> None:
         super().__init__(
             function,
             targetoptions={**_COMMON, "no_cpython_wrapper": True, **options},

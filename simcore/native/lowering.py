@@ -103,19 +103,34 @@ def advance(builder: Any, pointer: Any, offset: Any) -> Any:
     return builder.gep(pointer, [WORD(offset) if isinstance(offset, int) else offset], inbounds=True)
 
 
-def _load(context: Any, builder: Any, pointer: Any, layout: Any) -> Any:
+def touching(access: Any, what: object) -> Any:
+    """Mark a load or store as touching one kind of memory only: fields of one name, or items of one type.
+
+    Without this, every card written to a pile would make LLVM read the whole game again.
+    """
+    module = access.module
+    kind = module.add_metadata([str(what), module.add_metadata(["lfsim"]), WORD(0)])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
+    return access
+
+
+def _load(context: Any, builder: Any, pointer: Any, layout: Any, what: object) -> Any:
     if (scalar := _SCALARS.get(layout)) is None:
         return pointer
-    typed = builder.bitcast(pointer, context.get_data_type(scalar).as_pointer())
-    return context.cast(builder, context.unpack_value(builder, scalar, typed), scalar, type_of(layout))
+    stored = touching(
+        builder.load(builder.bitcast(pointer, context.get_data_type(scalar).as_pointer())), what
+    )
+    return context.cast(builder, context.get_data_as_value(builder, scalar, stored), scalar, type_of(layout))
 
 
-def _store(context: Any, builder: Any, pointer: Any, layout: Any, value: Any, value_type: Any) -> None:
+def _store(
+    context: Any, builder: Any, pointer: Any, layout: Any, what: object, value: Any, value_type: Any
+) -> None:
     if (scalar := _SCALARS.get(layout)) is None:
         cgutils.raw_memcpy(builder, pointer, value, WORD(ctypes.sizeof(layout)), 1)
         return
-    typed = builder.bitcast(pointer, context.get_data_type(scalar).as_pointer())
-    context.pack_value(builder, scalar, context.cast(builder, value, value_type, scalar), typed)
+    stored = context.get_value_as_data(builder, scalar, context.cast(builder, value, value_type, scalar))
+    touching(builder.store(stored, builder.bitcast(pointer, stored.type.as_pointer())), what)
 
 
 def _call(context: Any, builder: Any, function: Any, signature: Any, args: Any) -> Any:
@@ -165,8 +180,8 @@ def _get_attribute(context: Any, builder: Any, ref: Ref, pointer: Any, name: str
     field = getattr(ref.layout, name)
     place = advance(builder, pointer, field.offset)
     if isinstance(field, Link):
-        return builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer()))
-    return _load(context, builder, place, ref.field(name))
+        return touching(builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())), name)
+    return _load(context, builder, place, ref.field(name), name)
 
 
 @lower_setattr_generic(Ref)
@@ -179,7 +194,7 @@ def _set_attribute(context: Any, builder: Any, signature: Any, args: Any, name: 
     if isinstance(field, Link):
         builder.store(args[1], builder.bitcast(place, BYTE_POINTER.as_pointer()))
     else:
-        _store(context, builder, place, ref.field(name), args[1], value_type)
+        _store(context, builder, place, ref.field(name), name, args[1], value_type)
 
 
 def _item_type(args: Any) -> Any:
@@ -216,12 +231,14 @@ def item_address(context: Any, builder: Any, row: Ref, pointer: Any, index: Any,
 @lower_builtin(operator.getitem, Ref, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     row = signature.args[0]
-    return _load(context, builder, item_address(context, builder, row, *args), row.layout._type_)
+    return _load(
+        context, builder, item_address(context, builder, row, *args), row.layout._type_, row.layout._type_
+    )
 
 
 @lower_builtin(operator.setitem, Ref, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     row, _, value_type = signature.args
     place = item_address(context, builder, row, args[0], args[1])
-    _store(context, builder, place, row.layout._type_, args[2], value_type)
+    _store(context, builder, place, row.layout._type_, row.layout._type_, args[2], value_type)
     return context.get_dummy_value()

@@ -12,7 +12,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 # Each option with its value here, and LLVM's own. They are global, so they are put back afterwards.
-_OPTIONS = {"unroll-max-count": ("1", str(2**32 - 1))}
+_OPTIONS = {"unroll-max-count": ("1", str(2**32 - 1)), "min-jump-table-entries": ("99", "4")}
 if platform.machine().lower() in ("x86_64", "amd64"):
     _OPTIONS["x86-cmov-converter"] = ("false", "true")
 

@@ -13,7 +13,7 @@ from numba.core import callconv, cgutils
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
-from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, advance, item_address, type_of
+from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, advance, item_address, touching, type_of
 from lfsim.simcore.native.records import R, address_of, size_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -24,6 +24,8 @@ _HALF_WORD = ir.IntType(32)
 # No vector here is wider than 256 bits: on some processors a wider one slows the whole core by a quarter.
 _LANES = ir.VectorType(ir.IntType(16), 8)
 _SLOTS = ir.VectorType(ir.IntType(8), 32)
+# The items of the arrays that vectors are read from. Bytes may be signed or not, so they stay unmarked.
+_ITEMS = {16: ctypes.c_int16, 32: ctypes.c_int32}
 _MIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 
 
@@ -51,11 +53,13 @@ def primitive(returns: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
 
 
 def _read(builder: Any, pointer: Any, kind: Any) -> Any:
-    return builder.load(builder.bitcast(pointer, kind.as_pointer()), align=1)
+    loaded = builder.load(builder.bitcast(pointer, kind.as_pointer()), align=1)
+    return touching(loaded, _ITEMS[kind.element.width]) if kind.element.width in _ITEMS else loaded
 
 
 def _write(builder: Any, pointer: Any, value: Any) -> None:
-    builder.store(value, builder.bitcast(pointer, value.type.as_pointer()), align=1)
+    stored = builder.store(value, builder.bitcast(pointer, value.type.as_pointer()), align=1)
+    touching(stored, _ITEMS[value.type.element.width])
 
 
 @primitive(types.int64, lambda context, builder, signature, bits: builder.ctpop(bits))
@@ -161,6 +165,24 @@ def slots_equal(slots: list[int], value: int) -> int:
     return sum((held == value) << slot for slot, held in enumerate(slots))
 
 
+def _emit_above_zero(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    lanes, bits = ir.VectorType(_HALF_WORD, 8), WORD(0)
+    for first in range(0, 32, 8):
+        hits = builder.icmp_signed(
+            ">", _read(builder, advance(builder, values, 4 * first), lanes), lanes(None)
+        )
+        bits = builder.or_(
+            bits, builder.shl(builder.zext(builder.bitcast(hits, ir.IntType(8)), WORD), WORD(first))
+        )
+    return bits
+
+
+@primitive(types.int64, _emit_above_zero)
+def slots_above_zero(values: list[int]) -> int:
+    """As bits, which of 32 values are positive."""
+    return sum((value > 0) << slot for slot, value in enumerate(values))
+
+
 def _reduce(builder: Any, operation: str, lanes: Any) -> Any:
     name = f"llvm.vector.reduce.{operation}.v{lanes.type.count}i32"
     function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_HALF_WORD, [lanes.type]), name)
@@ -183,20 +205,25 @@ def clamped_sum(result: list[int], first: list[int], second: list[int], top: lis
     result[:] = [min(max(one + other, 0), most) for one, other, most in zip(first, second, top, strict=True)]
 
 
-def _emit_raise_from(context: Any, builder: Any, signature: Any, row: Any, *numbers: Any) -> None:
+def _emit_running_max(
+    context: Any, builder: Any, signature: Any, row: Any, offers: Any, *numbers: Any
+) -> None:
     lanes = ir.VectorType(ir.IntType(16), 16)
-    first, value, slope = (_spread(builder, number, lanes) for number in numbers)
-    beyond, old = builder.sub(lanes(list(range(16))), first), _read(builder, row, lanes)
-    ramp = builder.add(value, builder.mul(beyond, slope))
-    offered = builder.select(builder.icmp_signed(">=", beyond, lanes(None)), ramp, lanes(None))
-    _write(builder, row, _lanewise_max(builder, old, offered))
+    floor, slope = (_spread(builder, number, lanes) for number in numbers)
+    ramp = builder.mul(lanes(list(range(16))), slope)
+    best = builder.sub(_read(builder, offers, lanes), ramp)
+    for shift in (1, 2, 4, 8):
+        below = ir.VectorType(_HALF_WORD, 16)([max(lane - shift, 0) for lane in range(16)])
+        best = _lanewise_max(builder, best, builder.shuffle_vector(best, best, below))
+    _write(builder, row, _lanewise_max(builder, builder.add(best, ramp), floor))
 
 
-@primitive(types.none, _emit_raise_from)
-def raise_from(row: list[int], first: int, value: int, slope: int) -> None:
-    """In a row of sixteen values from 0 up: make `row[first]` at least `value`, and each next `slope` more."""
-    for place in range(first, 16):
-        row[place] = max(row[place], value + slope * (place - first))
+@primitive(types.none, _emit_running_max)
+def running_max(row: list[int], offers: list[int], floor: int, slope: int) -> None:
+    """Fill sixteen places, each with the best offer at or below it, plus `slope` for each place between."""
+    row[:] = [
+        max(floor, *(offers[at] + slope * (place - at) for at in range(place + 1))) for place in range(16)
+    ]
 
 
 def _emit_dot(context: Any, builder: Any, signature: Any, *rows: Any) -> Any:
@@ -210,16 +237,37 @@ def dot(totals: list[int], weights: list[int]) -> int:
     return sum(total * weight for total, weight in zip(totals, weights, strict=True))
 
 
+def _emit_four_dots(context: Any, builder: Any, signature: Any, values: Any, first: Any, *args: Any) -> None:
+    weights, *rows = (builder.sext(_read(builder, row, _LANES), ir.VectorType(_HALF_WORD, 8)) for row in args)
+
+    def pairwise(one: Any, other: Any, count: int) -> Any:
+        picks = (ir.VectorType(_HALF_WORD, count)(list(range(odd, 2 * count, 2))) for odd in (0, 1))
+        return builder.add(*(builder.shuffle_vector(one, other, pick) for pick in picks))
+
+    a, b, c, d = (pairwise(product, product, 4) for product in (builder.mul(row, weights) for row in rows))
+    sums = pairwise(pairwise(a, b, 4), pairwise(c, d, 4), 4)
+    _write(builder, item_address(context, builder, signature.args[0], values, first, 4), sums)
+
+
+@primitive(types.none, _emit_four_dots)
+def four_dots(values: list[int], first: int, weights: list[int], *rows: list[int]) -> None:
+    """From `first` on, set four values to the weighted sums of four rows."""
+    values[first : first + 4] = [dot(row, weights) for row in rows]
+
+
 def _emit_highest(context: Any, builder: Any, signature: Any, values: Any, slots: Any) -> Any:
-    lanes, best = ir.VectorType(_HALF_WORD, 8), None
-    for first in range(0, 32, 8):
-        bits = builder.trunc(builder.lshr(slots, WORD(first)), ir.IntType(8))
-        chosen = builder.bitcast(bits, ir.VectorType(ir.IntType(1), 8))
-        eight = builder.select(
-            chosen, _read(builder, advance(builder, values, 4 * first), lanes), lanes([LOWEST] * 8)
-        )
-        best = eight if best is None else _lanewise_max(builder, best, eight)
-    return _reduce(builder, "smax", best)
+    lanes = ir.VectorType(_HALF_WORD, 8)
+
+    def eight_from(first: int) -> Any:
+        bits = builder.and_(_spread(builder, slots, lanes), lanes([1 << first + lane for lane in range(8)]))
+        held = _read(builder, advance(builder, values, 4 * first), lanes)
+        return builder.select(builder.icmp_signed("==", bits, lanes(None)), lanes([LOWEST] * 8), held)
+
+    best = cgutils.alloca_once_value(builder, _lanewise_max(builder, eight_from(0), eight_from(8)))
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", slots, WORD(0xFFFF))):
+        rest = _lanewise_max(builder, eight_from(16), eight_from(24))
+        builder.store(_lanewise_max(builder, builder.load(best), rest), best)
+    return _reduce(builder, "smax", builder.load(best))
 
 
 @primitive(types.int64, _emit_highest)
@@ -232,6 +280,7 @@ def _emit_copy_block(context: Any, builder: Any, signature: Any, *args: Any) -> 
     target = item_address(context, builder, signature.args[0], args[0], args[1], BLOCK)
     source = item_address(context, builder, signature.args[2], args[2], args[3], BLOCK)
     cgutils.raw_memcpy(builder, target, source, WORD(BLOCK), 1)
+    touching(builder.block.instructions[-1], ctypes.c_uint8)
 
 
 @primitive(types.none, _emit_copy_block)

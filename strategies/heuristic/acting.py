@@ -5,7 +5,7 @@ from lfsim.simcore.engine.actions import affordable, can_repeat, longest_move, n
 from lfsim.simcore.engine.state import NOBODY, SLOTS, Game
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import LOWEST, count_bits, highest, lowest_bit
+from lfsim.simcore.native.primitives import LOWEST, count_bits, four_dots, highest, lowest_bit
 from lfsim.simcore.terms import (
     ATTRACT,
     DONE,
@@ -17,10 +17,10 @@ from lfsim.simcore.terms import (
     PLANT,
     ROCKS,
     SUN,
-    TREES,
     WATER,
     WIND,
 )
+from lfsim.strategies.heuristic.planning import note_kinds_owned
 from lfsim.strategies.heuristic.reach import tiles_within
 from lfsim.strategies.heuristic.weights import POINT, WIN, Weights
 
@@ -32,7 +32,6 @@ _CORNERS = tuple(
     (forest.cells_in(corner), forest.cells_in(*beside))
     for corner, *beside in (("a1", "b1", "a2"), ("e1", "d1", "e2"), ("a3", "b3", "a2"), ("e3", "d3", "e2"))
 )
-_LINES = tuple(cells for cells, _, _ in forest.FOREST_BONUSES)
 _ALL_CORNERS = sum(corner for corner, _ in _CORNERS)
 
 
@@ -69,6 +68,8 @@ def _varans_due(game: Game, tiles: int, value: int, water: int) -> int:
 def extinguish_value(mind: Weights, game: Game, water: int) -> int:
     """The tiles put out, lowest first, and the varans that this saves."""
     tiles, own_water = tiles_within(game, water), game.seats[game.seat].total[WATER]
+    if own_water >= heat(game):
+        return tiles * mind._plan.fire_tile
     above_lowest = max(tiles - game.circle[0], 0)
     cooled = LOWEST_FIRE * tiles + above_lowest + max(above_lowest - game.circle[1], 0)
     saved = _varans_due(game, fire_tiles(game), heat(game), own_water)
@@ -79,9 +80,8 @@ def extinguish_value(mind: Weights, game: Game, water: int) -> int:
 @kernel
 def best_tree(mind: Weights, game: Game, trees: int) -> int:
     """The rank of the best of some trees."""
-    plan, owned = mind._plan, game.seats[game.seat].kinds
-    new_kind = highest(plan.tree_rank, trees & ~owned) + (plan.point[TREES] << CHOICE_BITS)
-    return max(new_kind, highest(plan.tree_rank, trees & owned))
+    note_kinds_owned(mind, game.seats[game.seat])
+    return highest(mind._plan.tree_rank, trees)
 
 
 @kernel
@@ -94,28 +94,57 @@ def _corner_value(mind: Weights, game: Game, cell: int) -> int:
     return mind._plan.fragment * min(game.fragment_stock, forest.CORNER_FRAGMENTS)
 
 
-@subroutine
-def best_cell(mind: Weights, game: Game, cells: int) -> int:
-    """The rank of the best of some open cells."""
-    plan, filled = mind._plan, game.seats[game.seat].cells
+def prepare_cells(mind: Weights) -> None:
+    groups = [cells for cells, _, _ in forest.FOREST_BONUSES] + [beside for _, beside in _CORNERS]
+    for cell, traits in enumerate(mind._plan.cell_traits):
+        traits[:] = [cells >> cell & 1 for cells in groups]
+
+
+@kernel
+def _value_cells(mind: Weights, filled: int) -> None:
+    plan, cells = mind._plan, mind._plan.cell_traits
     progress, opening = int(POINT * mind.forest_lines), int(POINT * mind.corners)
-    best, beside_corner = LOWEST, 0
-    for corner, beside in _CORNERS:
-        beside_corner |= beside * ((corner | beside) & filled == 0)
-    for at, (line, element, amount) in enumerate(forest.FOREST_BONUSES):
+    for at in range(4):
+        (line, element, amount), (corner, beside) = forest.FOREST_BONUSES[at], _CORNERS[at]
         missing = count_bits(line & ~filled)
         share = POINT if missing == 1 else progress >> (missing >> 1)
-        plan.line_worth[at] = plan.tree_weights[element] * amount * share >> 8
-    while cells:
-        cell = lowest_bit(cells)
-        cells &= cells - 1
-        value = opening * (beside_corner >> cell & 1)
-        for at in range(len(_LINES)):
-            value += plan.line_worth[at] * (_LINES[at] >> cell & 1)
-        if _ALL_CORNERS >> cell & 1:
-            value += _corner_value(mind, game, cell)
-        best = max(best, value << CHOICE_BITS | cell)
+        plan.cell_weights[at] = min(plan.tree_weights[element] * amount * share >> 8, WIN)
+        plan.cell_weights[4 + at] = opening * ((corner | beside) & filled == 0)
+    for at in range(0, 16, 4):
+        four_dots(
+            plan.cell_value, at, plan.cell_weights, cells[at], cells[at + 1], cells[at + 2], cells[at + 3]
+        )
+
+
+@subroutine
+def _best_corner(mind: Weights, game: Game, corners: int) -> int:
+    best = LOWEST
+    while corners:
+        cell = lowest_bit(corners)
+        corners &= corners - 1
+        best = max(best, _corner_value(mind, game, cell) << CHOICE_BITS | cell)
     return best
+
+
+@kernel
+def best_cell(mind: Weights, game: Game, cells: int) -> int:
+    """The rank of the best of some open cells."""
+    _value_cells(mind, game.seats[game.seat].cells)
+    best = _best_corner(mind, game, cells & _ALL_CORNERS) if cells & _ALL_CORNERS else LOWEST
+    cells &= ~_ALL_CORNERS
+    while cells:
+        best = max(best, mind._plan.cell_value[lowest_bit(cells)] << CHOICE_BITS | lowest_bit(cells))
+        cells &= cells - 1
+    return best
+
+
+@kernel
+def _planting_reward(mind: Weights, game: Game, filled: int) -> int:
+    """The most that the choice of cell adds at once: a corner's bonus action, or a forest bonus."""
+    corners, best = forest.open_cells(filled) & _ALL_CORNERS, 0
+    for line, element, amount in forest.FOREST_BONUSES:
+        best = max(best, mind._plan.tree_weights[element] * amount * (count_bits(line & ~filled) == 1))
+    return max(best, _best_corner(mind, game, corners) >> CHOICE_BITS) if corners else best
 
 
 @kernel
@@ -156,16 +185,13 @@ def _appraise(mind: Weights, game: Game) -> None:
     trees = plantable(game, seat)
     if trees:
         tree = best_tree(mind, game, trees)
-        first[PLANT] = tree >> CHOICE_BITS
-        again[PLANT] = max(best_tree(mind, game, trees & ~(1 << (tree & CHOICE))) >> CHOICE_BITS, 0)
-        rewarding = forest.open_cells(seat.cells) & (_ALL_CORNERS | forest.completing_cells(seat.cells))
-        if rewarding:
-            first[PLANT] += max(best_cell(mind, game, rewarding) >> CHOICE_BITS, 0)
+        first[PLANT] = (tree >> CHOICE_BITS) + _planting_reward(mind, game, seat.cells)
+        again[PLANT] = max(highest(plan.tree_rank, trees & ~(1 << (tree & CHOICE))) >> CHOICE_BITS, 0)
 
 
 @kernel
-def _best_move(mind: Weights, game: Game, companions: int) -> int:
-    """The rank of the best move, counting the best action among `companions` that could go with it."""
+def _best_move(mind: Weights, game: Game) -> int:
+    """The rank of the best move, counting the action that would go with it."""
     plan, seat = mind._plan, game.seats[game.seat]
     rock, steps, stolen, best = seat.rock, 0, 0, LOWEST
     rivals = swept = 0  # bits: their rocks, over two laps; the rocks that those yet to act can jump
@@ -175,22 +201,18 @@ def _best_move(mind: Weights, game: Game, companions: int) -> int:
         reach = longest_move(game, rival.total[WIND]) * ((who != game.seat) & (rival.actions > 0))
         swept |= (2 << reach) - 2 << rival.rock
     swept |= swept >> ROCKS
-    staying = _standing_value(mind, rivals, swept, rock)
-    alone = runner_up = 0
-    for action in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT):
-        value = plan.first[action] * (companions >> action & 1)
-        alone, runner_up = max(alone, value), max(runner_up, min(alone, value))
-    for bonus in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT):
-        value, is_open = plan.first[bonus], companions >> bonus & 1
-        companion = max(runner_up if value * is_open == alone else alone, plan.again[bonus] * is_open)
-        plan.landing[bonus] = companion + (max(value, 0) if game.rules.bonus_optional else value)
+    staying, least = (
+        _standing_value(mind, rivals, swept, rock),
+        0 if game.rules.bonus_optional else _WORTHLESS,
+    )
     while steps < longest_move(game, seat.total[WIND]):
         rock = next_rock(rock)
         if game.spirit_on[rock] != NOBODY:
             stolen += best_steal(mind, game, game.spirit_on[rock]) >> CHOICE_BITS
             continue
         steps += 1
-        value = stolen + plan.landing[game.rules.rock_bonus[rock]]
+        bonus = game.rules.rock_bonus[rock]
+        value = stolen + plan.companion[bonus] + max(plan.first[bonus], least)
         value += _standing_value(mind, rivals, swept, rock) - staying
         best = max(best, value << CHOICE_BITS | steps)
     return best
@@ -211,6 +233,9 @@ def choose_action(mind: Weights, game: Game, legal: int, actions_left: int) -> i
         rank = (plan.first[action] if legal >> action & 1 else _WORTHLESS) << CHOICE_BITS | action
         best, second = max(best, rank), max(second, min(best, rank))
     choice, value, has_two = best & CHOICE, best >> CHOICE_BITS, actions_left > 1
+    for bonus in range(FRAGMENT + 1):
+        plan.companion[bonus] = max(value, 0) * has_two
+    plan.companion[choice] = max(second >> CHOICE_BITS, plan.again[choice], 0) * has_two
     if has_two:
         if can_repeat(game, seat):
             second = max(second, plan.again[choice] << CHOICE_BITS | choice)
@@ -219,7 +244,7 @@ def choose_action(mind: Weights, game: Game, legal: int, actions_left: int) -> i
         if second & CHOICE == PLANT and second > 0:
             choice = PLANT
     if legal >> MOVE & 1:
-        move = _best_move(mind, game, legal * has_two)
+        move = _best_move(mind, game)
         plan.move_for, plan.steps = _moment(game, actions_left - 1), move & CHOICE
         if move >> CHOICE_BITS > value:
             return PLANT if has_two and best & CHOICE == PLANT else MOVE

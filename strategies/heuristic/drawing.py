@@ -6,7 +6,7 @@ from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import NOBODY, Game, Totals
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import add, clamped_sum, count_bits, raise_from, subtract
+from lfsim.simcore.native.primitives import add, clamped_sum, count_bits, running_max, subtract
 from lfsim.simcore.terms import (
     ATTRACT,
     DISCARD,
@@ -24,6 +24,7 @@ from lfsim.simcore.terms import (
     PLANT,
     SOLITARY,
     STOP,
+    SUN,
     TREES,
     VARANS,
     WATER,
@@ -35,7 +36,7 @@ from lfsim.strategies.heuristic.reach import finish_values, table_finishes
 from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, TOP_TOTAL, WIN, ByTotal, Weights
 
 # The most that the tables of worth hold.
-_MOST = 30_000
+_MOST = 24_000
 # Rivals may get there first, so a win that needs actions is not yet sure. `adaptive` judges it in reach.py.
 _LIKELY_WIN = WIN // 4
 _FAR_OFF = 1000
@@ -44,56 +45,62 @@ _FLOWERS_IN_SIGHT = 5
 
 
 @kernel
-def _offer(worth: ByTotal, price: int, value: int) -> None:
+def _offer(mind: Weights, price: int, value: int) -> None:
     """Any total from `price` up can have `value`."""
-    raise_from(worth, price, max(-_MOST, min(value, _MOST)), 0)
+    offers, price = mind._plan.offers, min(price, TOP_TOTAL + 1)
+    offers[price] = min(max(offers[price], value), _MOST)
+
+
+@kernel
+def _close_offers(mind: Weights, worth: ByTotal, floor: int, slope: int) -> None:
+    running_max(worth, mind._plan.offers, floor, slope)
+    for price in range(TOP_TOTAL + 1):
+        mind._plan.offers[price] = -_MOST
 
 
 @kernel
 def _table_sun(mind: Weights, game: Game) -> None:
-    plan, spare = mind._plan, int(POINT * mind.spare_sun)
     for slot in range(3 * count_bits(game.rules.level_slots[0])):
-        value = max(-_MOST, min(plan.card_value[slot], _MOST))
-        raise_from(plan.worth[ATTRACT], game.market_price[slot], value, spare)
+        _offer(mind, game.market_price[slot], mind._plan.card_value[slot])
 
 
 @kernel
 def _table_water(mind: Weights, game: Game) -> None:
-    plan, worth = mind._plan, mind._plan.worth[EXTINGUISH]
-    missing, water = game.rules.goal[FIRE] - score(game.seats[game.seat], FIRE), 0
-    each = plan.fire_tile
+    each, water = mind._plan.fire_tile, 0
+    missing = game.rules.goal[FIRE] - score(game.seats[game.seat], FIRE)
     if mind._route == ANY_ROUTE:
         each, missing = int(each * (1.0 - mind.late_fire * lateness(game, 0))), _FAR_OFF
     for tile in range(fire_tiles(game)):
         water += LOWEST_FIRE + (tile >= game.circle[0]) + (tile >= game.circle[0] + game.circle[1])
-        _offer(worth, water, (tile + 1) * each + _LIKELY_WIN * (tile + 1 >= missing))
+        _offer(mind, water, (tile + 1) * each + _LIKELY_WIN * (tile + 1 >= missing))
 
 
 @kernel
 def _table_plant(mind: Weights, game: Game) -> None:
-    plan, seat, worth = mind._plan, game.seats[game.seat], mind._plan.worth[PLANT]
-    wins = (game.rules.goal[TREES] - score(seat, TREES) == 1) & (mind._route != ANY_ROUTE)
-    new_kind = plan.point[TREES] + _LIKELY_WIN * wins
-    if count_bits(seat.cells) < 15:
+    seat = game.seats[game.seat]
+    if count_bits(seat.cells) == 15:
+        return
+    for tree in range(game.rules.tree_kinds):
+        _offer(mind, game.tree_price[tree], mind._plan.tree_rank[tree] >> CHOICE_BITS)
+    if game.rules.goal[TREES] - score(seat, TREES) == 1 and mind._route != ANY_ROUTE:
         for tree in range(game.rules.tree_kinds):
-            value = (plan.tree_rank[tree] >> CHOICE_BITS) + new_kind * (~seat.kinds >> tree & 1)
-            _offer(worth, game.tree_price[tree], value)
+            _offer(mind, game.tree_price[tree], _LIKELY_WIN * (~seat.kinds >> tree & 1))
 
 
 @kernel
 def _table_wind(mind: Weights, game: Game) -> None:
-    plan, seat, worth = mind._plan, game.seats[game.seat], mind._plan.worth[MOVE]
-    rock, steps, stolen = seat.rock, 0, 0
+    plan, seat = mind._plan, game.seats[game.seat]
+    rock, steps, stolen, usual = seat.rock, 0, 0, plan.outlooks[game.seat].usual
+    plan.usual_bonus[FRAGMENT] = plan.fragment
+    for bonus in range(MOVE):
+        plan.usual_bonus[bonus] = plan.worth[bonus][min(int(usual[bonus]), TOP_TOTAL)]
     while steps < longest_move(game, seat.forest[WIND] + seat.owned_total[WIND]):
         rock = next_rock(rock)
         if game.spirit_on[rock] != NOBODY:
             stolen += best_steal(mind, game, game.spirit_on[rock]) >> CHOICE_BITS
             continue
         steps += 1
-        bonus, value = game.rules.rock_bonus[rock], plan.fragment
-        if bonus != FRAGMENT:
-            value = plan.worth[bonus][min(int(plan.outlooks[game.seat].usual[bonus]), TOP_TOTAL)]
-        _offer(worth, steps, stolen + value)
+        _offer(mind, steps, stolen + plan.usual_bonus[game.rules.rock_bonus[rock]])
 
 
 @subroutine
@@ -101,16 +108,20 @@ def _tabulate(mind: Weights, game: Game) -> None:
     """What each action would be worth at each total."""
     plan = mind._plan
     plan.tabled = game.round
-    for action in range(4):
-        for total in range(TOP_TOTAL + 1):
-            plan.worth[action][total] = 0
+    # No action is worth less than the fragment that could be taken in its place.
+    floor = min(plan.fragment, _MOST)
     _table_sun(mind, game)
+    _close_offers(mind, plan.worth[ATTRACT], floor, int(POINT * mind.spare_sun))
     _table_water(mind, game)
+    _close_offers(mind, plan.worth[EXTINGUISH], floor, 0)
     _table_plant(mind, game)
+    _close_offers(mind, plan.worth[PLANT], floor, 0)
     _table_wind(mind, game)
+    _close_offers(mind, plan.worth[MOVE], floor, 0)
+    _offer(mind, min(heat(game), TOP_TOTAL), plan.varan * min(fire_tiles(game), game.varan_stock))
+    _close_offers(mind, plan.unburnt, 0, 0)
     if mind._route == ANY_ROUTE:
         table_finishes(mind, game)
-    plan.heat, plan.burn = min(heat(game), TOP_TOTAL), plan.varan * min(fire_tiles(game), game.varan_stock)
     plan.shift[FLOWER] = game.seats[game.seat].tiles[FLOWERS] - game.rules.goal[FLOWERS] + _FLOWERS_IN_SIGHT
 
 
@@ -121,24 +132,24 @@ def prepare_drawing(mind: Weights) -> None:
     while len(worth) <= _FLOWERS_IN_SIGHT:
         worth.append(int(worth[-1] * mind.flower_chase))
     mind._plan.flower_worth[: len(worth) + 1] = [0, *reversed(worth)]
+    mind._plan.offers[:] = [-_MOST] * len(mind._plan.offers)
     mind._plan.tops[:5] = [TOP_TOTAL] * 4 + [_FLOWERS_IN_SIGHT + 1]
 
 
 @kernel
-def _line_values(mind: Weights, game: Game, line: Totals, card: Totals) -> tuple[int, int]:
+def _line_values(mind: Weights, game: Game, line: Totals, card: Totals, finishing: bool) -> tuple[int, int]:
     """The worth of a line with one more card: with one action, and what a second would add."""
     plan = mind._plan
     clamped_sum(plan.imagined, line, card, plan.tops)
-    best, second = plan.fragment, 0
-    for element in range(4):
-        value = plan.worth[element][plan.imagined[element]]
-        best, second = max(best, value), max(second, min(best, value))
-    if plan.finishing:
+    sun, water = plan.worth[ATTRACT][plan.imagined[SUN]], plan.worth[EXTINGUISH][plan.imagined[WATER]]
+    plant, wind = plan.worth[PLANT][plan.imagined[PLANT]], plan.worth[MOVE][plan.imagined[WIND]]
+    best = max(sun, water, plant, wind)
+    second = max(min(max(sun, water), max(plant, wind)), min(sun, water), min(plant, wind))
+    if finishing:
         flowers = line[FLOWER] + card[FLOWER] - plan.shift[FLOWER]
         with_one, with_two = finish_values(mind, game, plan.imagined, flowers)
         best, second = best + with_one, second + with_two - with_one
-    safe_from_fire = plan.burn * (plan.imagined[WATER] >= plan.heat)
-    return best + safe_from_fire + plan.flower_worth[plan.imagined[FLOWER]], second
+    return best + plan.unburnt[plan.imagined[WATER]] + plan.flower_worth[plan.imagined[FLOWER]], second
 
 
 @kernel
@@ -158,30 +169,31 @@ def _fragment_cost(mind: Weights) -> int:
 @kernel
 def _escape_bust(mind: Weights, game: Game) -> int:
     line, can_ignore = _line_so_far(mind, game), game.options >> IGNORE & 1
-    busted, _ = _line_values(mind, game, line, mind._plan.no_card)
+    busted, _ = _line_values(mind, game, line, mind._plan.no_card, mind._plan.finishing != 0)
     if not can_ignore:
         subtract(line, game.rules.card_yield[last_card(game)])
-    first, second = _line_values(mind, game, line, mind._plan.no_card)
+    first, second = _line_values(mind, game, line, mind._plan.no_card, mind._plan.finishing != 0)
     if first + second - _fragment_cost(mind) < busted:
         return STOP
     return IGNORE if can_ignore else DISCARD
 
 
 @kernel
-def _draw_or_stop(mind: Weights, game: Game) -> int:
+def _draw_or_stop(mind: Weights, game: Game, finishing: bool) -> int:
     plan, rules, seat, line = mind._plan, game.rules, game.seats[game.seat], _line_so_far(mind, game)
-    first, second = _line_values(mind, game, line, plan.no_card)
+    first, second = _line_values(mind, game, line, plan.no_card, finishing)
     now, at_risk = first + second, seat.total[LONELINESS] == rules.bust_limit - 1
-    undone = -_fragment_cost(mind) if seat.fragments else -4 * WIN
+    undone = now - _fragment_cost(mind) if seat.fragments else -4 * WIN
     pile, start, end = next_cards(seat, game.piles[game.seat])
     safe = risky = busts = 0
     for position in range(start, end):
         card = rules.card_yield[pile[position]]
-        first, second = _line_values(mind, game, line, card)
+        first, second = _line_values(mind, game, line, card, finishing)
         bust = card[SOLITARY] & at_risk
         busts += bust
-        risky += max(first - now, undone + plan.varan * card[VARANS]) & -bust
-        safe += first + second - now & bust - 1
+        risky += max(first, undone + plan.varan * card[VARANS]) * bust
+        safe += first + second & bust - 1
+    safe, risky = safe - now * (end - start - busts), risky - now * busts
     too_risky = (busts > mind.risk * (end - start)) & (seat.fragments == 0)
     return STOP if too_risky | (safe * mind.greed + risky < 0) else DRAW
 
@@ -216,4 +228,5 @@ def choose_draw(mind: Weights, game: Game) -> int:
         return _escape_bust(mind, game)
     if not game.options >> DRAW & 1:
         return STOP
-    return _draw_or_stop(mind, game)
+    # Two copies, so that the usual one holds no call.
+    return _draw_or_stop(mind, game, True) if plan.finishing else _draw_or_stop(mind, game, False)

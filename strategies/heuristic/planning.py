@@ -6,7 +6,8 @@ from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import SLOTS, Game, Seat, Totals
 from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import count_bits, dot
+from lfsim.simcore.native.primitives import count_bits, dot, four_dots, lowest_bit, slots_above_zero
+from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import (
     FIRE,
     FLOWER,
@@ -28,6 +29,8 @@ from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, WIN, Outlook, W
 _LUCKY_LINE = 1.35
 # Weights are per this many rounds of use.
 _TYPICAL_ROUNDS = 5.0
+# In a tree's traits, what follows its five elements.
+_COST, _REPEATS, _IS_NEW = range(5, 8)
 _USUAL_SHARE = 0.5
 _FAR = 99.0
 _URGENT = WIN // 4
@@ -238,24 +241,46 @@ def _rank_market(mind: Weights, game: Game, rival_fire: float) -> None:
     feeding += earliness * mind.feed_first * (plan.focus[FIRE] + rival_fire)
     feeding += plan.dryness * mind.scorch - plan.heading[FIRE] * rival_fire * mind.starve
     fire, heat, thrift = int(POINT * feeding), int(POINT * mind.feed_heat), int(POINT * mind.thrift)
-    wanted = 0
-    for slot in range(3 * count_bits(rules.level_slots[0])):
-        value = dot(rules.card_yield[game.market[slot]], plan.card_weights)
-        value += fire - heat * (LOWEST_FIRE + rules.slot_level[slot])
-        plan.card_value[slot] = value
-        plan.card_rank[slot] = (value - thrift * game.market_price[slot]) * SLOTS + slot
-        wanted |= (value > 0) << slot
-    plan.wanted_cards = wanted
+    width, cards, market = count_bits(rules.level_slots[0]), rules.card_yield, game.market
+    for at in range(0, 3 * width, 4):
+        one, two, three, four = market[at], market[at + 1], market[at + 2], market[at + 3]
+        four_dots(plan.card_value, at, plan.card_weights, cards[one], cards[two], cards[three], cards[four])
+    for level in range(3):
+        for slot in range(level * width, level * width + width):
+            plan.card_value[slot] += fire - heat * (LOWEST_FIRE + level)
+            plan.card_rank[slot] = (plan.card_value[slot] - thrift * game.market_price[slot]) * SLOTS + slot
+    plan.wanted_cards = slots_above_zero(plan.card_value)
+
+
+def prepare_trees(mind: Weights, rules: Rules) -> None:
+    for traits, tree in zip(mind._plan.tree_traits, rules.trees, strict=False):
+        traits[:] = [*tree.elements, tree.cost, tree.repeat_action, True]
+
+
+@kernel
+def note_kinds_owned(mind: Weights, seat: Seat) -> None:
+    """A kind that it has planted since it last looked no longer adds a point."""
+    plan = mind._plan
+    while seat.kinds != plan.kinds_owned:
+        tree = lowest_bit(seat.kinds & ~plan.kinds_owned)
+        plan.kinds_owned |= 1 << tree
+        plan.tree_traits[tree][_IS_NEW] = False
+        plan.tree_rank[tree] -= plan.point[TREES] * SLOTS
 
 
 @kernel
 def _rank_trees(mind: Weights, game: Game, for_trees: float) -> None:
-    plan, rules = mind._plan, game.rules
-    repeat = int(POINT * mind.repeat_tree * for_trees) * (not can_repeat(game, game.seats[game.seat]))
-    dear = int(POINT * mind.dear_first * plan.focus[TREES])
-    for tree in range(rules.tree_kinds):
-        value = dot(rules.tree_yield[tree], plan.tree_weights) + dear * rules.tree_cost[tree]
-        plan.tree_rank[tree] = (value + repeat * (rules.repeat_trees >> tree & 1)) * SLOTS + tree
+    plan, seat, trees = mind._plan, game.seats[game.seat], mind._plan.tree_traits
+    _weigh(plan.tree_weights, _COST, mind.dear_first * plan.focus[TREES])
+    _weigh(plan.tree_weights, _REPEATS, mind.repeat_tree * for_trees * (not can_repeat(game, seat)))
+    plan.tree_weights[_IS_NEW] = plan.point[TREES]
+    note_kinds_owned(mind, seat)
+    for at in range(0, game.rules.tree_kinds, 4):
+        four_dots(
+            plan.tree_rank, at, plan.tree_weights, trees[at], trees[at + 1], trees[at + 2], trees[at + 3]
+        )
+    for tree in range(game.rules.tree_kinds):
+        plan.tree_rank[tree] = plan.tree_rank[tree] * SLOTS + tree
 
 
 @kernel

@@ -83,6 +83,8 @@ class Heuristic(Weights):
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
         drawing.prepare_drawing(mind)
         planning.prepare_outlooks(mind)
+        planning.prepare_trees(mind, rules)
+        acting.prepare_cells(mind)
         for element in range(5):
             gains = [tree.elements[element] for tree in rules.trees]
             mind._plan.yielding[element] = sum((gain > 0) << kind for kind, gain in enumerate(gains))

@@ -83,22 +83,29 @@ class Plan(Record):
     card_value: Ranked
     card_rank: Ranked  # value less price, with the slot in the low bits
     tree_rank: Ranked  # value, with the kind in the low bits
+    kinds_owned: int
+    tree_traits: Annotated[list[Totals], SLOTS]
+    offers: Annotated[list[I16], 2 * (TOP_TOTAL + 1)]  # the best at each price; the dearest fall off the end
     worth: Annotated[list[ByTotal], 4]  # of each action, by the total that pays for it
+    usual_bonus: ByAction  # of landing on each bonus with its usual totals
     flower_worth: Annotated[list[I32], 8]
     line: Totals
     shift: Totals
     tops: Totals
     no_card: Totals
     imagined: Totals
-    heat: int
-    burn: int  # the cost of having less water than that
+    unburnt: ByTotal  # by water: the worth of taking no varans
     finishing: int  # bits: the routes on which this round could end the game
     finish_worth: Annotated[list[int], 5]
     reaches: Annotated[list[Reach], 3]
     rivals_reach: Reach
     market_seen: int  # the round, sun and gaps for which attracting was last valued
-    landing: ByAction  # what landing on each bonus is worth, with the action that would go with it
-    line_worth: Annotated[list[int], 4]  # of a step toward each forest bonus
+    companion: ByAction  # the best action to go with a move that lands on each bonus
+    cell_traits: Annotated[
+        list[Totals], 16
+    ]  # which forest bonuses a cell counts for, and which corners it opens
+    cell_weights: Totals
+    cell_value: Ranked
     first: ByAction  # what each action is worth now,
     again: ByAction  # and if taken a second time this turn
     best_yield: Annotated[
