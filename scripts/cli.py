@@ -13,6 +13,7 @@ from typing import NoReturn
 import click
 
 from lfsim.scripts.commands import experiments, files, games, playing, speed
+from lfsim.scripts.printing import tell
 from lfsim.scripts.resuming import way_to_go_on
 from lfsim.simcore import VERSION
 from lfsim.simcore.errors import InputError, StrategyError
@@ -41,23 +42,22 @@ for _command in (
     lfsim.add_command(_command)
 
 
-def _leave(status: int, message: str = "") -> NoReturn:
+def _leave(status: int) -> NoReturn:
     """End without waiting for threads, one of which may be stuck in a user's strategy."""
     with suppress(OSError):
-        if message:
-            click.echo(message, err=True)
         sys.stdout.flush()
     atexit._run_exitfuncs()
     os._exit(status)
 
 
-def _leave_interrupted() -> NoReturn:
-    _leave(INTERRUPTED, f"Interrupted.{way_to_go_on()}")
+def _interrupted() -> int:
+    tell(f"Interrupted.{way_to_go_on()}")
+    return INTERRUPTED
 
 
 def _interrupt(number: int, frame: object) -> None:
     # The exception is lost if it strikes in one of LLVM's callbacks. Every write is atomic, so leaving is safe.
-    watchdog = threading.Timer(_GRACE_SECONDS, _leave_interrupted)
+    watchdog = threading.Timer(_GRACE_SECONDS, lambda: _leave(_interrupted()))
     watchdog.daemon = True
     watchdog.start()
     raise KeyboardInterrupt
@@ -78,24 +78,26 @@ def _set_up_process() -> None:
     log.propagate = False
 
 
-def main() -> NoReturn:
-    _set_up_process()
+def execute(arguments: list[str] | None = None) -> int:
+    """Run a command line, tell of any failure, and give the exit status."""
     try:
-        status = lfsim.main(prog_name="lfsim", standalone_mode=False)
+        return lfsim.main(arguments, prog_name="lfsim", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
-        _leave(BAD_INPUT)
+        return BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
-        _leave_interrupted()
-    except InputError as error:
-        _leave(BAD_INPUT, f"Error: {error}")
-    except StrategyError as error:
-        _leave(CHECK_FAILED, f"Error: {error}")
+        return _interrupted()
+    except (InputError, StrategyError) as error:
+        tell(f"Error: {error}")
+        return BAD_INPUT if isinstance(error, InputError) else CHECK_FAILED
     except OSError as error:
-        place = f" {error.filename}" if error.filename else ""
-        fix = "Free some space or check the path and its permissions."
-        _leave(
-            BAD_INPUT,
-            f"Error: cannot use{place or ' a file'}: {error.strerror or error}. {fix}{way_to_go_on()}",
+        fix = "Free some space, or check the path and its permissions."
+        tell(
+            f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}. {fix}{way_to_go_on()}"
         )
-    _leave(status or 0)
+        return BAD_INPUT
+
+
+def main() -> NoReturn:
+    _set_up_process()
+    _leave(execute())

@@ -148,7 +148,7 @@ class Tuning:
             with warnings.catch_warnings(action="ignore"):
                 strategy.tell(points, (-scores.reshape(len(points), -1).sum(axis=1)).tolist())
             means.append(strategy.result.xfavorite)
-        return self._at(np.mean(means[-max(len(means) // 8, 1) :], axis=0), declared)
+        return self._at(np.mean(means[-max(len(means) * 2 // 5, 1) :], axis=0), declared)
 
     def judge(self, session: Session, tuned: Player, games: int) -> dict[str, Any]:
         """The win rate before and after, on games that the search never saw."""

@@ -93,7 +93,8 @@ def _settle(table: Table, choice: int) -> int:
     option = option_of(game, choice)
     if option == ILLEGAL:
         table.is_illegal, table.choice = True, choice
-    return choice if option == DRAW else option
+    # An inherited standing order is one draw, or the strategy would not be asked about the next cards.
+    return option
 
 
 @kernel

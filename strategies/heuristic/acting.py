@@ -15,7 +15,6 @@ from lfsim.simcore.terms import (
     LOWEST_FIRE,
     MOVE,
     PLANT,
-    ROCKS,
     SUN,
     WATER,
     WIND,
@@ -158,16 +157,6 @@ def best_steal(mind: Weights, game: Game, victim: int) -> int:
 
 
 @kernel
-def _standing_value(mind: Weights, rivals: int, swept: int, rock: int) -> int:
-    """What it is worth to stand on a rock, given who is a short jump ahead and behind."""
-    ahead, behind = rivals >> rock + 1 & 0b111, rivals >> rock + ROCKS - 3 & 0b111
-    stalking = count_bits(ahead) + (ahead & 1)
-    exposed = count_bits(behind) + (behind >> 2)
-    plan = mind._plan
-    return plan.stalk * stalking - plan.exposure * exposed - plan.dodge * (swept >> rock & 1)
-
-
-@kernel
 def _appraise(mind: Weights, game: Game) -> None:
     """Value each action that needs no move, as taken once and as taken again."""
     plan, seat = mind._plan, game.seats[game.seat]
@@ -194,17 +183,7 @@ def _best_move(mind: Weights, game: Game) -> int:
     """The rank of the best move, counting the action that would go with it."""
     plan, seat = mind._plan, game.seats[game.seat]
     rock, steps, stolen, best = seat.rock, 0, 0, LOWEST
-    rivals = swept = 0  # bits: their rocks, over two laps; the rocks that those yet to act can jump
-    for who in range(game.players):
-        rival = game.seats[who]
-        rivals |= (who != game.seat) * (1 | 1 << ROCKS) << rival.rock
-        reach = longest_move(game, rival.total[WIND]) * ((who != game.seat) & (rival.actions > 0))
-        swept |= (2 << reach) - 2 << rival.rock
-    swept |= swept >> ROCKS
-    staying, least = (
-        _standing_value(mind, rivals, swept, rock),
-        0 if game.rules.bonus_optional else _WORTHLESS,
-    )
+    least = 0 if game.rules.bonus_optional else _WORTHLESS
     while steps < longest_move(game, seat.total[WIND]):
         rock = next_rock(rock)
         if game.spirit_on[rock] != NOBODY:
@@ -212,8 +191,13 @@ def _best_move(mind: Weights, game: Game) -> int:
             continue
         steps += 1
         bonus = game.rules.rock_bonus[rock]
-        value = stolen + plan.companion[bonus] + max(plan.first[bonus], least)
-        value += _standing_value(mind, rivals, swept, rock) - staying
+        value = (
+            stolen
+            + plan.companion[bonus]
+            + max(plan.first[bonus], least)
+            - plan.danger[rock]
+            + plan.danger[seat.rock]
+        )
         best = max(best, value << CHOICE_BITS | steps)
     return best
 

@@ -1,6 +1,6 @@
 """Once a round: how far each player is from each goal, and so what everything is worth."""
 
-from lfsim.simcore.engine.actions import can_repeat, plantable
+from lfsim.simcore.engine.actions import can_repeat, longest_move, next_rock, plantable
 from lfsim.simcore.engine.drawing import card_count
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import SLOTS, Game, Seat, Totals
@@ -15,6 +15,7 @@ from lfsim.simcore.terms import (
     LONELINESS,
     LOWEST_FIRE,
     PLANT,
+    ROCKS,
     SOLITARY,
     SUN,
     TREES,
@@ -23,7 +24,7 @@ from lfsim.simcore.terms import (
     WIND,
 )
 from lfsim.strategies.heuristic.reach import slack_of, tiles_within
-from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, WIN, Outlook, Weights
+from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, WIN, Outlook, Plan, Weights
 
 # A good line holds this many times the usual number of flowers.
 _LUCKY_LINE = 1.35
@@ -119,21 +120,25 @@ def _read_line(mind: Weights, game: Game, who: int) -> None:
     plan, seat, outlook = mind._plan, game.seats[who], mind._plan.outlooks[who]
     _measure(game, seat, outlook)
     _weigh_threats(mind, outlook)
+    danger = int(POINT * mind.dodge)
     for route in range(3):
         if game.rules.goal[route] - score(seat, route) <= seat.actions * (game.players + 1):
             slack = slack_of(mind, game, who, route)
             if slack == 0 or (slack > 0 and route == FIRE and seat.actions):
                 outlook.threat[route] += int(POINT * mind.foil)
-                plan.dodge += (
-                    int(POINT * mind.foil) * (seat.actions > 0) * (game.seats[game.seat].tiles[route] > 0)
-                    >> 2
-                )
+                danger += int(POINT * mind.foil) * (game.seats[game.seat].tiles[route] > 0) >> 1
+    rock = seat.rock
+    for _ in range(longest_move(game, seat.total[WIND]) * (seat.actions > 0)):
+        rock = next_rock(rock)
+        plan.danger[rock] += danger
 
 
 @subroutine
 def watch_rivals(mind: Weights, game: Game) -> None:
     """Once the lines are face up: who must be stopped, and so what a fire tile is worth."""
     plan, fire_threat = mind._plan, 0
+    for rock in range(ROCKS):
+        plan.danger[rock] = 0
     for step in range(1, game.players):
         who = _seat_after(game, step)
         if mind._route == ANY_ROUTE:
@@ -178,6 +183,7 @@ def _read_rivals(mind: Weights, game: Game) -> None:
     own.distance[TREES] *= greater(1.0 + mind.shun_trees * plan.heading[TREES], 0.2)
     lead = lesser(greater(0.5 * (nearest - _nearest(own)), -1.0), 1.0)
     plan.blocking = mind.block * (1.0 - mind.race * lead)
+    plan.stage = 2.0 * game.round / (game.round + lesser(nearest, _nearest(own))) - 1.0
     plan.urgency, plan.dryness = 3.0 / (3.0 + nearest), 3.0 / (3.0 + water)
 
 
@@ -194,14 +200,23 @@ def _choose_focus(mind: Weights, game: Game, own: Outlook) -> None:
         plan.blocking = mind.block
         for route in range(3):
             plan.focus[route] = 1.0 if route == mind._route else 0.3 * (1.0 - mind.commitment)
-    plan.point[TREES] = int(POINT * (mind.any_point + plan.focus[TREES] * mind.tree_point))
-    plan.point[FIRE] = int(POINT * (mind.any_point + plan.focus[FIRE] * mind.fire_point))
-    plan.point[FLOWERS] = int(POINT * (mind.any_point + plan.focus[FLOWERS] * mind.flower_point))
+    scale = POINT * (1.0 + mind.points_late * plan.stage)
+    plan.point[TREES] = int(scale * (mind.any_point + plan.focus[TREES] * mind.tree_point))
+    plan.point[FIRE] = int(scale * (mind.any_point + plan.focus[FIRE] * mind.fire_point))
+    plan.point[FLOWERS] = int(scale * (mind.any_point + plan.focus[FLOWERS] * mind.flower_point))
 
 
 @kernel
 def _weigh(weights: Totals, element: int, points: float) -> None:
     weights[element] = int(greater(lesser(points * POINT, 32000.0), -32000.0))
+
+
+@kernel
+def _shade(plan: Plan, element: int, late: float, on_cards: float) -> None:
+    """Adjust an element's weights to the stage of the game."""
+    share = (1.0 + late * plan.stage) / POINT
+    _weigh(plan.tree_weights, element, plan.tree_weights[element] * share)
+    _weigh(plan.card_weights, element, plan.card_weights[element] * share * (1.0 + on_cards))
 
 
 @kernel
@@ -222,6 +237,11 @@ def _weigh_elements(
     ):
         _weigh(plan.tree_weights, element, points * for_trees)
         _weigh(plan.card_weights, element, points * for_cards)
+    if mind._route == ANY_ROUTE:
+        _shade(plan, SUN, mind.sun_late, mind.sun_on_cards)
+        _shade(plan, WATER, mind.water_late, mind.water_on_cards)
+        _shade(plan, PLANT, mind.plant_late, mind.plant_on_cards)
+        _shade(plan, WIND, mind.wind_late, mind.wind_on_cards)
     lasting = focus[FLOWERS] * mind.flower_point + plan.heading[FLOWERS] * mind.flower_against_flowers
     _weigh(plan.tree_weights, FLOWER, mind.flower + lasting)
     _weigh(plan.card_weights, FLOWER, (mind.flower + lasting * mind.flower_card) * (0.5 + 0.5 * own.share))
@@ -239,7 +259,7 @@ def _rank_market(mind: Weights, game: Game, rival_fire: float) -> None:
     earliness = 0.5 - lateness(game, 1)
     feeding = plan.focus[FIRE] * mind.feed_own - rival_fire * mind.feed_rival
     feeding += earliness * mind.feed_first * (plan.focus[FIRE] + rival_fire)
-    feeding += plan.dryness * mind.scorch - plan.heading[FIRE] * rival_fire * mind.starve
+    feeding += mind.any_card + plan.dryness * mind.scorch - plan.heading[FIRE] * rival_fire * mind.starve
     fire, heat, thrift = int(POINT * feeding), int(POINT * mind.feed_heat), int(POINT * mind.thrift)
     width, cards, market = count_bits(rules.level_slots[0]), rules.card_yield, game.market
     for at in range(0, 3 * width, 4):
@@ -284,14 +304,10 @@ def _rank_trees(mind: Weights, game: Game, for_trees: float) -> None:
 
 
 @kernel
-def _weigh_the_circle(mind: Weights, seat: Seat, rounds_left: float) -> None:
-    plan, best_held = mind._plan, 0
+def _weigh_tiles(mind: Weights, rounds_left: float) -> None:
     share = mind.tile_early + (mind.tile_late - mind.tile_early) * 2.0 / (2.0 + rounds_left)
     for route in range(3):
-        plan.tile[route] = int(plan.point[route] * share)
-        best_held = max(best_held, plan.tile[route] * (seat.tiles[route] > 0))
-    plan.stalk, plan.exposure = int(POINT * mind.stalk), int(POINT * mind.exposure)
-    plan.dodge = int(POINT * mind.dodge + mind.guard * best_held)
+        mind._plan.tile[route] = int(mind._plan.point[route] * share)
 
 
 @subroutine
@@ -309,7 +325,7 @@ def plan_round(mind: Weights, game: Game) -> None:
         rounds_left = lesser(rounds_left, _nearest(outlook))
         rival_fire_distance = lesser(rival_fire_distance, outlook.distance[FIRE])
     _choose_focus(mind, game, own)
-    _weigh_the_circle(mind, seat, rounds_left)
+    _weigh_tiles(mind, rounds_left)
 
     for_trees = (lesser(rounds_left, mind.patience) + 0.3) * (1 / _TYPICAL_ROUNDS)
     for_cards = for_trees * own.share + mind.fresh_card * lesser(rounds_left, 1.0)
@@ -320,6 +336,7 @@ def plan_round(mind: Weights, game: Game) -> None:
 
     infested = 4.0 * seat.owned_total[VARANS] / card_count(seat)
     fragment = mind.fragment + mind.fragment_for_varans * infested * for_trees
+    fragment *= 1.0 + mind.fragment_late * plan.stage
     plan.fragment = int(POINT * fragment / (1.0 + mind.hoard * seat.fragments))
     plan.varan = int(POINT * mind.varan * for_trees * (1.0 + plan.focus[FLOWERS] * mind.company_for_flowers))
     fire_threat = 0

@@ -1,0 +1,46 @@
+import json
+import logging
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from lfsim.scripts.cli import execute
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    """Every test works in an empty folder of its own."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(capsys, caplog):
+    """Run a command line in this process. Words after the first are not split."""
+
+    def run(line, *more):
+        caplog.clear()
+        with caplog.at_level(logging.INFO, "lfsim"):
+            status = execute([*line.split(), *map(str, more)])
+        out, err = capsys.readouterr()
+        return Outcome(status, out, err + "\n".join(caplog.messages))
+
+    return run

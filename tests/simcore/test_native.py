@@ -1,0 +1,100 @@
+"""Compiled code means what its Python means, and is never stale."""
+
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from lfsim.simcore.engine.state import Prices, Totals
+from lfsim.simcore.native import primitives as p
+from lfsim.simcore.native.compiling import Entry
+from lfsim.simcore.native.primitives import copy_bytes
+from lfsim.simcore.native.records import Record, record, size_of
+from lfsim.strategies.heuristic.weights import ByTotal, Ranked
+from tests.playing import ROOT, environment
+
+
+@record
+class Rows(Record):
+    one: Totals
+    other: Totals
+    tops: Totals
+    clamped: Totals
+    prices: Prices
+    values: Ranked
+    offers: ByTotal
+    best: ByTotal
+
+
+def use_every_primitive(rows: Rows, bits: int, small: int) -> int:
+    p.add(rows.one, rows.other)
+    p.subtract(rows.other, rows.tops)
+    p.clamped_sum(rows.clamped, rows.one, rows.other, rows.tops)
+    p.running_max(rows.best, rows.offers, small, small & 7)
+    p.four_dots(rows.values, 4, rows.tops, rows.one, rows.other, rows.clamped, rows.tops)
+    mixed = (
+        p.scramble(bits)
+        ^ p.fold_product(bits, small)
+        ^ p.nth_bit(bits, p.count_bits(bits) >> 1)
+        ^ p.lowest_bit(bits) << 8
+    )
+    mixed ^= (
+        p.slots_at_most(rows.prices, small)
+        ^ p.slots_equal(rows.prices, small) << 3
+        ^ p.slots_above_zero(rows.values) << 7
+    )
+    return mixed ^ p.highest(rows.values, bits) ^ p.dot(rows.one, rows.other) << 9
+
+
+def test_each_primitive_compiles_to_what_its_python_says(monkeypatch, here):
+    monkeypatch.setattr("lfsim.simcore.native.compiling.cache_folder", lambda: here)
+    compiled, generator = Entry(use_every_primitive, "a test"), random.Random(1)
+    for _ in range(300):
+        rows, twin = Rows(), Rows()
+        for name in ("one", "other", "tops", "prices", "values", "offers"):
+            row = getattr(rows, name)
+            row[:] = [generator.randint(0 if name == "tops" else -100, 100) for _ in row]
+        copy_bytes(twin, rows, size_of(Rows))
+        numbers = (
+            generator.getrandbits(generator.choice([12, 32])) | 1 << generator.randrange(12),
+            generator.randint(-100, 100),
+        )
+        assert compiled(rows, *numbers) == use_every_primitive(twin, *numbers)
+        assert bytes(rows) == bytes(twin)
+
+
+PROBE = """
+from lfsim.simcore.native.compiling import Entry
+from lfsim.simcore.probe import probe
+import logging, sys
+logging.basicConfig(level=logging.INFO, stream=sys.stdout, format="compiled")
+print(Entry(probe, "a probe")(5))
+"""
+
+
+def test_an_edit_to_a_callee_in_another_file_is_never_missed_and_no_folder_need_be_writable(here):
+    for package in ("lfsim", "simcore", "strategies"):
+        shutil.copytree(ROOT / package, Path("copy", package), ignore=shutil.ignore_patterns("__pycache__"))
+    Path("copy/simcore/probe.py").write_text(
+        "from lfsim.simcore.engine.actions import next_rock\ndef probe(rock: int) -> int:\n    return next_rock(rock)\n"
+    )
+
+    def probe(cache):
+        settings = environment(PYTHONPATH="copy", LFSIM_CACHE=cache, PYTHONDONTWRITEBYTECODE="1")
+        return subprocess.run(
+            [sys.executable, "-c", PROBE], env=settings, capture_output=True, text=True
+        ).stdout.split()
+
+    files = set(Path("copy").rglob("*"))
+    assert probe("cache") == ["compiled", "6"]
+    assert probe("cache") == ["6"]
+    callee = Path("copy/simcore/engine/actions.py")
+    callee.write_text(callee.read_text().replace("return rock + 1 if", "return rock + 2 if"))
+    assert probe("cache") == ["compiled", "7"]
+    for index in Path("cache").rglob("*.nb?"):
+        index.write_bytes(b"damaged")
+    assert probe("cache") == ["compiled", "7"]
+    Path("a-file").touch()
+    assert probe("a-file/cache") == ["compiled", "7"]
+    assert set(Path("copy").rglob("*")) == files

@@ -1,0 +1,47 @@
+import ast
+import tomllib
+
+import pytest
+
+from tests.playing import ROOT
+
+ORDER = ["simcore", "strategies", "analysis", "scripts"]
+UNKNOWN_TO = {
+    "simcore": {"pandas", "click", "pyarrow"},
+    "strategies": {"pandas", "click", "pyarrow", "scipy"},
+    "analysis": {"click"},
+    "scripts": {"numba", "scipy"},
+}
+
+
+def imports_of(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), path
+                yield from (
+                    f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".").split(".")
+                    for alias in node.names
+                )
+
+
+@pytest.mark.parametrize("package", ORDER)
+def test_imports_run_one_way(package):
+    imported = list(imports_of(package))
+    assert {name[1] for name in imported if name[0] == "lfsim"} <= set(ORDER[: ORDER.index(package) + 1])
+    assert not {name[0] for name in imported} & (UNKNOWN_TO[package] | set(ORDER))
+
+
+@pytest.mark.parametrize("folder", ["examples", "results"])
+def test_the_examples_and_the_study_use_only_the_public_api(folder):
+    assert {name[1] for name in imports_of(folder) if name[0] == "lfsim" and name[1:]} == {"strategy"}
+
+
+def test_every_package_is_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = [
+        path.parent.relative_to(ROOT).parts
+        for package in ORDER
+        for path in (ROOT / package).rglob("__init__.py")
+    ]
+    assert sorted(listed) == sorted(["lfsim", *(".".join(("lfsim", *parts)) for parts in found)])
