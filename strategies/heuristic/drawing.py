@@ -194,7 +194,6 @@ def _draw_or_stop(mind: Weights, game: Game, finishing: bool) -> int:
         risky += max(first, undone + plan.varan * card[VARANS]) * bust
         safe += first + second & bust - 1
     safe, risky = safe - now * (end - start - busts), risky - now * busts
-    risky += int(POINT * mind.thin) * busts * (seat.deck_size > 0)
     too_risky = (busts > mind.risk * (end - start)) & (seat.fragments == 0)
     return STOP if too_risky | (safe * mind.greed + risky < 0) else DRAW
 

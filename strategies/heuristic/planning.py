@@ -24,7 +24,7 @@ from lfsim.simcore.terms import (
     WIND,
 )
 from lfsim.strategies.heuristic.reach import slack_of, tiles_within
-from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, WIN, Outlook, Plan, Weights
+from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, WIN, Outlook, Weights
 
 # A good line holds this many times the usual number of flowers.
 _LUCKY_LINE = 1.35
@@ -183,7 +183,6 @@ def _read_rivals(mind: Weights, game: Game) -> None:
     own.distance[TREES] *= greater(1.0 + mind.shun_trees * plan.heading[TREES], 0.2)
     lead = lesser(greater(0.5 * (nearest - _nearest(own)), -1.0), 1.0)
     plan.blocking = mind.block * (1.0 - mind.race * lead)
-    plan.stage = 2.0 * game.round / (game.round + lesser(nearest, _nearest(own))) - 1.0
     plan.urgency, plan.dryness = 3.0 / (3.0 + nearest), 3.0 / (3.0 + water)
 
 
@@ -200,23 +199,14 @@ def _choose_focus(mind: Weights, game: Game, own: Outlook) -> None:
         plan.blocking = mind.block
         for route in range(3):
             plan.focus[route] = 1.0 if route == mind._route else 0.3 * (1.0 - mind.commitment)
-    scale = POINT * (1.0 + mind.points_late * plan.stage)
-    plan.point[TREES] = int(scale * (mind.any_point + plan.focus[TREES] * mind.tree_point))
-    plan.point[FIRE] = int(scale * (mind.any_point + plan.focus[FIRE] * mind.fire_point))
-    plan.point[FLOWERS] = int(scale * (mind.any_point + plan.focus[FLOWERS] * mind.flower_point))
+    plan.point[TREES] = int(POINT * (mind.any_point + plan.focus[TREES] * mind.tree_point))
+    plan.point[FIRE] = int(POINT * (mind.any_point + plan.focus[FIRE] * mind.fire_point))
+    plan.point[FLOWERS] = int(POINT * (mind.any_point + plan.focus[FLOWERS] * mind.flower_point))
 
 
 @kernel
 def _weigh(weights: Totals, element: int, points: float) -> None:
     weights[element] = int(greater(lesser(points * POINT, 32000.0), -32000.0))
-
-
-@kernel
-def _shade(plan: Plan, element: int, late: float, on_cards: float) -> None:
-    """Adjust an element's weights to the stage of the game."""
-    share = (1.0 + late * plan.stage) / POINT
-    _weigh(plan.tree_weights, element, plan.tree_weights[element] * share)
-    _weigh(plan.card_weights, element, plan.card_weights[element] * share * (1.0 + on_cards))
 
 
 @kernel
@@ -237,11 +227,6 @@ def _weigh_elements(
     ):
         _weigh(plan.tree_weights, element, points * for_trees)
         _weigh(plan.card_weights, element, points * for_cards)
-    if mind._route == ANY_ROUTE:
-        _shade(plan, SUN, mind.sun_late, mind.sun_on_cards)
-        _shade(plan, WATER, mind.water_late, mind.water_on_cards)
-        _shade(plan, PLANT, mind.plant_late, mind.plant_on_cards)
-        _shade(plan, WIND, mind.wind_late, mind.wind_on_cards)
     lasting = focus[FLOWERS] * mind.flower_point + plan.heading[FLOWERS] * mind.flower_against_flowers
     _weigh(plan.tree_weights, FLOWER, mind.flower + lasting)
     _weigh(plan.card_weights, FLOWER, (mind.flower + lasting * mind.flower_card) * (0.5 + 0.5 * own.share))
@@ -259,7 +244,7 @@ def _rank_market(mind: Weights, game: Game, rival_fire: float) -> None:
     earliness = 0.5 - lateness(game, 1)
     feeding = plan.focus[FIRE] * mind.feed_own - rival_fire * mind.feed_rival
     feeding += earliness * mind.feed_first * (plan.focus[FIRE] + rival_fire)
-    feeding += mind.any_card + plan.dryness * mind.scorch - plan.heading[FIRE] * rival_fire * mind.starve
+    feeding += plan.dryness * mind.scorch - plan.heading[FIRE] * rival_fire * mind.starve
     fire, heat, thrift = int(POINT * feeding), int(POINT * mind.feed_heat), int(POINT * mind.thrift)
     width, cards, market = count_bits(rules.level_slots[0]), rules.card_yield, game.market
     for at in range(0, 3 * width, 4):
@@ -336,7 +321,6 @@ def plan_round(mind: Weights, game: Game) -> None:
 
     infested = 4.0 * seat.owned_total[VARANS] / card_count(seat)
     fragment = mind.fragment + mind.fragment_for_varans * infested * for_trees
-    fragment *= 1.0 + mind.fragment_late * plan.stage
     plan.fragment = int(POINT * fragment / (1.0 + mind.hoard * seat.fragments))
     plan.varan = int(POINT * mind.varan * for_trees * (1.0 + plan.focus[FLOWERS] * mind.company_for_flowers))
     fire_threat = 0

@@ -72,7 +72,6 @@ class Plan(Record):
     point: Annotated[list[int], 3]
     tile: Annotated[list[int], 3]  # a victory tile may be stolen back, so it is not worth a point
     danger: Annotated[list[I32], ROCKS]  # the cost of standing where a rival can jump it this round
-    stage: float  # from -1 early in the game to 1 at its end
     fire_tile: int
     varan: int
     fragment: int
@@ -191,22 +190,6 @@ class Weights(Decider):
     flower_against_flowers = Parameter(0.1, 0.0, 1.5, "Worth of taking a flower that a rival is after")
     wind_against_leader = Parameter(1.2, 0.0, 4.0, "Extra worth of wind as a rival nears any goal")
     dodge = Parameter(0.4, 0.0, 3.0, "Cost of standing where a rival's wind, now face up, can jump it")
-    thin = Parameter(
-        0.0, -3.0, 2.0, "Worth of drawing a solitary card out of the deck that next round begins with"
-    )
-    sun_late = Parameter(
-        0.0, -0.9, 0.9, "Share by which sun gains worth late in the game, and loses it early"
-    )
-    water_late = Parameter(0.0, -0.9, 0.9, "The same for water")
-    plant_late = Parameter(0.0, -0.9, 0.9, "The same for plant")
-    wind_late = Parameter(0.0, -0.9, 0.9, "The same for wind")
-    points_late = Parameter(0.0, -0.9, 0.9, "The same for points")
-    fragment_late = Parameter(0.0, -0.9, 0.9, "The same for a fragment")
-    sun_on_cards = Parameter(0.0, -0.9, 1.5, "Share by which sun is worth more on a card than on a tree")
-    water_on_cards = Parameter(0.0, -0.9, 1.5, "The same for water")
-    plant_on_cards = Parameter(0.0, -0.9, 1.5, "The same for plant")
-    wind_on_cards = Parameter(0.0, -0.9, 1.5, "The same for wind")
-    any_card = Parameter(0.0, -2.0, 2.0, "Worth of attracting any card at all")
     foil = Parameter(5.0, 0.0, 20.0, "Worth of taking the one point by which a rival would win this round")
     late_fire = Parameter(
         0.3, 0.0, 1.0, "While drawing, the share of the fire it expects to be gone if it acts last"
