@@ -168,14 +168,12 @@ def _appraise(mind: Weights, game: Game) -> None:
         plan.market_seen, first[ATTRACT] = market, attract_value(mind, game, seat.total[SUN])
         again[ATTRACT] = min(first[ATTRACT], first[ATTRACT] * 5 >> 3)
     first[EXTINGUISH] = extinguish_value(mind, game, seat.total[WATER])
-    again[EXTINGUISH] = first[PLANT] = again[PLANT] = 0
-    if first[EXTINGUISH] and seat.total[WIND] > 0:
-        again[EXTINGUISH] = extinguish_value(mind, game, 2 * seat.total[WATER] - 1) - first[EXTINGUISH]
+    again[EXTINGUISH] = first[EXTINGUISH] * (heat(game) > seat.total[WATER]) * 3 >> 2
+    first[PLANT] = again[PLANT] = 0
     trees = plantable(game, seat)
     if trees:
-        tree = best_tree(mind, game, trees)
-        first[PLANT] = (tree >> CHOICE_BITS) + _planting_reward(mind, game, seat.cells)
-        again[PLANT] = max(highest(plan.tree_rank, trees & ~(1 << (tree & CHOICE))) >> CHOICE_BITS, 0)
+        tree = best_tree(mind, game, trees) >> CHOICE_BITS
+        first[PLANT], again[PLANT] = tree + _planting_reward(mind, game, seat.cells), max(tree, 0) * 3 >> 2
 
 
 @kernel

@@ -97,7 +97,11 @@ def _table_wind(mind: Weights, game: Game) -> None:
     while steps < longest_move(game, seat.forest[WIND] + seat.owned_total[WIND]):
         rock = next_rock(rock)
         if game.spirit_on[rock] != NOBODY:
-            stolen += best_steal(mind, game, game.spirit_on[rock]) >> CHOICE_BITS
+            victim = game.spirit_on[rock]
+            if mind._route == ANY_ROUTE:
+                stolen += best_steal(mind, game, victim) >> CHOICE_BITS
+            else:
+                stolen += plan.tile[mind._route] * (game.seats[victim].tiles[mind._route] > 0)
             continue
         steps += 1
         _offer(mind, steps, stolen + plan.usual_bonus[game.rules.rock_bonus[rock]])
@@ -221,6 +225,11 @@ def choose_draw(mind: Weights, game: Game) -> int:
     busted = seat.total[LONELINESS] >= game.rules.bust_limit
     if last_card(game) == game.rules.varan and game.options >> DISCARD & 1:
         # A varan is a solitary card and nothing else, and this is the one way to be rid of it.
+        return DISCARD
+    if busted and not (
+        game.options >> IGNORE & 1 or plan.finishing or score(seat, FLOWERS) >= game.rules.goal[FLOWERS]
+    ):
+        # A second action is worth a fragment, unless this very line ends the game.
         return DISCARD
     if plan.tabled != game.round:
         _tabulate(mind, game)

@@ -95,11 +95,12 @@ def _note_imminent_wins(game: Game, seat: Seat, outlook: Outlook) -> None:
     """A rival's line, now face up, may show that it has just reached a goal or is about to."""
     goal, acts = game.rules.goal, seat.actions > 0
     trees, fire = goal[TREES] - score(seat, TREES), goal[FIRE] - score(seat, FIRE)
-    outlook.threat[FLOWERS] += _URGENT * (goal[FLOWERS] == score(seat, FLOWERS))
+    outlook.threat[TREES] = outlook.threat[FIRE] = 0
+    outlook.threat[FLOWERS] = _URGENT * (goal[FLOWERS] == score(seat, FLOWERS))
     if 0 <= trees <= acts:
-        outlook.threat[TREES] += _URGENT * (trees == 0 or plantable(game, seat) & ~seat.kinds != 0)
+        outlook.threat[TREES] = _URGENT * (trees == 0 or plantable(game, seat) & ~seat.kinds != 0)
     if 0 <= fire <= acts * fire_tiles(game):
-        outlook.threat[FIRE] += _URGENT * (tiles_within(game, seat.total[WATER]) >= fire)
+        outlook.threat[FIRE] = _URGENT * (tiles_within(game, seat.total[WATER]) >= fire)
 
 
 @kernel
@@ -107,11 +108,9 @@ def _weigh_threats(mind: Weights, outlook: Outlook) -> None:
     """What taking a point from a rival is worth."""
     for route in range(3):
         distance = outlook.distance[route]
-        outlook.threat[route] = 0
-        if distance <= mind._foresight:
-            outlook.threat[route] = int(
-                POINT * mind._plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance))
-            )
+        outlook.threat[route] = int(
+            POINT * mind._plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance))
+        )
 
 
 @subroutine
@@ -196,7 +195,6 @@ def _choose_focus(mind: Weights, game: Game, own: Outlook) -> None:
             steep = closeness * closeness
             plan.focus[route] = closeness + mind.commitment * (steep * steep * steep - closeness)
     else:
-        plan.blocking = mind.block
         for route in range(3):
             plan.focus[route] = 1.0 if route == mind._route else 0.3 * (1.0 - mind.commitment)
     plan.point[TREES] = int(POINT * (mind.any_point + plan.focus[TREES] * mind.tree_point))
@@ -323,9 +321,8 @@ def plan_round(mind: Weights, game: Game) -> None:
     fragment = mind.fragment + mind.fragment_for_varans * infested * for_trees
     plan.fragment = int(POINT * fragment / (1.0 + mind.hoard * seat.fragments))
     plan.varan = int(POINT * mind.varan * for_trees * (1.0 + plan.focus[FLOWERS] * mind.company_for_flowers))
-    fire_threat = 0
-    for step in range(1, game.players):
+    plan.fire_tile = plan.point[FIRE]
+    for step in range(1, game.players * (mind._route == ANY_ROUTE)):
         outlook = plan.outlooks[_seat_after(game, step)]
         _weigh_threats(mind, outlook)
-        fire_threat = max(fire_threat, outlook.threat[FIRE])
-    plan.fire_tile = plan.point[FIRE] + int(mind.deny_fire * fire_threat)
+        plan.fire_tile = max(plan.fire_tile, plan.point[FIRE] + int(mind.deny_fire * outlook.threat[FIRE]))

@@ -100,7 +100,6 @@ class Heuristic(Weights):
 class OneRoute(Heuristic):
     """Minds its own route, and blocks only a rival who is about to win."""
 
-    _foresight = 2.0
     _switched_off = READING
 
 

@@ -118,7 +118,6 @@ class Weights(Decider):
     _plan = Notes(Plan)
     _reads = READS_SEATS
     _route = ANY_ROUTE
-    _foresight = 99.0  # rivals further from winning than this many rounds are left alone
 
     risk = Parameter(0.85, 0.0, 1.0, "The highest chance of a bust it accepts with no fragment to undo it")
     greed = Parameter(0.75, 0.2, 2.5, "Weight on a safe card's gain, for the further draws it allows")
@@ -171,8 +170,9 @@ class Weights(Decider):
     forest_lines = Parameter(1.6, 0.0, 4.0, "Weight on progress toward a column's or row's bonus")
     corners = Parameter(1.4, -0.5, 4.0, "Worth of planting beside an empty corner")
 
-    block = Parameter(1.6, 0.0, 8.0, "Worth of taking a point from a rival one round from winning")
-    deny_fire = Parameter(0.5, 0.0, 2.0, "Share of that for putting out fire before the rival can")
+    deny_fire = Parameter(
+        0.5, 0.0, 2.0, "Worth of putting out a rival's fire, in shares of robbing it of a point"
+    )
     tree_pace = Parameter(1.0, 0.3, 2.2, "Trees points it expects a round, at a plant total of 6")
     fire_pace = Parameter(1.3, 0.4, 3.0, "Fire points it expects a round, at a water total of 5")
     flower_pace = Parameter(0.9, 0.3, 2.5, "Growth in flowers it expects a round, at a sun total of 7")
@@ -189,6 +189,7 @@ class Weights(Decider):
     plant_against_trees = Parameter(0.5, -0.5, 2.0, "Extra worth of plant when a rival heads for trees")
     flower_against_flowers = Parameter(0.1, 0.0, 1.5, "Worth of taking a flower that a rival is after")
     wind_against_leader = Parameter(1.2, 0.0, 4.0, "Extra worth of wind as a rival nears any goal")
+    block = Parameter(1.6, 0.0, 8.0, "Worth of taking a point from a rival one round from winning")
     dodge = Parameter(0.4, 0.0, 3.0, "Cost of standing where a rival's wind, now face up, can jump it")
     foil = Parameter(5.0, 0.0, 20.0, "Worth of taking the one point by which a rival would win this round")
     late_fire = Parameter(
