@@ -128,6 +128,7 @@ def course(groups: Sequence[Group], colours: palette.Colours) -> Contents:
             _ending_charts,
             "The mid-game leader alone has the highest sum of scores halfway through the game.",
         ),
+        (pacing.mean_rounds, "Pacing", "Mean game length", lambda table: [], ""),
         (
             pacing.risk,
             "Risk",

@@ -65,7 +65,7 @@ CHANGES = {
 def test_every_option_changes_play(key):
     # `random` never spends two fragments running, so the chain needs a player who does.
     spender = write_strategy(
-        "def draw(self, game):\n    return DISCARD if game.can(DISCARD) and len(game.line()) > 3 else INHERIT",
+        "def draw(self, game):\n    return DISCARD if game.can(DISCARD) and self.random() < 0.5 else INHERIT",
         base="Random",
     )
     names = [spender, "random", "random", "random"][: int(key[-2]) if key.startswith("start_rocks") else 3]

@@ -68,7 +68,7 @@ PROBE = """
 from lfsim.simcore.native.compiling import Entry
 from lfsim.simcore.probe import probe
 import logging, sys
-logging.basicConfig(level=logging.INFO, stream=sys.stdout, format="compiled")
+logging.basicConfig(level=logging.INFO, stream=sys.stdout, format="compiled%(message).0s")
 print(Entry(probe, "a probe")(5))
 """
 

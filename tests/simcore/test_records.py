@@ -50,7 +50,7 @@ def test_the_transcripts_are_still_what_is_played_and_still_replay():
         ("1 stop", "empty line"),
         ("2 draw bear", "for seat 1 to draw"),
         ("1 draw wolf", "not in its deck"),
-        ("1 draw baer", "Did you mean 'bear'"),
+        ("1 draw bearr", "Did you mean 'bear'"),
         ("1 draw bear; 1 draw bear", "already in the line"),
         ("1 draw bear; 1 discard", "no fragment"),
         ("1 draw bear; 1 draw fox; 1 draw owl; 1 draw bee", "loneliness 3"),
