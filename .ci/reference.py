@@ -42,13 +42,9 @@ def agrees(record: GameRecord, expected: Any) -> bool:
 def worst_error(expected: Any) -> float:
     """The largest difference between random play here and there, in standard errors."""
     with TemporaryDirectory() as folder:
-        found = lfsim.run(
-            ["random"] * expected["players"], games=GAMES, seed=1, summary_only=True, out=folder
-        ).summary
+        found = lfsim.run(["random"] * expected["players"], games=GAMES, seed=1, summary_only=True, out=folder).summary
     rates = [row["win_rate"] for row in found["by_seat"]] + [row["share"] for row in found["by_condition"]]
-    truths = expected["by_seat"] + [
-        expected["by_condition"][row["condition"]] for row in found["by_condition"]
-    ]
+    truths = expected["by_seat"] + [expected["by_condition"][row["condition"]] for row in found["by_condition"]]
     gaps = [(rate - truth) / sqrt(truth * (1 - truth)) for rate, truth in zip(rates, truths, strict=True)]
     gaps.append((found["mean_rounds"] - expected["mean_rounds"]) / expected["rounds_sd"])
     return max(map(abs, gaps)) / sqrt(1 / GAMES + 1 / expected["games"])

@@ -69,9 +69,7 @@ class Results:
 
     def chart(self, name: str, ax: "Axes") -> "Axes":
         """Draw a chart on `ax`, and return `ax`."""
-        _named(
-            (chart for exhibit in self._contents.exhibits for chart in exhibit.charts), name, "chart"
-        ).draw_on(ax)
+        _named((chart for exhibit in self._contents.exhibits for chart in exhibit.charts), name, "chart").draw_on(ax)
         return ax
 
     def games(self) -> pd.DataFrame:
@@ -134,7 +132,7 @@ def run(
         pick_seed() if seed is None else _whole("seed", seed, 0, MAX_SEED),
     )
     workers = None if workers is None else _whole("workers", workers, 1, MAX_WORKERS)
-    in_force, lineup = load_rules(rules and Path(rules), settings), parse_lineup(strategies)
+    in_force, lineup = load_rules(Path(rules) if rules else None, settings), parse_lineup(strategies)
     setups, names = run_setups(in_force, lineup, fixed_seats), [str(one) for one in strategies]
     given = {
         "games": games,
@@ -144,15 +142,10 @@ def run(
         "summary_only": summary_only,
     }
     arguments = "".join(
-        f", {key}={value!r}"
-        for key, value in (given | {"settings": settings}).items()
-        if value or key == "seed"
+        f", {key}={value!r}" for key, value in (given | {"settings": settings}).items() if value or key == "seed"
     )
     # With the command's names for them, `lfsim run --resume` can finish what this call began.
-    options = given | {
-        "strategies": names,
-        "settings": [f"{key}={value}" for key, value in (settings or {}).items()],
-    }
+    options = given | {"strategies": names, "settings": [f"{key}={value}" for key, value in (settings or {}).items()]}
     manifest = Manifest(
         "run",
         seed,

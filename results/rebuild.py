@@ -26,8 +26,7 @@ def _cards(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
     figures.lfsims_own(played[3], "animals", charts / "animals.png", 5.2)
     return {
         kind: pd.concat(
-            [results.table(kind).assign(players=players) for players, results in played.items()],
-            ignore_index=True,
+            [results.table(kind).assign(players=players) for players, results in played.items()], ignore_index=True
         )
         for kind in ("animals", "trees")
     }
@@ -43,9 +42,7 @@ def _retuned(lab: Lab, best: pd.DataFrame) -> pd.DataFrame:
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--quick", is_flag=True, help="Play a few games of everything, only to see that it runs. Needs --out."
-)
+@click.option("--quick", is_flag=True, help="Play a few games of everything, only to see that it runs. Needs --out.")
 @click.option("--out", type=Path, help="The folder to write to. By default, results/ itself.")
 def main(quick: bool, out: Path | None) -> None:
     if quick and not out:
@@ -59,11 +56,7 @@ def main(quick: bool, out: Path | None) -> None:
         click.echo("Headlines, tournament and cards", err=True)
         tables = {"headlines": headlines.headlines(lab), **_ladder(lab, charts), **_cards(lab, charts)}
         click.echo("Claims", err=True)
-        tables |= {
-            "claims": claims.claims(lab),
-            "gambles": claims.gambles(lab),
-            "seats": claims.seats_apart(lab),
-        }
+        tables |= {"claims": claims.claims(lab), "gambles": claims.gambles(lab), "seats": claims.seats_apart(lab)}
         click.echo("Goals", err=True)
         tables["goals"] = goals.goal_changes(lab)
         tables["best_goals"] = goals.best_changes(lab, tables["goals"])

@@ -92,9 +92,7 @@ def execute(arguments: list[str] | None = None) -> int:
         return BAD_INPUT if isinstance(error, InputError) else CHECK_FAILED
     except OSError as error:
         fix = "Free some space, or check the path and its permissions."
-        tell(
-            f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}. {fix}{way_to_go_on()}"
-        )
+        tell(f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}. {fix}{way_to_go_on()}")
         return BAD_INPUT
 
 

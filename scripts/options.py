@@ -15,9 +15,7 @@ from lfsim.simcore.limits import MAX_GAMES, MAX_PLAYERS, MAX_SEED, MAX_WORKERS, 
 
 Decorator = Callable[[Any], Any]
 _TAKING_SEVERAL = ("--against", "--field")
-_COUNT = re.compile(
-    r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9_]{0,24}[0-9](?:\.[0-9]{1,12})?(?:e\+?[0-9]{1,2})?)\s*([kmbg]?)"
-)
+_COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9_]{0,24}[0-9](?:\.[0-9]{1,12})?(?:e\+?[0-9]{1,2})?)\s*([kmbg]?)")
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
@@ -36,11 +34,7 @@ class Command(click.Command):
             fill_in_from_run(ctx)
         ctx.meta["stdout"] = sys.stdout
         # What a user's strategy prints must not end up inside a JSON document.
-        with (
-            redirect_stdout(sys.stderr)
-            if ctx.params.get("as_json") or ctx.params.get("record")
-            else nullcontext()
-        ):
+        with redirect_stdout(sys.stderr) if ctx.params.get("as_json") or ctx.params.get("record") else nullcontext():
             return super().invoke(ctx)
 
 
@@ -48,7 +42,7 @@ def command(example: str) -> Callable[[Callable[..., Any]], click.Command]:
     return click.command(cls=Command, epilog=f"\b\nExample:\n  {example}")
 
 
-class _Count(click.ParamType):  # type: ignore[type-arg]
+class _Count(click.ParamType):
     name = "n"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
@@ -56,9 +50,7 @@ class _Count(click.ParamType):  # type: ignore[type-arg]
         count = Decimal(re.sub("[,_]", "", match[1])) * _SUFFIXES[match[2]] if match else Decimal(0)
         # 1.000 is one to some people and a thousand to others.
         if not 1 <= count <= MAX_GAMES or count % 1 or re.fullmatch(r"\d+\.\d{3}", str(value)):
-            self.fail(
-                f"'{value}' is not a number of games from 1 to 1e12. Write it as 1000, 1e6, 1_000_000 or 1M."
-            )
+            self.fail(f"'{value}' is not a number of games from 1 to 1e12. Write it as 1000, 1e6, 1_000_000 or 1M.")
         return int(count)
 
 
@@ -86,9 +78,7 @@ def _together(*decorators: Decorator) -> Decorator:
 
 
 strategies_argument = click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
-)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output.")
 seed_option = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="S", help="By default one is picked and printed."
 )
@@ -96,14 +86,12 @@ workers_option = click.option(
     "--workers",
     type=click.IntRange(1, MAX_WORKERS),
     metavar="N",
-    help="Threads. By default, one for each core.",
+    help="Threads that play. By default, one for each core.",
 )
 no_report_option = click.option("--no-report", is_flag=True, help="Skip the charts and the HTML page.")
 rules_options = _together(
     click.option("--rules", metavar="FILE", help="A .toml file of rule changes."),
-    click.option(
-        "--set", "settings", multiple=True, metavar="KEY=VALUE", help="One rule or component value."
-    ),
+    click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="One rule or component value."),
     click.option("--animals", metavar="FILE", help="A CSV or .xlsx table of animal cards."),
     click.option("--trees", metavar="FILE", help="A CSV or .xlsx table of trees."),
 )
@@ -120,14 +108,10 @@ def playing_options(games: str, meaning: str) -> Decorator:
         rules_options,
         click.option("--summary-only", is_flag=True, help="Keep the tallies, but no row for each game."),
         click.option("--out", metavar="DIR", help="The run folder. By default a new one under results/runs."),
-        click.option(
-            "--resume", is_flag=True, help="Go on with the run in --out, or extend it to more --games."
-        ),
+        click.option("--resume", is_flag=True, help="Go on with the run in --out, or extend it to more --games."),
         workers_option,
         click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
-        click.option(
-            "--no-jit", is_flag=True, help="Run .py strategies as plain Python: slowly, with the same games."
-        ),
+        click.option("--no-jit", is_flag=True, help="Run .py strategies as plain Python: slowly, with the same games."),
         no_report_option,
         json_option,
     )

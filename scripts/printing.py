@@ -26,12 +26,7 @@ def say_wrapped(text: str, first: str = "") -> None:
     width, rest = min(shutil.get_terminal_size().columns, 110), " " * len(first)
     say(
         textwrap.fill(
-            text,
-            width,
-            initial_indent=first,
-            subsequent_indent=rest,
-            break_on_hyphens=False,
-            break_long_words=False,
+            text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False, break_long_words=False
         )
     )
 
@@ -44,8 +39,5 @@ def say_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]
     for row in (headings, *rows):
         cells = zip(row, widths, are_numbers, strict=True)
         say(
-            "  "
-            + "  ".join(
-                cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells
-            ).rstrip()
+            "  " + "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells).rstrip()
         )

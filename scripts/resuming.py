@@ -20,9 +20,7 @@ def _command_line(context: click.Context, values: dict[str, Any]) -> str:
     words, options = ["lfsim", str(context.command.name)], []
     for parameter in context.command.params:
         value = values.get(str(parameter.name))
-        items = [
-            str(item) for item in (value if isinstance(value, list | tuple) else [value]) if item is not None
-        ]
+        items = [str(item) for item in (value if isinstance(value, list | tuple) else [value]) if item is not None]
         is_default = context.get_parameter_source(str(parameter.name)) is ParameterSource.DEFAULT
         if isinstance(parameter, click.Argument):
             words += items
@@ -52,9 +50,7 @@ def way_to_go_on() -> str:
 
 def run_folder(out: str, command: str | None) -> Path:
     """`lfsim tune --out best.toml` names the strategy file, and its run folder stands beside that."""
-    return (
-        Path(out).with_suffix(".tuning") if command == "tune" and out.lower().endswith(".toml") else Path(out)
-    )
+    return Path(out).with_suffix(".tuning") if command == "tune" and out.lower().endswith(".toml") else Path(out)
 
 
 def fill_in_from_run(context: click.Context) -> None:

@@ -45,17 +45,14 @@ def say_story(title: str, story: dict[str, Any]) -> None:
             say_wrapped("; ".join(seat["actions"]) or "nothing", "    does  ")
             held = seat["totals"] | {"fragments": seat["fragments"], "rock": seat["rock"]}
             say_wrapped(
-                _counts(held) + f"; takes varans: {seat['new_varans']}" * (seat["new_varans"] > 0),
-                "    has   ",
+                _counts(held) + f"; takes varans: {seat['new_varans']}" * (seat["new_varans"] > 0), "    has   "
             )
         say(f"  Fire left on the circle: {_fire(board)}")
     say(f"\n{ending(story)}")
 
 
 def _say_position(board: dict[str, Any]) -> None:
-    say(
-        f"Round {board['round']}. Seat {board['sacred_tree']} acts first. Fire on the circle: {_fire(board)}."
-    )
+    say(f"Round {board['round']}. Seat {board['sacred_tree']} acts first. Fire on the circle: {_fire(board)}.")
     say_wrapped(", ".join(board["market"]), "Market: ")
     for seat in board["seats"]:
         say(f"Seat {seat['seat']}: {_counts(seat['scores'])}")
@@ -75,13 +72,8 @@ def say_advice(advice: dict[str, Any]) -> None:
     options = advice["options"]
     best_of_kind = {one["option"].split()[0]: one for one in reversed(options)}.values()
     shown = [one for at, one in enumerate(options) if at < _MOST_OPTIONS or one in best_of_kind]
-    rows = [
-        [one["option"], f"{one['games']:,}", percent(one["win_rate"], one["low"], one["high"])]
-        for one in shown
-    ]
-    say_table(
-        f"Seat {advice['seat']} is to choose", ["option", "games", "chance of winning (95% interval)"], rows
-    )
+    rows = [[one["option"], f"{one['games']:,}", percent(one["win_rate"], one["low"], one["high"])] for one in shown]
+    say_table(f"Seat {advice['seat']} is to choose", ["option", "games", "chance of winning (95% interval)"], rows)
     if len(shown) < len(options):
         say(f"  ... and {len(options) - len(shown)} worse options, which --json lists")
     doubt = "" if advice["is_clear"] else " The best is not clearly ahead; more --games may tell."

@@ -42,9 +42,7 @@ def _tune_in_turn(session: Session, players: int, passes: int, games: int, batch
     for turn in range(passes):
         for name in HEURISTICS:
             fields, series = _mixed_field(name, current, players), f"{players}-{turn}-{name}"
-            current[name] = Tuning(current[name], fields, standard_rules(), batch, series=series).search(
-                session, games
-            )
+            current[name] = Tuning(current[name], fields, standard_rules(), batch, series=series).search(session, games)
         click.echo(f"{players} players: pass {turn + 1} of {passes} done.", err=True)
     return current
 
@@ -57,16 +55,11 @@ def _tune_in_turn(session: Session, players: int, passes: int, games: int, batch
 @click.option("--players", multiple=True, default=[2, 3, 4], type=click.IntRange(2, 4))
 @click.option("--workers", type=click.IntRange(1), help="By default, one for each core.")
 @click.option("--out", default=TUNED_FILE, type=Path, help="The file to write.")
-def main(
-    seed: int, passes: int, games: int, batch: int, players: list[int], workers: int | None, out: Path
-) -> None:
+def main(seed: int, passes: int, games: int, batch: int, players: list[int], workers: int | None, out: Path) -> None:
     tuned = json.loads(TUNED_FILE.read_text(encoding="utf-8"))["parameters"]
     manifest = Manifest("tune", seed, games, standard_rules(), [])
     for size in players:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            Session(manifest, Means(Path(folder), workers)) as session,
-        ):
+        with tempfile.TemporaryDirectory() as folder, Session(manifest, Means(Path(folder), workers)) as session:
             for name, player in _tune_in_turn(session, size, passes, games, batch).items():
                 tuned.setdefault(name, {})[str(size)] = dict(player.values)
     made_by = {"seed": seed, "passes": passes, "games": games, "batch": batch}

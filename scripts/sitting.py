@@ -55,9 +55,7 @@ class _ProgressBar:
 def _print(contents: Contents, runs: Sequence[Run]) -> None:
     summary = contents.summary
     if "mean_rounds" in summary:
-        say(
-            f"{summary['games']:,} games of {summary['players']} players, {summary['mean_rounds']:.1f} rounds on average."
-        )
+        say("{games:,} games of {players} players, {mean_rounds:.1f} rounds on average.".format(**summary))
     for exhibit in contents.exhibits:
         if exhibit.is_printed:
             headings, rows = readable(exhibit.table)
@@ -65,9 +63,7 @@ def _print(contents: Contents, runs: Sequence[Run]) -> None:
             if len(rows) > _MOST_ROWS_PRINTED:
                 say(f"  ... and {len(rows) - _MOST_ROWS_PRINTED} more rows in {exhibit.name}.csv")
     say(f"\n{click.style('Findings', bold=True)} (brackets are 95% intervals)")
-    for finding in contents.findings or [
-        "None: these games show no difference that chance could not explain."
-    ]:
+    for finding in contents.findings or ["None: these games show no difference that chance could not explain."]:
         say_wrapped(finding, "  - ")
     say_wrapped(dependence(runs), "  ")
     say()
@@ -117,12 +113,7 @@ class Sitting:
         )
         bar = _ProgressBar(0 if given["resume"] else total, is_wanted=not given["no_jit"])
         means = Means(
-            self.folder,
-            given["workers"],
-            given["scheduler"],
-            not given["no_jit"],
-            given["resume"],
-            bar.update,
+            self.folder, given["workers"], given["scheduler"], not given["no_jit"], given["resume"], bar.update
         )
         with Session(manifest, means) as session:
             resuming.note_way_to_go_on(context)

@@ -95,9 +95,7 @@ class Chunk:
         batch.key, batch.first_game, batch.count_usage = key_of(seed, series), games.start, count_usage
         batch.hiding = max(contestant.reads for contestant in lineup)
         batch.seating_count = len(self.seatings)
-        self._starts = {
-            given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}
-        }
+        self._starts = {given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}}
         for seating, (order, given) in zip(batch.seatings, self.seatings, strict=False):
             seating.start = self._starts[given]
             seating.entrant[: len(order)] = order

@@ -38,9 +38,7 @@ class Parameter(_Declared):
 
     @property
     def kind(self) -> type:
-        return (
-            int if all(isinstance(number, int) for number in (self.default, self.low, self.high)) else float
-        )
+        return int if all(isinstance(number, int) for number in (self.default, self.low, self.high)) else float
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ class Contestant:
     """With `jit` off, the same compiled engine calls a user's methods back as plain Python."""
 
     def __init__(self, player: Player, rules: Rules, players: int, jit: bool = True) -> None:
-        self.name, self.strategy = player.label, player.strategy()
+        strategy: Any = player.strategy()
+        self.name, self.strategy = player.label, strategy
         self.mind = fresh_mind(self.strategy, dict(player.values), rules, players)
         self.reads = self.strategy._reads if is_built_in(self.strategy) else READS_PILES
         self._callbacks: list[Any] = []

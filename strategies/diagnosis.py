@@ -17,9 +17,7 @@ def place_of(function: Callable[..., Any]) -> str:
 
 def raised_at(error: BaseException, filename: str) -> str:
     """An error in words, with the last line of the user's file that it came through."""
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename
-    ]
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename]
     place = f"{filename}, line {lines[-1]}" if lines else filename
     return f"{type(error).__name__}: {error} ({place})"
 
@@ -37,10 +35,8 @@ def _reason(message: str) -> str:
         return "super() is not available. Return INHERIT to take the inherited choice."
     if misuse := re.search(r">>> (.*)", message):
         return f"this cannot be done in compiled code: {misuse[1][:200]}."
-    lines = [
-        line.strip() for line in message.splitlines() if line.strip() and not line.strip().startswith(_NOISE)
-    ]
-    return f"{lines[0][:300].rstrip('.')}." if lines else "numba gave no reason."
+    lines = [line.strip() for line in message.splitlines() if line.strip() and not line.strip().startswith(_NOISE)]
+    return f"{lines[0].partition(' Raised from')[0][:300].rstrip('.')}." if lines else "numba gave no reason."
 
 
 def compile_error(error: Exception, method: Callable[..., Any]) -> InputError:

@@ -22,7 +22,7 @@ Method = Callable[..., Any]
 
 def methods_for(cls: type[Decider], decision: str) -> list[tuple[Any, Method]]:
     """Who is asked about a decision, each after the last has answered INHERIT."""
-    chain = [
+    chain: list[tuple[Any, Method]] = [
         (owner, method)
         for owner in cls.__mro__
         for name in (decision, "decide")
@@ -44,9 +44,7 @@ def _built_in(owner: type[Decider], method: Method) -> Entry:
 def _users(cls: type[Decider], method: Method) -> Entry:
     arguments = (type_of(cls._layout_), type_of(view.Game))
     folder = cls._cache_name
-    hook = Entry(
-        method, f"{cls.__name__}.{method.__name__}", arguments, folder, no_cpython_wrapper=True, **CHECKED
-    )
+    hook = Entry(method, f"{cls.__name__}.{method.__name__}", arguments, folder, no_cpython_wrapper=True, **CHECKED)
     try:
         returned = hook.compiled.signature.return_type
     except Exception as error:  # numba raises errors of many kinds
@@ -69,5 +67,5 @@ def hooks_of(cls: type[Decider], address_of_users: Callable[[Method], int]) -> H
 
 
 @cache
-def compiled_hooks(cls: type[Decider]) -> Hooks:
+def compiled_hooks(cls: Any) -> Hooks:
     return hooks_of(cls, lambda method: _users(cls, method).address)

@@ -55,8 +55,7 @@ class Player:
     def described(self, players: int) -> dict[str, Any]:
         strategy, values = self.strategy(), dict(self.settled(players).values)
         parameters = [
-            {"name": name, **asdict(one), "default": values[name]}
-            for name, one in parameters_of(strategy).items()
+            {"name": name, **asdict(one), "default": values[name]} for name, one in parameters_of(strategy).items()
         ]
         return {
             "name": self.label,
@@ -73,9 +72,7 @@ class Player:
 
     def to_toml(self, folder: Path, comment: str) -> str:
         """A strategy file, to be saved in `folder`."""
-        strategy = (
-            f"{Path(os.path.relpath(self.path, folder)).as_posix()}:{self.name}" if self.source else self.name
-        )
+        strategy = f"{Path(os.path.relpath(self.path, folder)).as_posix()}:{self.name}" if self.source else self.name
         document = {"format": 1, "strategy": strategy, "name": self.label, "parameters": dict(self.values)}
         return "".join(f"# {line}\n" for line in comment.splitlines()) + tomli_w.dumps(document)
 
@@ -113,9 +110,7 @@ def _from_toml(path: Path, seen: tuple[Path, ...]) -> Player:
     base, label = document.pop("strategy", None), document.pop("name", path.stem)
     values = document.pop("parameters", {})
     if not isinstance(base, str) or not isinstance(values, dict):
-        raise InputError(
-            f'{path} needs a line such as strategy = "tree-rush", and then a [parameters] table.'
-        )
+        raise InputError(f'{path} needs a line such as strategy = "tree-rush", and then a [parameters] table.')
     if twice := set(map(fold_key, values)) & set(document):
         raise InputError(f"{path} gives '{twice.pop()}' twice. Keep one.")
     player = _parse(base, path.parent, (*seen, path.resolve()))
@@ -150,11 +145,7 @@ def parse_player(text: str | os.PathLike[str]) -> Player:
     player = _parse(os.fspath(text), Path(), ())
     if not player.label.strip() or not player.label.isprintable():
         raise InputError(f"The name of the strategy in '{text}' must be one line of text.")
-    return (
-        player
-        if len(player.label) <= MAX_LABEL
-        else replace(player, label=player.label[: MAX_LABEL - 1] + "…")
-    )
+    return player if len(player.label) <= MAX_LABEL else replace(player, label=player.label[: MAX_LABEL - 1] + "…")
 
 
 def parse_lineup(texts: Iterable[str | os.PathLike[str]]) -> list[Player]:

@@ -66,9 +66,7 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
 
 
 def _functions(module: ModuleType) -> list[Any]:
-    classes = [
-        one for one in vars(module).values() if inspect.isclass(one) and one.__module__ == module.__name__
-    ]
+    classes = [one for one in vars(module).values() if inspect.isclass(one) and one.__module__ == module.__name__]
     members = [getattr(one, "fget", one) for owner in (module, *classes) for one in vars(owner).values()]
     return [one for one in members if inspect.isfunction(one) and one.__globals__ is vars(module)]
 
@@ -113,9 +111,7 @@ def _frozen_values(module: ModuleType) -> str:
 def _check(cls: type[Decider], used_names: set[str]) -> None:
     for name, member in vars(cls).items():
         if name == "__init__":
-            raise InputError(
-                f"{place_of(member)}: a strategy has no __init__. Declare Parameter or Memory instead."
-            )
+            raise InputError(f"{place_of(member)}: a strategy has no __init__. Declare Parameter or Memory instead.")
         if not inspect.isfunction(member) or name.startswith("_"):
             continue
         if name not in HOOK_NAMES and name not in used_names:
@@ -129,32 +125,21 @@ def _check(cls: type[Decider], used_names: set[str]) -> None:
 def _load(source: str, path: str) -> dict[str, type[Decider]]:
     module = _run(source, path, f"lfsim_plugin_{digest_of(source)}")
     frozen = digest_of(_frozen_values(module))
-    used = {
-        name for code in _codes(compile(source, path, "exec")) if code.co_argcount for name in code.co_names
-    }
+    used = {name for code in _codes(compile(source, path, "exec")) if code.co_argcount for name in code.co_names}
     functions = _functions(module)
     for name, value in list(vars(module).items()):
         if inspect.isfunction(value) and value in functions:
             setattr(module, name, UsersFunction(value))
     found: dict[str, type[Decider]] = {}
     for cls in vars(module).values():
-        if (
-            inspect.isclass(cls)
-            and issubclass(cls, Decider)
-            and not is_built_in(cls)
-            and cls.__name__[0] != "_"
-        ):
+        if inspect.isclass(cls) and issubclass(cls, Decider) and not is_built_in(cls) and cls.__name__[0] != "_":
             _check(cls, used)
             cls._cache_name = f"{module.__name__}-{frozen}-{digest_of(cls.__qualname__)}"
-            name = str(
-                vars(cls).get("name") or fold_name(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__))
-            )
+            name = str(vars(cls).get("name") or fold_name(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)))
             if found.setdefault(name, cls) is not cls:
                 raise InputError(f"{path} has two strategies called '{name}'. Rename one.")
     if not found:
-        raise InputError(
-            f"{path} has no class built on Strategy. `lfsim strategies --new FILE.py` writes one."
-        )
+        raise InputError(f"{path} has no class built on Strategy. `lfsim strategies --new FILE.py` writes one.")
     return found
 
 

@@ -6,7 +6,6 @@ from lfsim.strategies.random_play import Random
 from lfsim.strategies.search import Search
 
 BUILT_IN: dict[str, type[Decider]] = {
-    strategy.name: strategy
-    for strategy in (TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search, Random)
+    strategy.name: strategy for strategy in (TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search, Random)
 }
 NAMED = (TreeRush.name, FireExtinguisher.name, LotusEngine.name)

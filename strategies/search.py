@@ -50,9 +50,7 @@ class Search(Decider):
     name = "search"
     budget = Parameter(600, 10, 1_000_000, "The most games it plays out for one decision")
     doubt = Parameter(0.8, 0.0, 4.0, "Standard errors by which an option must beat adaptive's own choice")
-    margin = Parameter(
-        1.0, 0.0, 5.0, "Weight on the winning margin beside the win, which steadies the estimate"
-    )
+    margin = Parameter(1.0, 0.0, 5.0, "Weight on the winning margin beside the win, which steadies the estimate")
     _policy = Notes(Policy)
 
     def decide(self, game: Game) -> int:

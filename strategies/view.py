@@ -1,6 +1,7 @@
 """The game as a user's strategy reads it. Nothing here changes the game, and seats count from 1."""
 
 import inspect
+from typing import Any
 
 from lfsim.simcore.engine import actions, drawing, scoring, upkeep
 from lfsim.simcore.engine import state as engine
@@ -8,18 +9,7 @@ from lfsim.simcore.engine.step import ILLEGAL, choice_of, option_of
 from lfsim.simcore.native.compiling import Kernel, kernel
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.records import Record, record
-from lfsim.simcore.terms import (
-    BONUS,
-    DRAWING,
-    FLOWER,
-    LONELINESS,
-    LOWEST_FIRE,
-    PLACING,
-    ROCKS,
-    SOLITARY,
-    STEALING,
-    SUN,
-)
+from lfsim.simcore.terms import BONUS, DRAWING, FLOWER, LONELINESS, LOWEST_FIRE, PLACING, ROCKS, SOLITARY, STEALING, SUN
 
 NONE = -1
 _ME = -1000
@@ -213,9 +203,7 @@ class Game(Record):
     def market(self) -> list[int]:
         """The cards face up."""
         game = self._game
-        return [
-            game.market[slot] for slot in range(engine.SLOTS) if game.market_price[slot] != engine.UNAVAILABLE
-        ]
+        return [game.market[slot] for slot in range(engine.SLOTS) if game.market_price[slot] != engine.UNAVAILABLE]
 
     def circle(self) -> list[int]:
         """The value of each fire tile on the circle, lowest first."""
@@ -302,7 +290,7 @@ def _refuse_change(game: Game, name: str, value: object) -> None:
     raise AttributeError(f"'{name}' cannot be changed: a strategy only reads the game")
 
 
-MEMBERS = {
+MEMBERS: dict[str, Any] = {
     name: getattr(member, "fget", member)
     for name, member in vars(Game).items()
     if not name.startswith("_") and (inspect.isfunction(member) or isinstance(member, property))

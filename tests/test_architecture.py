@@ -20,8 +20,7 @@ def imports_of(folder):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 assert not getattr(node, "level", 0), path
                 yield from (
-                    f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".").split(".")
-                    for alias in node.names
+                    f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".").split(".") for alias in node.names
                 )
 
 
@@ -39,9 +38,5 @@ def test_the_examples_and_the_study_use_only_the_public_api(folder):
 
 def test_every_package_is_installed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = [
-        path.parent.relative_to(ROOT).parts
-        for package in ORDER
-        for path in (ROOT / package).rglob("__init__.py")
-    ]
+    found = [path.parent.relative_to(ROOT).parts for package in ORDER for path in (ROOT / package).rglob("__init__.py")]
     assert sorted(listed) == sorted(["lfsim", *(".".join(("lfsim", *parts)) for parts in found)])

@@ -36,10 +36,14 @@ def run_line(cli, line):
         Path(target.split()[0]).write_text(outcome.out, encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))], ids=lambda page: page.name
+)
 def test_what_a_page_shows_works(cli, page):
     ran = 0
-    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL):
+    for language, block in re.findall(
+        r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
+    ):
         if saved_as := re.match(r"# (\S+\.\w+)\n", block):
             Path(saved_as[1]).write_text(block, encoding="utf-8")
         elif language == "python":

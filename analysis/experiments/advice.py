@@ -44,9 +44,7 @@ def advise(position: Position, games: int, seed: int, workers: int) -> dict[str,
     if game.decision == GAME_OVER:
         raise InputError("That game is over. Cut the record's events at the decision you want advice on.")
     if game.decision >= REVEALING:
-        raise InputError(
-            "The record stops at the end of a round. Add its last events and the `reveal` events."
-        )
+        raise InputError("The record stops at the end of a round. Add its last events and the `reveal` events.")
     said = "" if game.decision in (DRAWING, ACTING, BONUS) else DECISION_NAMES[game.decision]
     options, rollouts, key = (
         list(_options(position, said)),
@@ -62,9 +60,7 @@ def advise(position: Position, games: int, seed: int, workers: int) -> dict[str,
     pool = ThreadPoolExecutor(workers)
     try:
         for text, start, option in options:
-            wins = sum(
-                pool.map(wins_of, ((start, option, first) for first in range(0, games, _GAMES_AT_ONCE)))
-            )
+            wins = sum(pool.map(wins_of, ((start, option, first) for first in range(0, games, _GAMES_AT_ONCE))))
             rated.append({"option": text, **rate_of(wins, games)})
     finally:
         pool.shutdown(cancel_futures=True)

@@ -37,17 +37,12 @@ def looks(limit: int) -> Iterator[int]:
     yield limit
 
 
-def play_comparison(
-    session: Session, setups: Sequence[Setup], alpha: float, beta: float, smallest: float
-) -> None:
+def play_comparison(session: Session, setups: Sequence[Setup], alpha: float, beta: float, smallest: float) -> None:
     # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
     test, limit = SequentialTest(alpha, beta, smallest, 1 / len(setups)), session.manifest.games
     effort = max(setup.settled().effort for setup in setups)
     session.manifest.chunk_games = session.manifest.chunk_games or chunk_size(_TYPICAL_GAMES, effort)
-    sides = [
-        (0, setups[0].labels[0]),
-        (1, setups[1].labels[0]) if len(setups) > 1 else (0, setups[0].labels[1]),
-    ]
+    sides = [(0, setups[0].labels[0]), (1, setups[1].labels[0]) if len(setups) > 1 else (0, setups[0].labels[1])]
     for games in looks(limit):
         if games < session.games_begun:
             continue

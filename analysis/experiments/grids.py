@@ -23,19 +23,13 @@ _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 def _values_in(text: str) -> list[str]:
     if not (match := _RANGE.fullmatch(text)):
         if ".." in text or not text.strip():
-            raise InputError(
-                f"'{text}' is neither a value nor a range. Write 10..15, or with a step 0.1..0.9:0.2."
-            )
+            raise InputError(f"'{text}' is neither a value nor a range. Write 10..15, or with a step 0.1..0.9:0.2.")
         return [text.strip()]
     first, last, step = Decimal(match[1]), Decimal(match[2]), Decimal(match[3] or 1)
     if step <= 0 or last < first or (not match[3] and "." in match[1] + match[2]):
-        raise InputError(
-            f"The range {text} must run from low to high, and fractions need a step, as in 0.1..0.9:0.2."
-        )
+        raise InputError(f"The range {text} must run from low to high, and fractions need a step, as in 0.1..0.9:0.2.")
     if (count := int((last - first) / step) + 1) > MAX_SETTINGS:
-        raise InputError(
-            f"The range {text} has {count:,} values; the limit is {MAX_SETTINGS}. Take larger steps."
-        )
+        raise InputError(f"The range {text} has {count:,} values; the limit is {MAX_SETTINGS}. Take larger steps.")
     return [str(first + step * at) for at in range(count)]
 
 
@@ -54,22 +48,16 @@ def parse_axes(texts: Sequence[str]) -> dict[str, list[str]]:
 def parameter_in(key: str, player: Player) -> str | None:
     """The parameter of this player that a key such as `tree-rush.risk` names."""
     match = re.fullmatch(r"(.*)[.:]([^.:]+)", key)
-    return (
-        match[2] if match and fold_key(match[1]) in (fold_key(player.label), fold_key(player.name)) else None
-    )
+    return match[2] if match and fold_key(match[1]) in (fold_key(player.label), fold_key(player.name)) else None
 
 
 def _changed(setup: Setup, key: str, value: str) -> Setup:
     named = [parameter_in(key, player) for player in setup.lineup]
     if not any(named):
         if re.search("[.:]", key) and fold_key(key.partition(".")[0]) not in ("animals", "trees"):
-            raise InputError(
-                f"'{key}' names no seated strategy. Those seated are: {', '.join(setup.labels)}."
-            )
+            raise InputError(f"'{key}' names no seated strategy. Those seated are: {', '.join(setup.labels)}.")
         return replace(setup, rules=setup.rules.changed({key: value}))
-    lineup = (
-        one.with_values({name: value}) if name else one for one, name in zip(setup.lineup, named, strict=True)
-    )
+    lineup = (one.with_values({name: value}) if name else one for one, name in zip(setup.lineup, named, strict=True))
     return replace(setup, lineup=tuple(lineup))
 
 

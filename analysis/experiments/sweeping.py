@@ -26,16 +26,12 @@ def tunings_at(setup: Setup, table: int, varied: Iterable[str]) -> list[Tuning]:
         is_slow = replace(setup, lineup=(player.settled(setup.players),)).effort > 1
         if names and not is_slow and setup.lineup.index(player) == place:
             field = setup.lineup[:place] + setup.lineup[place + 1 :]
-            tunings.append(
-                Tuning(player, [field], setup.rules, RETUNE_BATCH, names, f"retune/{table}/{place}")
-            )
+            tunings.append(Tuning(player, [field], setup.rules, RETUNE_BATCH, names, f"retune/{table}/{place}"))
     return tunings
 
 
 def _retuned(session: Session, setup: Setup, table: int, varied: Iterable[str], games: int) -> Setup:
-    tuned: dict[Player, Player] = {
-        one.player: one.search(session, games) for one in tunings_at(setup, table, varied)
-    }
+    tuned: dict[Player, Player] = {one.player: one.search(session, games) for one in tunings_at(setup, table, varied)}
     return replace(setup, lineup=tuple(tuned.get(player, player) for player in setup.lineup))
 
 
@@ -50,12 +46,7 @@ def play_sweep(session: Session, grid: Grid, even: str, tune_games: int) -> None
     found = [evenness(*pair)["unevenness"] for pair in zip(setups, session.play(setups), strict=True)]
     setting, best = min(grid.cells, key=lambda cell: found[cell[1]])
     # The best of many settings looks better than it is, so it is measured again on games of its own.
-    again = [
-        replace(setups[table], series=f"fresh/{setups[table].series}") for table in dict.fromkeys((best, 0))
-    ]
-    fresh = [
-        evenness(*pair)
-        for pair in zip(again, session.trial("fresh", again, session.manifest.games), strict=True)
-    ]
+    again = [replace(setups[table], series=f"fresh/{setups[table].series}") for table in dict.fromkeys((best, 0))]
+    fresh = [evenness(*pair) for pair in zip(again, session.trial("fresh", again, session.manifest.games), strict=True)]
     most_even = {"set": setting, "table": best, "in": even, "fresh": fresh[0], "fresh_baseline": fresh[-1]}
     session.conclude({"most_even": most_even | {"confirmed": fresh[0]["high"] < fresh[-1]["low"]}})

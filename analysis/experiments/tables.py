@@ -28,10 +28,7 @@ def tournament_setups(rules: Rules, entrants: Sequence[Player], sizes: Sequence[
     lineups = [lineup for size in sizes for lineup in combinations_with_replacement(entrants, size)]
     labels = [" + ".join(player.label for player in lineup) for lineup in lineups]
     # Series go by name, so that two tournaments with one seed share only the games of equal line-ups.
-    return [
-        Setup(label, rules, lineup, f"tournament/{label}")
-        for label, lineup in zip(labels, lineups, strict=True)
-    ]
+    return [Setup(label, rules, lineup, f"tournament/{label}") for label, lineup in zip(labels, lineups, strict=True)]
 
 
 def card_setups(rules: Rules, lineup: Sequence[Player]) -> list[Setup]:
@@ -41,10 +38,7 @@ def card_setups(rules: Rules, lineup: Sequence[Player]) -> list[Setup]:
     gifts += [Gift("trees", tree.name) for tree in rules.trees]
     return [
         Setup("no gift", rules, tuple(lineup), "cards", count_usage=True),
-        *(
-            Setup(gift.name, rules, tuple(lineup), f"cards/{gift.table}/{gift.name}", gift=gift)
-            for gift in gifts
-        ),
+        *(Setup(gift.name, rules, tuple(lineup), f"cards/{gift.table}/{gift.name}", gift=gift) for gift in gifts),
     ]
 
 

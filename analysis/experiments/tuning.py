@@ -30,9 +30,7 @@ def fields_of(against: Sequence[Player], players: int | None) -> list[tuple[Play
     """Without a number of players, the one table of those named; else every way to fill the other seats."""
     if players is None:
         if len(against) > 3:
-            raise InputError(
-                f"{len(against)} opponents do not fit one table. Add --players to meet them in turn."
-            )
+            raise InputError(f"{len(against)} opponents do not fit one table. Add --players to meet them in turn.")
         return [tuple(against)]
     return list(combinations_with_replacement(dict.fromkeys(against), players - 1))
 
@@ -55,9 +53,7 @@ class Tuning:
                 raise InputError(f"{self.player.name} has no parameter '{name}'. {suggestion(name, known)}")
         declared = {name: known[name] for name in self.names or own_parameters(strategy)}
         if not (movable := {name: one for name, one in declared.items() if one.low < one.high}):
-            raise InputError(
-                f"{self.player.name} has no parameters to tune. Declare some with Parameter(...)."
-            )
+            raise InputError(f"{self.player.name} has no parameters to tune. Declare some with Parameter(...).")
         return movable
 
     @property
@@ -82,9 +78,7 @@ class Tuning:
         values = dict(self.player.values)
         for (name, one), share in zip(declared.items(), point, strict=False):
             value = one.low + (one.high - one.low) * min(max(float(share), 0.0), 1.0)
-            values[name] = (
-                round(value) if one.kind is int else min(max(float(f"{value:.4g}"), one.low), one.high)
-            )
+            values[name] = round(value) if one.kind is int else min(max(float(f"{value:.4g}"), one.low), one.high)
         return replace(self.player, values=tuple(sorted(values.items())))
 
     def _setups(self, candidate: Player, fields: Sequence[tuple[Player, ...]], series: str) -> list[Setup]:
@@ -98,9 +92,7 @@ class Tuning:
         route, label = getattr(self.player.strategy(), "_route", -1), sample.setup.labels[0]
         if route < 0:
             return sample.wins_of(label)
-        return OFF_ROUTE_WIN * sample.wins_of(label) + (1 - OFF_ROUTE_WIN) * sample.wins_of(
-            label, ROUTE_NAMES[route]
-        )
+        return OFF_ROUTE_WIN * sample.wins_of(label) + (1 - OFF_ROUTE_WIN) * sample.wins_of(label, ROUTE_NAMES[route])
 
     def _strategy(self, seed: int, declared: dict[str, Parameter]) -> Any:
         with warnings.catch_warnings(action="ignore"):
@@ -126,10 +118,7 @@ class Tuning:
     def search(self, session: Session, games: int) -> Player:
         """The mean of the last generations, which is steadier than any candidate that happened to score best."""
         declared, means = self.declared, []
-        strategy, at_once = (
-            self._strategy(session.seed, declared),
-            min(len(self.fields), _MOST_FIELDS_AT_ONCE),
-        )
+        strategy, at_once = (self._strategy(session.seed, declared), min(len(self.fields), _MOST_FIELDS_AT_ONCE))
         for generation in range(self.generations(games)):
             fields = [
                 self.fields[(generation + turn * len(self.fields) // at_once) % len(self.fields)]
@@ -138,9 +127,7 @@ class Tuning:
             points = strategy.ask()
             # Candidates of one generation meet the same luck, which sharpens their ranking.
             setups = [
-                one
-                for point in points
-                for one in self._setups(self._at(point, declared), fields, f"{generation}")
+                one for point in points for one in self._setups(self._at(point, declared), fields, f"{generation}")
             ]
             name = f"{self.series}-{generation:05d}".replace("/", "-")
             tallies = session.trial(name, setups, max(self.batch // at_once, 1))
@@ -157,13 +144,9 @@ class Tuning:
         for name, player in (("before", self.player), ("after", tuned)):
             setups = self._setups(player, self.fields, f"fresh-{name}")
             tallies = session.trial(f"{self.series}-{name}", setups, each)
-            wins = sum(
-                Sample(one, tally).wins_of(one.labels[0]) for one, tally in zip(setups, tallies, strict=True)
-            )
+            wins = sum(Sample(one, tally).wins_of(one.labels[0]) for one, tally in zip(setups, tallies, strict=True))
             rates[name] = rate_of(wins, total)
-        gain = difference(
-            *([rates[name][key] for key in ("win_rate", "low", "high")] for name in ("after", "before"))
-        )
+        gain = difference(*([rates[name][key] for key in ("win_rate", "low", "high")] for name in ("after", "before")))
         return {**rates, **dict(zip(("gain", "low", "high"), map(float, gain), strict=True))}
 
 

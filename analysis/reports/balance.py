@@ -7,14 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lfsim.analysis.reports import palette
-from lfsim.analysis.reports.contents import (
-    FEWEST_GAMES_FOR_FINDINGS,
-    Contents,
-    Exhibit,
-    rows_of,
-    stacked,
-    within,
-)
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, rows_of, stacked, within
 from lfsim.analysis.reports.drawings import Bars
 from lfsim.analysis.reports.phrases import listed, percent
 from lfsim.analysis.stats import pacing, wins
@@ -49,22 +42,13 @@ class _Verdicts:
         if not group.seats_confounded:
             self._judge("by_strategy", "win_rate", seat_share, lambda row: row["strategy"], group, z)
         self._judge(
-            "by_condition",
-            "share",
-            group.finished_share / 3,
-            lambda row: f"the {row['condition']} goal",
-            group,
-            z,
+            "by_condition", "share", group.finished_share / 3, lambda row: f"the {row['condition']} goal", group, z
         )
         if not group.seats_confounded:
             self._judge("by_seat", "win_rate", seat_share, lambda row: f"seat {int(row['seat'])}", group, z)
 
-    def _judge(
-        self, table: str, value: str, fair: float, name: Callable[[Any], str], group: Group, z: float
-    ) -> None:
-        rows = dict(
-            zip(("most", "least"), _standing_out(group, getattr(wins, table), value, fair, z), strict=True)
-        )
+    def _judge(self, table: str, value: str, fair: float, name: Callable[[Any], str], group: Group, z: float) -> None:
+        rows = dict(zip(("most", "least"), _standing_out(group, getattr(wins, table), value, fair, z), strict=True))
         verb = "decides" if table == "by_condition" else "wins"
         told = [
             f"{name(row)} {verb} {rank}, {percent(row[value], row['low'], row['high'])} of {int(row['games']):,} games"
@@ -114,10 +98,7 @@ def summary_of(group: Group) -> dict[str, Any]:
         "unfinished": pacing.unfinished(group),
         "decisions": sum(count for sample in group.samples for _, count in sample.tally.rows("decisions")),
         "mean_rounds": float(pacing.mean_rounds(group)["mean"].iloc[0]),
-        **{
-            table.__name__: rows_of(table(group))
-            for table in (wins.by_strategy, wins.by_seat, wins.by_condition)
-        },
+        **{table.__name__: rows_of(table(group)) for table in (wins.by_strategy, wins.by_seat, wins.by_condition)},
     }
 
 
@@ -129,8 +110,8 @@ def _warnings(group: Group) -> list[str]:
         )
     if unfinished := pacing.unfinished(group):
         told.append(
-            f"{unfinished:,} of {group.games:,} games were unfinished after round {group.samples[0].setup.rules.round_cap}. "
-            "Nobody won them, and they stay in every denominator."
+            f"{unfinished:,} of {group.games:,} games were unfinished after round "
+            f"{group.samples[0].setup.rules.round_cap}. Nobody won them, and they stay in every denominator."
         )
     return told
 
@@ -201,16 +182,10 @@ def balance(groups: Sequence[Group], colours: palette.Colours, z: float) -> Cont
     exhibits[1].is_printed = False
     summaries = [summary_of(group) for group in groups]
     return Contents(
-        [
-            within(group, groups, told)
-            for group, one in zip(groups, verdicts, strict=True)
-            for told in one.findings
-        ],
+        [within(group, groups, told) for group, one in zip(groups, verdicts, strict=True) for told in one.findings],
         [within(group, groups, told) for group in groups for told in _warnings(group)],
         exhibits,
         summaries[0]
         if len(groups) == 1
-        else {
-            "groups": [{"group": group.label, **one} for group, one in zip(groups, summaries, strict=True)]
-        },
+        else {"groups": [{"group": group.label, **one} for group, one in zip(groups, summaries, strict=True)]},
     )

@@ -17,7 +17,10 @@ _NOTES = {
     "animals": "Worth is the win rate that one seat gains from an extra copy in its first deck.",
     "trees": "Worth is the win rate that one seat gains from an extra tree on b2 at the start.",
 }
-_CAUTION = " Surplus is worth beyond what is usual for the cost. A gift comes earlier than a purchase, and these bots may use it badly."
+_CAUTION = (
+    " Surplus is worth beyond what is usual for the cost."
+    " A gift comes earlier than a purchase, and these bots may use it badly."
+)
 
 
 def _charts(kind: str, table: pd.DataFrame) -> list[Chart]:
@@ -27,11 +30,7 @@ def _charts(kind: str, table: pd.DataFrame) -> list[Chart]:
     if len(outliers):
         title = f"{outliers['name'].iloc[0]} is furthest from its cost: too {outliers['outlier'].iloc[0]}"
     named = (far if len(table) <= _MOST_NAMED else outliers)["name"].head(_MOST_NAMED)
-    return [
-        WorthByCost(f"Cost in {'sun' if kind == 'animals' else 'plant'}", list(named)).chart(
-            kind, title, table
-        )
-    ]
+    return [WorthByCost(f"Cost in {'sun' if kind == 'animals' else 'plant'}", list(named)).chart(kind, title, table)]
 
 
 def _findings(kind: str, table: pd.DataFrame) -> list[str]:
@@ -39,8 +38,7 @@ def _findings(kind: str, table: pd.DataFrame) -> list[str]:
     for side in ("strong", "weak"):
         rows = table[table["outlier"] == side].sort_values("surplus", ascending=side == "weak")
         told = [
-            f"{row.name} {points(row.surplus, row.surplus_low, row.surplus_high)}"
-            for row in rows.head(5).itertuples()
+            f"{row.name} {points(row.surplus, row.surplus_low, row.surplus_high)}" for row in rows.head(5).itertuples()
         ]
         if told:
             more = [f"{len(rows) - len(told)} more"] * (len(rows) > len(told))
@@ -57,9 +55,7 @@ def cards(run: Run) -> Contents:
         table.loc[table["games"] < FEWEST_GAMES_FOR_FINDINGS, "outlier"] = ""
         heading = f"What the {kind} are worth"
         contents.exhibits.append(
-            Exhibit(
-                kind, "Cards and trees", heading, table.copy, partial(_charts, kind), note + _CAUTION, True
-            )
+            Exhibit(kind, "Cards and trees", heading, table.copy, partial(_charts, kind), note + _CAUTION, True)
         )
         contents.findings += _findings(kind, table)
         contents.summary[kind] = table.to_dict("records")

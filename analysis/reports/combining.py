@@ -40,13 +40,9 @@ def _labels(pools: Sequence[_Pool]) -> list[str]:
     """Each says what differs among the pools, and no more."""
     setups = [pool.setup for pool in pools]
     lineups = [
-        ", ".join(sorted({label for sample in pool.samples() for label in sample.setup.labels}))
-        for pool in pools
+        ", ".join(sorted({label for sample in pool.samples() for label in sample.setup.labels})) for pool in pools
     ]
-    sizes, rules = (
-        [f"{setup.players} players" for setup in setups],
-        [setup.rules.summary() for setup in setups],
-    )
+    sizes, rules = ([f"{setup.players} players" for setup in setups], [setup.rules.summary() for setup in setups])
     told = [parts for parts in (sizes, rules) if len(set(parts)) > 1]
     folders = [pool.run.folder for pool in pools]
     for parts in (lineups, [folder.resolve().name for folder in folders], list(map(str, folders))):
@@ -61,9 +57,7 @@ def groups_of(runs: Sequence[Run]) -> tuple[list[Group], list[str]]:
     repeated: dict[str, None] = {}
     for run in runs:
         manifest = run.manifest
-        samples = [
-            Sample(setup, done.tally) for setup, done in zip(manifest.setups, run.store.progress, strict=True)
-        ]
+        samples = [Sample(setup, done.tally) for setup, done in zip(manifest.setups, run.store.progress, strict=True)]
         for players in sorted({sample.setup.players for sample in samples}):
             sized = [sample for sample in samples if sample.setup.players == players]
             # An engine of another build may play other games, so its runs stand apart.
@@ -72,13 +66,7 @@ def groups_of(runs: Sequence[Run]) -> tuple[list[Group], list[str]]:
                 seeds = pools.setdefault(kind, _Pool(run)).tables.setdefault(sample.setup.identity(), {})
                 other = seeds.get((manifest.seed, sample.setup.series), Sample(sample.setup, Tally()))
                 if other.tally.games:
-                    repeated[
-                        f"{run.folder} repeats games of seed {manifest.seed}. They are counted once."
-                    ] = None
-                seeds[manifest.seed, sample.setup.series] = max(
-                    other, sample, key=lambda one: one.tally.games
-                )
+                    repeated[f"{run.folder} repeats games of seed {manifest.seed}. They are counted once."] = None
+                seeds[manifest.seed, sample.setup.series] = max(other, sample, key=lambda one: one.tally.games)
     found = list(pools.values())
-    return [Group(label, pool.samples()) for label, pool in zip(_labels(found), found, strict=True)], list(
-        repeated
-    )
+    return [Group(label, pool.samples()) for label, pool in zip(_labels(found), found, strict=True)], list(repeated)

@@ -42,9 +42,7 @@ def _kept_apart(contents: Contents, run: Run, number: int) -> Contents:
     def renamed(exhibit: Exhibit) -> Exhibit:
         charts = [replace(chart, name=f"run{number}_{chart.name}") for chart in exhibit.charts]
         section = f"{exhibit.section}: {run.folder}"
-        return replace(
-            exhibit, name=f"run{number}_{exhibit.name}", section=section, make_charts=lambda _: charts
-        )
+        return replace(exhibit, name=f"run{number}_{exhibit.name}", section=section, make_charts=lambda _: charts)
 
     findings = [f"In {run.folder}: {finding}" for finding in contents.findings]
     return Contents(

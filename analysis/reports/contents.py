@@ -54,9 +54,7 @@ def stacked(groups: Sequence[Group], table: Callable[[Group], pd.DataFrame]) -> 
     frames = []
     for group in groups:
         frame = table(group)
-        frames.append(
-            frame.assign(group=group.label, players=group.players)[["group", "players", *frame.columns]]
-        )
+        frames.append(frame.assign(group=group.label, players=group.players)[["group", "players", *frame.columns]])
     return pd.concat(frames, ignore_index=True)
 
 

@@ -1,20 +1,14 @@
 """How the games went: their pacing, and the risks taken in them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.contents import (
-    FEWEST_GAMES_FOR_FINDINGS,
-    Contents,
-    Exhibit,
-    stacked,
-    suffix_of,
-    within,
-)
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, stacked, suffix_of, within
 from lfsim.analysis.reports.drawings import Bars, Curves
 from lfsim.analysis.stats import pacing
 from lfsim.analysis.stats.samples import Group
@@ -35,14 +29,10 @@ def _without_tail(table: pd.DataFrame, key: str) -> pd.DataFrame:
 
 def _length_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
     means = stacked(groups, pacing.mean_rounds)["mean"]
-    curves = Curves(
-        "share", "rounds", "group", palette.greys(table["group"]), "Rounds played", "Share of games"
-    )
+    curves = Curves("share", "rounds", "group", palette.greys(table["group"]), "Rounds played", "Share of games")
     return [
         curves.chart(
-            "game_length",
-            f"A game lasts {_span(means, '.1f')} rounds on average",
-            _without_tail(table, "rounds"),
+            "game_length", f"A game lasts {_span(means, '.1f')} rounds on average", _without_tail(table, "rounds")
         )
     ]
 
@@ -55,17 +45,11 @@ def _score_charts(groups: Sequence[Group], colours: palette.Colours, table: pd.D
         typical = round(pacing.mean_rounds(group)["mean"].iloc[0] * 0.75)
         for route in ROUTE_NAMES:
             data = rows[rows["score"] == route]
-            leader = (
-                data[data["round"] == max(min(typical, data["round"].max()), 1)].nlargest(1, "mean").iloc[0]
-            )
-            title = (
-                f"{leader['strategy']} leads on {route} in round {leader['round']}, with {leader['mean']:.1f}"
-            )
+            leader = data[data["round"] == max(min(typical, data["round"].max()), 1)].nlargest(1, "mean").iloc[0]
+            title = f"{leader['strategy']} leads on {route} in round {leader['round']}, with {leader['mean']:.1f}"
             curves = Curves("mean", "round", "strategy", colours, "Round", f"Mean {route} score", unit="")
             charts.append(
-                curves.chart(
-                    f"{route}_by_round{suffix_of(group, groups)}", within(group, groups, title), data
-                )
+                curves.chart(f"{route}_by_round{suffix_of(group, groups)}", within(group, groups, title), data)
             )
     return charts
 
@@ -73,13 +57,9 @@ def _score_charts(groups: Sequence[Group], colours: palette.Colours, table: pd.D
 def _margin_charts(table: pd.DataFrame) -> list[Chart]:
     close = (table["share"] * (table["points_short"] <= 1)).groupby(table["group"]).sum()
     axis = "Points that the nearest rival lacked (0: tie-break)"
-    curves = Curves(
-        "share", "points_short", "group", palette.greys(table["group"]), axis, "Share of finished games"
-    )
+    curves = Curves("share", "points_short", "group", palette.greys(table["group"]), axis, "Share of finished games")
     return [
-        curves.chart(
-            "margins", f"In {_span(close, '.0%')} of finishes a rival is within one point of a goal", table
-        )
+        curves.chart("margins", f"In {_span(close, '.0%')} of finishes a rival is within one point of a goal", table)
     ]
 
 
@@ -101,8 +81,7 @@ def _risk_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
         varans = varans[varans["games"] >= min(FEWEST_GAMES_FOR_FINDINGS, varans["games"].max())]
         title = " and ".join(
             dict.fromkeys(
-                f"{row['win_rate']:.0%} with {row['count']} varans"
-                for _, row in varans.iloc[[0, -1]].iterrows()
+                f"{row['win_rate']:.0%} with {row['count']} varans" for _, row in varans.iloc[[0, -1]].iterrows()
             )
         )
         title = within(group, groups, f"Seats won {title} (association, not cause)")
@@ -111,7 +90,7 @@ def _risk_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
 
 
 def course(groups: Sequence[Group], colours: palette.Colours) -> Contents:
-    parts = (
+    parts: Sequence[tuple[Any, str, str, Callable[[pd.DataFrame], list[Chart]], str]] = (
         (pacing.game_length, "Pacing", "Game length", partial(_length_charts, groups), ""),
         (pacing.margins, "Pacing", "Winning margins", _margin_charts, ""),
         (
@@ -134,7 +113,7 @@ def course(groups: Sequence[Group], colours: palette.Colours) -> Contents:
             "Risk",
             "Busts, fragments and varans beside winning",
             partial(_risk_charts, groups),
-            "This is association, not cause: strategies differ in the risks they take, and long games hold more of everything.",
+            "This is association, not cause: strategies take different risks, and long games hold more of everything.",
         ),
     )
     return Contents(
@@ -142,4 +121,4 @@ def course(groups: Sequence[Group], colours: palette.Colours) -> Contents:
             Exhibit(table.__name__, section, heading, partial(stacked, groups, table), charts, note)
             for table, section, heading, charts, note in parts
         ]
-    )  # type: ignore[arg-type]
+    )

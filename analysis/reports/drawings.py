@@ -32,9 +32,7 @@ def _scale(axis: Any, unit: str) -> None:
     from matplotlib.ticker import FuncFormatter
 
     if unit:
-        axis.set_major_formatter(
-            FuncFormatter(lambda tick, _: f"{round(100 * tick, 6):g}{'%' * (unit == '%')}")
-        )
+        axis.set_major_formatter(FuncFormatter(lambda tick, _: f"{round(100 * tick, 6):g}{'%' * (unit == '%')}"))
 
 
 @dataclass(frozen=True)
@@ -74,18 +72,14 @@ class Bars:
         (places, ticks, height), (value, low, high) = self._places(data), _bounds(data, self.value)
         colours = [self.colours[key] for key in data[self.hue]] if self.hue else palette.NEUTRAL
         bars = ax.barh(places, value, 0.9, color=colours)
-        ax.errorbar(
-            value, places, xerr=_whiskers(value, low, high), fmt="none", ecolor=_INK, elinewidth=1, capsize=2
-        )
+        ax.errorbar(value, places, xerr=_whiskers(value, low, high), fmt="none", ecolor=_INK, elinewidth=1, capsize=2)
         for place, shown in zip(places, value, strict=True):
             text = f"{shown:.1%}" if self.unit else f"{shown:+.0f}"
             ax.text(1.01, place, text, transform=ax.get_yaxis_transform(), va="center", fontsize=9)
         ax.set_yticks([tick[0] for tick in ticks], [tick[1] for tick in ticks])
         for tick_label, (_, _, is_bold) in zip(ax.get_yticklabels(), ticks, strict=True):
             tick_label.set_fontweight("bold" if is_bold else "normal")
-        legend = (
-            dict(zip(map(str, data[self.hue]), bars, strict=True)) if self.hue not in ("", self.label) else {}
-        )
+        legend = dict(zip(map(str, data[self.hue]), bars, strict=True)) if self.hue not in ("", self.label) else {}
         for _, rows in data.reset_index(drop=True).groupby(self.section) if self.fair_share else ():
             span, fair = places[rows.index], 1 / rows["players"].iloc[0]
             (legend["fair share"],) = ax.plot(
@@ -121,22 +115,16 @@ class Curves:
         numbers, words, legend = pd.to_numeric(data[self.x], errors="coerce"), list(data[self.x].unique()), {}
         is_numeric, series = numbers.notna().all(), data[self.hue].nunique()
         placed = data.assign(_x=numbers if is_numeric else data[self.x].map(words.index))
-        for at, ((key, rows), marker) in enumerate(
-            zip(placed.groupby(self.hue, sort=False), cycle(_MARKERS))
-        ):
+        for at, ((key, rows), marker) in enumerate(zip(placed.groupby(self.hue, sort=False), cycle(_MARKERS))):
             rows = rows.sort_values("_x")
-            (value, low, high), style = (
-                _bounds(rows, self.value),
-                {"color": self.colours[key], "marker": marker},
-            )
+            value, low, high = _bounds(rows, self.value)
+            style: dict[str, Any] = {"color": self.colours[key], "marker": marker}
             if is_numeric and len(rows) > 1:
                 ax.fill_between(rows["_x"], low, high, color=style["color"], alpha=0.2, lw=0)
-                (mark,) = ax.plot(rows["_x"], value, ms=4, markevery=1 + len(rows) // 30, **style)
+                mark: Any = ax.plot(rows["_x"], value, ms=4, markevery=1 + len(rows) // 30, **style)[0]
             else:
                 shift = 0 if is_numeric else 0.4 * ((at + 0.5) / series - 0.5)
-                mark = ax.errorbar(
-                    rows["_x"] + shift, value, _whiskers(value, low, high), ls="", capsize=3, **style
-                )
+                mark = ax.errorbar(rows["_x"] + shift, value, _whiskers(value, low, high), ls="", capsize=3, **style)
             legend[f"seat {key}" if self.hue == "seat" else str(key)] = mark
         if not is_numeric:
             ax.set_xticks(range(len(words)), [wrapped(word, max(50 // len(words), 6)) for word in words])
@@ -184,21 +172,16 @@ class HeatMap:
         reach = max(float(np.abs(value - self.middle).max()), 1e-9)
         shades = LinearSegmentedColormap.from_list("", ["#BF812D", "#FFFFFF", "#5A9BD0"])
         edges = (np.arange(len(side) + 1) - 0.5 for side in (columns, rows))
-        ax.pcolormesh(
-            *edges, grid, cmap=shades, vmin=self.middle - reach, vmax=self.middle + reach, ec="white"
-        )
+        ax.pcolormesh(*edges, grid, cmap=shades, vmin=self.middle - reach, vmax=self.middle + reach, ec="white")
         cells = zip(data[self.row], data[self.column], value, (high - low) / 2, strict=True)
         for row, column, shown, half in cells if len(columns) <= 12 and len(rows) <= 22 else ():
             text, size = self._cell_text(shown, half, int(len(columns) < 7)), 9 if len(columns) < 7 else 7.5
             ax.text(columns.index(column), rows.index(row), text, ha="center", va="center", fontsize=size)
         # Columns are numbered after the rows when their names would not fit beneath them.
         is_numbered = is_square and max(map(len, columns)) * len(columns) > 30
-        names = [
-            f"{wrapped(row, _LABEL_WIDTH - 3)}{f' ({at + 1})' * is_numbered}" for at, row in enumerate(rows)
-        ]
+        names = [f"{wrapped(row, _LABEL_WIDTH - 3)}{f' ({at + 1})' * is_numbered}" for at, row in enumerate(rows)]
         heads = [
-            f"({at + 1})" if is_numbered else wrapped(one, max(44 // len(columns), 5))
-            for at, one in enumerate(columns)
+            f"({at + 1})" if is_numbered else wrapped(one, max(44 // len(columns), 5)) for at, one in enumerate(columns)
         ]
         for put, labels, most in ((ax.set_yticks, names, 40), (ax.set_xticks, heads, 13)):
             step = 1 + len(labels) // most
@@ -229,20 +212,12 @@ class WorthByCost:
         data = data.assign(_x=data["cost"] + 0.5 * ((alike.cumcount() + 0.5) / alike.transform("size") - 0.5))
         line = data.sort_values("cost")
         legend: Legend = {
-            "usual for the cost": ax.plot(
-                line["cost"], line["worth"] - line["surplus"], "--", color=_INK, lw=1
-            )[0]
+            "usual for the cost": ax.plot(line["cost"], line["worth"] - line["surplus"], "--", color=_INK, lw=1)[0]
         }
-        for kind, colour, marker in (
-            ("", palette.NEUTRAL, "o"),
-            ("strong", "#0072B2", "^"),
-            ("weak", "#BF812D", "v"),
-        ):
+        for kind, colour, marker in (("", palette.NEUTRAL, "o"), ("strong", "#0072B2", "^"), ("weak", "#BF812D", "v")):
             if len(rows := data[data["outlier"] == kind]):
                 value, low, high = _bounds(rows, "worth")
-                mark = ax.errorbar(
-                    rows["_x"], value, _whiskers(value, low, high), fmt=marker, color=colour, ms=5, lw=1
-                )
+                mark = ax.errorbar(rows["_x"], value, _whiskers(value, low, high), fmt=marker, color=colour, ms=5, lw=1)
                 legend |= {f"{kind} outlier": mark} if kind else {}
         ax.margins(x=0.08)
         self._name(ax, data)
@@ -254,17 +229,11 @@ class WorthByCost:
 
     def _name(self, ax: "Axes", data: pd.DataFrame) -> None:
         """Each name goes beside its point, or as little below it as keeps names apart."""
-        width, height, taken = (
-            float(np.ptp(ax.get_xlim())),
-            float(np.ptp(ax.get_ylim())),
-            list[tuple[float, float]](),
-        )
+        width, height, taken = (float(np.ptp(ax.get_xlim())), float(np.ptp(ax.get_ylim())), list[tuple[float, float]]())
         for row in data[data["name"].isin(self.named)].to_dict("records"):
             x, y, side = row["_x"], row["worth"], -1 if row["_x"] > ax.get_xlim()[1] - 0.2 * width else 1
             middle = x + side * 0.1 * width
-            while any(
-                abs(middle - at) < 0.19 * width and abs(y - level) < 0.036 * height for at, level in taken
-            ):
+            while any(abs(middle - at) < 0.19 * width and abs(y - level) < 0.036 * height for at, level in taken):
                 y -= 0.012 * height
             taken.append((middle, y))
             leader = {"arrowstyle": "-", "lw": 0.4, "relpos": (side < 0, 0.5)} if y != row["worth"] else None

@@ -19,6 +19,4 @@ def render(template: str, **values: Any) -> str:
     )
     pages.filters["thousands"] = "{:,}".format
     rocks = [ACTION_NAMES[bonus] for bonus in ROCK_BONUS]
-    return pages.get_template(template).render(
-        colours=palette.CONDITIONS, cells=CELL_NAMES, rocks=rocks, **values
-    )
+    return pages.get_template(template).render(colours=palette.CONDITIONS, cells=CELL_NAMES, rocks=rocks, **values)

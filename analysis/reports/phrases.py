@@ -1,6 +1,7 @@
 """Numbers in words, the same on a terminal and on a page."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -31,17 +32,21 @@ def listed(items: Sequence[object]) -> str:
 
 
 _RATES = ("win_rate", "share", "weight", "against_mix", "offered", "taken", "unevenness")
-_FORMATS: dict[str, Callable[[float, float, float], str]] = {
+_GAPS = ("difference", "worth", "surplus")
+_Form = Callable[[float, float, float], str]
+_FORMATS: dict[str, _Form] = {
     **dict.fromkeys(_RATES, percent),
-    **dict.fromkeys(("difference", "worth", "surplus"), lambda *bounds: points(*bounds, unit="")),  # type: ignore[misc]
-    "rating": lambda *bounds: number(*bounds, form="+.0f"),  # type: ignore[misc]
+    **dict.fromkeys(_GAPS, partial(points, unit="")),
+    "rating": partial(number, form="+.0f"),
     "mean": number,
 }
 
 
 def _plain(value: Any, column: str) -> str:
-    if isinstance(value, str | bool):
-        return {True: "yes", False: "no"}.get(value, str(value))  # type: ignore[call-overload]
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return value
     return f"{value:,.1f}" if column.endswith("wins") else f"{value:,}"
 
 
@@ -56,8 +61,8 @@ def readable(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
         if name in _FORMATS:
             form = _FORMATS[name]
             if name == "difference" and "mean" in names:
-                form = lambda *bounds: number(*bounds, form="+.2f")  # type: ignore[misc]  # noqa: E731
-            elif name in ("difference", "worth", "surplus"):
+                form = partial(number, form="+.2f")
+            elif name in _GAPS:
                 heading += ", points"
             columns[heading] = [form(*row) for row in table[names[at : at + 3]].to_numpy().tolist()]
         else:

@@ -28,9 +28,7 @@ def check_report_folder(folder: Path) -> None:
     held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
     is_ours = held == {PAGE, TABLES} and b'content="lfsim"' in (folder / PAGE).read_bytes()[:500]
     if held and not is_ours:
-        raise InputError(
-            f"{folder} holds other files, and is left as it is. Give --out a new or empty folder."
-        )
+        raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new or empty folder.")
 
 
 def _write(path: Path, data: bytes | str) -> None:
@@ -41,9 +39,7 @@ def _write(path: Path, data: bytes | str) -> None:
 def save_table(table: pd.DataFrame, path: Path) -> None:
     texts = {name: table[name].map(as_csv_text) for name in table.select_dtypes(exclude=["number", "bool"])}
     text = (
-        table.assign(**texts)
-        .rename(columns=as_csv_text)
-        .to_csv(index=False, float_format="%.10g", lineterminator="\n")
+        table.assign(**texts).rename(columns=as_csv_text).to_csv(index=False, float_format="%.10g", lineterminator="\n")
     )
     # Without the mark, Excel misreads accents.
     _write(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))
@@ -54,11 +50,7 @@ def _save_chart(chart: Chart, folder: Path) -> str:
     from matplotlib import rc_context, style
 
     # A name in a script that the font lacks is drawn as boxes; the tables have it whole.
-    with (
-        warnings.catch_warnings(action="ignore"),
-        style.context("default"),
-        rc_context({"svg.hashsalt": "lfsim"}),
-    ):
+    with warnings.catch_warnings(action="ignore"), style.context("default"), rc_context({"svg.hashsalt": "lfsim"}):
         figure, png, svg = chart.figure(), io.BytesIO(), io.BytesIO()
         figure.savefig(png, format="png", dpi=150, metadata={"Software": None})
         figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
@@ -85,7 +77,8 @@ def save_tables(contents: Contents, folder: Path) -> None:
 def dependence(runs: Sequence[Run]) -> str:
     strategies = dict.fromkeys(player.label for run in runs for player in run.manifest.strategies)
     rules = dict.fromkeys(run.manifest.rules.summary() for run in runs)
-    return f"This holds for {listed(list(strategies))}, under {' or '.join(rules)}. They are bots: people may play otherwise."
+    caution = "They are bots: people may play otherwise."
+    return f"This holds for {listed(list(strategies))}, under {' or '.join(rules)}. {caution}"
 
 
 def save_page(contents: Contents, runs: Sequence[Run], folder: Path) -> Path:

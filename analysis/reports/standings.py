@@ -8,14 +8,7 @@ import pandas as pd
 
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.contents import (
-    FEWEST_GAMES_FOR_FINDINGS,
-    Contents,
-    Exhibit,
-    stacked,
-    suffix_of,
-    within,
-)
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, stacked, suffix_of, within
 from lfsim.analysis.reports.drawings import Bars, HeatMap
 from lfsim.analysis.reports.phrases import listed, percent, points
 from lfsim.analysis.stats import matchups
@@ -41,19 +34,13 @@ def _matchup_charts(groups: Sequence[Group], z: float, table: pd.DataFrame) -> l
         if len(beaten) and _has_enough(group):
             title = f"{beaten.index[0]} beats {beaten.iloc[0]} of its {len(group.strategies) - 1} opponents"
         others = "this opponent" if group.players == 2 else "this opponent in every other seat"
-        heat = HeatMap(
-            "win_rate", "strategy", "opponent", "Win rate (%) of", f"Against {others}", 1 / group.players
-        )
+        heat = HeatMap("win_rate", "strategy", "opponent", "Win rate (%) of", f"Against {others}", 1 / group.players)
         if len(data):
-            charts.append(
-                heat.chart(f"matchups{suffix_of(group, groups)}", within(group, groups, title), data)
-            )
+            charts.append(heat.chart(f"matchups{suffix_of(group, groups)}", within(group, groups, title), data))
     return charts
 
 
-def _rating_charts(
-    groups: Sequence[Group], colours: palette.Colours, z: float, table: pd.DataFrame
-) -> list[Chart]:
+def _rating_charts(groups: Sequence[Group], colours: palette.Colours, z: float, table: pd.DataFrame) -> list[Chart]:
     clear: dict[str, list[str]] = {}
     for group in filter(_has_enough, groups):
         best, *others = ratings(group, z).sort_values("rating", ascending=False).to_dict("records")
@@ -74,9 +61,7 @@ def _mix_charts(colours: palette.Colours, table: pd.DataFrame) -> list[Chart]:
     used = (table["weight"] >= 0.01).groupby(table["group"]).sum()
     counts = " to ".join(dict.fromkeys(map(str, (used.min(), used.max()))))
     title = f"The estimated equilibrium uses {counts} of the {table['strategy'].nunique()} strategies"
-    return [
-        Bars("weight", "strategy", "Share of the mix", "strategy", colours).chart("equilibrium", title, table)
-    ]
+    return [Bars("weight", "strategy", "Share of the mix", "strategy", colours).chart("equilibrium", title, table)]
 
 
 def _cycle_finding(group: Group, cycle: list[str]) -> str:
@@ -95,9 +80,7 @@ def _mix_finding(mix: pd.DataFrame, gain: dict[str, Any]) -> str:
     return f"The equilibrium plays {listed(parts)}. Leaving it gains {points(gain['gain'], gain['low'], gain['high'])}."
 
 
-def standings(
-    groups: Sequence[Group], all_groups: Sequence[Group], colours: palette.Colours, z: float
-) -> Contents:
+def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: palette.Colours, z: float) -> Contents:
     whole = [group for group in groups if matchups.has_every_line_up(group)]
     mixes = {group.label: equilibrium(group) for group in whole}
     exhibits = [
@@ -118,25 +101,15 @@ def standings(
             "A rating is one number for all opponents. It hides cycles; the matchups show them.",
             is_printed=True,
         ),
-        Exhibit(
-            "fields",
-            "Matchups",
-            "Each strategy against each field",
-            partial(stacked, groups, matchups.fields),
-        ),
+        Exhibit("fields", "Matchups", "Each strategy against each field", partial(stacked, groups, matchups.fields)),
     ]
     if whole:
         table = partial(stacked, whole, lambda group: mixes[group.label][0])
         note = "If every player picks a strategy at random from this mix, none gains by picking otherwise."
         exhibits.insert(
-            2,
-            Exhibit(
-                "equilibrium", "Matchups", "Equilibrium mix", table, partial(_mix_charts, colours), note, True
-            ),
+            2, Exhibit("equilibrium", "Matchups", "Equilibrium mix", table, partial(_mix_charts, colours), note, True)
         )
-    contents = Contents(
-        exhibits=exhibits, summary={one.name: one.table.to_dict("records") for one in exhibits}
-    )
+    contents = Contents(exhibits=exhibits, summary={one.name: one.table.to_dict("records") for one in exhibits})
     contents.summary |= {"cycles": [], "exploitability": []}
     for group in groups:
         cycles, which = (

@@ -10,7 +10,7 @@ from lfsim.analysis.reports.balance import summary_of
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
 from lfsim.analysis.reports.drawings import Bars, Curves, HeatMap
-from lfsim.analysis.reports.phrases import number, percent, points
+from lfsim.analysis.reports.phrases import percent, points
 from lfsim.analysis.runs.stored import Run
 from lfsim.analysis.stats.changes import MEASURES, against_baseline, unevenness
 from lfsim.analysis.stats.intervals import z_for
@@ -33,22 +33,16 @@ def _subject(measure: str, row: Any) -> str:
     if measure == "length":
         return "the length of a game"
     key = row[MEASURES[measure][1]]
-    return {"conditions": f"the share of {key}", "seats": f"seat {key}'s win rate"}.get(
-        measure, f"{key}'s win rate"
-    )
+    return {"conditions": f"the share of {key}", "seats": f"seat {key}'s win rate"}.get(measure, f"{key}'s win rate")
 
 
 class _Sweep:
     def __init__(self, run: Run) -> None:
         manifest = run.manifest
-        samples = [
-            Sample(setup, done.tally) for setup, done in zip(manifest.setups, run.store.progress, strict=True)
-        ]
+        samples = [Sample(setup, done.tally) for setup, done in zip(manifest.setups, run.store.progress, strict=True)]
         self.groups = [Group(sample.setup.label, [sample]) for sample in samples]
         self.cells = [
-            (setting, self.groups[table])
-            for setting, table in manifest.settings["cells"]
-            if self.groups[table].games
+            (setting, self.groups[table]) for setting, table in manifest.settings["cells"] if self.groups[table].games
         ]
         self.axes, self.even = list(manifest.settings["cells"][0][0]), manifest.settings["even"]
         self.baseline, self.most_even = self.groups[0], manifest.result.get("most_even")
@@ -58,8 +52,7 @@ class _Sweep:
     def _stack(self, table: Any) -> pd.DataFrame:
         frames = [(setting, table(group)) for setting, group in self.cells]
         return pd.concat(
-            [frame.assign(**setting)[[*setting, *frame.columns]] for setting, frame in frames],
-            ignore_index=True,
+            [frame.assign(**setting)[[*setting, *frame.columns]] for setting, frame in frames], ignore_index=True
         )
 
     def changes(self, measure: str) -> pd.DataFrame:
@@ -78,12 +71,8 @@ class _Sweep:
         if not len(sure := table[table["differs"]]):
             return None
         row = sure.loc[sure["difference"].abs().idxmax()]
-        bounds = row[["difference", "difference_low", "difference_high"]]
-        size = (
-            number(*bounds, form="+.2f").replace(" ", " rounds ", 1)
-            if measure == "length"
-            else points(*bounds)
-        )  # type: ignore[misc]
+        gap, low, high = row[["difference", "difference_low", "difference_high"]]
+        size = f"{gap:+.2f} rounds ({low:+.2f} to {high:+.2f})" if measure == "length" else points(gap, low, high)
         return f"{_label({key: row[key] for key in self.axes})} moves {_subject(measure, row)} by {size}"
 
     def change_charts(self, measure: str, table: pd.DataFrame) -> list[Chart]:
@@ -96,16 +85,16 @@ class _Sweep:
             )
             title = self.largest_change(measure, table) or f"No setting measurably changes the {measure}"
             return [
-                Curves(
-                    value, self.axes[0], key or "series", colours, self.axes[0], _AXES[measure], unit
-                ).chart(name, title, data)
+                Curves(value, self.axes[0], key or "series", colours, self.axes[0], _AXES[measure], unit).chart(
+                    name, title, data
+                )
             ]
-        charts, heat = [], HeatMap("difference", *self.axes[:2], *self.axes[:2], unit=unit and "points")  # type: ignore[call-arg]
+        down, across = self.axes[:2]
+        charts, heat = [], HeatMap("difference", down, across, down, across, unit=unit and "points")
         parts = [rows for _, rows in table.groupby(key, sort=False)] if key else [table]
         for at, rows in enumerate(parts if len(self.axes) == 2 else ()):
             title = (
-                self.largest_change(measure, rows)
-                or f"No setting measurably changes {_subject(measure, rows.iloc[0])}"
+                self.largest_change(measure, rows) or f"No setting measurably changes {_subject(measure, rows.iloc[0])}"
             )
             charts.append(heat.chart(name + f"_{at + 1}" * bool(key), title, rows))
         return charts
@@ -115,9 +104,7 @@ class _Sweep:
         data = table.assign(setting=labels, group="").nsmallest(_MOST_BARS, "unevenness")
         title = f"{data['setting'].iloc[0]} came out most even in {self.even}"
         return [
-            Bars("unevenness", "setting", "Games that would have to end otherwise").chart(
-                "sweep_evenness", title, data
-            )
+            Bars("unevenness", "setting", "Games that would have to end otherwise").chart("sweep_evenness", title, data)
         ]
 
     def evenness_finding(self) -> list[str]:
@@ -130,9 +117,7 @@ class _Sweep:
         )
         verdict = "confirms it is" if best["confirmed"] else "does not show that it is"
         against = (
-            f", against the baseline's {before}, which {verdict} more even"
-            if best["table"]
-            else ". It is the baseline"
+            f", against the baseline's {before}, which {verdict} more even" if best["table"] else ". It is the baseline"
         )
         return [
             f"The most even setting in {self.even} is {_label(best['set'])}. "
@@ -164,23 +149,10 @@ def sweep(run: Run) -> Contents:
         )
         for measure in MEASURES
     ]
-    largest = [
-        one.largest_change(measure, exhibit.table)
-        for measure, exhibit in zip(MEASURES, exhibits, strict=True)
-    ]
-    note = (
-        "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
-    )
+    largest = [one.largest_change(measure, exhibit.table) for measure, exhibit in zip(MEASURES, exhibits, strict=True)]
+    note = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
     exhibits.append(
-        Exhibit(
-            "sweep_evenness",
-            "Sweep",
-            f"Evenness of {one.even}",
-            one.evenness,
-            one.evenness_charts,
-            note,
-            True,
-        )
+        Exhibit("sweep_evenness", "Sweep", f"Evenness of {one.even}", one.evenness, one.evenness_charts, note, True)
     )
     unfinished = [
         f"With {_label(setting)}, {count:,} of {group.games:,} games were unfinished. They stay in every denominator."

@@ -36,15 +36,13 @@ def comparison(run: Run) -> Contents:
     }[result["verdict"]]
     finding = (
         f"{title}: the difference is {points(result['difference'], result['low'], result['high'])} after "
-        f"{result['a']['games']:,} games. The test names a false winner at most {100 * test['alpha']:g}% of the time, and "
-        f"dismisses a difference of {100 * test['smallest']:g} points or more at most {100 * test['beta']:g}% of the time."
+        f"{result['a']['games']:,} games. The test names a false winner at most {100 * test['alpha']:g}% of the "
+        f"time, and dismisses a difference of {100 * test['smallest']:g}% or more at most "
+        f"{100 * test['beta']:g}% of the time."
     )
     note = "The difference's interval allows for stopping early. The two rates' own intervals do not."
     return Contents(
-        [finding],
-        [],
-        [_two_rates("comparison", title, [result["a"], result["b"]], note)],
-        test | _without_mark(result),
+        [finding], [], [_two_rates("comparison", title, [result["a"], result["b"]], note)], test | _without_mark(result)
     )
 
 

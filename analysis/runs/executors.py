@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import Any
 
-from lfsim.analysis.runs.tasks import Brake, Result, Task, build, play_task
+from lfsim.analysis.runs.tasks import Gate, Result, Task, build, play_task
 from lfsim.simcore.errors import InputError
 
 _CONNECT_SECONDS, _WORKER_WAIT_SECONDS = 4, 60
@@ -16,17 +16,18 @@ _log = logging.getLogger("lfsim")
 
 class Threads:
     def __init__(self, workers: int) -> None:
-        self._pool, self._brake, self._workers = ThreadPoolExecutor(workers), Brake(), workers
+        # Spare threads wait at the gate, so the next chunk plays while the last is tallied and encoded.
+        self._pool, self._gate, self._workers = ThreadPoolExecutor(2 * workers), Gate(workers), workers
 
     def submit(self, task: Task) -> Future[Result | None]:
-        return self._pool.submit(play_task, task, self._brake)
+        return self._pool.submit(play_task, task, self._gate)
 
     def room(self) -> int:
         """How many chunks may be in flight: enough that no worker waits while a result is stored."""
-        return 2 * self._workers
+        return 2 * self._workers + 1
 
     def close(self) -> None:
-        self._brake.pull()
+        self._gate.shut()
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
@@ -41,9 +42,7 @@ def _play_on_worker(task: Task, expected_build: str) -> Result | None:
 def _check_build(worker: str, found: object, expected: str) -> None:
     if found != expected:
         has = f"runs lfsim {found}" if isinstance(found, str) else f"cannot run lfsim ({found})"
-        raise InputError(
-            f"Worker {worker} {has}, but this is lfsim {expected}. Install the same version on it."
-        )
+        raise InputError(f"Worker {worker} {has}, but this is lfsim {expected}. Install the same version on it.")
 
 
 class Cluster:

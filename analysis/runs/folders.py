@@ -23,13 +23,9 @@ def _is_draft(path: Path) -> bool:
 def _check_free(folder: Path, resume: bool) -> None:
     if (folder / MANIFEST).exists():
         if not resume:
-            raise InputError(
-                f"{folder} already holds a run. Choose another --out, or add --resume to go on with it."
-            )
+            raise InputError(f"{folder} already holds a run. Choose another --out, or add --resume to go on with it.")
     elif any(path.name != _LOCK and not _is_draft(path) for path in folder.iterdir()):
-        raise InputError(
-            f"{folder} holds other files, and is left as it is. Give --out a new or empty folder."
-        )
+        raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new or empty folder.")
 
 
 def claim(folder: Path, resume: bool) -> BaseFileLock:
@@ -41,9 +37,7 @@ def claim(folder: Path, resume: bool) -> BaseFileLock:
             _check_free(folder, resume)
         lock.acquire()
     except Timeout:
-        raise InputError(
-            f"Another lfsim is writing to {folder}. Wait for it, or choose another --out."
-        ) from None
+        raise InputError(f"Another lfsim is writing to {folder}. Wait for it, or choose another --out.") from None
     except OSError as error:
         reason = "it is a file" if folder.is_file() else error.strerror
         raise InputError(f"Cannot write to {folder}: {reason}. Choose another --out.") from None

@@ -35,17 +35,7 @@ class Manifest:
     result: dict[str, Any] = field(default_factory=dict)  # conclusions that the stored tables do not hold
 
     def to_json(self) -> dict[str, Any]:
-        plain = (
-            "command",
-            "seed",
-            "games",
-            "build",
-            "typed",
-            "settings",
-            "summary_only",
-            "chunk_games",
-            "options",
-        )
+        plain = ("command", "seed", "games", "build", "typed", "settings", "summary_only", "chunk_games", "options")
         return {
             "format": 1,
             **{key: getattr(self, key) for key in plain},
@@ -63,9 +53,7 @@ class Manifest:
     def load(folder: Path) -> "Manifest":
         path = folder / MANIFEST
         if not path.is_file():
-            raise InputError(
-                f"{folder} is not a run folder: it has no {MANIFEST}. Give the folder a run wrote."
-            )
+            raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}. Give the folder a run wrote.")
         text = decode(read_bytes(path, _MAX_BYTES), path)
         try:
             data = json.loads(text)
@@ -77,37 +65,24 @@ class Manifest:
                 int(data["games"]),
                 rules,
                 [Player.from_json(player) for player in data["strategies"]],
-                **{
-                    key: data[key]
-                    for key in ("settings", "summary_only", "typed", "options", "build", "result")
-                },
+                **{key: data[key] for key in ("settings", "summary_only", "typed", "options", "build", "result")},
                 setups=list(setups_from_json(data, rules)),
                 chunk_games=int(data["chunk_games"]),
             )
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"{path} is damaged ({error!r:.100}). Restore it, or play the run again."
-            ) from None
+            raise InputError(f"{path} is damaged ({error!r:.100}). Restore it, or play the run again.") from None
 
     def owner_marks(self) -> list[str]:
         """For each table, a mark that its parts carry, so that a part from another run is noticed."""
         data = self.to_json()
-        players = [
-            [player[key] for key in ("label", "name", "values", "source")] for player in data["players"]
-        ]
+        players = [[player[key] for key in ("label", "name", "values", "source")] for player in data["players"]]
         # Only what format 1 has from the start goes in, so that later rule options leave marks alone.
         shared = [self.seed, data["rule_changes"]]
         return [
             digest(
-                [
-                    *shared,
-                    table["series"],
-                    table["set"],
-                    table["fixed_seats"],
-                    [players[at] for at in table["lineup"]],
-                ]
+                [*shared, table["series"], table["set"], table["fixed_seats"], [players[at] for at in table["lineup"]]]
             )
             for table in data["tables"]
         ]
@@ -140,4 +115,5 @@ def player_differences(old: list[Player], new: list[Player]) -> Iterator[str]:
             yield from _changed(dict(was.values), dict(now.values), f"{was.name}'s parameter ")
             if was.source != now.source:
                 yield f"the source of {now.path} has changed"
-    yield from _changed(*({"the line-up": ", ".join(player.label for player in side)} for side in (old, new)))
+    before, after = (", ".join(player.label for player in side) for side in (old, new))
+    yield from _changed({"the line-up": before}, {"the line-up": after})

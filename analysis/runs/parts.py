@@ -24,9 +24,7 @@ def rows_of(played: Played, table: int, games: range, labels: Sequence[str]) -> 
     """The stored columns: one row for each game and seat."""
     columns, players = played.columns, len(labels)
     names = list(dict.fromkeys(labels))
-    seated = np.array(
-        [[names.index(labels[place]) for place in order] for order, _ in played.seatings], np.int8
-    )
+    seated = np.array([[names.index(labels[place]) for place in order] for order, _ in played.seatings], np.int8)
     winners = played.by_seat("won").sum(axis=0, dtype=np.int16)
     met = columns["goals_met"].ravel()
     return {
@@ -42,15 +40,9 @@ def rows_of(played: Played, table: int, games: range, labels: Sequence[str]) -> 
 
 def encode_part(rows: Mapping[str, Any], note: Mapping[str, Any]) -> bytes:
     table, sink = pa.table(rows), pa.BufferOutputStream()
-    table = pa.Table.from_arrays(
-        table.columns, schema=pa.schema(field.with_nullable(False) for field in table.schema)
-    )
+    table = pa.Table.from_arrays(table.columns, schema=pa.schema(field.with_nullable(False) for field in table.schema))
     wide = {"game": "DELTA_BINARY_PACKED", "trace": "PLAIN", "table": "DELTA_BINARY_PACKED"}
-    small = {
-        name: "DELTA_BINARY_PACKED"
-        for name, column in rows.items()
-        if getattr(column, "dtype", 0) == np.int32
-    }
+    small = {name: "DELTA_BINARY_PACKED" for name, column in rows.items() if getattr(column, "dtype", 0) == np.int32}
     with pq.ParquetWriter(
         sink,
         table.schema,

@@ -125,16 +125,11 @@ class Session:
         for stored, asked in zip(manifest.setups, setups, strict=False):
             self._refuse(player_differences(list(stored.lineup), list(asked.lineup)))
         is_resumed = bool(manifest.setups)
-        manifest.setups, manifest.chunk_games = (
-            setups,
-            manifest.chunk_games or self._size(setups, manifest.games),
-        )
+        manifest.setups, manifest.chunk_games = (setups, manifest.chunk_games or self._size(setups, manifest.games))
         store = Store(self.folder, manifest)
         for setup, progress in zip(setups, store.progress, strict=True) if self._is_new_build else ():
             if not plays_alike(setup, self.seed, progress):
-                self._refuse(
-                    [f"the engine's behaviour has changed: lfsim {build()} plays its games differently"]
-                )
+                self._refuse([f"the engine's behaviour has changed: lfsim {build()} plays its games differently"])
         if is_resumed:
             for problem in store.problems() if store.damaged or Manifest.load(self.folder).result else ():
                 _log.warning("%s.", problem)
@@ -151,14 +146,7 @@ class Session:
         self.store = store = self.store or self._open_store(settled)
         manifest.save(self.folder)
         tasks = (
-            Task(
-                setup,
-                table,
-                self.seed,
-                chunk,
-                self.means.jit,
-                "" if manifest.summary_only else store.marks[table],
-            )
+            Task(setup, table, self.seed, chunk, self.means.jit, "" if manifest.summary_only else store.marks[table])
             for table, setup in enumerate(settled)
             for chunk in store.progress[table].missing(manifest.games, manifest.chunk_games)
         )
@@ -169,9 +157,7 @@ class Session:
     def trial(self, name: str, setups: Sequence[Setup], games: int) -> list[Tally]:
         """Play tables whose wins alone are wanted. The wins are noted, so a resumed run need not replay."""
         settled = [setup.settled() for setup in setups]
-        asked = digest(
-            [games, [[setup.series, [player.values for player in setup.lineup]] for setup in settled]]
-        )
+        asked = digest([games, [[setup.series, [player.values for player in setup.lineup]] for setup in settled]])
         path = self.folder / _NOTES / f"{name}.json"
         if noted := self._read_note(path, asked, settled[0]):
             return noted
@@ -205,9 +191,7 @@ class Session:
             return None
         if note["asked"] != asked:
             return None
-        if note["build"] != build() and not plays_alike(
-            first, self.seed, Progress(sample=tuple(note["sample"]))
-        ):
+        if note["build"] != build() and not plays_alike(first, self.seed, Progress(sample=tuple(note["sample"]))):
             self._refuse([f"the engine's behaviour has changed: lfsim {build()} plays its games differently"])
         return [Tally(counts) for counts in note["tallies"]]
 

@@ -45,18 +45,15 @@ class Run:
         if self.is_complete:
             return [f"{problem}, and is left out." for problem in self.store.problems()]
         told = "; ".join(self.store.problems() if self.manifest.result or self.store.damaged else ())
-        return [
-            f"The run in {self.folder} is incomplete: it holds {self.store.games_done:,} of {self.games_planned:,} games"
-            f"{f' ({told})' if told else ''}. Finish it with `lfsim {self.manifest.command} --resume --out {self.folder}`."
-        ]
+        held = f"{self.store.games_done:,} of {self.games_planned:,} games" + f" ({told})" * bool(told)
+        fix = f"Finish it with `lfsim {self.manifest.command} --resume --out {self.folder}`."
+        return [f"The run in {self.folder} is incomplete: it holds {held}. {fix}"]
 
     def replayed(self, table: int, game: int) -> tuple[GameRecord, list[str]]:
         """One game's record and who sat where, if this lfsim plays it as it was played."""
         manifest, games = self.manifest, range(game, game + 1)
         if not 0 <= table < len(manifest.setups):
-            held = (
-                f"Its tables are 0 to {len(manifest.setups) - 1}" if manifest.setups else "It stores no games"
-            )
+            held = f"Its tables are 0 to {len(manifest.setups) - 1}" if manifest.setups else "It stores no games"
             raise InputError(f"{self.folder} has no table {table}. {held}.")
         if not self.store.progress[table].overlaps(games):
             advice = f"Its games are 0 to {manifest.games - 1}." if self.is_complete else self.warnings()[0]
@@ -77,9 +74,7 @@ class Run:
             return manifest.build == build() or plays_alike(setup, manifest.seed, self.store.progress[table])
         paths = (self.folder / GAMES).glob(part_name(table, 0).replace("0" * 13, "*"))
         part = max(
-            path
-            for path in paths
-            if path.name <= part_name(table, games.start) and path not in self.store.damaged
+            path for path in paths if path.name <= part_name(table, games.start) and path not in self.store.damaged
         )
         stored = pq.read_table(part, filters=[("game", "=", games.start)]).to_pydict()
         again = rows_of(played, table, games, setup.labels)

@@ -29,9 +29,7 @@ class Progress:
         done: list[range] = []
         for span in sorted((*self.done, games), key=lambda span: span.start):
             done.append(range(done.pop().start, span.stop) if done and done[-1].stop == span.start else span)
-        return Progress(
-            tuple(done), self.tally + tally, self.sample or (games.start, games.stop, tally.trace)
-        )
+        return Progress(tuple(done), self.tally + tally, self.sample or (games.start, games.stop, tally.trace))
 
     def overlaps(self, games: range) -> bool:
         return any(span.start < games.stop and games.start < span.stop for span in self.done)
@@ -133,8 +131,6 @@ class Store:
                 data = {"format": 1, "owner": self.marks[table], "done": done, "sample": progress.sample}
                 data["tally"] = progress.tally.counts
                 (self.folder / TALLIES).mkdir(exist_ok=True)
-                write_atomically(
-                    self._tally_file(table), json.dumps({**data, "seal": digest(data)}, sort_keys=True)
-                )
+                write_atomically(self._tally_file(table), json.dumps({**data, "seal": digest(data)}, sort_keys=True))
             self._unsaved.remove(table)
         self._save_at = time.monotonic() + 0.5

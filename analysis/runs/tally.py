@@ -39,30 +39,21 @@ class Tally:
 
     def reordered(self, places: Sequence[int]) -> "Tally":
         """The same games, had each place of the line-up been listed at `places[place]`."""
-        moved = Tally(
-            {section: rows for section, rows in self.counts.items() if section not in ("outcome", "scores")}
-        )
+        moved = Tally({section: rows for section, rows in self.counts.items() if section not in ("outcome", "scores")})
         for section, first, end in (("outcome", 0, len(places)), ("scores", 1, 2)):
             rows = self.rows(section)
             moved.put(
                 section,
-                (
-                    ((*row[:first], *(places[at] for at in row[first:end]), *row[end:-1]), row[-1])
-                    for row in rows
-                ),
+                (((*row[:first], *(places[at] for at in row[first:end]), *row[end:-1]), row[-1]) for row in rows),
             )
         return moved
 
     def put(self, section: str, rows: Iterable[tuple[Sequence[int], int]]) -> None:
-        self.counts.setdefault(section, Counter()).update(
-            {",".join(map(str, key)): n for key, n in rows if n}
-        )
+        self.counts.setdefault(section, Counter()).update({",".join(map(str, key)): n for key, n in rows if n})
 
     def rows(self, section: str) -> list[tuple[int, ...]]:
         """Each key of a section, followed by its count, in order."""
-        return sorted(
-            (*map(int, key.split(",")), count) for key, count in self.counts.get(section, {}).items()
-        )
+        return sorted((*map(int, key.split(",")), count) for key, count in self.counts.get(section, {}).items())
 
 
 def _histogram(*columns: Any) -> list[tuple[Sequence[int], int]]:
@@ -95,9 +86,7 @@ def _add_pacing(tally: Tally, played: Played, goals: Sequence[int]) -> None:
     tally.put("ran_out", _histogram(columns["ran_out"][:, 0]))
     led = played.by_seat("led_midgame")
     tally.put("midgame", _histogram(led.max(axis=0), (led & won).max(axis=0), np.sign(winners)))
-    short = np.minimum.reduce(
-        [goal - played.by_seat(route) for goal, route in zip(goals, ROUTE_NAMES, strict=True)]
-    )
+    short = np.minimum.reduce([goal - played.by_seat(route) for goal, route in zip(goals, ROUTE_NAMES, strict=True)])
     nearest = np.where(won, np.int16(2**15 - 1), short.clip(0)).min(axis=0)
     tally.put("margin", _histogram(np.where(winners > 1, 0, nearest)[winners > 0]))
     rounds = played.by_round
@@ -113,9 +102,7 @@ def _add_risk(tally: Tally, played: Played) -> None:
         counted = played.by_seat(name).clip(0, bands[-1]).astype(np.int8)
         for band, (low, high) in enumerate(zip(bands, (*bands[1:], bands[-1] + 1), strict=True)):
             games = np.bincount((both * ((counted >= low) & (counted < high))).sum(axis=0, dtype=np.int8))
-            keys = [
-                (measure, band, *divmod(code, MAX_PLAYERS + 1)) for code in np.flatnonzero(games).tolist()
-            ]
+            keys = [(measure, band, *divmod(code, MAX_PLAYERS + 1)) for code in np.flatnonzero(games).tolist()]
             tally.put("risk", zip(keys, games[games > 0].tolist(), strict=True))
 
 

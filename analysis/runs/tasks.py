@@ -7,7 +7,7 @@ from lfsim.analysis.runs.parts import encode_part, rows_of
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally, tally_of
 from lfsim.simcore import VERSION
-from lfsim.simcore.chunks import Chunk
+from lfsim.simcore.chunks import Chunk, Played
 from lfsim.simcore.native.cache import source_hash
 
 _MOST_GAMES, _FEWEST_GAMES, _CHUNKS_IN_A_RUN = 20_000, 250, 32
@@ -43,38 +43,33 @@ class Result:
     part: bytes | None
 
 
-class Brake:
-    """Stops the chunks that are being played, and any that have yet to start."""
+class Gate:
+    """Lets so many chunks play at once, and stops them all when it is shut."""
 
-    def __init__(self) -> None:
-        self._chunks: dict[int, Chunk] = {}
-        self._is_on = False
+    def __init__(self, places: int) -> None:
+        self._places, self._playing, self._is_shut = threading.Semaphore(places), set[Chunk](), False
 
-    def watch(self, chunk: Chunk) -> None:
-        self._chunks[threading.get_ident()] = chunk
-        if self._is_on:
+    def play(self, chunk: Chunk) -> Played | None:
+        with self._places:
+            self._playing.add(chunk)
+            try:
+                return None if self._is_shut else chunk.play()
+            finally:
+                self._playing.remove(chunk)
+
+    def shut(self) -> None:
+        self._is_shut = True
+        for chunk in list(self._playing):
             chunk.stop()
 
-    def pull(self) -> None:
-        self._is_on = True
-        for chunk in list(self._chunks.values()):
-            chunk.stop()
 
-
-def play_task(task: Task, brake: Brake | None = None) -> Result | None:
-    """None if the brake stopped it."""
+def play_task(task: Task, gate: Gate | None = None) -> Result | None:
+    """None if the gate was shut."""
     chunk = task.setup.chunk(task.seed, task.games, task.jit)
-    if brake:
-        brake.watch(chunk)
-    if (played := chunk.play()) is None:
+    if (played := gate.play(chunk) if gate else chunk.play()) is None:
         return None
     tally, part = tally_of(played, task.setup.rules.goals, task.wins_only), None
     if task.owner:
-        note = {
-            "format": 1,
-            "owner": task.owner,
-            "games": [task.games.start, task.games.stop],
-            "tally": tally.counts,
-        }
+        note = {"format": 1, "owner": task.owner, "games": [task.games.start, task.games.stop], "tally": tally.counts}
         part = encode_part(rows_of(played, task.table, task.games, task.setup.labels), note)
     return Result(task.table, task.games, tally, part)

@@ -34,9 +34,7 @@ def unevenness(measure: str, group: Group) -> dict[str, Any]:
     """
     frame = MEASURES[measure][0](group, Z95)
     shares = frame["wins"] / group.games
-    fair = (
-        frame["seats"] / frame["seats"].sum() if "seats" in frame else pd.Series(1 / len(frame), frame.index)
-    )
+    fair = frame["seats"] / frame["seats"].sum() if "seats" in frame else pd.Series(1 / len(frame), frame.index)
     sets = [list(rows) for size in range(1, len(frame) + 1) for rows in combinations(frame.index, size)]
     due, got = (pd.Series([column[rows].sum() for rows in sets]) for column in (fair, shares))
     low, high = wilson(got.clip(upper=1), group.games, z_for(tests=(len(sets) + 1) // 2))

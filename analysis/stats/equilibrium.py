@@ -38,11 +38,7 @@ class Payoffs:
             {"type": "ineq", "fun": lambda point: point[-1] - self.gains(point[:-1])},
             {"type": "eq", "fun": lambda point: point[:-1].sum() - 1},
         ]
-        for start in (
-            first,
-            *np.eye(size),
-            *np.random.default_rng(0).dirichlet(np.ones(size), _RANDOM_STARTS),
-        ):
+        for start in (first, *np.eye(size), *np.random.default_rng(0).dirichlet(np.ones(size), _RANDOM_STARTS)):
             if self.gains(best).max() < _SOLVED:
                 break
             point, bounds = [*start, self.gains(start).max()], [(0, 1)] * (size + 1)
@@ -90,7 +86,4 @@ def equilibrium(group: Group) -> tuple[pd.DataFrame, dict[str, Any]]:
     }
     margin = z_for(tests=size) * error
     bounds = {"gain": gains.max(), "low": (gains - margin).max(), "high": (gains + margin).max()}
-    return pd.DataFrame(frame), {
-        "games": group.games,
-        **{key: max(float(value), 0.0) for key, value in bounds.items()},
-    }
+    return pd.DataFrame(frame), {"games": group.games, **{key: max(float(value), 0.0) for key, value in bounds.items()}}

@@ -22,15 +22,11 @@ def wilson(rate: Any, games: Any, z: float = Z95) -> tuple[Any, Any]:
     """Wilson's interval, which scipy offers only for whole counts; shared wins make ours fractional."""
     games = np.maximum(games, 1e-12)
     middle = (rate + z * z / (2 * games)) / (1 + z * z / games)
-    half = (
-        z * np.sqrt(np.maximum(rate * (1 - rate), 0) / games + (z / (2 * games)) ** 2) / (1 + z * z / games)
-    )
+    half = z * np.sqrt(np.maximum(rate * (1 - rate), 0) / games + (z / (2 * games)) ** 2) / (1 + z * z / games)
     return np.minimum(np.maximum(middle - half, 0), rate), np.maximum(np.minimum(middle + half, 1), rate)
 
 
-def with_interval(
-    frame: pd.DataFrame, rate: str, games: Any = None, seats: Any = 1, z: float = Z95
-) -> pd.DataFrame:
+def with_interval(frame: pd.DataFrame, rate: str, games: Any = None, seats: Any = 1, z: float = Z95) -> pd.DataFrame:
     """Add `low` and `high`. A rate per seat of a strategy with several seats is judged as their joint share."""
     low, high = wilson(frame[rate] * seats, frame["games"] if games is None else games, z)
     return frame.assign(low=low / seats, high=high / seats)
@@ -40,11 +36,7 @@ def difference(first: Sequence[Any], second: Sequence[Any]) -> tuple[Any, Any, A
     """One estimate minus another from independent games, each as (value, low, high). Newcombe's method."""
     (one, one_low, one_high), (other, other_low, other_high) = first, second
     gap = one - other
-    return (
-        gap,
-        gap - np.hypot(one - one_low, other_high - other),
-        gap + np.hypot(one_high - one, other - other_low),
-    )
+    return (gap, gap - np.hypot(one - one_low, other_high - other), gap + np.hypot(one_high - one, other - other_low))
 
 
 def rate_of(wins: float, games: int) -> dict[str, Any]:

@@ -24,8 +24,7 @@ def has_every_line_up(group: Group) -> bool:
     return len(group.samples) == len(list(combinations_with_replacement(group.strategies, group.players)))
 
 
-def fields(group: Group, z: float = Z95) -> pd.DataFrame:
-    """Each strategy's win rate per seat against each set of opponents."""
+def _against_fields(group: Group, z: float) -> pd.DataFrame:
     names, rows = group.strategies, []
     seats, wins, games = line_ups(group)
     for at, name in enumerate(names):
@@ -33,16 +32,19 @@ def fields(group: Group, z: float = Z95) -> pd.DataFrame:
             others = list(np.repeat(names, seats[table] - (np.arange(len(names)) == at)))
             only = str(others[0]) if len(set(others)) == 1 else None
             held = seats[table, at]
-            rows.append(
-                (name, " + ".join(others), only, games[table], held, wins[table, at] / (held * games[table]))
-            )
+            rows.append((name, " + ".join(others), only, games[table], held, wins[table, at] / (held * games[table])))
     frame = pd.DataFrame(rows, columns=["strategy", "field", "opponent", "games", "held", "win_rate"])
     return with_interval(frame, "win_rate", seats=frame["held"], z=z).drop(columns="held")
 
 
+def fields(group: Group) -> pd.DataFrame:
+    """Each strategy's win rate per seat against each set of opponents."""
+    return _against_fields(group, Z95).drop(columns="opponent")
+
+
 def matchups(group: Group, z: float = Z95) -> pd.DataFrame:
     """One seat of a strategy against a table otherwise full of one opponent. With two players, heads-up."""
-    return fields(group, z).dropna(subset="opponent").drop(columns="field").reset_index(drop=True)
+    return _against_fields(group, z).dropna(subset="opponent").drop(columns="field").reset_index(drop=True)
 
 
 def cycles(group: Group, z: float) -> list[list[str]]:

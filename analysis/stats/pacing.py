@@ -10,18 +10,12 @@ from lfsim.simcore.terms import ROUTE_NAMES, STOCK_NAMES
 
 def mean_rounds(group: Group, z: float = Z95) -> pd.DataFrame:
     rows = [(rounds, games) for sample in group.samples for rounds, _, games in sample.tally.rows("rounds")]
-    mean, error = mean_and_error(
-        *(sum(rounds**power * games for rounds, games in rows) for power in (1, 2, 0))
-    )
-    return pd.DataFrame(
-        [{"games": group.games, "mean": mean, "low": mean - z * error, "high": mean + z * error}]
-    )
+    mean, error = mean_and_error(*(sum(rounds**power * games for rounds, games in rows) for power in (1, 2, 0)))
+    return pd.DataFrame([{"games": group.games, "mean": mean, "low": mean - z * error, "high": mean + z * error}])
 
 
 def unfinished(group: Group) -> int:
-    return sum(
-        games for sample in group.samples for _, winners, games in sample.tally.rows("rounds") if not winners
-    )
+    return sum(games for sample in group.samples for _, winners, games in sample.tally.rows("rounds") if not winners)
 
 
 def _distribution(counts: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -69,9 +63,7 @@ def endings(group: Group) -> pd.DataFrame:
         ("unfinished", unfinished(group), group.games),
     ]
     for stock, name in enumerate(STOCK_NAMES):
-        rows.append(
-            (f"ran out of {name}", ran_out["games"][ran_out["stocks"] & (1 << stock) > 0].sum(), group.games)
-        )
+        rows.append((f"ran out of {name}", ran_out["games"][ran_out["stocks"] & (1 << stock) > 0].sum(), group.games))
     frame = pd.DataFrame(rows, columns=["event", "games", "of"]).query("of > 0")
     return with_interval(frame.assign(share=frame["games"] / frame["of"]), "share", frame["of"])
 

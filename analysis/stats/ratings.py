@@ -36,13 +36,7 @@ def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
     strength = minimize(loss, np.zeros(size), jac=True, hess=curvature, method="trust-exact", tol=1e-12).x
     seen = wins + 0.5 * (seats > 0)
     bread = (np.eye(size) - 1 / size) @ np.linalg.inv(curvature(strength) * scale)
-    error = np.sqrt(
-        np.diag(bread @ _spread(seen / seen.sum(axis=1, keepdims=True), finished) @ bread.T).clip(0)
-    )
+    error = np.sqrt(np.diag(bread @ _spread(seen / seen.sum(axis=1, keepdims=True), finished) @ bread.T).clip(0))
     rating = _ELO * (strength - strength.mean())
-    frame = {
-        "strategy": group.strategies,
-        "games": games @ ((seats > 0) & (seats < group.players)),
-        "rating": rating,
-    }
+    frame = {"strategy": group.strategies, "games": games @ ((seats > 0) & (seats < group.players)), "rating": rating}
     return pd.DataFrame(frame | {"low": rating - z * _ELO * error, "high": rating + z * _ELO * error})

@@ -32,9 +32,7 @@ class Sample:
             "strategy": np.array(self.setup.labels, object)[rows[:, :players]],
             "has_gift": rows[:, -2:-1] == np.arange(players),
             "wins": share * rows[:, -1:],
-            **{
-                name: per_goal * (goals >> route & 1) * rows[:, -1:] for route, name in enumerate(ROUTE_NAMES)
-            },
+            **{name: per_goal * (goals >> route & 1) * rows[:, -1:] for route, name in enumerate(ROUTE_NAMES)},
         }
         return {name: column.ravel() for name, column in columns.items()}
 

@@ -21,11 +21,7 @@ def strategy_sums(group: Group) -> pd.DataFrame:
     """Wins and seats of each strategy, with what its intervals need: it may hold several seats of one game."""
     sums = _sums(group, "strategy").rename(columns={"games": "seats"})
     held = [
-        [
-            (count, sample.tally.games)
-            for sample in group.samples
-            if (count := sample.setup.labels.count(strategy))
-        ]
+        [(count, sample.tally.games) for sample in group.samples if (count := sample.setup.labels.count(strategy))]
         for strategy in sums["strategy"]
     ]
     return sums.assign(
@@ -43,9 +39,7 @@ def by_strategy(group: Group, z: float = Z95) -> pd.DataFrame:
 
 
 def _rates(sums: pd.DataFrame, *keys: str, z: float = Z95) -> pd.DataFrame:
-    return with_interval(
-        sums[[*keys, "games", "wins"]].assign(win_rate=sums["wins"] / sums["games"]), "win_rate", z=z
-    )
+    return with_interval(sums[[*keys, "games", "wins"]].assign(win_rate=sums["wins"] / sums["games"]), "win_rate", z=z)
 
 
 def by_seat(group: Group, z: float = Z95) -> pd.DataFrame:
@@ -54,9 +48,7 @@ def by_seat(group: Group, z: float = Z95) -> pd.DataFrame:
 
 def by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     wins = group.seats[list(ROUTE_NAMES)].sum().to_numpy()
-    frame = pd.DataFrame(
-        {"condition": ROUTE_NAMES, "games": group.games, "wins": wins, "share": wins / group.games}
-    )
+    frame = pd.DataFrame({"condition": ROUTE_NAMES, "games": group.games, "wins": wins, "share": wins / group.games})
     return with_interval(frame, "share", z=z)
 
 
@@ -68,18 +60,14 @@ def _split_by_condition(sums: pd.DataFrame) -> pd.DataFrame:
 
 def strategy_by_condition(group: Group) -> pd.DataFrame:
     split = _split_by_condition(strategy_sums(group))
-    frame = split[["strategy", "condition", "games", "seats", "wins"]].assign(
-        win_rate=split["wins"] / split["seats"]
-    )
+    frame = split[["strategy", "condition", "games", "seats", "wins"]].assign(win_rate=split["wins"] / split["seats"])
     return with_interval(frame, "win_rate", split["effective"], split["fewest"])
 
 
 def wins_by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     """How each strategy's wins divide among the conditions."""
     split = _split_by_condition(strategy_sums(group)).query("all_wins > 0")
-    frame = split[["strategy", "condition", "all_wins", "wins"]].assign(
-        share=split["wins"] / split["all_wins"]
-    )
+    frame = split[["strategy", "condition", "all_wins", "wins"]].assign(share=split["wins"] / split["all_wins"])
     return with_interval(frame, "share", frame["all_wins"], z=z)
 
 

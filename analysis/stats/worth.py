@@ -60,17 +60,12 @@ def _with_usage(frame: pd.DataFrame, table: str, plain: Sample) -> pd.DataFrame:
 def worth(table: str, samples: Sequence[Sample]) -> pd.DataFrame:
     """The animals or the trees, the most valuable first. Samples without a gift give how often each is used."""
     gifts = [(sample, sample.setup.gift) for sample in samples if sample.setup.gift]
-    frame = pd.DataFrame(
-        [_gift_row(sample, gift.name, table) for sample, gift in gifts if gift.table == table]
-    )
+    frame = pd.DataFrame([_gift_row(sample, gift.name, table) for sample, gift in gifts if gift.table == table])
     if frame.empty:
         return frame
     bounded = with_interval(frame, "rate")
     frame = frame.assign(
-        **{
-            to: bounded[of] - frame["fair"]
-            for to, of in (("worth", "rate"), ("low", "low"), ("high", "high"))
-        }
+        **{to: bounded[of] - frame["fair"] for to, of in (("worth", "rate"), ("low", "low"), ("high", "high"))}
     )
     frame = _against_cost(frame, len(gifts))
     for plain in (sample for sample in samples if not sample.setup.gift):

@@ -31,17 +31,14 @@ def fire_at_two(lab: Lab) -> Iterator[Test]:
     for who in ("named", "adaptive", "search"):
         fire = {players: share_of(tables_of(lab, who, players), "fire") for players in SIZES}
         yield Test(f"{who}: fire's share above a half, 2 players", fire[2] - 0.5)
-        yield Test(
-            f"{who}: fire's share at 2 players, less its mean at 3 and 4", fire[2] - mean([fire[3], fire[4]])
-        )
+        yield Test(f"{who}: fire's share at 2 players, less its mean at 3 and 4", fire[2] - mean([fire[3], fire[4]]))
 
 
 def contested_fire(lab: Lab) -> Iterator[Test]:
     for rest in ([], [LOTUS]):
         left, fought = (lab.table([own("blocker", contests=on), FIRE, *rest], GAMES) for on in (0, 1))
         yield Test(
-            f"{len(rest) + 2} players: what the fire player loses when contested",
-            left.strategy(1) - fought.strategy(1),
+            f"{len(rest) + 2} players: what the fire player loses when contested", left.strategy(1) - fought.strategy(1)
         )
         yield Test(
             f"{len(rest) + 2} players: what the blocker itself gains",
@@ -57,9 +54,7 @@ def feeding_fire(lab: Lab) -> Iterator[Test]:
             f"{len(rest) + 2} players: what the fire player gains from a cheap buyer",
             cheap.strategy(1) - few.strategy(1),
         )
-        yield Test(
-            f"{len(rest) + 2} players: how much shorter the game is", few.rounds - cheap.rounds, "rounds"
-        )
+        yield Test(f"{len(rest) + 2} players: how much shorter the game is", few.rounds - cheap.rounds, "rounds")
 
 
 def dousing_a_planter(lab: Lab) -> Iterator[Test]:
@@ -84,9 +79,7 @@ def planting_outward(lab: Lab) -> Iterator[Test]:
 def spending_fragments(lab: Lab) -> Iterator[Test]:
     for players in SIZES:
         neither, busts, varans, both = (
-            lab.table(
-                [own("spender", on_varans=on_varans, on_busts=on_busts), *_field(players)], GAMES
-            ).strategy()
+            lab.table([own("spender", on_varans=on_varans, on_busts=on_busts), *_field(players)], GAMES).strategy()
             for on_varans in (0, 1)
             for on_busts in (0, 1)
         )
@@ -100,9 +93,7 @@ def gambles(lab: Lab) -> pd.DataFrame:
     for players in SIZES:
         for line in ("one", "more"):
             for odds in ODDS:
-                rate = lab.table(
-                    [own("gambler", **{f"odds_{line}": odds}), *_field(players)], GAMES
-                ).strategy()
+                rate = lab.table([own("gambler", **{f"odds_{line}": odds}), *_field(players)], GAMES).strategy()
                 rows.append({"players": players, "actions": line, "odds": odds} | rate.columns("win_rate"))
     return pd.DataFrame(rows)
 
@@ -111,16 +102,13 @@ def risking_a_bust(lab: Lab) -> Iterator[Test]:
     for (players, line), rows in gambles(lab).groupby(["players", "actions"], sort=False):
         best = rows.loc[rows["win_rate"].idxmax(), "odds"]
         never, at_best, always = (
-            lab.table(
-                [own("gambler", **{f"odds_{line}": odds}), *_field(players)], GAMES, f"fresh {side}"
-            ).strategy()
+            lab.table([own("gambler", **{f"odds_{line}": odds}), *_field(players)], GAMES, f"fresh {side}").strategy()
             for side, odds in enumerate((0, best, 1))
         )
         if line == "one":
-            yield Test(
-                f"{players} players, one action: drawing at any odds against never risking", always - never
-            )
-        what = f"{players} players, {'one action' if line == 'one' else 'more actions'}: the best limit, {best:.0%}, against never risking"
+            yield Test(f"{players} players, one action: drawing at any odds against never risking", always - never)
+        afforded = "one action" if line == "one" else "more actions"
+        what = f"{players} players, {afforded}: the best limit, {best:.0%}, against never risking"
         yield Test(what, at_best - never, is_judged=False)
 
 
@@ -130,15 +118,10 @@ def committing_early(lab: Lab) -> Iterator[Test]:
         best = max(rates, key=lambda name: rates[name].value)
         fresh = lab.table([best, *_field(players)], GAMES, "fresh").strategy()
         yield Test(
-            f"{players} players: the best specialist, {best}, among adaptives, above its share",
-            fresh - 1 / players,
+            f"{players} players: the best specialist, {best}, among adaptives, above its share", fresh - 1 / players
         )
-        loose, firm = (
-            lab.table([f"adaptive:commitment={one}", *_field(players)], GAMES).strategy() for one in (0, 1)
-        )
-        yield Test(
-            f"{players} players: adaptive holding to its nearest goal, against spreading", firm - loose
-        )
+        loose, firm = (lab.table([f"adaptive:commitment={one}", *_field(players)], GAMES).strategy() for one in (0, 1))
+        yield Test(f"{players} players: adaptive holding to its nearest goal, against spreading", firm - loose)
 
 
 def seats_apart(lab: Lab) -> pd.DataFrame:
@@ -151,15 +134,11 @@ def seats_apart(lab: Lab) -> pd.DataFrame:
             for place in seats:
                 by_rock = mean([seat_rate(tables, place) for tables in by_first.values()])
                 by_turn = mean(
-                    [
-                        seat_rate(tables, (first + place - 2) % players + 1)
-                        for first, tables in by_first.items()
-                    ]
+                    [seat_rate(tables, (first + place - 2) % players + 1) for first, tables in by_first.items()]
                 )
                 for cause, rate in (("rock of seat", by_rock), ("turn", by_turn)):
                     rows.append(
-                        {"who": who, "players": players, "cause": cause, "place": place}
-                        | rate.columns("win_rate")
+                        {"who": who, "players": players, "cause": cause, "place": place} | rate.columns("win_rate")
                     )
     return pd.DataFrame(rows)
 
@@ -170,30 +149,21 @@ def seat_advantage(lab: Lab) -> Iterator[Test]:
             tables = tables_of(lab, who, players)
             best = max(range(1, players + 1), key=lambda seat: seat_rate(tables, seat).value)
             fresh = seat_rate(tables_of(lab, who, players, series="fresh"), best)
-            yield Test(
-                f"{who}, {players} players: the best seat, {best}, above its share", fresh - 1 / players
-            )
+            yield Test(f"{who}, {players} players: the best seat, {best}, above its share", fresh - 1 / players)
 
 
 def higher_goals(lab: Lab) -> Iterator[Test]:
     for players in SIZES:
         before = unevenness(tables_of(lab, "named", players))
         for goal in (13, 15):
-            after = tables_of(
-                lab, "named", players, 1 / 3, goal_trees=goal, goal_fire=goal, goal_flowers=goal
-            )
-            yield Test(
-                f"{players} players: how much more even goals of {goal} are", before - unevenness(after)
-            )
+            after = tables_of(lab, "named", players, 1 / 3, goal_trees=goal, goal_fire=goal, goal_flowers=goal)
+            yield Test(f"{players} players: how much more even goals of {goal} are", before - unevenness(after))
 
 
 CLAIMS: list[tuple[str, Callable[[Lab], Iterator[Test]]]] = [
     ("Fire is the dominant route at two players, and less so at three and four", fire_at_two),
     ("Fire is only easy when nobody contests it", contested_fire),
-    (
-        "Buying few cards starves a fire player; buying cheap ones feeds it and shortens the game",
-        feeding_fire,
-    ),
+    ("Buying few cards starves a fire player; buying cheap ones feeds it and shortens the game", feeding_fire),
     ("Extinguishing quickly is a good answer to a tree planter", dousing_a_planter),
     ("Planting toward edges and corners builds a stronger engine", planting_outward),
     ("Spending fragments while drawing pays, and pays most on varans", spending_fragments),

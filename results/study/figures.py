@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
@@ -23,7 +24,7 @@ def lfsims_own(results: lfsim.Results, name: str, path: Path, height: float) -> 
     _save(figure, path)
 
 
-def _panels(title: str, x_axis: str, y_axis: str, share_y: bool = True) -> tuple[Figure, list]:  # type: ignore[type-arg]
+def _panels(title: str, x_axis: str, y_axis: str, share_y: bool = True) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     axes = list(figure.subplots(1, len(SIZES), sharey=share_y))
     figure.suptitle(title, fontweight="bold")
@@ -45,26 +46,15 @@ def _whiskers(rows: pd.DataFrame, value: str) -> list[pd.Series]:
 
 
 def conditions(headline: pd.DataFrame, path: Path) -> None:
-    rows = headline[
-        (headline["rules"] == STANDARD) & (headline["who"] != "random") & headline["measure"].isin(ROUTES)
-    ]
+    rows = headline[(headline["rules"] == STANDARD) & (headline["who"] != "random") & headline["measure"].isin(ROUTES)]
     leaders = rows.groupby(["players", "measure"])["value"].mean().unstack().idxmax(axis=1)
-    title = "The leading route is " + ", ".join(
-        f"{route} at {players} players" for players, route in leaders.items()
-    )
+    title = "The leading route is " + ", ".join(f"{route} at {players} players" for players, route in leaders.items())
     figure, axes = _panels(title, "Who plays", "Share of games decided")
     for ax, (_, sized) in zip(axes, rows.groupby("players"), strict=True):
         for at, route in enumerate(ROUTES):
             bars = sized[sized["measure"] == route]
             places = [place + 0.27 * (at - 1) for place in range(len(bars))]
-            ax.bar(
-                places,
-                bars["value"],
-                0.25,
-                yerr=_whiskers(bars, "value"),
-                color=_ROUTE_COLOURS[route],
-                label=route,
-            )
+            ax.bar(places, bars["value"], 0.25, yerr=_whiskers(bars, "value"), color=_ROUTE_COLOURS[route], label=route)
         ax.set_xticks(range(len(bars)), bars["who"])
     _finish(figure, path)
 
@@ -80,22 +70,14 @@ def gambles(table: pd.DataFrame, path: Path) -> None:
         ):
             rows = sized[sized["actions"] == line]
             ax.errorbar(
-                rows["odds"],
-                rows["win_rate"],
-                _whiskers(rows, "win_rate"),
-                marker="o",
-                ms=3,
-                color=colour,
-                label=label,
+                rows["odds"], rows["win_rate"], _whiskers(rows, "win_rate"), marker="o", ms=3, color=colour, label=label
             )
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     _finish(figure, path)
 
 
 def goals(table: pd.DataFrame, path: Path) -> None:
-    figure, axes = _panels(
-        "Unevenness among the named strategies as one goal moves", "The goal", "Unevenness"
-    )
+    figure, axes = _panels("Unevenness among the named strategies as one goal moves", "The goal", "Unevenness")
     for ax, (_, sized) in zip(axes, table[table["who"] == "named"].groupby("players"), strict=True):
         for (route, rows), marker in zip(sized.groupby("goal", sort=False), "osD", strict=True):
             ax.errorbar(

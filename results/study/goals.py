@@ -30,7 +30,7 @@ def goal_changes(lab: Lab) -> pd.DataFrame:
             for route in ROUTES:
                 for step in sorted((0, *STEPS)):
                     settings = {f"goal_{route}": _GOAL + step} if step else {}
-                    tables = tables_of(lab, who, players, 1 / 6 if step else 1, **settings)
+                    tables = tables_of(lab, who, players, 1 / 6 if step else 1, "", **settings)
                     case = {"who": who, "players": players, "goal": route, "at": _GOAL + step}
                     rows.append(case | unevenness(tables).columns("unevenness"))
     return pd.DataFrame(rows)
@@ -47,7 +47,6 @@ def best_changes(lab: Lab, changes: pd.DataFrame) -> pd.DataFrame:
             fresh = unevenness(tables_of(lab, who, int(players), 1 / 3, "fresh", **settings))
             change = "".join(f"{key}={value}" for key, value in settings.items()) or "none"
             rows.append(
-                {"who": who, "players": players, "by_at_most": most, "change": change}
-                | fresh.columns("unevenness")
+                {"who": who, "players": players, "by_at_most": most, "change": change} | fresh.columns("unevenness")
             )
     return pd.DataFrame(rows)

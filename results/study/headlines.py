@@ -18,14 +18,10 @@ DISPUTED: dict[str, dict[str, Any]] = {
 _GAMES = {"named": 72_000, "adaptive": 72_000, "search": 1200, "random": 360_000}
 
 
-def tables_of(
-    lab: Lab, who: str, players: int, share: float = 1, series: str = "", **settings: Any
-) -> list[Table]:
+def tables_of(lab: Lab, who: str, players: int, share: float = 1, series: str = "", **settings: Any) -> list[Table]:
     """`named` is the specialists' tables; any other strategy fills every seat."""
     lineups = specialists(players) if who == "named" else [(who,) * players]
-    return [
-        lab.table(lineup, int(_GAMES[who] * share) // len(lineups), series, **settings) for lineup in lineups
-    ]
+    return [lab.table(lineup, int(_GAMES[who] * share) // len(lineups), series, **settings) for lineup in lineups]
 
 
 def share_of(tables: Sequence[Table], route: str) -> Estimate:
@@ -47,9 +43,7 @@ def headlines(lab: Lab) -> pd.DataFrame:
             found |= {f"seat {seat}": seat_rate(tables, seat) for seat in range(1, players + 1)}
             found["rounds"] = mean([table.rounds for table in tables])
             case = {"who": who, "rules": rules, "players": players}
-            rows += [
-                case | {"measure": measure} | estimate.columns("value") for measure, estimate in found.items()
-            ]
+            rows += [case | {"measure": measure} | estimate.columns("value") for measure, estimate in found.items()]
     return pd.DataFrame(rows)
 
 
@@ -68,10 +62,7 @@ def survival(headline: pd.DataFrame) -> pd.DataFrame:
             ("condition", case["measure"].isin(ROUTES)),
             ("seat", case["measure"].str.startswith("seat")),
         ):
-            leaders = [
-                _leader(case[wanted & (case["players"] == players)]).removeprefix("seat ")
-                for players in SIZES
-            ]
+            leaders = [_leader(case[wanted & (case["players"] == players)]).removeprefix("seat ") for players in SIZES]
             row[f"best {kind} at 2, 3, 4"] = ", ".join(leaders)
         rows.append(row)
     return pd.DataFrame(rows)

@@ -104,9 +104,7 @@ class Lab:
 
     def _play(self, lineup: tuple[str, ...], games: int, series: str, settings: str) -> Table:
         seed, out = self._place(lineup, games, series, settings)
-        results = lfsim.run(
-            lineup, games=games, seed=seed, settings=json.loads(settings), summary_only=True, out=out
-        )
+        results = lfsim.run(lineup, games=games, seed=seed, settings=json.loads(settings), summary_only=True, out=out)
         self.games_played += games
         return Table(results.summary, Estimate.of(results.table("mean_rounds").iloc[0], "mean"))
 
@@ -122,9 +120,7 @@ class Lab:
             "--summary-only",
             "--no-report",
         ]
-        done = subprocess.run(
-            [sys.executable, "-m", "lfsim", *words, *options], capture_output=True, text=True
-        )
+        done = subprocess.run([sys.executable, "-m", "lfsim", *words, *options], capture_output=True, text=True)
         if done.returncode:
             raise SystemExit(done.stderr)
         results = lfsim.load(out)

@@ -91,9 +91,7 @@ class Spender(Strategy):
 
     def draw(self, game: Game) -> int:
         is_bust = game.loneliness() >= game.bust_limit
-        if game.can(DISCARD) and (
-            self.on_varans if game.is_varan(game.last_card) else self.on_busts and is_bust
-        ):
+        if game.can(DISCARD) and (self.on_varans if game.is_varan(game.last_card) else self.on_busts and is_bust):
             return DISCARD
         is_insured = self.on_busts and game.fragments() > 0
         return DRAW if game.can(DRAW) and (is_insured or game.bust_chance() <= 0.25) else STOP

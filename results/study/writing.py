@@ -42,10 +42,7 @@ def write_page(tables: dict[str, pd.DataFrame], path: Path, **facts: Any) -> Non
     def claim(number: int) -> str:
         rows = claims[claims["claim"] == number].to_dict("records")
         marks = {(True, True): "yes", (True, False): "no", (False, False): ""}
-        tests = [
-            [row["test"], f"{row['games']:,}", effect(row), marks[row["judged"], row["passes"]]]
-            for row in rows
-        ]
+        tests = [[row["test"], f"{row['games']:,}", effect(row), marks[row["judged"], row["passes"]]] for row in rows]
         heading = f"### {number}. {CLAIMS[number - 1][0]}: **{rows[0]['verdict']}**"
         return f"{heading}\n\n{markdown(['test', 'games', 'effect', 'for the claim'], tests)}"
 

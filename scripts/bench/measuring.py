@@ -29,10 +29,7 @@ Reading = tuple[str, str, str, float]
 def _processor() -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []
-    return next(
-        (line.partition(":")[2].strip() for line in lines if line.startswith("model name")),
-        platform.machine(),
-    )
+    return next((line.partition(":")[2].strip() for line in lines if line.startswith("model name")), platform.machine())
 
 
 def _speeds(games: int, peer: list[str]) -> Iterator[Reading]:
@@ -41,9 +38,7 @@ def _speeds(games: int, peer: list[str]) -> Iterator[Reading]:
         for workers in dict.fromkeys((1, cores)):
             where = f"{players} players, {workers} worker{'s' * (workers > 1)}"
             for kind, lineup in _LINE_UPS.items():
-                run = timed_run(
-                    lineup[:players], games * workers, "--no-report", "--workers", str(workers)
-                ).json
+                run = timed_run(lineup[:players], games * workers, "--no-report", "--workers", str(workers)).json
                 rates[kind, players, workers] = run["games"] / run["play_seconds"]
                 yield "speed", f"{kind}, {where}", "games/s", rates[kind, players, workers]
                 yield "speed", f"{kind}, {where}", "decisions/s", run["decisions"] / run["play_seconds"]
@@ -99,18 +94,11 @@ def _sizes(sizes: list[int]) -> Iterator[Reading]:
     runs = [timed_run((), games) for games in sizes]
     for games, run in zip(sizes, runs, strict=True):
         yield "size", f"{games:,} games, with the report", "s", run.seconds
-        yield from (
-            [("size", f"{games:,} games, with the report", "MB", run.megabytes)] if run.megabytes else ()
-        )
+        yield from ([("size", f"{games:,} games, with the report", "MB", run.megabytes)] if run.megabytes else ())
     if len(runs) > 1:
         (small, large), against = runs, f"{sizes[1]:,} games against {sizes[0]:,}"
         yield "ratios", f"time of {against}", "x", large.seconds / small.seconds
-        yield (
-            "ratios",
-            f"playing time of {against}",
-            "x",
-            large.json["play_seconds"] / small.json["play_seconds"],
-        )
+        yield ("ratios", f"playing time of {against}", "x", large.json["play_seconds"] / small.json["play_seconds"])
         if small.megabytes and large.megabytes:
             yield "ratios", f"peak memory of {against}", "x", large.megabytes / small.megabytes
 
@@ -122,9 +110,7 @@ def measure(games: int, repeats: int, peer: str | None, scale: bool) -> dict[str
     timed_run(("random", "tree-rush"), 1, "--no-report")
     for repeat in range(repeats):
         tell(f"Measuring, {repeat + 1} of {repeats}. Leave the machine idle.")
-        sizes = (
-            _sizes([10 * games, 100 * games]) if scale and not repeat else () if scale else _sizes([games])
-        )
+        sizes = _sizes([10 * games, 100 * games]) if scale and not repeat else () if scale else _sizes([games])
         for section, name, unit, value in (*_speeds(games, words), *_start_up(), *sizes):
             taken[section, name, unit].append(value)
     return {

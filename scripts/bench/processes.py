@@ -50,9 +50,7 @@ def timed(words: Sequence[str], **environment: str) -> Timed:
         errors.seek(0)
         if process.returncode:
             told = errors.read().decode(errors="replace").strip()[-300:]
-            raise InputError(
-                f"`{' '.join(words)}` ended with status {process.returncode}. Mend it first. {told}"
-            )
+            raise InputError(f"`{' '.join(words)}` ended with status {process.returncode}. Mend it first. {told}")
         return Timed(seconds, megabytes, output.read().decode(errors="replace"))
 
 
@@ -72,7 +70,5 @@ def peer_speed(words: Sequence[str], players: int, games: int, copies: int = 1) 
     except (ValueError, LookupError, TypeError):
         speeds = [0.0]
     if not all(0 < speed < float("inf") for speed in speeds):
-        raise InputError(
-            f'The peer must print JSON such as {{"games_per_second": 1000}}, not {runs[0].output[:80]!r}.'
-        )
+        raise InputError(f'The peer must print JSON such as {{"games_per_second": 1000}}, not {runs[0].output[:80]!r}.')
     return sum(speeds)

@@ -12,8 +12,8 @@ _SECTIONS = {
 }
 _NOTE = (
     "hearts and crazy_eights (OpenSpiel, in C++) and catanatron (Python) are other games, played at random; install "
-    "the `bench` extra to measure them. A decision is one step that a player takes, forced or not: here a draw, a stop, "
-    "a kind of action, or one card, tile, distance, tree or cell within it. Dealing and the market's refilling are not "
+    "the `bench` extra to measure them. A decision is one step that a player takes, forced or not: here a draw, "
+    "a stop, a kind of action, or one card, tile, distance, tree or cell within it. Dealing and refilling are not "
     "decisions. They are set against `random` at 4 players on one worker."
 )
 

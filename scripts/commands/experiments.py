@@ -48,7 +48,7 @@ def sweep(strategies: list[str], vary: list[str], even: str, retune: bool, tune_
     tunings = [one for setup in grid.setups for one in tunings_at(setup, 0, axes)] if retune else []
     tuning = sum(one.games_used(tune_games) for one in tunings)
     total = sitting.games * (len(grid.setups) + 2) + tuning
-    plan = f"up to {total:,} games: {sitting.games:,} at each of {len(grid.cells)} settings, the baseline and a fresh check"
+    plan = f"up to {total:,} games: {sitting.games:,} at each of {len(grid.cells)} settings, the baseline and a check"
     settings = {"vary": axes, "cells": grid.cells, "even": even, "tune_games": tune_games}
     with sitting.session(lineup, settings, plan + f", after {tuning:,} to tune" * retune, total) as session:
         play_sweep(session, grid, even, tune_games)
@@ -84,15 +84,9 @@ def cards(strategies: list[str], players: int | None, **_: Any) -> None:
     metavar="STRATEGY...",
     help="The opponents. By default, the three named strategies in turn.",
 )
-@click.option(
-    "--players", type=PLAYERS, metavar="N", help="Meet every field of this size that the opponents can form."
-)
-@click.option(
-    "--only", multiple=True, metavar="NAMES", help="Tune just these parameters, with commas between them."
-)
-@click.option(
-    "--batch", type=COUNT, help="Games for each candidate.  [default: 500, or fewer if --games is small]"
-)
+@click.option("--players", type=PLAYERS, metavar="N", help="Meet every field of this size that the opponents can form.")
+@click.option("--only", multiple=True, metavar="NAMES", help="Tune just these parameters, with commas between them.")
+@click.option("--batch", type=COUNT, help="Games for each candidate.  [default: 500, or fewer if --games is small]")
 @click.option("--fresh-games", type=COUNT, help="Games that judge the result.  [default: a tenth of --games]")
 @playing_options("500k", "Games for the whole search.")
 def tune(
@@ -123,9 +117,7 @@ def tune(
     # A larger --games at --resume must go on with the same search.
     click.get_current_context().params["batch"] = tuning.batch
     file = (
-        sitting.folder / "tuned.toml"
-        if sitting.folder == Path(given["out"] or sitting.folder)
-        else Path(given["out"])
+        sitting.folder / "tuned.toml" if sitting.folder == Path(given["out"] or sitting.folder) else Path(given["out"])
     )
     if file.parent != sitting.folder and file.exists() and not (given["resume"] and sitting.folder.exists()):
         raise InputError(f"{file} already exists, and is left as it is. Choose another --out.")

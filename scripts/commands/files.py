@@ -12,9 +12,7 @@ from lfsim.simcore.errors import InputError
 
 @command("lfsim report first-run second-run --out both")
 @click.argument("folders", nargs=-1, required=True, metavar="DIR...", type=Path)
-@click.option(
-    "--out", metavar="DIR", help="Where to write. By default a single run's own folder, or a new one."
-)
+@click.option("--out", metavar="DIR", help="Where to write. By default a single run's own folder, or a new one.")
 @json_option
 def report(folders: list[Path], out: str | None, as_json: bool) -> None:
     """Rebuild tables, charts and the page from stored runs.
@@ -33,12 +31,7 @@ def _say_strategies(listed: list[dict[str, Any]], players: int, in_full: bool) -
     for one in listed:
         say_wrapped(one["idea"], f"{one['name']}: " if in_full else f"{one['name']:19}")
         rows = [
-            [
-                row["name"],
-                f"{row['default']:.10g}",
-                f"{row['low']:.10g} to {row['high']:.10g}",
-                row["meaning"],
-            ]
+            [row["name"], f"{row['default']:.10g}", f"{row['low']:.10g} to {row['high']:.10g}", row["meaning"]]
             for row in one["parameters"]
         ]
         if rows and in_full:
@@ -52,9 +45,7 @@ def _say_strategies(listed: list[dict[str, Any]], players: int, in_full: bool) -
 
 @command("lfsim strategies --new mine.py")
 @strategies_argument
-@click.option(
-    "--players", type=PLAYERS, default=3, show_default=True, metavar="N", help="Tuned values depend on it."
-)
+@click.option("--players", type=PLAYERS, default=3, show_default=True, metavar="N", help="Tuned values depend on it.")
 @click.option("--new", type=Path, metavar="FILE.py", help="Write a short working strategy to edit.")
 @json_option
 def strategies(strategies: list[str], players: int, new: Path | None, as_json: bool) -> None:
@@ -68,11 +59,7 @@ def strategies(strategies: list[str], players: int, new: Path | None, as_json: b
         if new.suffix.lower() != ".py":
             raise InputError(f"A strategy's file name ends in .py. Try --new {new}.py.")
         write_new_files({new: template(new.stem)})
-        return (
-            say_json({"files": [str(new)]})
-            if as_json
-            else say(f"Wrote {new}. Try it: lfsim compare {new} adaptive")
-        )
+        return say_json({"files": [str(new)]}) if as_json else say(f"Wrote {new}. Try it: lfsim compare {new} adaptive")
     listed = [parse_player(name).described(players) for name in strategies or BUILT_IN]
     return say_json({"strategies": listed}) if as_json else _say_strategies(listed, players, bool(strategies))
 
@@ -91,6 +78,4 @@ def components(out: Path, as_json: bool, **given: Any) -> None:
     if as_json:
         return say_json({"files": [str(path) for path in files]})
     flags = " ".join(f"--{path.stem} {path}" for path in files)
-    return say(
-        f"Wrote {', '.join(path.name for path in files)} to {out}. Edit them, then play:\n  lfsim run {flags}"
-    )
+    return say(f"Wrote {', '.join(path.name for path in files)} to {out}. Edit them, then play:\n  lfsim run {flags}")

@@ -6,14 +6,7 @@ from typing import Any
 import click
 
 from lfsim.scripts import retelling
-from lfsim.scripts.options import (
-    command,
-    games_option,
-    json_option,
-    rules_options,
-    seed_option,
-    workers_option,
-)
+from lfsim.scripts.options import command, games_option, json_option, rules_options, seed_option, workers_option
 from lfsim.scripts.printing import say, say_json
 from lfsim.simcore.errors import InputError
 
@@ -22,11 +15,7 @@ from lfsim.simcore.errors import InputError
 @click.argument("folder", metavar="DIR", type=Path)
 @click.argument("game", type=int)
 @click.option(
-    "--table",
-    default=0,
-    show_default=True,
-    metavar="N",
-    help="Which table of a tournament, sweep or cards run.",
+    "--table", default=0, show_default=True, metavar="N", help="Which table of a tournament, sweep or cards run."
 )
 @click.option("--record", is_flag=True, help="Print the game's record.")
 @click.option(
@@ -55,19 +44,12 @@ def show(folder: Path, game: int, table: int, record: bool, html: str | None, as
     if html is not None:
         symbols = {animal.name: animal.symbol for animal in played.rules.animals}
         page = render(
-            "game.html",
-            **story,
-            title=title,
-            ending=retelling.ending(story),
-            rules=played.rules,
-            symbols=symbols,
+            "game.html", **story, title=title, ending=retelling.ending(story), rules=played.rules, symbols=symbols
         )
         path = Path(html) if html else folder / f"game-{f'{table}-' if table else ''}{game}.html"
         write_new_files({path: page}) if html else write_atomically(path, page)
         return say_json({"page": str(path)}) if as_json else say(f"Page: {path}")
-    return (
-        say_json(story) if as_json else retelling.say_story(f"{title}, under {played.rules.summary()}", story)
-    )
+    return say_json(story) if as_json else retelling.say_story(f"{title}, under {played.rules.summary()}", story)
 
 
 @command("lfsim replay games.jsonl --json")

@@ -13,9 +13,7 @@ _CHANCE = click.FloatRange(1e-9, 0.5)
 
 @command("lfsim run tree-rush fire-extinguisher lotus-engine --games 1M --seed 1")
 @strategies_argument
-@click.option(
-    "--fixed-seats", is_flag=True, help="Keep the order typed. By default seating orders take turns."
-)
+@click.option("--fixed-seats", is_flag=True, help="Keep the order typed. By default seating orders take turns.")
 @playing_options("100k", "How many games to play.")
 def run(strategies: list[str], fixed_seats: bool, **_: Any) -> None:
     """Play games at one table, print win rates and write a report.
@@ -45,9 +43,7 @@ def tournament(strategies: list[str], players: str, **_: Any) -> None:
     from lfsim.scripts.sitting import Sitting, lineup_from
 
     if not re.fullmatch(r"[234]([, ]+[234])*", players.strip()):
-        raise InputError(
-            f"--players is '{players}', but the game is for 2 to 4 players. Write it as 3, or as 2,3,4."
-        )
+        raise InputError(f"--players is '{players}', but the game is for 2 to 4 players. Write it as 3, or as 2,3,4.")
     sitting, entrants = Sitting(), list(dict.fromkeys(lineup_from(strategies)))
     sizes = sorted({int(size) for size in re.findall("[234]", players)})
     setups = tournament_setups(sitting.rules, entrants, sizes)
@@ -91,13 +87,7 @@ def tournament(strategies: list[str], players: str, **_: Any) -> None:
 )
 @playing_options("1M", "The limit, for each table, at which it gives up undecided.")
 def compare(
-    first: str | None,
-    second: str | None,
-    field: list[str],
-    smallest: float,
-    alpha: float,
-    beta: float,
-    **_: Any,
+    first: str | None, second: str | None, field: list[str], smallest: float, alpha: float, beta: float, **_: Any
 ) -> None:
     """Is A better than B? Stops as soon as the answer is known."""
     from lfsim.analysis.experiments.comparing import comparison_setups, play_comparison
@@ -105,9 +95,7 @@ def compare(
     from lfsim.strategies.players import parse_lineup
 
     if first is None or second is None:
-        raise InputError(
-            "Name the two strategies to compare first, as in `lfsim compare tree-rush adaptive`."
-        )
+        raise InputError("Name the two strategies to compare first, as in `lfsim compare tree-rush adaptive`.")
     if not all(number > 0 for number in (smallest, alpha, beta)):
         raise InputError("--smallest, --alpha and --beta must be numbers above 0.")
     sitting, named = Sitting(), parse_lineup([first, second, *each_named(field)])

@@ -21,9 +21,7 @@ from lfsim.scripts.printing import say_json
     metavar="COMMAND",
     help="A program that prints games_per_second as JSON. {players} and {games} are filled in.",
 )
-@click.option(
-    "--scale", is_flag=True, help="Also set 100 times --games against 10 times, in time and memory."
-)
+@click.option("--scale", is_flag=True, help="Also set 100 times --games against 10 times, in time and memory.")
 @json_option
 def bench(games: int, repeats: int, peer: str | None, scale: bool, as_json: bool) -> None:
     """Measure speed and memory on this machine, beside other engines."""

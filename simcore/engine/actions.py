@@ -195,9 +195,7 @@ def victim(game: Game) -> int:
 def _steal_or_land(game: Game) -> None:
     while game.robbed < game.jumps:
         tiles = game.seats[victim(game)].tiles
-        game.options = (
-            (tiles[TREES] > 0) << TREES | (tiles[FIRE] > 0) << FIRE | (tiles[FLOWERS] > 0) << FLOWERS
-        )
+        game.options = (tiles[TREES] > 0) << TREES | (tiles[FIRE] > 0) << FIRE | (tiles[FLOWERS] > 0) << FLOWERS
         if game.options:
             game.decision = STEALING
             return

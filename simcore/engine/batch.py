@@ -58,9 +58,7 @@ class Batch(Record):
     seatings: Annotated[list[Seating], _MAX_SEATINGS]
     entrants: Annotated[list[Entrant], limits.MAX_PLAYERS]
     leaders: Annotated[list[I8], limits.MAX_ROUNDS + 1]  # bits: the highest sums at each victory check
-    by_round: Annotated[
-        list[Annotated[list[Annotated[list[Sums], 3]], limits.MAX_PLAYERS]], limits.MAX_ROUNDS
-    ]
+    by_round: Annotated[list[Annotated[list[Annotated[list[Sums], 3]], limits.MAX_PLAYERS]], limits.MAX_ROUNDS]
     offered: Annotated[list[Usage], limits.MAX_ANIMAL_KINDS]
     attracted: Annotated[list[Usage], limits.MAX_ANIMAL_KINDS]
     planted: Annotated[list[Usage], limits.MAX_TREE_KINDS]

@@ -24,9 +24,7 @@ def source_hash() -> str:
     digest = hashlib.sha256()
     root = Path(__file__).parents[2]
     for package in _COMPILED_PACKAGES:
-        for path in sorted(
-            (*(root / package).rglob("*.py"), *(root / package).rglob("*.json")), key=Path.as_posix
-        ):
+        for path in sorted((*(root / package).rglob("*.py"), *(root / package).rglob("*.json")), key=Path.as_posix):
             digest.update(path.relative_to(root).as_posix().encode())
             digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]

@@ -50,16 +50,9 @@ def _signature_of(function: Callable[..., Any], owner: type | None = None) -> An
 class Kernel(CPUDispatcher):
     """A helper of compiled code. Called from Python it runs as the plain function it is."""
 
-    def __init__(
-        self,
-        function: Callable[..., Any],
-        owner: type | None = None,
-        **options: bool,
-    ) -> None:
+    def __init__(self, function: Callable[..., Any], owner: type | None = None, **options: bool) -> None:
         super().__init__(
-            function,
-            targetoptions={**_COMMON, "no_cpython_wrapper": True, **options},
-            pipeline_class=Pipeline,
+            function, targetoptions={**_COMMON, "no_cpython_wrapper": True, **options}, pipeline_class=Pipeline
         )
         self.owner = owner
 
@@ -91,9 +84,7 @@ class UsersFunction(CPUDispatcher):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(
-            function,
-            targetoptions={**_COMMON, **CHECKED, "no_cpython_wrapper": True},
-            pipeline_class=Pipeline,
+            function, targetoptions={**_COMMON, **CHECKED, "no_cpython_wrapper": True}, pipeline_class=Pipeline
         )
 
     __call__ = Kernel.__call__
@@ -119,12 +110,7 @@ class Entry:
     """Compiled code that Python or the engine calls. It is loaded from the cache, or built, on first use."""
 
     def __init__(
-        self,
-        function: Callable[..., Any],
-        label: str,
-        signature: Any = None,
-        folder: str = "",
-        **options: Any,
+        self, function: Callable[..., Any], label: str, signature: Any = None, folder: str = "", **options: Any
     ) -> None:
         self.function, self.label, self.signature, self.folder = function, label, signature, folder
         self.options = {**_COMMON, "nogil": True, **options}

@@ -117,15 +117,11 @@ def touching(access: Any, what: object) -> Any:
 def _load(context: Any, builder: Any, pointer: Any, layout: Any, what: object) -> Any:
     if (scalar := _SCALARS.get(layout)) is None:
         return pointer
-    stored = touching(
-        builder.load(builder.bitcast(pointer, context.get_data_type(scalar).as_pointer())), what
-    )
+    stored = touching(builder.load(builder.bitcast(pointer, context.get_data_type(scalar).as_pointer())), what)
     return context.cast(builder, context.get_data_as_value(builder, scalar, stored), scalar, type_of(layout))
 
 
-def _store(
-    context: Any, builder: Any, pointer: Any, layout: Any, what: object, value: Any, value_type: Any
-) -> None:
+def _store(context: Any, builder: Any, pointer: Any, layout: Any, what: object, value: Any, value_type: Any) -> None:
     if (scalar := _SCALARS.get(layout)) is None:
         cgutils.raw_memcpy(builder, pointer, value, WORD(ctypes.sizeof(layout)), 1)
         return
@@ -221,9 +217,7 @@ class _SetItem(AbstractTemplate):
 def item_address(context: Any, builder: Any, row: Ref, pointer: Any, index: Any, span: int = 1) -> Any:
     """The address of `span` items of an array, checked when NUMBA_BOUNDSCHECK is set."""
     if context.enable_boundscheck:
-        with cgutils.if_unlikely(
-            builder, builder.icmp_unsigned(">", index, WORD(row.layout._length_ - span))
-        ):
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", index, WORD(row.layout._length_ - span))):
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside {row.name}",))
     return advance(builder, pointer, builder.mul(index, WORD(ctypes.sizeof(row.layout._type_))))
 
@@ -231,9 +225,7 @@ def item_address(context: Any, builder: Any, row: Ref, pointer: Any, index: Any,
 @lower_builtin(operator.getitem, Ref, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     row = signature.args[0]
-    return _load(
-        context, builder, item_address(context, builder, row, *args), row.layout._type_, row.layout._type_
-    )
+    return _load(context, builder, item_address(context, builder, row, *args), row.layout._type_, row.layout._type_)
 
 
 @lower_builtin(operator.setitem, Ref, types.Integer, types.Any)

@@ -39,6 +39,10 @@ class _Library(JITCodeLibrary):
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
+        # With its subroutines private, LLVM sees that they never raise, and drops the checks around each call.
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr and "lfsim" in function.name:
+                function.linkage = "internal"
         passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, slp_vectorize=False)
         passes.run(self._final_module, builder)
 

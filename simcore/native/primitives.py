@@ -168,12 +168,8 @@ def slots_equal(slots: list[int], value: int) -> int:
 def _emit_above_zero(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     lanes, bits = ir.VectorType(_HALF_WORD, 8), WORD(0)
     for first in range(0, 32, 8):
-        hits = builder.icmp_signed(
-            ">", _read(builder, advance(builder, values, 4 * first), lanes), lanes(None)
-        )
-        bits = builder.or_(
-            bits, builder.shl(builder.zext(builder.bitcast(hits, ir.IntType(8)), WORD), WORD(first))
-        )
+        hits = builder.icmp_signed(">", _read(builder, advance(builder, values, 4 * first), lanes), lanes(None))
+        bits = builder.or_(bits, builder.shl(builder.zext(builder.bitcast(hits, ir.IntType(8)), WORD), WORD(first)))
     return bits
 
 
@@ -205,9 +201,7 @@ def clamped_sum(result: list[int], first: list[int], second: list[int], top: lis
     result[:] = [min(max(one + other, 0), most) for one, other, most in zip(first, second, top, strict=True)]
 
 
-def _emit_running_max(
-    context: Any, builder: Any, signature: Any, row: Any, offers: Any, *numbers: Any
-) -> None:
+def _emit_running_max(context: Any, builder: Any, signature: Any, row: Any, offers: Any, *numbers: Any) -> None:
     lanes = ir.VectorType(ir.IntType(16), 16)
     floor, slope = (_spread(builder, number, lanes) for number in numbers)
     ramp = builder.mul(lanes(list(range(16))), slope)
@@ -221,9 +215,7 @@ def _emit_running_max(
 @primitive(types.none, _emit_running_max)
 def running_max(row: list[int], offers: list[int], floor: int, slope: int) -> None:
     """Fill sixteen places, each with the best offer at or below it, plus `slope` for each place between."""
-    row[:] = [
-        max(floor, *(offers[at] + slope * (place - at) for at in range(place + 1))) for place in range(16)
-    ]
+    row[:] = [max(floor, *(offers[at] + slope * (place - at) for at in range(place + 1))) for place in range(16)]
 
 
 def _emit_dot(context: Any, builder: Any, signature: Any, *rows: Any) -> Any:

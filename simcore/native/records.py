@@ -66,9 +66,7 @@ def record(cls: type[R]) -> type[R]:
 
     for name, kind in annotations.items():
         storage = storage_of(kind)
-        end = pad(_CACHE_LINE if size_of(storage) >= _CACHE_LINE else ctypes.alignment(storage)) + size_of(
-            storage
-        )
+        end = pad(_CACHE_LINE if size_of(storage) >= _CACHE_LINE else ctypes.alignment(storage)) + size_of(storage)
         fields.append((name, storage))
     pad(_CACHE_LINE if end > _CACHE_LINE else 1)
     setattr(cls, "_fields_", fields)  # noqa: B010

@@ -12,27 +12,14 @@ from lfsim.simcore.native.primitives import copy_bytes
 from lfsim.simcore.native.records import size_of
 from lfsim.simcore.records.wording import bits_of
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import (
-    CELL_NAMES,
-    ELEMENT_NAMES,
-    LONELINESS,
-    LOWEST_FIRE,
-    PLACING,
-    ROUTE_NAMES,
-    VARANS,
-)
+from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, LONELINESS, LOWEST_FIRE, PLACING, ROUTE_NAMES, VARANS
 
 
 class Position:
     def __init__(
         self, rules: Rules, players: int, gift: Gift | None = None, engine: Callable[..., None] = apply
     ) -> None:
-        self.rules, self.game, self.aside, self._engine = (
-            rules,
-            new_game(rules, players, gift),
-            Aside(),
-            engine,
-        )
+        self.rules, self.game, self.aside, self._engine = (rules, new_game(rules, players, gift), Aside(), engine)
         # The engine needs only which cells are filled; people want to see what stands on them.
         self.forests: list[dict[str, str]] = [{"c2": "start"} for _ in range(players)]
         if gift and gift.table == "trees":
@@ -69,9 +56,7 @@ class Position:
 
     def market(self) -> list[str]:
         game = self.game
-        return [
-            self.name(game.market[slot]) for slot in range(SLOTS) if game.market_price[slot] != UNAVAILABLE
-        ]
+        return [self.name(game.market[slot]) for slot in range(SLOTS) if game.market_price[slot] != UNAVAILABLE]
 
     def circle(self) -> list[int]:
         return [LOWEST_FIRE + level for level, tiles in enumerate(self.game.circle) for _ in range(tiles)]

@@ -55,9 +55,7 @@ def _gift(data: Any, rules: Rules, players: int) -> Gift | None:
     if not isinstance(data, dict) or set(data) != {"table", "name", "seat"}:
         raise ValueError('"gift" must give a table, a name and a seat')
     gift = Gift(
-        one_of(data["table"], ("animals", "trees")),
-        str(data["name"]),
-        whole_number(data["seat"], 1, players) - 1,
+        one_of(data["table"], ("animals", "trees")), str(data["name"]), whole_number(data["seat"], 1, players) - 1
     )
     rules.number_of(gift.table, gift.name)
     return gift
@@ -80,11 +78,7 @@ def record_from(data: Any, base: Rules) -> GameRecord:
     except ValueError as error:
         raise ValueError(f'"players": {error}') from None
     return GameRecord(
-        rules,
-        players,
-        _texts(data, "market"),
-        _texts(data, "events"),
-        _gift(data.get("gift"), rules, players),
+        rules, players, _texts(data, "market"), _texts(data, "events"), _gift(data.get("gift"), rules, players)
     )
 
 
@@ -96,9 +90,7 @@ def _text_of(path: Path) -> str:
         except (OSError, EOFError, zlib.error):
             raise InputError(f"{path} is a damaged or cut .gz file. Compress it again.") from None
         if len(data) > MAX_RECORD_BYTES:
-            raise InputError(
-                f"{path} unpacks to more than {MAX_RECORD_BYTES // 1_000_000} MB, the limit. Split it."
-            )
+            raise InputError(f"{path} unpacks to more than {MAX_RECORD_BYTES // 1_000_000} MB, the limit. Split it.")
     return decode(data, path).replace("\xa0", " ")
 
 
@@ -111,8 +103,7 @@ def read_records(path: Path, rules: Rules | None = None) -> Iterator[GameRecord]
         try:
             data, end = decoder.raw_decode(text, start)
             records = [
-                record_from(one, rules or standard_rules())
-                for one in (data if isinstance(data, list) else [data])
+                record_from(one, rules or standard_rules()) for one in (data if isinstance(data, list) else [data])
             ]
         except json.JSONDecodeError as error:
             where = f"line {error.lineno}, column {error.colno}"
@@ -124,6 +115,4 @@ def read_records(path: Path, rules: Rules | None = None) -> Iterator[GameRecord]
         found = found or bool(records)
         yield from (replace(record, source=place) for record in records)
     if not found:
-        raise InputError(
-            f"{path} holds no game record. `lfsim show DIR GAME --record` prints one to start from."
-        )
+        raise InputError(f"{path} holds no game record. `lfsim show DIR GAME --record` prints one to start from.")

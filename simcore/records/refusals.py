@@ -39,9 +39,7 @@ def card_not_on_top(position: Position, card: int) -> str:
     game, name = position.game, position.name(card)
     seat, piles = game.seats[game.seat], game.piles[game.seat]
     if seat.known:
-        return (
-            f"must draw the {position.name(piles.deck[seat.deck_size - 1])}, which it attracted onto its deck"
-        )
+        return f"must draw the {position.name(piles.deck[seat.deck_size - 1])}, which it attracted onto its deck"
     if card in piles.discard[: seat.discard_size]:
         return f"cannot draw the {name}: it is in the discard pile, and the deck is not yet empty"
     is_drawn = card in piles.line[: seat.line_size]

@@ -75,9 +75,7 @@ def _place_in(names: Sequence[str], word: str, what: str) -> int:
 
 
 class Replay:
-    def __init__(
-        self, record: GameRecord, at_check: Callable[[Position], None] = lambda position: None
-    ) -> None:
+    def __init__(self, record: GameRecord, at_check: Callable[[Position], None] = lambda position: None) -> None:
         """`at_check` is called at each victory check."""
         self.position = Position(record.rules, record.players, record.gift)
         self.game, self.rules, self._at_check = self.position.game, record.rules, at_check
@@ -92,14 +90,10 @@ class Replay:
     def _lay_out_market(self, names: list[str]) -> None:
         rules = self.rules
         sizes = [min(rules.market_width, len(rules.cards_of(level))) for level in MARKET_LEVELS]
-        cards = sorted(
-            (rules.number_of("animals", name) for name in names), key=lambda card: rules.animals[card].level
-        )
+        cards = sorted((rules.number_of("animals", name) for name in names), key=lambda card: rules.animals[card].level)
         levels = [level for level, size in zip(MARKET_LEVELS, sizes, strict=True) for _ in range(size)]
         if [rules.animals[card].level for card in cards] != levels:
-            raise InputError(
-                f'"market" must name {sizes[0]}, {sizes[1]} and {sizes[2]} cards of levels 1, 2 and 3.'
-            )
+            raise InputError(f'"market" must name {sizes[0]}, {sizes[1]} and {sizes[2]} cards of levels 1, 2 and 3.')
         try:
             for card in cards:
                 self._reveal(card)
@@ -203,9 +197,7 @@ class Replay:
         game, level = self.game, upkeep.level_to_reveal(self.game)
         stack = game.stacks[level][: game.stack_size[level]]
         if card not in stack:
-            raise IllegalEvent(
-                f"the {self.position.name(card)} is not in the level {level + 1} stack, which is next"
-            )
+            raise IllegalEvent(f"the {self.position.name(card)} is not in the level {level + 1} stack, which is next")
         self.position.step(luck=luck_for(stack.index(card), len(stack)))
 
     def _draw(self, option: int, names: list[str]) -> None:

@@ -25,7 +25,7 @@ def story_of(record: GameRecord) -> dict[str, Any]:
     seats: list[dict[str, Any]] = [{"drawn": [], "actions": []} for _ in range(record.players)]
 
     def at_check(position: Position) -> None:
-        board = position.board() | {"market": market}
+        board: dict[str, Any] = position.board() | {"market": market}
         for who, seat in enumerate(board["seats"]):
             seat |= seats[who] | {"busted": seat["loneliness"] >= record.rules.bust_limit}
             seat["new_varans"] = -position.game.counts[who][VARANS_TAKEN]
@@ -40,14 +40,8 @@ def story_of(record: GameRecord) -> dict[str, Any]:
             market = replay.position.market()
             _note_drawing(seats[int(who) - 1]["drawn"], verb, details)
         elif who != "reveal":
-            is_bonus = verb not in ("steal", "decline") and (
-                game.decision != ACTING or replay.awaits_fragment
-            )
-            told = (
-                f"steal {details[1]} from seat {details[0]}"
-                if verb == "steal"
-                else " ".join([verb, *details])
-            )
+            is_bonus = verb not in ("steal", "decline") and (game.decision != ACTING or replay.awaits_fragment)
+            told = f"steal {details[1]} from seat {details[0]}" if verb == "steal" else " ".join([verb, *details])
             seats[int(who) - 1]["actions"].append("bonus " * is_bonus + told)
         checks = len(rounds)
         replay.play(event)
@@ -55,8 +49,4 @@ def story_of(record: GameRecord) -> dict[str, Any]:
             seat["new_varans"] += game.counts[at][VARANS_TAKEN]
     outcome = replay.outcome()
     met = [bits_of(goals_met(game, game.seats[seat - 1])) for seat in outcome["winners"]]
-    return {
-        **outcome,
-        "conditions": [[ROUTE_NAMES[route] for route in routes] for routes in met],
-        "story": rounds,
-    }
+    return {**outcome, "conditions": [[ROUTE_NAMES[route] for route in routes] for routes in met], "story": rounds}

@@ -18,9 +18,7 @@ class Option:
 
 
 def as_list(value: object) -> list[Any]:
-    return (
-        list(value) if isinstance(value, list | tuple) else re.split(r"[,/;\s]+", str(value).strip("[]() "))
-    )
+    return list(value) if isinstance(value, list | tuple) else re.split(r"[,/;\s]+", str(value).strip("[]() "))
 
 
 def _number(meaning: str, low: int, high: int) -> Option:
@@ -59,9 +57,7 @@ OPTIONS = {
     "circle_capacity": _number("The most fire tiles that the circle holds", 1, 99),
     "market_width": _number("Cards face up at each level", 1, limits.MAX_MARKET_WIDTH),
     "fragment_stock": _number("Fragments in the game", 0, limits.MAX_STOCK),
-    "fire_stock": _one_or_three(
-        "Fire tiles in stock: one number, or three for values 2, 3, 4", limits.MAX_STOCK
-    ),
+    "fire_stock": _one_or_three("Fire tiles in stock: one number, or three for values 2, 3, 4", limits.MAX_STOCK),
     "victory_tiles": _one_or_three("Each player's victory tiles: one number, or trees, fire, flowers", 50),
     "start_rocks_2p": _rocks(2),
     "start_rocks_3p": _rocks(3),

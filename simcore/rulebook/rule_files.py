@@ -46,9 +46,7 @@ def load_rules(
     for table, given in (("animals", animals), ("trees", trees)):
         named = document.pop(f"{table}_file", None)
         if given or named:
-            tables[table] = read_components(
-                table, Path(given) if given else Path(str(file)).parent / str(named)
-            )
+            tables[table] = read_components(table, Path(given) if given else Path(str(file)).parent / str(named))
     rules = replace(standard_rules(), **tables)
     for key, value in document.items():
         try:

@@ -50,9 +50,7 @@ class Rules:
 
     def cards_of(self, level: str) -> list[int]:
         """The number of each card of a level, once for each copy."""
-        return [
-            card for card, row in enumerate(self.animals) if row.level == level for _ in range(row.copies)
-        ]
+        return [card for card, row in enumerate(self.animals) if row.level == level for _ in range(row.copies)]
 
     def number_of(self, table: str, name: str) -> int:
         """The number by which the engine knows an animal or a tree."""
@@ -68,9 +66,7 @@ class Rules:
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise InputError(f"Living Forest is for 2 to 4 players, not {players}. Seat two to four.")
         if self.first_seat > players:
-            raise InputError(
-                f"first_seat is {self.first_seat}, but only {players} play. Give 1 to {players}."
-            )
+            raise InputError(f"first_seat is {self.first_seat}, but only {players} play. Give 1 to {players}.")
 
     def changed(self, settings: Mapping[str, Any]) -> "Rules":
         """These rules with options set, component values set, or whole tables replaced."""
@@ -107,9 +103,7 @@ class Rules:
         name, _, column = rest.rpartition(".")
         table, column = fold_key(table), fold_key(column)
         if column not in COLUMNS[table]:
-            raise InputError(
-                f"{key}: {table} have no column '{column}'. {suggestion(column, COLUMNS[table])}"
-            )
+            raise InputError(f"{key}: {table} have no column '{column}'. {suggestion(column, COLUMNS[table])}")
         rows, number = list(getattr(self, table)), self.number_of(table, name)
         if value == "" and column != "symbol":
             raise ValueError("it needs a value")
@@ -163,9 +157,7 @@ def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[
 
 def _table_from(table: str, rows: Any) -> tuple[Any, ...]:
     columns = COLUMNS[table]
-    if not isinstance(rows, list) or not all(
-        isinstance(row, dict) and set(row) == set(columns) for row in rows
-    ):
+    if not isinstance(rows, list) or not all(isinstance(row, dict) and set(row) == set(columns) for row in rows):
         raise ValueError(f"give a file with --{table}, or one value as {table}.NAME.COLUMN")
     return tuple(KINDS[table](**{key: parse_value(key, row[key]) for key in columns}) for row in rows)
 
@@ -173,6 +165,4 @@ def _table_from(table: str, rows: Any) -> tuple[Any, ...]:
 @cache
 def standard_rules() -> Rules:
     data = Path(__file__).parents[1] / "data"
-    return Rules(
-        read_components("animals", data / "animals.csv"), read_components("trees", data / "trees.csv")
-    )
+    return Rules(read_components("animals", data / "animals.csv"), read_components("trees", data / "trees.csv"))

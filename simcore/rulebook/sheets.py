@@ -45,17 +45,11 @@ def _excel_grids(data: bytes, path: Path, table: str) -> list[Grid]:
             raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only)
-                for only in (True, False)
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
             )
-            sheets = [
-                sheet for sheet in values.worksheets if fold_key(sheet.title) == table
-            ] or values.worksheets
+            sheets = [sheet for sheet in values.worksheets if fold_key(sheet.title) == table] or values.worksheets
             return [
-                [
-                    list(map(_cell_text, *rows))
-                    for rows in zip(cells(sheet), cells(formulas[sheet.title]), strict=True)
-                ]
+                [list(map(_cell_text, *rows)) for rows in zip(cells(sheet), cells(formulas[sheet.title]), strict=True)]
                 for sheet in sheets
             ]
     except Exception as error:
@@ -71,9 +65,7 @@ def _find_header(grids: list[Grid], table: str, path: Path) -> tuple[Grid, int]:
         best.append((max(named), named.index(max(named)), grid))
     best.sort(key=lambda found: -found[0])
     if not best or best[0][0] < 2:
-        raise InputError(
-            f"{path} has no header row. One row must name the columns: {', '.join(COLUMNS[table])}."
-        )
+        raise InputError(f"{path} has no header row. One row must name the columns: {', '.join(COLUMNS[table])}.")
     if len(best) > 1 and best[1][0] == len(wanted):
         raise InputError(f"{path} has several sheets of {table}. Name the one to use '{table}'.")
     return best[0][2], best[0][1]
@@ -106,13 +98,9 @@ def read_components(table: str, path: Path) -> tuple[Any, ...]:
         if not any(cells.values()) or row == grid[top]:
             continue
         if any(row[len(grid[top]) :]):
-            raise InputError(
-                f"{path}, row {number}: more cells than the header has. Quote text with separators."
-            )
+            raise InputError(f"{path}, row {number}: more cells than the header has. Quote text with separators.")
         if len(row) <= max(positions.values()):
-            raise InputError(
-                f"{path}, row {number}: fewer cells than the header has. Complete or remove the row."
-            )
+            raise InputError(f"{path}, row {number}: fewer cells than the header has. Complete or remove the row.")
         values = {}
         for column, cell in cells.items():
             try:

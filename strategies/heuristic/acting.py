@@ -6,19 +6,7 @@ from lfsim.simcore.engine.state import NOBODY, SLOTS, Game
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import LOWEST, count_bits, four_dots, highest, lowest_bit
-from lfsim.simcore.terms import (
-    ATTRACT,
-    DONE,
-    ENOUGH,
-    EXTINGUISH,
-    FRAGMENT,
-    LOWEST_FIRE,
-    MOVE,
-    PLANT,
-    SUN,
-    WATER,
-    WIND,
-)
+from lfsim.simcore.terms import ATTRACT, DONE, ENOUGH, EXTINGUISH, FRAGMENT, LOWEST_FIRE, MOVE, PLANT, SUN, WATER, WIND
 from lfsim.strategies.heuristic.planning import note_kinds_owned
 from lfsim.strategies.heuristic.reach import tiles_within
 from lfsim.strategies.heuristic.weights import POINT, WIN, Weights
@@ -110,9 +98,7 @@ def _value_cells(mind: Weights, filled: int) -> None:
         plan.cell_weights[at] = min(plan.tree_weights[element] * amount * share >> 8, WIN)
         plan.cell_weights[4 + at] = opening * ((corner | beside) & filled == 0)
     for at in range(0, 16, 4):
-        four_dots(
-            plan.cell_value, at, plan.cell_weights, cells[at], cells[at + 1], cells[at + 2], cells[at + 3]
-        )
+        four_dots(plan.cell_value, at, plan.cell_weights, cells[at], cells[at + 1], cells[at + 2], cells[at + 3])
 
 
 @subroutine
@@ -190,11 +176,7 @@ def _best_move(mind: Weights, game: Game) -> int:
         steps += 1
         bonus = game.rules.rock_bonus[rock]
         value = (
-            stolen
-            + plan.companion[bonus]
-            + max(plan.first[bonus], least)
-            - plan.danger[rock]
-            + plan.danger[seat.rock]
+            stolen + plan.companion[bonus] + max(plan.first[bonus], least) - plan.danger[rock] + plan.danger[seat.rock]
         )
         best = max(best, value << CHOICE_BITS | steps)
     return best

@@ -104,11 +104,7 @@ def _most_gain(mind: Weights, game: Game, route: int) -> int:
     if route == FLOWERS:
         row = count_bits(FLOWER_ROW & ~seat.cells)
         return stolen + plants * _best_in_stock(mind, game, later, FLOWER) + 2 * (0 < row <= plants)
-    corner = (
-        plants > 0
-        and seat.cells & _FIRE_CORNER == 0
-        and (plants > 1 or seat.cells & _TOWARD_FIRE_CORNER != 0)
-    )
+    corner = plants > 0 and seat.cells & _FIRE_CORNER == 0 and (plants > 1 or seat.cells & _TOWARD_FIRE_CORNER != 0)
     column = 0 < count_bits(_WATER_COLUMN & ~seat.cells) <= plants
     water = seat.total[WATER] + plants * _best_in_stock(mind, game, later, WATER) + column + 2 * corner
     dousings = min(1 + (repeats or corner or bonuses >> EXTINGUISH & 1), seat.actions)
@@ -120,9 +116,7 @@ def _routes_in_sight(mind: Weights, game: Game) -> int:
     """As bits, the routes that a glance cannot rule out."""
     seat, goal = game.seats[game.seat], game.rules.goal
     row = count_bits(FLOWER_ROW & ~seat.cells)
-    flowers = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2 * (
-        (row > 0) & (row <= seat.actions)
-    )
+    flowers = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2 * ((row > 0) & (row <= seat.actions))
     steals = (game.players - 1) << can_repeat(game, seat)
     return (
         (goal[TREES] - score(seat, TREES) <= seat.actions + steals) << TREES
@@ -171,11 +165,7 @@ def _options_to_try(mind: Weights, game: Game, route: int) -> int:
     decision, options, yielding = game.decision, game.options, mind._plan.yielding
     seat = game.seats[game.seat]
     if decision == ACTING:
-        useful = (
-            1 << PLANT
-            | 1 << MOVE
-            | (route == FIRE or score(seat, route) >= game.rules.goal[route]) << EXTINGUISH
-        )
+        useful = 1 << PLANT | 1 << MOVE | (route == FIRE or score(seat, route) >= game.rules.goal[route]) << EXTINGUISH
         return options & useful if _could_reach(mind, game, route) else 0
     if decision == PLANTING:
         useful = ~seat.kinds if route == TREES else yielding[WATER] if route == FIRE else yielding[FLOWER]
@@ -254,10 +244,7 @@ def _search(mind: Weights, game: Game, route: int) -> None:
             firmness = _firmness(board, me, route)
             if firmness > firmest:
                 _keep_route(mind, trail, depth)
-                firmest, steps_left = (
-                    firmness,
-                    min(steps_left, _STEPS_FOR_FIRMER * (mind._route == ANY_ROUTE)),
-                )
+                firmest, steps_left = (firmness, min(steps_left, _STEPS_FOR_FIRMER * (mind._route == ANY_ROUTE)))
         if board.seat == me and board.decision != ROUND_OVER and depth + 2 < WIN_STEPS:
             depth += 1
             trail.untried[depth] = _options_to_try(mind, board, route)

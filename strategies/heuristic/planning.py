@@ -72,9 +72,7 @@ def _size_up(mind: Weights, game: Game, seat: Seat, outlook: Outlook) -> None:
     draws = game.rules.bust_limit - 0.6 + 0.3 * min(seat.fragments, 3)
     outlook.share = lesser(draws / max(seat.owned_total[LONELINESS] + 1, 1), 1.0)
     for element in range(4):
-        outlook.usual[element] = greater(
-            seat.forest[element] + outlook.share * seat.owned_total[element], 0.0
-        )
+        outlook.usual[element] = greater(seat.forest[element] + outlook.share * seat.owned_total[element], 0.0)
     outlook.rounds_per_point[TREES] = 10.0 / (mind.tree_pace * (4.0 + outlook.usual[PLANT]))
     outlook.rounds_per_point[FIRE] = 8.0 / (mind.fire_pace * (3.0 + outlook.usual[WATER]))
     outlook.rounds_per_point[FLOWERS] = 14.0 / (mind.flower_pace * (7.0 + outlook.usual[SUN]))
@@ -108,9 +106,7 @@ def _weigh_threats(mind: Weights, outlook: Outlook) -> None:
     """What taking a point from a rival is worth."""
     for route in range(3):
         distance = outlook.distance[route]
-        outlook.threat[route] = int(
-            POINT * mind._plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance))
-        )
+        outlook.threat[route] = int(POINT * mind._plan.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
 
 
 @subroutine
@@ -176,9 +172,7 @@ def _read_rivals(mind: Weights, game: Game) -> None:
                 closeness = _closeness(outlook, route)
                 plan.heading[route] = greater(plan.heading[route], closeness * closeness * closeness)
     supply = lesser((attracted + 0.5) / ((game.players - 1) * game.round), 1.5)
-    own.distance[FIRE] *= greater(
-        1.0 + mind.shun_fire * plan.heading[FIRE] - mind.fire_supply * (supply - 0.5), 0.2
-    )
+    own.distance[FIRE] *= greater(1.0 + mind.shun_fire * plan.heading[FIRE] - mind.fire_supply * (supply - 0.5), 0.2)
     own.distance[TREES] *= greater(1.0 + mind.shun_trees * plan.heading[TREES], 0.2)
     lead = lesser(greater(0.5 * (nearest - _nearest(own)), -1.0), 1.0)
     plan.blocking = mind.block * (1.0 - mind.race * lead)
@@ -279,9 +273,7 @@ def _rank_trees(mind: Weights, game: Game, for_trees: float) -> None:
     plan.tree_weights[_IS_NEW] = plan.point[TREES]
     note_kinds_owned(mind, seat)
     for at in range(0, game.rules.tree_kinds, 4):
-        four_dots(
-            plan.tree_rank, at, plan.tree_weights, trees[at], trees[at + 1], trees[at + 2], trees[at + 3]
-        )
+        four_dots(plan.tree_rank, at, plan.tree_weights, trees[at], trees[at + 1], trees[at + 2], trees[at + 3])
     for tree in range(game.rules.tree_kinds):
         plan.tree_rank[tree] = plan.tree_rank[tree] * SLOTS + tree
 

@@ -70,9 +70,7 @@ class Heuristic(Weights):
             return acting.choose_steps(self, game)
         if decision == STEALING:
             return acting.best_steal(self, game, victim(game)) & CHOICE
-        unwanted = (
-            game.bonus == ATTRACT and acting.attract_value(self, game, seat.total[SUN] + game.bonus_extra) < 0
-        )
+        unwanted = game.bonus == ATTRACT and acting.attract_value(self, game, seat.total[SUN] + game.bonus_extra) < 0
         return DECLINE if unwanted else TAKE
 
     @classmethod
@@ -89,10 +87,7 @@ class Heuristic(Weights):
             gains = [tree.elements[element] for tree in rules.trees]
             mind._plan.yielding[element] = sum((gain > 0) << kind for kind, gain in enumerate(gains))
             mind._plan.best_yield[element][:] = [
-                max(
-                    gain * (min(tree.cost, TOP_TOTAL) <= plant)
-                    for gain, tree in zip(gains, rules.trees, strict=True)
-                )
+                max(gain * (min(tree.cost, TOP_TOTAL) <= plant) for gain, tree in zip(gains, rules.trees, strict=True))
                 for plant in range(TOP_TOTAL + 1)
             ]
 

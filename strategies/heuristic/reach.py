@@ -62,9 +62,7 @@ def _table_moves(game: Game, seat: Seat, route: int, wind: int, reach: Reach) ->
             continue
         steps += 1
         reach.passing[steps] = stolen
-        reach.landing[steps] = (
-            stolen if game.rules.rock_bonus[rock] == _paying(route) else reach.landing[steps - 1]
-        )
+        reach.landing[steps] = stolen if game.rules.rock_bonus[rock] == _paying(route) else reach.landing[steps - 1]
     reach.steps = steps
 
 

@@ -99,16 +99,12 @@ class Plan(Record):
     rivals_reach: Reach
     market_seen: int  # the round, sun and gaps for which attracting was last valued
     companion: ByAction  # the best action to go with a move that lands on each bonus
-    cell_traits: Annotated[
-        list[Totals], 16
-    ]  # which forest bonuses a cell counts for, and which corners it opens
+    cell_traits: Annotated[list[Totals], 16]  # which forest bonuses a cell counts for, and which corners it opens
     cell_weights: Totals
     cell_value: Ranked
     first: ByAction  # what each action is worth now,
     again: ByAction  # and if taken a second time this turn
-    best_yield: Annotated[
-        list[Annotated[list[I8], TOP_TOTAL + 1]], 5
-    ]  # of any tree, by element and plant total
+    best_yield: Annotated[list[Annotated[list[I8], TOP_TOTAL + 1]], 5]  # of any tree, by element and plant total
     yielding: Annotated[list[int], 5]  # bits: the trees that yield each element
 
 
@@ -170,9 +166,7 @@ class Weights(Decider):
     forest_lines = Parameter(1.6, 0.0, 4.0, "Weight on progress toward a column's or row's bonus")
     corners = Parameter(1.4, -0.5, 4.0, "Worth of planting beside an empty corner")
 
-    deny_fire = Parameter(
-        0.5, 0.0, 2.0, "Worth of putting out a rival's fire, in shares of robbing it of a point"
-    )
+    deny_fire = Parameter(0.5, 0.0, 2.0, "Worth of putting out a rival's fire, in shares of robbing it of a point")
     tree_pace = Parameter(1.0, 0.3, 2.2, "Trees points it expects a round, at a plant total of 6")
     fire_pace = Parameter(1.3, 0.4, 3.0, "Fire points it expects a round, at a water total of 5")
     flower_pace = Parameter(0.9, 0.3, 2.5, "Growth in flowers it expects a round, at a sun total of 7")
@@ -192,9 +186,7 @@ class Weights(Decider):
     block = Parameter(1.6, 0.0, 8.0, "Worth of taking a point from a rival one round from winning")
     dodge = Parameter(0.4, 0.0, 3.0, "Cost of standing where a rival's wind, now face up, can jump it")
     foil = Parameter(5.0, 0.0, 20.0, "Worth of taking the one point by which a rival would win this round")
-    late_fire = Parameter(
-        0.3, 0.0, 1.0, "While drawing, the share of the fire it expects to be gone if it acts last"
-    )
+    late_fire = Parameter(0.3, 0.0, 1.0, "While drawing, the share of the fire it expects to be gone if it acts last")
     finish = Parameter(3.0, 0.0, 12.0, "While drawing, worth of a line whose actions would reach a goal")
     near_finish = Parameter(0.6, 0.0, 1.0, "Share of that for ending one point short")
     past_finish = Parameter(0.7, 0.0, 2.0, "Extra share for a point to spare against steals")

@@ -37,20 +37,14 @@ class LocalCluster:
 
     def _start(self, *words):
         command = [sys.executable, "-m", "dask", *map(str, words)]
-        self.processes.append(
-            subprocess.Popen(command, cwd=self.folder, env=environment(), stderr=subprocess.DEVNULL)
-        )
+        self.processes.append(subprocess.Popen(command, cwd=self.folder, env=environment(), stderr=subprocess.DEVNULL))
         return self.processes[-1]
 
     def add_worker(self, name, *more):
         local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-        worker = self._start(
-            "worker", self.address, "--nthreads", 1, "--no-nanny", "--name", name, *local, *more
-        )
+        worker = self._start("worker", self.address, "--nthreads", 1, "--no-nanny", "--name", name, *local, *more)
         with distributed.Client(self.address) as client:
-            while name not in [
-                one["name"] for one in client.scheduler_info(n_workers=-1)["workers"].values()
-            ]:
+            while name not in [one["name"] for one in client.scheduler_info(n_workers=-1)["workers"].values()]:
                 assert worker.poll() is None
                 time.sleep(0.05)
         return worker
@@ -101,8 +95,4 @@ def test_a_scheduler_that_does_not_answer_is_a_clear_error(cli):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         outcome = cli(f"run --out run --scheduler tcp://127.0.0.1:{unused.getsockname()[1]}")
-    assert (outcome.status, "No Dask scheduler answers" in outcome.err, Path("run").exists()) == (
-        2,
-        True,
-        False,
-    )
+    assert (outcome.status, "No Dask scheduler answers" in outcome.err, Path("run").exists()) == (2, True, False)

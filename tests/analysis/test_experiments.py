@@ -16,24 +16,13 @@ def test_a_tournament_plays_every_line_up_with_balanced_seats(cli):
     summary, rows = outcome.json, stored_games("run")
     assert "3,720 games: 120 at each of 31 line-ups" in outcome.err
     assert [(one["players"], one["games"]) for one in summary["groups"]] == [(2, 720), (3, 1200), (4, 1800)]
-    assert (
-        rows.groupby(["table", "strategy", "seat"], observed=True)
-        .size()
-        .groupby(level=[0, 1])
-        .nunique()
-        .max()
-        == 1
-    )
+    assert rows.groupby(["table", "strategy", "seat"], observed=True).size().groupby(level=[0, 1]).nunique().max() == 1
     heads_up = {
-        (row["strategy"], row["opponent"]): row["win_rate"]
-        for row in summary["matchups"]
-        if row["players"] == 2
+        (row["strategy"], row["opponent"]): row["win_rate"] for row in summary["matchups"] if row["players"] == 2
     }
     assert all(rate + heads_up[other, one] == pytest.approx(1) for (one, other), rate in heads_up.items())
     assert {
-        min((row for row in summary["ratings"] if row["players"] == size), key=lambda row: row["rating"])[
-            "strategy"
-        ]
+        min((row for row in summary["ratings"] if row["players"] == size), key=lambda row: row["rating"])["strategy"]
         for size in (2, 3, 4)
     } == {"random"}
     assert [row["weight"] for row in summary["equilibrium"] if row["strategy"] == "random"] == pytest.approx(
@@ -65,11 +54,7 @@ def test_raising_the_fire_goal_lowers_fires_share_steadily(cli):
     summary = cli(f"sweep --vary goal_fire=10..15 --games 4000 --seed 1 --summary-only {QUIET}").json
     fire = [row for row in summary["conditions"] if row["condition"] == "fire"]
     assert [row["share"] for row in fire] == sorted((row["share"] for row in fire), reverse=True)
-    assert (fire[0]["difference_low"] > 0, fire[2]["difference"], fire[-1]["difference_high"] < 0) == (
-        True,
-        0,
-        True,
-    )
+    assert (fire[0]["difference_low"] > 0, fire[2]["difference"], fire[-1]["difference_high"] < 0) == (True, 0, True)
     best = min(summary["evenness"], key=lambda row: row["unevenness"])
     assert summary["most_even"]["set"] == {"goal_fire": best["goal_fire"]}
     assert summary["most_even"]["fresh"]["unevenness"] != best["unevenness"]
@@ -77,9 +62,7 @@ def test_raising_the_fire_goal_lowers_fires_share_steadily(cli):
 
 def test_a_sweep_over_a_parameter_and_a_component_draws_heat_maps(cli):
     assert (
-        cli(
-            "sweep --vary tree-rush.risk=0,1 --vary trees.4-flower.flower=1,4 --games 500 --seed 1 --out run"
-        ).status
+        cli("sweep --vary tree-rush.risk=0,1 --vary trees.4-flower.flower=1,4 --games 500 --seed 1 --out run").status
         == 0
     )
     table = lfsim.load("run").table("sweep_strategies").query("strategy == 'lotus-engine'")
@@ -90,10 +73,7 @@ def test_a_sweep_over_a_parameter_and_a_component_draws_heat_maps(cli):
 def test_retuning_changes_the_players_but_not_what_is_varied(cli):
     name = write_strategy("a = Parameter(0.9, 0.0, 1.0)\nb = Parameter(0.5, 0.0, 1.0)")
     assert (
-        cli(
-            f"sweep {name} random --vary mine.a=0.2 --retune --tune-games 4k --games 50 --out run {QUIET}"
-        ).status
-        == 0
+        cli(f"sweep {name} random --vary mine.a=0.2 --retune --tune-games 4k --games 50 --out run {QUIET}").status == 0
     )
     values = dict(lfsim.load("run")._runs[0].manifest.setups[1].lineup[0].values)
     assert values["a"] == 0.2
@@ -101,10 +81,7 @@ def test_retuning_changes_the_players_but_not_what_is_varied(cli):
 
 
 def test_values_are_listed_or_ranged():
-    assert parse_axes(["a=1..3,7", "b=0.1..0.5:0.2"]) == {
-        "a": ["1", "2", "3", "7"],
-        "b": ["0.1", "0.3", "0.5"],
-    }
+    assert parse_axes(["a=1..3,7", "b=0.1..0.5:0.2"]) == {"a": ["1", "2", "3", "7"], "b": ["0.1", "0.3", "0.5"]}
 
 
 def test_a_planted_card_tops_the_list_and_twins_come_out_equal(cli):
@@ -115,15 +92,15 @@ def test_a_planted_card_tops_the_list_and_twins_come_out_equal(cli):
     assert (len(animals), len(summary["trees"])) == (51, 12)
     assert (summary["animals"][0]["name"], animals["raven"]["outlier"]) == ("raven", "strong")
     assert (
-        animals["coati"]["low"] < animals["hedgehog"]["high"]
-        and animals["hedgehog"]["low"] < animals["coati"]["high"]
+        animals["coati"]["low"] < animals["hedgehog"]["high"] and animals["hedgehog"]["low"] < animals["coati"]["high"]
     )
     assert animals["raven"]["taken"] > 0.9 > animals["raven"]["offered"] > 4 / 23
 
 
 def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays(cli):
     name = write_strategy(
-        "cards = Parameter(2, 1, 12)\ndef draw(self, game):\n    return STOP if len(game.line()) >= self.cards else INHERIT"
+        "cards = Parameter(2, 1, 12)\n"
+        "def draw(self, game):\n    return STOP if len(game.line()) >= self.cards else INHERIT"
     )
     line = f"tune {name} --against tree-rush --games 20k --seed 1 --set goal_fire=11 --out best.toml {QUIET}"
     summary = cli(line).json
@@ -157,8 +134,7 @@ def test_advice_gives_the_exact_odds_and_ignores_a_hidden_line(cli):
 def test_advice_spells_out_actions_and_needs_a_decision(cli):
     lines = ["1 draw bear", "1 draw owl", "1 stop", "2 draw bee", "2 stop"]
     options = [
-        row["option"]
-        for row in cli("advise --games 50 --json", cut_record("game", lambda _: lines)).json["options"]
+        row["option"] for row in cli("advise --games 50 --json", cut_record("game", lambda _: lines)).json["options"]
     ]
     assert {"fragment", "move 1", "plant 4-wind d2"} <= set(options)
     assert len(options) == 2 + 4 * 4

@@ -38,9 +38,7 @@ def test_runs_that_belong_together_are_pooled_whatever_order_they_were_typed_in(
     both = lfsim.load("a", "b")
     assert both.summary["games"] == 500
     assert both.table("by_strategy").set_index("strategy")["win_rate"]["tree-rush"] > 0.9
-    trees = (
-        both.table("scores_by_round").query("score == 'trees' and round == 5").set_index("strategy")["mean"]
-    )
+    trees = both.table("scores_by_round").query("score == 'trees' and round == 5").set_index("strategy")["mean"]
     assert trees["tree-rush"] > trees["random"] + 2
 
 
@@ -59,20 +57,12 @@ def test_ten_games_give_wide_intervals_and_no_findings(cli):
     summary = cli("run tree-rush random --games 10 --seed 1 --json --out run").json
     assert summary["findings"] == []
     assert summary["by_strategy"][0]["low"] < 0.75
-    assert "no difference that chance could not explain" in Path("run/report.html").read_text(
-        encoding="utf-8"
-    )
+    assert "no difference that chance could not explain" in Path("run/report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
     "line",
-    [
-        "run --set round_cap=1",
-        "tournament --players 2",
-        "sweep --vary round_cap=1,2",
-        "cards",
-        "compare random random",
-    ],
+    ["run --set round_cap=1", "tournament --players 2", "sweep --vary round_cap=1,2", "cards", "compare random random"],
 )
 def test_one_game_makes_a_report(cli, line):
     summary = cli(f"{line} --games 1 --seed 1 --json").json
@@ -83,13 +73,10 @@ def test_one_game_makes_a_report(cli, line):
 def test_fixed_seats_and_unfinished_games_are_warned_of():
     summary = lfsim.run(games=2000, seed=1, fixed_seats=True, settings={"round_cap": 6}).summary
     assert [
-        word in warning
-        for word, warning in zip(("confounded", "unfinished"), summary["warnings"], strict=True)
+        word in warning for word, warning in zip(("confounded", "unfinished"), summary["warnings"], strict=True)
     ] == [True] * 2
     assert not any("seat" in finding.lower() for finding in summary["findings"])
-    assert sum(row["win_rate"] for row in summary["by_seat"]) == pytest.approx(
-        1 - summary["unfinished"] / 2000
-    )
+    assert sum(row["win_rate"] for row in summary["by_seat"]) == pytest.approx(1 - summary["unfinished"] / 2000)
 
 
 def test_users_names_stay_text_and_every_chart_has_its_files():

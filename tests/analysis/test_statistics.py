@@ -27,8 +27,7 @@ def made_up(labels, outcomes):
     """A table whose games ended as told: for each seat, the goals by which it won, as bits."""
     tally, empty = Tally(), [0] * (4 - len(labels))
     tally.put(
-        "outcome",
-        [((*range(len(labels)), *empty, *goals, *empty, NO_GIFT), int(n)) for goals, n in outcomes.items()],
+        "outcome", [((*range(len(labels)), *empty, *goals, *empty, NO_GIFT), int(n)) for goals, n in outcomes.items()]
     )
     return Sample(Setup("", standard_rules(), tuple(Player(label, label) for label in labels)), tally)
 
@@ -50,10 +49,7 @@ def test_shared_wins_double_conditions_and_unfinished_games_count_as_documented(
     group = Group("", [made_up("aab", {(1, 0, 0): 4, (0, 2, 6): 4, (0, 0, 0): 2})])
     assert wins.by_seat(group)["win_rate"].tolist() == [0.4, 0.2, 0.2]
     assert wins.by_condition(group)["share"].tolist() == [0.4, 0.3, 0.1]
-    assert wins.by_strategy(group)[["games", "seats", "win_rate"]].to_numpy().tolist() == [
-        [10, 20, 0.3],
-        [10, 10, 0.2],
-    ]
+    assert wins.by_strategy(group)[["games", "seats", "win_rate"]].to_numpy().tolist() == [[10, 20, 0.3], [10, 10, 0.2]]
 
 
 def test_totals_reconcile_across_all_tables():
@@ -69,14 +65,9 @@ def test_totals_reconcile_across_all_tables():
         "seat_by_condition",
     ):
         assert getattr(wins, name)(group)["wins"].sum() == pytest.approx(finished)
-    assert (pacing.margins(group)["games"].sum(), pacing.game_length(group)["games"].sum()) == (
-        finished,
-        2000,
-    )
+    assert (pacing.margins(group)["games"].sum(), pacing.game_length(group)["games"].sum()) == (finished, 2000)
     risk = pacing.risk(group)
-    assert (risk["seats"] * risk["win_rate"]).groupby(risk["measure"]).sum().tolist() == pytest.approx(
-        [finished] * 3
-    )
+    assert (risk["seats"] * risk["win_rate"]).groupby(risk["measure"]).sum().tolist() == pytest.approx([finished] * 3)
 
 
 def test_intervals_cover_the_truth_of_real_games():
@@ -102,19 +93,12 @@ def test_differences_and_unevenness_cover_the_truth():
         one, other = (
             Group(
                 "",
-                [
-                    made_up(
-                        "ab",
-                        dict(zip([(1, 0), (2, 0), (4, 0)], generator.multinomial(300, shares), strict=True)),
-                    )
-                ],
+                [made_up("ab", dict(zip([(1, 0), (2, 0), (4, 0)], generator.multinomial(300, shares), strict=True)))],
             )
             for shares in ([0.5, 0.3, 0.2], [0.3, 0.3, 0.4])
         )
         table = against_baseline("conditions", one, other)
-        changes += (
-            (table["difference_low"] <= [0.2, 0, -0.2]) & (table["difference_high"] >= [0.2, 0, -0.2])
-        ).tolist()
+        changes += ((table["difference_low"] <= [0.2, 0, -0.2]) & (table["difference_high"] >= [0.2, 0, -0.2])).tolist()
         gap = unevenness("conditions", one)
         gaps.append(gap["low"] <= 1 / 6 <= gap["high"])
     assert 0.93 < np.mean(changes) < 0.97
@@ -163,22 +147,15 @@ def test_the_sequential_test_keeps_its_error_rates(truth, wrong):
 
 def seat_findings(sample):
     group = Group("", [sample])
-    return [
-        one for one in balance([group], {}, z_for(tests=claims_in(group))).findings if one.startswith("Seat")
-    ]
+    return [one for one in balance([group], {}, z_for(tests=claims_in(group))).findings if one.startswith("Seat")]
 
 
 def test_a_planted_seat_advantage_is_found_and_a_fair_table_shows_none():
     # Seat 1 starts just behind seat 2, ready to steal; seat 2 has nobody within reach.
-    (finding,) = seat_findings(
-        sample_of(["adaptive"] * 2, 3000, settings={"start_rocks": "11,0", "goal_trees": 5})
-    )
+    (finding,) = seat_findings(sample_of(["adaptive"] * 2, 3000, settings={"start_rocks": "11,0", "goal_trees": 5}))
     assert finding.startswith("Seat 1 wins most")
     generator, seats = np.random.default_rng(6), list(map(tuple, np.eye(4, dtype=int)))
-    fair = [
-        made_up("aaaa", dict(zip(seats, generator.multinomial(2000, [0.25] * 4), strict=True)))
-        for _ in range(60)
-    ]
+    fair = [made_up("aaaa", dict(zip(seats, generator.multinomial(2000, [0.25] * 4), strict=True))) for _ in range(60)]
     for sample in fair:
         sample.tally.put("rounds", [((7, 1), 2000)])
     assert sum(bool(seat_findings(sample)) for sample in fair) <= 3

@@ -28,9 +28,7 @@ def wait_for(condition, process):
 
 
 def results_in(summary):
-    return {
-        key: value for key, value in summary.items() if key not in ("play_seconds", "out", "report", "file")
-    }
+    return {key: value for key, value in summary.items() if key not in ("play_seconds", "out", "report", "file")}
 
 
 @pytest.mark.parametrize("flag", ["", "--summary-only"])
@@ -39,7 +37,7 @@ def test_a_run_killed_at_random_moments_ends_with_the_unbroken_runs_games(cli, f
     unbroken = cli(f"{line} --out whole").json
     for _ in range(4):
         process = start(f"{line} --workers 1 --resume --out run")
-        assert "Playing" in process.stderr.readline()
+        assert any("Playing" in told for told in process.stderr)
         time.sleep(moments.uniform(0, 1.0))
         process.kill()
         assert process.wait() == -signal.SIGKILL
@@ -48,15 +46,12 @@ def test_a_run_killed_at_random_moments_ends_with_the_unbroken_runs_games(cli, f
     assert flag or stored_games("run").equals(stored_games("whole"))
 
 
-@pytest.mark.parametrize(
-    "number, strategy", [(signal.SIGINT, "search:budget=1000000"), (signal.SIGTERM, "stuck.py")]
-)
+@pytest.mark.parametrize("number, strategy", [(signal.SIGINT, "search:budget=1000000"), (signal.SIGTERM, "stuck.py")])
 def test_a_signal_stops_even_a_slow_strategy_and_tells_how_to_go_on(number, strategy):
     write_strategy("def draw(self, game):\n    while game.round:\n        pass\n    return STOP", "stuck.py")
     process = start(f"run {strategy} random --games 4 --seed 3 --out run")
     wait_for(
-        lambda: Path("run/manifest.json").exists() and '"lineup"' in Path("run/manifest.json").read_text(),
-        process,
+        lambda: Path("run/manifest.json").exists() and '"lineup"' in Path("run/manifest.json").read_text(), process
     )
     time.sleep(0.3)
     process.send_signal(number)
@@ -103,9 +98,7 @@ def test_every_command_goes_on_after_a_full_disk(cli, monkeypatch, command):
         stopped = cli(f"{line} --out run")
     assert (stopped.status, stopped.out) == (2, "")
     assert "No space left" in stopped.err and "--resume" in stopped.err
-    assert results_in(cli(f"{line.split()[0]} --resume --out run --no-report --json").json) == results_in(
-        unbroken
-    )
+    assert results_in(cli(f"{line.split()[0]} --resume --out run --no-report --json").json) == results_in(unbroken)
 
 
 @pytest.mark.parametrize("command", ["run", "tournament", "sweep", "cards", "tune"])
@@ -172,9 +165,7 @@ def test_a_second_process_is_kept_out():
 
 
 def test_a_summary_gives_the_same_tables_and_keeps_no_rows():
-    full, summary = (
-        lfsim.run(games=5000, seed=1, summary_only=only, out=str(only)) for only in (False, True)
-    )
+    full, summary = (lfsim.run(games=5000, seed=1, summary_only=only, out=str(only)) for only in (False, True))
     assert all(full.table(name).equals(summary.table(name)) for name in full.table_names)
     assert not parts("True")
 

@@ -24,9 +24,7 @@ def test_a_run_from_start_to_report_to_one_game_and_back(cli):
     assert Path("run/report.html").read_bytes() == page
 
     rows = stored_games("run").query("game == 499")
-    assert (
-        f"({rows.query('win_share > 0')['strategy'].iloc[0]}) by" in cli("show run 499").out.splitlines()[-1]
-    )
+    assert f"({rows.query('win_share > 0')['strategy'].iloc[0]}) by" in cli("show run 499").out.splitlines()[-1]
     Path("game.jsonl").write_text(cli("show run 499 --record").out)
     assert cli("replay game.jsonl --json").json == {
         "finished": True,
@@ -71,9 +69,7 @@ def test_show_and_replay_follow_a_variants_rules(cli):
 def test_replay_goes_on_after_an_illegal_game_and_exits_1(cli):
     cli("run --games 1 --seed 1 --no-report --out run")
     good = json.loads(cli("show run 0 --record").out)
-    Path("games.jsonl").write_text(
-        f"{json.dumps(good | {'events': ['1 draw bear', '2 stop']})}\n{json.dumps(good)}\n"
-    )
+    Path("games.jsonl").write_text(f"{json.dumps(good | {'events': ['1 draw bear', '2 stop']})}\n{json.dumps(good)}\n")
     outcome = cli("replay games.jsonl --json")
     first, second = map(json.loads, outcome.out.splitlines())
     assert (outcome.status, first["event"], second["finished"]) == (1, 2, True)
@@ -85,10 +81,7 @@ def test_replay_goes_on_after_an_illegal_game_and_exits_1(cli):
         ("run tree-rsh random", "Did you mean 'tree-rush'"),
         ("run random", "2 to 4 players, not 1"),
         ("run random random random random random", "not 5"),
-        *(
-            (f"run --games {games}", "not a number of games")
-            for games in ("0", "-5", "1.5", "1.000", "1e13", "many")
-        ),
+        *((f"run --games {games}", "not a number of games") for games in ("0", "-5", "1.5", "1.000", "1e13", "many")),
         ("run --seed -1", "--seed"),
         ("run --workers 0", "--workers"),
         ("run --out a-file", "it is a file"),
@@ -134,9 +127,9 @@ def test_bad_input_is_named_and_changes_nothing(cli, line, told):
 
 
 def test_counts_and_lists_as_people_type_them():
-    assert {
-        COUNT.convert(text, None, None) for text in ("1e6", "1_000_000", "1M", "1,000,000", "1000k", "0.001b")
-    } == {10**6}
+    assert {COUNT.convert(text, None, None) for text in ("1e6", "1_000_000", "1M", "1,000,000", "1000k", "0.001b")} == {
+        10**6
+    }
     assert each_named(["a:x=1,y=2,b", "c"]) == ["a:x=1,y=2", "b", "c"]
 
 
@@ -151,9 +144,7 @@ def test_strategies_are_listed_with_documented_parameters(cli):
         "random",
     ]
     assert all(
-        row["meaning"] and row["low"] <= row["default"] <= row["high"]
-        for one in listed
-        for row in one["parameters"]
+        row["meaning"] and row["low"] <= row["default"] <= row["high"] for one in listed for row in one["parameters"]
     )
     assert "highest chance of a bust" in cli("strategies tree-rush").out
 
@@ -193,9 +184,7 @@ def test_the_benchmark_sets_each_measure_beside_a_peer(cli, monkeypatch):
     # The same measures, but for the empty cache: compiling afresh would double this suite's time.
     monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])
     monkeypatch.setattr(measuring, "timed_run", lambda *words, **_: processes.timed_run(*words))
-    Path("peer.py").write_text(
-        "import json, sys\nprint(json.dumps({'games_per_second': 1000 * int(sys.argv[1])}))"
-    )
+    Path("peer.py").write_text("import json, sys\nprint(json.dumps({'games_per_second': 1000 * int(sys.argv[1])}))")
     results = cli(
         "bench --games 200 --repeats 1 --json --peer", f"{shlex.quote(sys.executable)} peer.py {{players}}"
     ).json

@@ -35,13 +35,9 @@ def animal(name, level, copies, cost=0, symbol="", **elements):
 
 @st.composite
 def own_components(draw):
-    yields = st.fixed_dictionaries(
-        dict.fromkeys(ELEMENT_NAMES, st.sampled_from([0, 0, 1, 2, 3, -2, 50, -50]))
-    )
+    yields = st.fixed_dictionaries(dict.fromkeys(ELEMENT_NAMES, st.sampled_from([0, 0, 1, 2, 3, -2, 50, -50])))
     symbol, cost = st.sampled_from(["", "", "solitary", "gregarious"]), mostly(0, 12, limits.MAX_COST)
-    levels = ["starter"] * draw(st.integers(1, 6)) + draw(
-        st.lists(st.sampled_from("123"), min_size=1, max_size=12)
-    )
+    levels = ["starter"] * draw(st.integers(1, 6)) + draw(st.lists(st.sampled_from("123"), min_size=1, max_size=12))
     animals = [
         animal(f"animal-{at}", level, draw(mostly(1, 3, 10)), draw(cost), draw(symbol), **draw(yields))
         for at, level in enumerate(levels)
@@ -86,10 +82,7 @@ LARGEST = {
         ),
         animal("varan", "varan", limits.MAX_VARANS),
     ],
-    "trees": [
-        asdict(standard_rules().trees[at % 12]) | {"name": f"tree-{at}"}
-        for at in range(limits.MAX_TREE_KINDS)
-    ],
+    "trees": [asdict(standard_rules().trees[at % 12]) | {"name": f"tree-{at}"} for at in range(limits.MAX_TREE_KINDS)],
 }
 ENDLESS = {"market_width": 10, "circle_capacity": 99, "varans_per": "value", "round_cap": 25}
 ENDLESS |= {f"goal_{route}": 999 for route in ROUTE_NAMES}
@@ -115,10 +108,7 @@ def check_conservation(position):
     copies = [row.copies * (game.players if row.level == "starter" else 1) for row in rules.animals]
     assert [cards[card] for card in range(len(copies))] == copies
     assert game.fragment_stock + sum(seat.fragments for seat in seats) == rules.fragment_stock
-    assert (
-        sum(game.fire_stock) + sum(game.circle) + sum(seat.fire for seat in seats)
-        == sum(rules.fire_stock) + 1
-    )
+    assert sum(game.fire_stock) + sum(game.circle) + sum(seat.fire for seat in seats) == sum(rules.fire_stock) + 1
     assert [sum(seat.tiles[route] for seat in seats) for route in range(3)] == [
         game.players * n for n in rules.victory_tiles
     ]
@@ -133,12 +123,7 @@ def check_conservation(position):
 @settings(max_examples=150)
 @example(ENDLESS, LARGEST, ["random", "adaptive"], 0)
 @example(ENDLESS, LARGEST, ["tree-rush", "random", "lotus-engine", "fire-extinguisher"], 0)
-@given(
-    OPTIONS,
-    st.one_of(st.just({}), own_components()),
-    st.lists(PLAYERS, min_size=2, max_size=4),
-    st.integers(0, 99),
-)
+@given(OPTIONS, st.one_of(st.just({}), own_components()), st.lists(PLAYERS, min_size=2, max_size=4), st.integers(0, 99))
 def test_everything_is_conserved_every_choice_is_legal_and_every_game_ends(options, components, names, seed):
     setup = setup_of(names, components | options, count_usage=True)
     assert setup.chunk(seed, range(10)).play().columns["rounds"].max() <= setup.rules.round_cap
@@ -163,8 +148,6 @@ def test_the_bounds_checks_are_really_on():
 @pytest.mark.skipif(CHECKS_BOUNDS, reason="this is that run")
 def test_no_index_leaves_its_array():
     command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", __file__]
-    run = subprocess.run(
-        command, cwd=ROOT, env=environment(NUMBA_BOUNDSCHECK="1"), capture_output=True, text=True
-    )
+    run = subprocess.run(command, cwd=ROOT, env=environment(NUMBA_BOUNDSCHECK="1"), capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-3000:]
     assert "2 passed" in run.stdout

@@ -14,20 +14,7 @@ from lfsim.simcore.rulebook.rules import standard_rules
 from tests import transcripts
 from tests.playing import recorded, setup_of
 
-MARKET = [
-    "hedgehog",
-    "beaver",
-    "wolf",
-    "spider",
-    "badger",
-    "goat",
-    "frog",
-    "bull",
-    "dog",
-    "panda",
-    "stag",
-    "tapir",
-]
+MARKET = ["hedgehog", "beaver", "wolf", "spider", "badger", "goat", "frog", "bull", "dog", "panda", "stag", "tapir"]
 LINES = "1 draw beetle; 1 draw owl; 1 draw goldfish; 1 draw bee; 1 stop; 2 draw baboon; 2 stop"
 ROUND = f"{LINES}; 1 attract hedgehog; 1 fragment; 2 fragment; 2 attract spider"
 
@@ -39,9 +26,7 @@ def record(events, **settings):
 def test_the_transcripts_are_still_what_is_played_and_still_replay():
     stored = [json.loads(line) for line in transcripts.FILE.read_text().splitlines()]
     assert list(transcripts.played_now()) == stored
-    assert [replay(one).outcome() for one in read_records(transcripts.FILE)] == [
-        game["outcome"] for game in stored
-    ]
+    assert [replay(one).outcome() for one in read_records(transcripts.FILE)] == [game["outcome"] for game in stored]
 
 
 @pytest.mark.parametrize(
@@ -107,12 +92,8 @@ def test_the_story_agrees_with_the_stored_counts():
         played, written = recorded(setup_of(["random"] * 3), game)
         seats = list(zip(*(board["seats"] for board in story_of(written)["story"]), strict=True))
         assert [sum(one["busted"] for one in seat) for seat in seats] == played.columns["busts"][0].tolist()
-        assert [sum(one["new_varans"] for one in seat) for seat in seats] == played.columns["varans"][
-            0
-        ].tolist()
-        moves = [
-            sum(action.startswith("move") for one in seat for action in one["actions"]) for seat in seats
-        ]
+        assert [sum(one["new_varans"] for one in seat) for seat in seats] == played.columns["varans"][0].tolist()
+        moves = [sum(action.startswith("move") for one in seat for action in one["actions"]) for seat in seats]
         assert moves == played.columns["move_actions"][0].tolist()
 
 

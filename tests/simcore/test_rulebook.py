@@ -72,9 +72,7 @@ def test_a_faulty_table_names_the_file_row_and_column(save, row, column, text, c
 
 
 def test_the_files_to_edit_read_back_as_the_rules_they_were_written_from():
-    rules = RULES.changed(
-        {"goal_fire": 13, "fire_stock": "5/5/4", "fragment_chain": "no", "animals.ram.name": "=1+1"}
-    )
+    rules = RULES.changed({"goal_fire": 13, "fire_stock": "5/5/4", "fragment_chain": "no", "animals.ram.name": "=1+1"})
     for name, content in editable_files(rules).items():
         Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
     assert load_rules("rules.toml", None, "animals.csv", "trees.csv") == rules

@@ -105,9 +105,7 @@ def table(request):
     ).reveal_all()
 
 
-@pytest.mark.parametrize(
-    "players, rocks, trees", [(2, [0, 6], 24), (3, [2, 6, 10], 33), (4, [0, 6, 9, 3], 39)]
-)
+@pytest.mark.parametrize("players, rocks, trees", [(2, [0, 6], 24), (3, [2, 6, 10], 33), (4, [0, 6, 9, 3], 39)])
 def test_set_up(table, players, rocks, trees):
     one = table(players)
     board = one.board()
@@ -116,8 +114,7 @@ def test_set_up(table, players, rocks, trees):
     assert (board["circle"], board["sacred_tree"], sum(one.game.tree_stock)) == ([2], 1, trees)
     assert (one.game.varan_stock, one.game.fragment_stock, one.game.stack_size[:]) == (23, 20, [19, 12, 8])
     assert all(
-        seat["deck"] == 14 and seat["scores"] == {"trees": 2, "fire": 1, "flowers": 1}
-        for seat in board["seats"]
+        seat["deck"] == 14 and seat["scores"] == {"trees": 2, "fire": 1, "flowers": 1} for seat in board["seats"]
     )
 
 
@@ -246,12 +243,7 @@ def test_jumped_spirits_do_not_count_and_are_robbed_in_order(table):
     one.choose(TREES)
     assert (actions.victim(one.game), one.options) == (2, ["fire", "flowers"])
     one.choose(FIRE)
-    assert (one.me.rock, one.me.tiles[:], one.me.fragments, one.game.spirit_on[0]) == (
-        5,
-        [2, 2, 1],
-        1,
-        NOBODY,
-    )
+    assert (one.me.rock, one.me.tiles[:], one.me.fragments, one.game.spirit_on[0]) == (5, [2, 2, 1], 1, NOBODY)
 
 
 def test_bonuses_chain_and_use_neither_an_action_nor_its_kind(table):
@@ -281,21 +273,12 @@ def test_a_tree_goes_beside_another_and_a_second_of_a_kind_yields_but_does_not_s
     one.game.used = 0
     actions.offer_action(one.game)
     one.plant("3-sun", "d2")
-    assert (one.scores(0)["trees"], one.seat(0)["totals"]["sun"], one.game.tree_price[0]) == (
-        3,
-        2,
-        UNAVAILABLE,
-    )
+    assert (one.scores(0)["trees"], one.seat(0)["totals"]["sun"], one.game.tree_price[0]) == (3, 2, UNAVAILABLE)
 
 
 @pytest.mark.parametrize(
     "filled, last, element, amount",
-    [
-        ("b1 b2", "b3", "water", 1),
-        ("c1", "c3", "sun", 1),
-        ("d2 d3", "d1", "wind", 1),
-        ("a2 b2 d2", "e2", "flower", 2),
-    ],
+    [("b1 b2", "b3", "water", 1), ("c1", "c3", "sun", 1), ("d2 d3", "d1", "wind", 1), ("a2 b2 d2", "e2", "flower", 2)],
 )
 def test_forest_bonuses(table, filled, last, element, amount):
     one = table().acting(plant=5)
@@ -405,11 +388,7 @@ def test_an_ignored_symbol_keeps_its_card_in_the_line(table):
     assert "ignore" not in one.options
     one.draw("bear")
     one.choose(IGNORE)
-    assert (one.seat(0)["line"], one.seat(0)["loneliness"], "ignore" in one.options) == (
-        ["hare", "bear"],
-        0,
-        False,
-    )
+    assert (one.seat(0)["line"], one.seat(0)["loneliness"], "ignore" in one.options) == (["hare", "bear"], 0, False)
     one.choose(DISCARD)
     assert one.seat(0)["loneliness"] == 0
 

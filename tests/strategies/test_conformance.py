@@ -13,9 +13,7 @@ from lfsim.strategies.registry import BUILT_IN
 from tests.playing import ROOT, recorded, setup_of, traces
 from tests.transcripts import VARIANT
 
-EXAMPLES = [
-    str(path) for path in sorted((ROOT / "examples").glob("*.py")) if "lfsim.strategy" in path.read_text()
-]
+EXAMPLES = [str(path) for path in sorted((ROOT / "examples").glob("*.py")) if "lfsim.strategy" in path.read_text()]
 EVERY = [name + ":budget=20" * (name == "search") for name in BUILT_IN] + EXAMPLES
 pytestmark = pytest.mark.parametrize("name", EVERY, ids=lambda name: name.rpartition("/")[2])
 

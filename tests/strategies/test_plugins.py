@@ -24,27 +24,22 @@ def test_a_strategy_that_overrides_nothing_is_adaptive_and_an_edit_is_seen():
     adaptive = traces(setup_of(["adaptive", "random"]), range(50))
     assert traces(setup_of([write_strategy("pass"), "random"]), range(50)) == adaptive
     assert (
-        traces(setup_of([write_strategy("def draw(self, game):\n    return INHERIT"), "random"]), range(50))
-        == adaptive
+        traces(setup_of([write_strategy("def draw(self, game):\n    return INHERIT"), "random"]), range(50)) == adaptive
     )
-    assert (
-        traces(setup_of([write_strategy("def draw(self, game):\n    return STOP"), "random"]), range(50))
-        != adaptive
-    )
+    assert traces(setup_of([write_strategy("def draw(self, game):\n    return STOP"), "random"]), range(50)) != adaptive
 
 
 @pytest.mark.parametrize("base", ["Strategy", "Random"])
 def test_it_is_asked_about_every_card_even_after_inheriting_a_draw(base):
-    name = write_strategy(
-        "def draw(self, game):\n    return STOP if len(game.line()) == 2 else INHERIT", base=base
-    )
+    name = write_strategy("def draw(self, game):\n    return STOP if len(game.line()) == 2 else INHERIT", base=base)
     events = recorded(setup_of([name, name], {"fragment_stock": 0, "round_cap": 8}), 0)[1].events
     verbs = "".join(event.split()[1][0] for event in events if event.split()[1] in ("draw", "stop"))
     assert verbs == "dds" * 16
 
 
 def test_memory_belongs_to_one_seat_and_one_game():
-    body = "owner = Memory(0)\nrounds = Memory(0)\ndef draw(self, game):\n    assert self.owner in (0, game.me) and self.rounds <= game.round"
+    body = "owner = Memory(0)\nrounds = Memory(0)\ndef draw(self, game):\n"
+    body += "    assert self.owner in (0, game.me) and self.rounds <= game.round"
     name = write_strategy(f"{body}\n    self.owner, self.rounds = game.me, game.round\n    return INHERIT")
     assert len(traces(setup_of([name] * 4), range(50))) == 50
 
@@ -80,10 +75,7 @@ def decide(self, game):
 @pytest.mark.parametrize("example", ["cautious", "thief", "shopping_list"])
 def test_an_example_plays_the_same_games_without_the_compiler(cli, example):
     for folder, flag in (("fast", ""), ("slow", "--no-jit")):
-        assert (
-            cli(f"run {QUICK} --out {folder} {flag}", ROOT / "examples" / f"{example}.py", "adaptive").status
-            == 0
-        )
+        assert cli(f"run {QUICK} --out {folder} {flag}", ROOT / "examples" / f"{example}.py", "adaptive").status == 0
     assert stored_games("fast").equals(stored_games("slow"))
 
 
@@ -94,10 +86,7 @@ def test_an_example_plays_the_same_games_without_the_compiler(cli, example):
         ("def move(self, game):\n    return 11", "chose 11, which is illegal. It could choose: 1, 2"),
         ("def attract(self, game):\n    return DONE", "chose done, which is illegal"),
         ("def action(self, game):\n    return game.options()[9]", "IndexError"),
-        (
-            "def action(self, game):\n    return 1 // (game.round - 3) and INHERIT or INHERIT",
-            "mine.py, line 5",
-        ),
+        ("def action(self, game):\n    return 1 // (game.round - 3) and INHERIT or INHERIT", "mine.py, line 5"),
         ("def action(self, game):\n    return game.total(SUN, 7)", "no such seat"),
         ("def action(self, game):\n    if game.round < 3:\n        return INHERIT", "None"),
     ],
@@ -112,11 +101,8 @@ def test_a_fault_stops_the_run_and_is_named(cli, body, told, flag):
 @pytest.mark.parametrize(
     "body, told",
     [
-        ("def draw(self, game):\n    import json\n    return STOP", "line 4: numba cannot compile"),
-        (
-            "def draw(self, game):\n    x = 1\n    return game.bust_chanse()",
-            "line 6.*Did you mean 'bust_chance'",
-        ),
+        ("def draw(self, game):\n    import json\n    return STOP", "line 5: numba cannot compile"),
+        ("def draw(self, game):\n    x = 1\n    return game.bust_chanse()", "line 6.*Did you mean 'bust_chance'"),
         ("def draw(self, game):\n    self.count = 1\n    return STOP", "Memory"),
         ("def draw(self, game):\n    return 'stop'", "must return one of the game's choices"),
         ("def drow(self, game):\n    return STOP", "Did you mean 'draw'"),
@@ -132,9 +118,7 @@ def test_a_file_that_cannot_run_is_refused_before_any_folder_is_made(cli, body, 
 
 
 def test_code_that_numba_refuses_runs_without_it_and_prints_outside_the_json(cli):
-    name = write_strategy(
-        "def draw(self, game):\n    import json\n    print(json.dumps({}))\n    return STOP"
-    )
+    name = write_strategy("def draw(self, game):\n    import json\n    print(json.dumps({}))\n    return STOP")
     assert "--no-jit" in cli(f"run {name} random").err
     assert cli(f"run {name} random --games 3 --no-jit --no-report --json").json["games"] == 3
 

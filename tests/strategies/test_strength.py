@@ -43,8 +43,7 @@ def can_win_this_turn(position, me):
     options = bits_of(game.options)
     # Which cards are attracted changes no score.
     return any(
-        can_win_this_turn(position.after(option), me)
-        for option in (options[-1:] if game.decision == 2 else options)
+        can_win_this_turn(position.after(option), me) for option in (options[-1:] if game.decision == 2 else options)
     )
 
 
