@@ -86,7 +86,7 @@ workers_option = click.option(
     "--workers",
     type=click.IntRange(1, MAX_WORKERS),
     metavar="N",
-    help="Threads that play. By default, one for each core.",
+    help="Threads that play. By default, one a core.",
 )
 no_report_option = click.option("--no-report", is_flag=True, help="Skip the charts and the HTML page.")
 rules_options = _together(

@@ -64,11 +64,11 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file whose `format`, if it gives one, is 1. Its keys are folded as `fold_key` does."""
+    if not (text := read_text(path).replace("\xa0", " ")).strip():
+        raise InputError(f"{path} is empty. Was it saved?")
     try:
-        document = tomllib.loads(read_text(path).replace("\xa0", " "))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        if isinstance(error, InputError):
-            raise
         hint = 'Write one `key = value` a line, with words in straight "quotes".'
         raise InputError(f"{path} is not valid TOML: {error}. {hint}") from None
     folded = {fold_key(key): value for key, value in document.items()}
@@ -79,8 +79,10 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def check_format(version: object, source: object) -> None:
-    if version not in (1, "1") or version is True:
-        raise InputError(f"{source} has format {version!r}, but this lfsim reads format 1. Upgrade lfsim.")
+    if str(version).strip() not in ("1", "1.0"):
+        raise InputError(
+            f"{source} has format {version!r}, but this lfsim reads format 1. Upgrade lfsim, or mend that."
+        )
 
 
 def fold_name(text: str) -> str:
@@ -99,6 +101,8 @@ def whole_number(value: object, low: int, high: int) -> int:
     """A whole number within limits, from a number or its usual spellings. Raises ValueError with advice."""
     text = fold_name(str(value)).lstrip("'")
     text = f"-{text[1:-1]}" if re.fullmatch(r"\(\d+\)", text) else text
+    if re.fullmatch(r"[+-]?[0-9]([.,][0-9]{1,16})?e[+-]?0?[0-9]", text):
+        text = f"{Decimal(text.replace(',', '.')).normalize():f}"
     # Three decimals could as well be thousands.
     if not re.fullmatch(r"[+-]?[0-9]{1,18}([.,](0{1,2}|0{4,16}))?", text):
         raise ValueError(f"'{str(value)[:40]}' is not a whole number. Give one from {low} to {high}")

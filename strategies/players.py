@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from lfsim.strategies.plugins import strategies_in
 from lfsim.strategies.registry import BUILT_IN
 
 MAX_LABEL = 200
+_NOT_TEXT = ("Cc", "Cs", "Zl", "Zp")
 _FILE = re.compile(r"(.*?\.(py|toml))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 
@@ -143,7 +145,8 @@ def _parse(text: str, folder: Path, seen: tuple[Path, ...]) -> Player:
 def parse_player(text: str | os.PathLike[str]) -> Player:
     """A name, `name:key=value,...`, a .toml file, or a .py file with `:name` and parameters if need be."""
     player = _parse(os.fspath(text), Path(), ())
-    if not player.label.strip() or not player.label.isprintable():
+    player = replace(player, label=unicodedata.normalize("NFC", player.label))
+    if not player.label.strip() or any(unicodedata.category(sign) in _NOT_TEXT for sign in player.label):
         raise InputError(f"The name of the strategy in '{text}' must be one line of text.")
     return player if len(player.label) <= MAX_LABEL else replace(player, label=player.label[: MAX_LABEL - 1] + "…")
 

@@ -17,7 +17,7 @@ from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 
 MAX_RECORD_BYTES = 200_000_000
-_BETWEEN_RECORDS = re.compile(r"(?:[\s,]|#.*)*")
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,]|#.*|//.*)*")
 
 
 @dataclass(frozen=True)

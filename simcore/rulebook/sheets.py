@@ -15,6 +15,7 @@ from lfsim.simcore.files import as_csv_text, decode, fold_key, from_csv_text, re
 from lfsim.simcore.rulebook.components import COLUMNS, KINDS, check_components, parse_value
 
 MAX_ROWS, MAX_COLUMNS, MAX_UNPACKED_BYTES = 10_000, 200, 50_000_000
+_TOTALS = ("total", "totals", "sum", "subtotal", "grand_total", "average")
 Grid = list[list[str]]
 
 
@@ -101,6 +102,10 @@ def read_components(table: str, path: Path) -> tuple[Any, ...]:
             raise InputError(f"{path}, row {number}: more cells than the header has. Quote text with separators.")
         if len(row) <= max(positions.values()):
             raise InputError(f"{path}, row {number}: fewer cells than the header has. Complete or remove the row.")
+        if fold_key(cells["name"]).strip(":") in _TOTALS:
+            raise InputError(
+                f"{path}, row {number}: '{cells['name']}' looks like a row of totals. Remove or rename it."
+            )
         values = {}
         for column, cell in cells.items():
             try:

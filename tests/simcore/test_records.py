@@ -108,7 +108,7 @@ CLEAN = json.dumps(record(ROUND).to_json())
         gzip.compress(CLEAN.encode()),
         json.dumps([json.loads(CLEAN) | {"note": "é"}], indent=2, ensure_ascii=False).encode("cp1252"),
         CLEAN.upper().replace(" DRAW ", "  draw ").encode(),
-        f"# our game\n{CLEAN}".encode(),
+        f"# our game\n// of Friday\n{CLEAN}".encode(),
     ],
 )
 def test_a_record_as_people_save_it(saved):

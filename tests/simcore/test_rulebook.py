@@ -39,6 +39,9 @@ SAVINGS = {
     "other and more columns": lambda rows: as_csv([["a, note", *reversed(row)] for row in rows]),
     "blanks for zero": lambda rows: as_csv([[cell * (cell != "0") for cell in row] for row in rows]),
     "a title and empty rows": lambda rows: as_csv([["My cards"], [], *rows[:4], [""] * 5, *rows[4:], []]),
+    "exponents": lambda rows: as_csv(
+        [[f"{int(cell):.2E}" if cell.isdigit() else cell for cell in row] for row in rows]
+    ),
     "Excel": lambda rows: as_xlsx([["My cards"], [], *rows]),
 }
 
@@ -55,6 +58,8 @@ def test_a_table_as_people_save_it(table, saving):
     "row, column, text, cause",
     [
         (5, 0, "Bear", "row 6, column 'name'.*already on row 2"),
+        (5, 0, "Total", "row 6.*row of totals"),
+        (5, 2, "1.5E+00", "row 6, column 'cost'.*not a whole number"),
         (5, 2, "three", "row 6, column 'cost'.*not a whole number"),
         (5, 3, "1.5", "row 6, column 'sun'.*not a whole number"),
         (5, 3, "51", "row 6, column 'sun'.*-50 to 50"),
@@ -97,6 +102,7 @@ def test_a_rules_file_as_people_save_it(encoding):
         ("start_rocks = [3, 3]", "different rocks"),
         ("animals.wolff.cost = 4", "Did you mean 'wolf'"),
         ("varans_per = tile", "not valid TOML"),
+        (" ", "is empty"),
         ("format = 2", "Upgrade"),
     ],
 )

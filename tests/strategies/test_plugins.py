@@ -148,3 +148,8 @@ def test_different_strategies_never_share_a_label():
     Path("a").mkdir()
     names = [write_strategy("x = 1"), write_strategy("x = 2", "a/mine.py"), "mine.py"]
     assert [player.label for player in parse_lineup(names)] == ["mine", "mine #2", "mine"]
+
+
+def test_a_name_may_be_any_one_line_of_text():
+    Path("one.toml").write_text("strategy = 'random'\nname = 'Noe\u0308 \U0001f469\u200d\U0001f4bb'", encoding="utf-8")
+    assert parse_player("one.toml").label == "No\xeb \U0001f469\u200d\U0001f4bb"
