@@ -23,8 +23,8 @@ from lfsim.strategies.players import Player, parse_player
 from lfsim.strategies.registry import NAMED
 
 HEURISTICS = (*NAMED, "adaptive")
-# Two passes against a mixed field, and one half as long that mends the weakest matchup.
-PASSES = 3
+# Heads-up, a further pass half as long then mends the weakest matchup.
+_MIXED_PASSES = 2
 _GAMES_TO_FIND_THE_HARDEST = 6000
 Field = dict[str, Player]
 Tables = list[tuple[Player, ...]]
@@ -46,11 +46,11 @@ def _mixed_field(name: str, current: Field, players: int) -> Tables:
     return [*islice(cycle(_others(name, current, players)), len(any_of_them)), *any_of_them]
 
 
-def _hard_field(session: Session, name: str, current: Field, players: int) -> Tables:
-    """Half the tables are the one of other heuristics at which it does worst. The rest are all of those."""
-    others = _others(name, current, players)
-    setups = [Setup("", standard_rules(), (current[name], *rivals), f"hardest/{players}/{name}") for rivals in others]
-    tallies = session.trial(f"hardest-{players}-{name}", setups, _GAMES_TO_FIND_THE_HARDEST)
+def _hard_field(session: Session, name: str, current: Field) -> Tables:
+    """Heads-up: half the tables seat the other heuristic that it does worst against. The rest seat each in turn."""
+    others = _others(name, current, 2)
+    setups = [Setup("", standard_rules(), (current[name], *rivals), f"hardest/2/{name}") for rivals in others]
+    tallies = session.trial(f"hardest-{name}", setups, _GAMES_TO_FIND_THE_HARDEST)
     wins = [Sample(*table).wins_of(name) for table in zip(setups, tallies, strict=True)]
     return [others[wins.index(min(wins))]] * len(others) + others
 
@@ -58,11 +58,11 @@ def _hard_field(session: Session, name: str, current: Field, players: int) -> Ta
 def _tune_each(session: Session, current: Field, players: int, turn: int, games: int, batch: int) -> None:
     """One pass. Each meets the others as they stand, so the last of HEURISTICS has the last word."""
     for name in HEURISTICS:
-        is_last = turn == PASSES - 1
-        fields = _hard_field(session, name, current, players) if is_last else _mixed_field(name, current, players)
+        is_mending = turn == _MIXED_PASSES
+        fields = _hard_field(session, name, current) if is_mending else _mixed_field(name, current, players)
         tuning = Tuning(current[name], fields, standard_rules(), batch, series=f"{players}-{turn}-{name}")
-        current[name] = tuning.search(session, games // 2 if is_last else games)
-    click.echo(f"{players} players: pass {turn + 1} of {PASSES} done.", err=True)
+        current[name] = tuning.search(session, games // 2 if is_mending else games)
+    click.echo(f"{players} players: pass {turn + 1} done.", err=True)
 
 
 @click.command(help=__doc__)
@@ -78,11 +78,11 @@ def main(seed: int, games: int, batch: int, players: list[int], workers: int | N
     for size in players:
         with tempfile.TemporaryDirectory() as folder, Session(manifest, Means(Path(folder), workers)) as session:
             current = {name: _untuned(name) for name in HEURISTICS}
-            for turn in range(PASSES):
+            for turn in range(_MIXED_PASSES + (size == 2)):
                 _tune_each(session, current, size, turn, games, batch)
         for name, player in current.items():
             tuned.setdefault(name, {})[str(size)] = dict(player.values)
-    made_by = {"seed": seed, "passes": PASSES, "games": games, "batch": batch}
+    made_by = {"seed": seed, "games": games, "batch": batch}
     write_atomically(out, json.dumps({"format": 1, "made_by": made_by, "parameters": tuned}, indent=1) + "\n")
 
 

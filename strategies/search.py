@@ -48,7 +48,7 @@ class Search(Decider):
     """Plays each option out many times with `adaptive` in every seat, and takes the one that wins most."""
 
     name = "search"
-    budget = Parameter(600, 10, 1_000_000, "The most games it plays out for one decision")
+    budget = Parameter(120, 10, 1_000_000, "The most games it plays out for one decision")
     doubt = Parameter(0.8, 0.0, 4.0, "Standard errors by which an option must beat adaptive's own choice")
     margin = Parameter(1.0, 0.0, 5.0, "Weight on the winning margin beside the win, which steadies the estimate")
     _policy = Notes(Policy)
