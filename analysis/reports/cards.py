@@ -12,7 +12,7 @@ from lfsim.analysis.runs.stored import Run
 from lfsim.analysis.stats.samples import Sample
 from lfsim.analysis.stats.worth import worth
 
-_MOST_NAMED = 14
+_FEWEST_NAMED, _MOST_NAMED = 12, 16
 _NOTES = {
     "animals": "Worth is the win rate that one seat gains from an extra copy in its first deck.",
     "trees": "Worth is the win rate that one seat gains from an extra tree on b2 at the start.",
@@ -29,7 +29,7 @@ def _charts(kind: str, table: pd.DataFrame) -> list[Chart]:
     title = f"None of the {kind} is an outlier for its cost"
     if len(outliers):
         title = f"{outliers['name'].iloc[0]} is furthest from its cost: too {outliers['outlier'].iloc[0]}"
-    named = (far if len(table) <= _MOST_NAMED else outliers)["name"].head(_MOST_NAMED)
+    named = dict.fromkeys([*outliers["name"].head(_MOST_NAMED), *far["name"].head(_FEWEST_NAMED)])
     return [WorthByCost(f"Cost in {'sun' if kind == 'animals' else 'plant'}", list(named)).chart(kind, title, table)]
 
 

@@ -193,7 +193,7 @@ class HeatMap:
         )
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
-        level = f"{self.middle:.0%}" if self.unit == "%" else "the baseline"
+        level = f"{self.middle:.0%}" if self.unit == "%" else f"the baseline, in {self.unit or 'rounds'}"
         return {f"above {level}": Patch(color=shades(0.9)), f"below {level}": Patch(color=shades(0.1))}
 
 

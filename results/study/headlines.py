@@ -15,7 +15,7 @@ DISPUTED: dict[str, dict[str, Any]] = {
     "no fragment chains": {"fragment_chain": False},
     "optional bonuses": {"bonus_actions": "optional"},
 }
-_GAMES = {"named": 72_000, "adaptive": 72_000, "search": 1200, "random": 360_000}
+_GAMES = {"named": 72_000, "adaptive": 72_000, "search": 480, "random": 360_000}
 
 
 def tables_of(lab: Lab, who: str, players: int, share: float = 1, series: str = "", **settings: Any) -> list[Table]:

@@ -4,7 +4,7 @@ from lfsim.simcore.engine import forest
 from lfsim.simcore.engine.drawing import next_seat
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Prices, Seat
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import add, slots_at_most
+from lfsim.simcore.native.vectors import add, slots_at_most
 from lfsim.simcore.terms import (
     ACTING,
     ATTRACT,

@@ -3,7 +3,8 @@
 from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, RuleData, Seat
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import BLOCK, add, copy_block, count_bits, subtract
+from lfsim.simcore.native.primitives import BLOCK, copy_block, count_bits
+from lfsim.simcore.native.vectors import add, subtract
 from lfsim.simcore.terms import (
     BETWEEN_ACTIONS,
     BUSTS,

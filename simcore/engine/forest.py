@@ -2,7 +2,7 @@
 
 from lfsim.simcore.engine.state import Game, Seat
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import add
+from lfsim.simcore.native.vectors import add
 from lfsim.simcore.terms import CELL_NAMES, FLOWER, SUN, WATER, WIND
 
 

@@ -3,7 +3,8 @@
 from lfsim.simcore.engine import actions, drawing, upkeep
 from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.native.compiling import entry, kernel
-from lfsim.simcore.native.primitives import lowest_bit, slots_equal
+from lfsim.simcore.native.primitives import lowest_bit
+from lfsim.simcore.native.vectors import slots_equal
 from lfsim.simcore.terms import (
     ACTING,
     ATTRACTING,

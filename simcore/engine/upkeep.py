@@ -5,7 +5,8 @@ from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import add, count_bits, lowest_bit
+from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.vectors import add
 from lfsim.simcore.terms import (
     GAME_OVER,
     LOWEST_FIRE,

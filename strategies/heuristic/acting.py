@@ -5,7 +5,8 @@ from lfsim.simcore.engine.actions import affordable, can_repeat, longest_move, n
 from lfsim.simcore.engine.state import NOBODY, SLOTS, Game
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import LOWEST, count_bits, four_dots, highest, lowest_bit
+from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.vectors import LOWEST, four_dots, highest
 from lfsim.simcore.terms import ATTRACT, DONE, ENOUGH, EXTINGUISH, FRAGMENT, LOWEST_FIRE, MOVE, PLANT, SUN, WATER, WIND
 from lfsim.strategies.heuristic.planning import note_kinds_owned
 from lfsim.strategies.heuristic.reach import tiles_within

@@ -6,7 +6,8 @@ from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import NOBODY, Game, Totals
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import add, clamped_sum, count_bits, running_max, subtract
+from lfsim.simcore.native.primitives import count_bits
+from lfsim.simcore.native.vectors import add, clamped_sum, running_max, subtract
 from lfsim.simcore.terms import (
     ATTRACT,
     DISCARD,
@@ -31,7 +32,7 @@ from lfsim.simcore.terms import (
     WIND,
 )
 from lfsim.strategies.heuristic.acting import CHOICE_BITS, best_steal
-from lfsim.strategies.heuristic.planning import lateness
+from lfsim.strategies.heuristic.outlooks import lateness
 from lfsim.strategies.heuristic.reach import finish_values, table_finishes
 from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, TOP_TOTAL, WIN, ByTotal, Weights
 

@@ -27,7 +27,7 @@ from lfsim.simcore.terms import (
     TAKE,
     TREES,
 )
-from lfsim.strategies.heuristic import acting, closing, drawing, planning
+from lfsim.strategies.heuristic import acting, closing, drawing, outlooks, planning
 from lfsim.strategies.heuristic.acting import CHOICE
 from lfsim.strategies.heuristic.weights import READING, TOP_TOTAL, Weights
 
@@ -55,7 +55,7 @@ class Heuristic(Weights):
             return choice_of(game, option)
         if plan.watched != game.round:
             plan.watched = game.round
-            planning.watch_rivals(self, game)
+            outlooks.watch_rivals(self, game)
         if decision == ACTING:
             return acting.choose_action(self, game, game.options, seat.actions)
         if decision == ATTRACTING:
@@ -80,7 +80,7 @@ class Heuristic(Weights):
     @classmethod
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
         drawing.prepare_drawing(mind)
-        planning.prepare_outlooks(mind)
+        outlooks.prepare_outlooks(mind)
         planning.prepare_trees(mind, rules)
         acting.prepare_cells(mind)
         for element in range(5):

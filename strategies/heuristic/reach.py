@@ -1,4 +1,4 @@
-"""How many points a turn could bring on each route, judged at a glance. Only `adaptive` takes the time."""
+"""How many points a turn could bring on each route, judged at a glance."""
 
 from lfsim.simcore.engine import forest
 from lfsim.simcore.engine.actions import affordable, can_repeat, longest_move, next_rock

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lfsim.simcore.engine.state import Prices, Totals
 from lfsim.simcore.native import primitives as p
+from lfsim.simcore.native import vectors as v
 from lfsim.simcore.native.compiling import Entry
 from lfsim.simcore.native.primitives import copy_bytes
 from lfsim.simcore.native.records import Record, record, size_of
@@ -28,11 +29,11 @@ class Rows(Record):
 
 
 def use_every_primitive(rows: Rows, bits: int, small: int) -> int:
-    p.add(rows.one, rows.other)
-    p.subtract(rows.other, rows.tops)
-    p.clamped_sum(rows.clamped, rows.one, rows.other, rows.tops)
-    p.running_max(rows.best, rows.offers, small, small & 7)
-    p.four_dots(rows.values, 4, rows.tops, rows.one, rows.other, rows.clamped, rows.tops)
+    v.add(rows.one, rows.other)
+    v.subtract(rows.other, rows.tops)
+    v.clamped_sum(rows.clamped, rows.one, rows.other, rows.tops)
+    v.running_max(rows.best, rows.offers, small, small & 7)
+    v.four_dots(rows.values, 4, rows.tops, rows.one, rows.other, rows.clamped, rows.tops)
     mixed = (
         p.scramble(bits)
         ^ p.fold_product(bits, small)
@@ -40,11 +41,11 @@ def use_every_primitive(rows: Rows, bits: int, small: int) -> int:
         ^ p.lowest_bit(bits) << 8
     )
     mixed ^= (
-        p.slots_at_most(rows.prices, small)
-        ^ p.slots_equal(rows.prices, small) << 3
-        ^ p.slots_above_zero(rows.values) << 7
+        v.slots_at_most(rows.prices, small)
+        ^ v.slots_equal(rows.prices, small) << 3
+        ^ v.slots_above_zero(rows.values) << 7
     )
-    return mixed ^ p.highest(rows.values, bits) ^ p.dot(rows.one, rows.other) << 9
+    return mixed ^ v.highest(rows.values, bits) ^ v.dot(rows.one, rows.other) << 9
 
 
 def test_each_primitive_compiles_to_what_its_python_says(monkeypatch, here):

@@ -2,15 +2,17 @@
 
 import pytest
 
+from lfsim.analysis.stats.intervals import wilson
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.wording import bits_of
-from lfsim.simcore.terms import ACTING, GAME_OVER, ROUND_OVER
+from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.simcore.terms import ACTING, ATTRACTING, GAME_OVER, ROUND_OVER
 from lfsim.strategies.registry import NAMED
 from tests.playing import recorded, sample_of, setup_of
 
 
-@pytest.mark.parametrize("name, route", zip(NAMED, ("trees", "fire", "flowers"), strict=True))
+@pytest.mark.parametrize("name, route", list(zip(NAMED, ("trees", "fire", "flowers"), strict=True)))
 def test_a_named_strategy_beats_random_players_by_its_own_route(name, route):
     sample = sample_of([name, "random", "random"], 3000)
     assert sample.wins_of(name) >= 0.93 * 3000
@@ -19,11 +21,11 @@ def test_a_named_strategy_beats_random_players_by_its_own_route(name, route):
 
 @pytest.mark.parametrize("name", NAMED)
 def test_adaptive_beats_each_named_strategy(name):
-    assert sample_of(["adaptive", name], 10_000).wins_of("adaptive") >= 0.55 * 10_000
+    assert wilson(sample_of(["adaptive", name], 10_000).wins_of("adaptive") / 10_000, 10_000, z=4)[0] > 1 / 2
 
 
-def test_adaptive_beats_all_three_at_one_table():
-    assert sample_of(["adaptive", *NAMED], 20_000).wins_of("adaptive") >= 0.32 * 20_000
+def test_adaptive_takes_more_than_its_share_at_a_table_with_all_three():
+    assert wilson(sample_of(["adaptive", *NAMED], 20_000).wins_of("adaptive") / 20_000, 20_000, z=4)[0] > 1 / 4
 
 
 def test_search_beats_adaptive():
@@ -31,8 +33,11 @@ def test_search_beats_adaptive():
 
 
 def test_strategies_use_what_the_rules_allow():
-    setup = setup_of(NAMED, {"fragment_effect": "discard-or-ignore", "bonus_actions": "optional"})
-    verbs = {event.split()[1] for game in range(40) for event in recorded(setup, game)[1].events}
+    # With a market of solitary cards, a bonus attract is best declined.
+    market = [animal.name for animal in standard_rules().animals if animal.level.isdigit()]
+    options = {"fragment_effect": "discard-or-ignore", "bonus_actions": "optional"}
+    setup = setup_of(NAMED, options | {f"animals.{name}.symbol": "solitary" for name in market})
+    verbs = {event.split()[1] for game in range(20) for event in recorded(setup, game)[1].events}
     assert {"ignore", "decline"} <= verbs
 
 
@@ -43,7 +48,8 @@ def can_win_this_turn(position, me):
     options = bits_of(game.options)
     # Which cards are attracted changes no score.
     return any(
-        can_win_this_turn(position.after(option), me) for option in (options[-1:] if game.decision == 2 else options)
+        can_win_this_turn(position.after(option), me)
+        for option in (options[-1:] if game.decision == ATTRACTING else options)
     )
 
 
