@@ -125,7 +125,7 @@ class Session:
         for stored, asked in zip(manifest.setups, setups, strict=False):
             self._refuse(player_differences(list(stored.lineup), list(asked.lineup)))
         is_resumed = bool(manifest.setups)
-        manifest.setups, manifest.chunk_games = (setups, manifest.chunk_games or self._size(setups, manifest.games))
+        manifest.setups, manifest.chunk_games = (setups, max(manifest.chunk_games, self._size(setups, manifest.games)))
         store = Store(self.folder, manifest)
         for setup, progress in zip(setups, store.progress, strict=True) if self._is_new_build else ():
             if not plays_alike(setup, self.seed, progress):

@@ -46,11 +46,9 @@ def can_win_this_turn(position, me):
     if game.seat != me or game.decision == ROUND_OVER:
         return bool(winners(game) >> me & 1)
     options = bits_of(game.options)
-    # Which cards are attracted changes no score.
-    return any(
-        can_win_this_turn(position.after(option), me)
-        for option in (options[-1:] if game.decision == ATTRACTING else options)
-    )
+    if game.decision == ATTRACTING:
+        options = options[-1:]  # which cards are attracted changes no score
+    return any(can_win_this_turn(position.after(option), me) for option in options)
 
 
 def test_a_win_on_the_table_is_taken():
