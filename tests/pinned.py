@@ -1,0 +1,72 @@
+"""Hashes of thousands of games, which hold every released strategy to the games it played when it was released.
+
+`python -m tests.pinned` checks every block of games, and adds the line-ups that are not pinned yet.
+It never changes a pinned hash: better play gets a new name.
+"""
+
+import hashlib
+import json
+import sys
+
+from tests.playing import ROOT, setup_of
+
+FILE = ROOT / "tests" / "pinned.json"
+SEED, BLOCKS = 11, 4
+COLUMNS = (
+    *("trees", "fire", "flowers", "won", "goals_met", "rounds", "trace", "busts", "varans", "fragments_spent"),
+    *("steals", "bonus_actions", "attract_actions", "extinguish_actions", "plant_actions", "move_actions"),
+)
+RULES = {
+    "standard": {},
+    "disputed": {
+        "fragment_effect": "discard-or-ignore",
+        "bonus_actions": "optional",
+        "fragment_chain": False,
+        "varans_per": "value",
+        "fire_stock": "5/5/4",
+    },
+    "changed": {
+        "goal_trees": 10,
+        "goal_fire": 14,
+        "goal_flowers": 9,
+        "bust_limit": 4,
+        "market_width": 5,
+        "victory_tiles": "2/1/0",
+        "first_seat": 2,
+        "animals.wolf.cost": 2,
+        "trees.9-flower.flower": 3,
+    },
+}
+# The games in one block.
+STRATEGIES = {"random": 250, "tree-rush": 250, "fire-extinguisher": 250, "lotus-engine": 250, "adaptive": 250}
+STRATEGIES |= {"search:budget=10": 30}
+MIXED = ["adaptive", "lotus-engine", "tree-rush", "fire-extinguisher"]
+
+
+def line_ups():
+    """By name: the strategies, the rules, and the games in one block."""
+    found = {}
+    for rules, settings in RULES.items():
+        for players in (2, 3, 4):
+            found[f"mixed, {players}, {rules}"] = MIXED[:players], settings, 250
+            for name, games in STRATEGIES.items():
+                found[f"{name}, {players}, {rules}"] = [name] * players, settings, games
+    return found
+
+
+def hash_of(names, settings, games, block):
+    played = setup_of(names, settings).chunk(SEED, range(block * games, block * games + games)).play()
+    return hashlib.sha256(b"".join(played.columns[name].astype("<i4").tobytes() for name in COLUMNS)).hexdigest()[:12]
+
+
+def main():
+    pinned = json.loads(FILE.read_text()) if FILE.exists() else {}
+    now = {name: [hash_of(*line_up, block) for block in range(BLOCKS)] for name, line_up in line_ups().items()}
+    lines = [f" {json.dumps(name)}: {json.dumps(hashes)}" for name, hashes in (now | pinned).items()]
+    FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    changed = [name for name in pinned if now.get(name) != pinned[name]]
+    sys.exit(f"These play differently: {'; '.join(changed)}" if changed else 0)
+
+
+if __name__ == "__main__":
+    main()
