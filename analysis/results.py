@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from lfsim.analysis.experiments.tables import play_tables, run_setups
-from lfsim.analysis.reports.composing import compose
+from lfsim.analysis.reports.build import compose
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.saving import check_report_folder, save_page, save_tables
+from lfsim.analysis.runs.chunk_store import GAMES
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.analysis.runs.manifest import Manifest
-from lfsim.analysis.runs.session import Means, Session
-from lfsim.analysis.runs.stored import Run
-from lfsim.analysis.runs.stores import GAMES
+from lfsim.analysis.runs.session import Execution, Session
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError, suggestion
 from lfsim.simcore.limits import MAX_GAMES, MAX_SEED, MAX_WORKERS
 from lfsim.simcore.rulebook.rule_files import load_rules
-from lfsim.strategies.players import parse_lineup
+from lfsim.strategies.loading.player_spec import parse_lineup
 from lfsim.strategies.registry import NAMED
 
 if TYPE_CHECKING:
@@ -157,6 +157,6 @@ def run(
         f"lfsim.run({names}{arguments})",
         options,
     )
-    with Session(manifest, Means(new_folder_name("run") if out is None else Path(out), workers)) as session:
+    with Session(manifest, Execution(new_folder_name("run") if out is None else Path(out), workers)) as session:
         play_tables(session, setups)
     return Results([Run.of(session)])

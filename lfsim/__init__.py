@@ -3,12 +3,7 @@
 The public names are those in `__all__`, here and in `lfsim.strategy`.
 """
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-# In a checkout the four packages stand beside this folder; installed, they are inside it.
-if not (Path(__file__).parent / "simcore").is_dir():
-    __path__.append(str(Path(__file__).parent.parent))
 
 from lfsim.simcore import VERSION as __version__
 from lfsim.simcore.errors import InputError, StrategyError

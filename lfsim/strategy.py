@@ -23,7 +23,7 @@ from lfsim.simcore.terms import (
     WIND,
 )
 from lfsim.strategies.base import Animal, Memory, Parameter, Tree
-from lfsim.strategies.heuristic.players import FireExtinguisher, LotusEngine, Strategy, TreeRush
+from lfsim.strategies.heuristic.builtins import FireExtinguisher, LotusEngine, Strategy, TreeRush
 from lfsim.strategies.random_play import Random
 from lfsim.strategies.view import NONE, Game
 

@@ -12,14 +12,14 @@ import click
 
 from lfsim.analysis.experiments.tuning import Tuning, fields_of
 from lfsim.analysis.runs.manifest import Manifest
-from lfsim.analysis.runs.session import Means, Session
+from lfsim.analysis.runs.session import Execution, Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.base import parameters_of
-from lfsim.strategies.heuristic.players import TUNED_FILE
-from lfsim.strategies.players import Player, parse_player
+from lfsim.strategies.heuristic.builtins import TUNED_FILE
+from lfsim.strategies.loading.player_spec import Player, parse_player
 from lfsim.strategies.registry import NAMED
 
 HEURISTICS = (*NAMED, "adaptive")
@@ -76,7 +76,7 @@ def main(seed: int, games: int, batch: int, players: list[int], workers: int | N
     tuned = json.loads(TUNED_FILE.read_text(encoding="utf-8"))["parameters"]
     manifest = Manifest("tune", seed, games, standard_rules(), [])
     for size in players:
-        with tempfile.TemporaryDirectory() as folder, Session(manifest, Means(Path(folder), workers)) as session:
+        with tempfile.TemporaryDirectory() as folder, Session(manifest, Execution(Path(folder), workers)) as session:
             current = {name: _untuned(name) for name in HEURISTICS}
             for turn in range(_MIXED_PASSES + (size == 2)):
                 _tune_each(session, current, size, turn, games, batch)

@@ -9,13 +9,13 @@ from typing import Protocol
 import numpy as np
 
 from lfsim.simcore.engine.batch import FIELDS, Batch, play_batch
+from lfsim.simcore.engine.match import Hooks, Journal, Mind
 from lfsim.simcore.engine.setup import Gift, new_game
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import key_of
-from lfsim.simcore.engine.table import Hooks, Journal, Mind
 from lfsim.simcore.errors import StrategyError
 from lfsim.simcore.native.compiling import Columns
-from lfsim.simcore.native.records import aligned, size_of
+from lfsim.simcore.native.structs import aligned, size_of
 from lfsim.simcore.records.wording import choice_text, options_text
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES
@@ -104,6 +104,10 @@ class Chunk:
             entrant.chair.hooks, entrant.chair.mind = contestant.hooks, mind
             entrant.fresh_mind, entrant.mind_bytes = contestant.mind, size_of(mind)
 
+    def rewind(self, games: range) -> None:
+        """Get ready to play other games of the series, which is quicker than making another chunk."""
+        self.games, self.batch.first_game, self.batch.played = games, games.start, 0
+
     def stop(self) -> None:
         """From another thread: make `play` return at the next decision."""
         self.batch.interrupt.raised = True
@@ -117,7 +121,7 @@ class Chunk:
             compiled(batch, results)
         except Exception as error:
             raise self._fault(error) from None
-        if batch.table.is_illegal:
+        if batch.match.is_illegal:
             raise self._fault(None)
         if batch.played < len(self.games):
             return None
@@ -133,21 +137,21 @@ class Chunk:
         seating = (np.arange(self.games.start, self.games.stop) % len(self.seatings)).astype(np.int32)
         columns = dict(zip(FIELDS, results, strict=True))
         by_round = np.ctypeslib.as_array(batch.by_round)[: columns["rounds"].max(initial=0), :players].copy()
-        return Played(columns, self.seatings, seating, by_round, usage, batch.table.decisions)
+        return Played(columns, self.seatings, seating, by_round, usage, batch.match.decisions)
 
     def play_with_journal(self) -> tuple[Played | None, list[int]]:
         """Play a chunk of one game, and also return its steps."""
         journal = Journal()
-        self.batch.table.journal, self.batch.table.is_journaled = journal, True
+        self.batch.match.journal, self.batch.match.is_journaled = journal, True
         return self.play(), journal.steps[: journal.length]
 
     def _fault(self, error: Exception | None) -> StrategyError:
-        table, number = self.batch.table, self.games.start + self.batch.played
-        game = table.game
+        match, number = self.batch.match, self.games.start + self.batch.played
+        game = match.game
         place = self.seatings[number % len(self.seatings)][0][game.seat]
         contestant = self.lineup[place]
         what = contestant.failure(error, self._minds[place], game) or (
-            f"chose {choice_text(self.rules, game, table.choice)}, which is illegal. "
+            f"chose {choice_text(self.rules, game, match.choice)}, which is illegal. "
             f"It could choose: {options_text(self.rules, game)}"
         )
         return StrategyError(

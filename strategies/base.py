@@ -7,10 +7,10 @@ import inspect
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from lfsim.simcore.engine.match import Mind
 from lfsim.simcore.engine.streams import LUCK_BITS, next_luck
-from lfsim.simcore.engine.table import Mind
 from lfsim.simcore.native.compiling import Kernel, UsersFunction
-from lfsim.simcore.native.records import record
+from lfsim.simcore.native.structs import record
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, READS_PILES
 

@@ -4,17 +4,17 @@ import ctypes
 import threading
 from typing import Any
 
+from lfsim.simcore.engine.match import Mind
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.engine.table import Mind
 from lfsim.simcore.native.primitives import HookFunction
-from lfsim.simcore.native.records import address_of
+from lfsim.simcore.native.structs import address_of
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, INHERIT, NO_CHOICE, READS_PILES
 from lfsim.strategies import view
 from lfsim.strategies.base import fresh_mind, is_built_in
-from lfsim.strategies.diagnosis import raised_at
-from lfsim.strategies.hooks import Method, compiled_hooks, hooks_of, methods_for
-from lfsim.strategies.players import Player
+from lfsim.strategies.loading.diagnosis import raised_at
+from lfsim.strategies.loading.hooks import Method, compiled_hooks, hooks_of, methods_for
+from lfsim.strategies.loading.player_spec import Player
 
 
 class Contestant:

@@ -1,7 +1,7 @@
 """The built-in strategies, by name."""
 
 from lfsim.strategies.base import Decider
-from lfsim.strategies.heuristic.players import Adaptive, FireExtinguisher, LotusEngine, TreeRush
+from lfsim.strategies.heuristic.builtins import Adaptive, FireExtinguisher, LotusEngine, TreeRush
 from lfsim.strategies.random_play import Random
 from lfsim.strategies.search import Search
 

@@ -3,19 +3,19 @@
 from typing import Annotated
 
 from lfsim.simcore.engine.drawing import remember_seat
+from lfsim.simcore.engine.match import Hooks, Match, play_round, start_chance
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import apply_to_line, apply_to_turn
 from lfsim.simcore.engine.streams import next_luck
-from lfsim.simcore.engine.table import Hooks, Table, play_round, start_chance
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import entry, kernel, subroutine
 from lfsim.simcore.native.primitives import copy_bytes, count_bits, scramble, scratch
-from lfsim.simcore.native.records import Record, record, size_of
+from lfsim.simcore.native.structs import Record, record, size_of
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAWING
 from lfsim.strategies.base import fresh_mind
-from lfsim.strategies.heuristic.players import Adaptive
-from lfsim.strategies.hooks import compiled_hooks
+from lfsim.strategies.heuristic.builtins import Adaptive
+from lfsim.strategies.loading.hooks import compiled_hooks
 
 _MIND_BYTES = size_of(Adaptive._layout_)
 _POLICY_READS = Adaptive._reads
@@ -32,7 +32,7 @@ class Policy(Record):
 
 @record
 class Imagined(Record):
-    table: Table
+    match: Match
     minds: Annotated[list[Adaptive], MAX_PLAYERS]
 
 
@@ -46,32 +46,32 @@ def prepare_policy(policy: Policy, rules: Rules, players: int) -> None:
 
 @kernel
 def imagine(imagined: Imagined, policy: Policy, game: Game, key: int) -> None:
-    table = imagined.table
-    copy_bytes(table.game, game, _GAME_BYTES)
-    table.is_journaled, table.game.hiding = False, _POLICY_READS
+    match = imagined.match
+    copy_bytes(match.game, game, _GAME_BYTES)
+    match.is_journaled, match.game.hiding = False, _POLICY_READS
     for who in range(game.players):
         copy_bytes(imagined.minds[who], policy.mind, _MIND_BYTES)
-        table.chairs[who].hooks = policy.hooks
-        table.chairs[who].mind = imagined.minds[who]  # type: ignore[assignment]
-    start_chance(table, key)
+        match.chairs[who].hooks = policy.hooks
+        match.chairs[who].mind = imagined.minds[who]  # type: ignore[assignment]
+    start_chance(match, key)
     if game.decision == DRAWING:
         # Lines already drawn are hidden, so everyone else draws afresh.
-        table.game.drawn = 0
-        remember_seat(table.game, table.aside)
+        match.game.drawn = 0
+        remember_seat(match.game, match.aside)
 
 
 @subroutine
 def play_out(imagined: Imagined, policy: Policy, game: Game, option: int, key: int) -> float:
     """Take an option, play to the end, and give the player's share of the win."""
-    table = imagined.table
+    match = imagined.match
     imagine(imagined, policy, game, key)
     if game.decision == DRAWING:
-        apply_to_line(table.game, table.aside, option, next_luck(table.chance[game.seat]))
+        apply_to_line(match.game, match.aside, option, next_luck(match.chance[game.seat]))
     else:
-        apply_to_turn(table.game, option)
-    while play_round(table):
+        apply_to_turn(match.game, option)
+    while play_round(match):
         pass
-    return (table.game.winners >> game.seat & 1) / max(count_bits(table.game.winners), 1)
+    return (match.game.winners >> game.seat & 1) / max(count_bits(match.game.winners), 1)
 
 
 @entry("the advice")

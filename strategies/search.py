@@ -9,7 +9,7 @@ from lfsim.simcore.engine.step import choice_of, option_of
 from lfsim.simcore.engine.streams import next_luck
 from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.primitives import call_hook, count_bits, lowest_bit, scratch
-from lfsim.simcore.native.records import Record, record
+from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAW_ON, NO_CHOICE
 from lfsim.strategies.base import Decider, Notes, Parameter
@@ -70,7 +70,7 @@ class Search(Decider):
         while rivals and spent < self.budget and not game.interrupt.raised:
             key = next_luck(self._stream)
             baseline = play_out(imagined, policy, game, own, key)
-            baseline += self.margin * _margin(imagined.table.game, game.seat)
+            baseline += self.margin * _margin(imagined.match.game, game.seat)
             games += 1
             spent += 1 + count_bits(rivals)
             best, best_lead, left = own, 0.0, rivals
@@ -79,7 +79,7 @@ class Search(Decider):
                 option = lowest_bit(left)
                 left &= left - 1
                 lead = play_out(imagined, policy, game, option, key) - baseline
-                lead += self.margin * _margin(imagined.table.game, game.seat)
+                lead += self.margin * _margin(imagined.match.game, game.seat)
                 tally.lead[option] += lead
                 tally.squares[option] += lead * lead
                 error = sqrt(tally.squares[option])

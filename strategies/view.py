@@ -8,7 +8,7 @@ from lfsim.simcore.engine import state as engine
 from lfsim.simcore.engine.step import ILLEGAL, choice_of, option_of
 from lfsim.simcore.native.compiling import Kernel, kernel
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
-from lfsim.simcore.native.records import Record, record
+from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.terms import BONUS, DRAWING, FLOWER, LONELINESS, LOWEST_FIRE, PLACING, ROCKS, SOLITARY, STEALING, SUN
 
 NONE = -1

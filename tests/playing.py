@@ -12,7 +12,7 @@ from lfsim.analysis.runs.tasks import Task, play_task
 from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.records.writing import record_of
 from lfsim.simcore.rulebook.rules import standard_rules
-from lfsim.strategies.players import parse_lineup
+from lfsim.strategies.loading.player_spec import parse_lineup
 
 ROOT = Path(__file__).parents[1]
 LFSIM = [sys.executable, "-P", "-m", "lfsim"]

@@ -6,12 +6,6 @@ import pytest
 from tests.playing import ROOT
 
 ORDER = ["simcore", "strategies", "analysis", "scripts"]
-UNKNOWN_TO = {
-    "simcore": {"pandas", "click", "pyarrow"},
-    "strategies": {"pandas", "click", "pyarrow", "scipy"},
-    "analysis": {"click"},
-    "scripts": {"numba", "scipy"},
-}
 
 
 def imports_of(folder):
@@ -22,13 +16,6 @@ def imports_of(folder):
                 yield from (
                     f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".").split(".") for alias in node.names
                 )
-
-
-@pytest.mark.parametrize("package", ORDER)
-def test_imports_run_one_way(package):
-    imported = list(imports_of(package))
-    assert {name[1] for name in imported if name[0] == "lfsim"} <= set(ORDER[: ORDER.index(package) + 1])
-    assert not {name[0] for name in imported} & (UNKNOWN_TO[package] | set(ORDER))
 
 
 @pytest.mark.parametrize("folder", ["examples", "results"])

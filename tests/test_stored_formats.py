@@ -8,7 +8,7 @@ import pytest
 
 import lfsim
 from lfsim.simcore.rulebook.rule_files import load_rules
-from lfsim.strategies.players import parse_player
+from lfsim.strategies.loading.player_spec import parse_player
 from tests.playing import ROOT
 
 

@@ -9,7 +9,7 @@ from lfsim.analysis.stats.intervals import rate_of
 from lfsim.analysis.stats.samples import Sample
 from lfsim.analysis.stats.sequential import UNDECIDED, SequentialTest
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.strategies.players import Player, with_unused_label
+from lfsim.strategies.loading.player_spec import Player, with_unused_label
 
 # Looks come after whole turns of the seating orders, of which there are at most 24.
 _STEP, _FIRST_LOOK, _GROWTH, _TYPICAL_GAMES = 24, 96, 1.3, 50_000

@@ -12,7 +12,7 @@ from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.strategies.players import Player
+from lfsim.strategies.loading.player_spec import Player
 
 MAX_SETTINGS = 500
 BASELINE = "baseline"

@@ -12,7 +12,7 @@ from lfsim.analysis.stats.changes import unevenness
 from lfsim.analysis.stats.samples import Group, Sample
 from lfsim.simcore.files import fold_key
 from lfsim.strategies.base import own_parameters
-from lfsim.strategies.players import Player
+from lfsim.strategies.loading.player_spec import Player
 
 RETUNE_BATCH = 250
 

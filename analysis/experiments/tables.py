@@ -9,7 +9,7 @@ from lfsim.simcore.engine.setup import Gift
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.strategies.players import Player
+from lfsim.strategies.loading.player_spec import Player
 
 MAX_ENTRANTS = 12
 

@@ -17,7 +17,7 @@ from lfsim.simcore.errors import InputError, suggestion
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.base import Parameter, own_parameters, parameters_of
-from lfsim.strategies.players import Player, with_unused_label
+from lfsim.strategies.loading.player_spec import Player, with_unused_label
 
 # For a strategy that holds to a route, what a win by another route counts for. It keeps its identity so.
 OFF_ROUTE_WIN = 0.5

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from lfsim.analysis.reports import palette
+from lfsim.analysis.reports.chart_kinds import Bars
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, rows_of, stacked, within
-from lfsim.analysis.reports.drawings import Bars
 from lfsim.analysis.reports.phrases import listed, percent
 from lfsim.analysis.stats import pacing, wins
 from lfsim.analysis.stats.samples import Group

@@ -4,11 +4,11 @@ from functools import partial
 
 import pandas as pd
 
+from lfsim.analysis.reports.chart_kinds import WorthByCost
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
-from lfsim.analysis.reports.drawings import WorthByCost
 from lfsim.analysis.reports.phrases import listed, points
-from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.samples import Sample
 from lfsim.analysis.stats.worth import worth
 

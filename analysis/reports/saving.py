@@ -13,7 +13,7 @@ from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.pages import render
 from lfsim.analysis.reports.phrases import listed, readable
-from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import as_csv_text, write_atomically
 

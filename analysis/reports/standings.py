@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from lfsim.analysis.reports import palette
+from lfsim.analysis.reports.chart_kinds import Bars, HeatMap
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, stacked, suffix_of, within
-from lfsim.analysis.reports.drawings import Bars, HeatMap
 from lfsim.analysis.reports.phrases import listed, percent, points
 from lfsim.analysis.stats import matchups
 from lfsim.analysis.stats.equilibrium import equilibrium

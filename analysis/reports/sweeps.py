@@ -7,11 +7,11 @@ import pandas as pd
 
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.balance import summary_of
+from lfsim.analysis.reports.chart_kinds import Bars, Curves, HeatMap
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
-from lfsim.analysis.reports.drawings import Bars, Curves, HeatMap
 from lfsim.analysis.reports.phrases import percent, points
-from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.changes import MEASURES, against_baseline, unevenness
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.analysis.stats.samples import Group, Sample

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from lfsim.analysis.reports import palette
+from lfsim.analysis.reports.chart_kinds import Bars
 from lfsim.analysis.reports.contents import Contents, Exhibit
-from lfsim.analysis.reports.drawings import Bars
 from lfsim.analysis.reports.phrases import percent, points
-from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE
 
 

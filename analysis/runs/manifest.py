@@ -12,7 +12,7 @@ from lfsim.analysis.runs.tasks import build
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, decode, read_bytes, write_atomically
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
-from lfsim.strategies.players import Player
+from lfsim.strategies.loading.player_spec import Player
 
 MANIFEST = "manifest.json"
 _MAX_BYTES = 200_000_000

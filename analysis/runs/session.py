@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from lfsim.analysis.runs.chunk_store import Progress, Store
 from lfsim.analysis.runs.executors import Cluster, Threads, play_all
 from lfsim.analysis.runs.folders import claim, remove_drafts
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest, player_differences
 from lfsim.analysis.runs.setups import Setup
-from lfsim.analysis.runs.stores import Progress, Store
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.runs.tasks import Result, Task, build, chunk_size, play_task
 from lfsim.simcore.engine.batch import play_batch
@@ -27,7 +27,7 @@ _NOTES = "notes"
 
 
 @dataclass(frozen=True)
-class Means:
+class Execution:
     """How and where games are played. None of it changes a game."""
 
     folder: Path
@@ -49,8 +49,8 @@ def plays_alike(setup: Setup, seed: int, progress: Progress) -> bool:
 
 
 class Session:
-    def __init__(self, manifest: Manifest, means: Means) -> None:
-        self.manifest, self.means, self.folder, self.seed = manifest, means, means.folder, manifest.seed
+    def __init__(self, manifest: Manifest, execution: Execution) -> None:
+        self.manifest, self.execution, self.folder, self.seed = manifest, execution, execution.folder, manifest.seed
         self.store: Store | None = None
         self.play_seconds = 0.0
         self.games_begun = 0  # for each table, by an earlier sitting
@@ -58,20 +58,20 @@ class Session:
         self._exits = ExitStack()
 
     def __enter__(self) -> "Session":
-        means = self.means
+        execution = self.execution
         with ExitStack() as exits:
-            workers = means.workers or core_count() if means.jit else 1
-            self._executor = Cluster(means.scheduler) if means.scheduler else Threads(workers)
+            workers = execution.workers or core_count() if execution.jit else 1
+            self._executor = Cluster(execution.scheduler) if execution.scheduler else Threads(workers)
             exits.callback(self._executor.close)
             # A user's strategy that cannot be compiled should leave no folder behind.
             self._get_ready(
                 Setup("", self.manifest.rules, (one,) * 4) for one in self.manifest.strategies if one.source
             )
-            exits.callback(claim(self.folder, means.resume).release)
+            exits.callback(claim(self.folder, execution.resume).release)
             if (self.folder / MANIFEST).exists():
                 self._take_up(Manifest.load(self.folder))
             else:
-                if means.resume:
+                if execution.resume:
                     _log.warning("%s holds no run yet, so it starts from the first game.", self.folder)
                 self.manifest.save(self.folder)
             remove_drafts(self.folder)
@@ -102,20 +102,20 @@ class Session:
     def _get_ready(self, setups: Iterable[Setup]) -> None:
         """Compile here and now, where Ctrl-C is heard and the clock is not running."""
         for setup in setups:
-            if not self.means.scheduler or any(player.source for player in setup.lineup):
-                setup.chunk(self.seed, range(0), self.means.jit)
+            if not self.execution.scheduler or any(player.source for player in setup.lineup):
+                setup.chunk(self.seed, range(0), self.execution.jit)
                 _ = play_batch.compiled
 
     def _size(self, setups: Sequence[Setup], games: int) -> int:
-        effort = max(setup.effort for setup in setups) * (1 if self.means.jit else _PLAIN_PYTHON_EFFORT)
+        effort = max(setup.effort for setup in setups) * (1 if self.execution.jit else _PLAIN_PYTHON_EFFORT)
         return chunk_size(games * len(setups), effort)
 
     def _run(self, tasks: Iterable[Task], games: int, keep: Callable[[Result], None]) -> None:
         def keep_and_tell(result: Result) -> None:
             keep(result)
-            self.means.on_progress(0, len(result.games))
+            self.execution.on_progress(0, len(result.games))
 
-        self.means.on_progress(games, 0)
+        self.execution.on_progress(games, 0)
         started = time.perf_counter()
         play_all(self._executor, tasks, keep_and_tell)
         self.play_seconds += time.perf_counter() - started
@@ -146,7 +146,9 @@ class Session:
         self.store = store = self.store or self._open_store(settled)
         manifest.save(self.folder)
         tasks = (
-            Task(setup, table, self.seed, chunk, self.means.jit, "" if manifest.summary_only else store.marks[table])
+            Task(
+                setup, table, self.seed, chunk, self.execution.jit, "" if manifest.summary_only else store.marks[table]
+            )
             for table, setup in enumerate(settled)
             for chunk in store.progress[table].missing(manifest.games, manifest.chunk_games)
         )
@@ -177,7 +179,7 @@ class Session:
     def _trial_tasks(self, setups: Sequence[Setup], games: int, size: int) -> Iterator[Task]:
         for table, setup in enumerate(setups):
             for chunk in Progress().missing(games, size):
-                yield Task(setup, table, self.seed, chunk, self.means.jit, wins_only=True)
+                yield Task(setup, table, self.seed, chunk, self.execution.jit, wins_only=True)
 
     def _read_note(self, path: Path, asked: str, first: Setup) -> list[Tally] | None:
         try:

@@ -9,7 +9,7 @@ from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine.setup import Gift
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.contestants import Contestant
-from lfsim.strategies.players import Player
+from lfsim.strategies.loading.player_spec import Player
 
 _contestant = lru_cache(maxsize=256)(Contestant)
 

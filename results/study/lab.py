@@ -17,7 +17,7 @@ SEED = 2026
 NAMED = ("tree-rush", "fire-extinguisher", "lotus-engine")
 ROUTES = ("trees", "fire", "flowers")
 SIZES = (2, 3, 4)
-_PLAYERS_FILE = Path(__file__).with_name("players.py")
+_PLAYERS_FILE = Path(__file__).with_name("variants.py")
 
 
 @dataclass(frozen=True)

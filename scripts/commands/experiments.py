@@ -41,7 +41,7 @@ def sweep(strategies: list[str], vary: list[str], even: str, retune: bool, tune_
     """
     from lfsim.analysis.experiments.grids import grid_of, parse_axes
     from lfsim.analysis.experiments.sweeping import play_sweep, tunings_at
-    from lfsim.scripts.sitting import Sitting, lineup_from
+    from lfsim.scripts.run_command import Sitting, lineup_from
 
     sitting, lineup, axes = Sitting(), lineup_from(strategies), parse_axes(vary)
     grid, tune_games = grid_of(sitting.rules, lineup, axes), tune_games * retune
@@ -64,7 +64,7 @@ def cards(strategies: list[str], players: int | None, **_: Any) -> None:
     Name a table of two to four strategies, or one that fills every seat. By default that is adaptive.
     """
     from lfsim.analysis.experiments.tables import card_setups, play_tables
-    from lfsim.scripts.sitting import Sitting, lineup_from
+    from lfsim.scripts.run_command import Sitting, lineup_from
 
     sitting, lineup = Sitting(), lineup_from(strategies, ["adaptive"])
     lineup = lineup * (players or 3) if len(lineup) == 1 else lineup
@@ -103,9 +103,9 @@ def tune(
     The result is tuned.toml in the run folder. If --out ends in .toml, it names that file.
     """
     from lfsim.analysis.experiments.tuning import Tuning, fields_of, play_tuning
-    from lfsim.scripts.sitting import Sitting, lineup_from
+    from lfsim.scripts.run_command import Sitting, lineup_from
     from lfsim.simcore.files import write_atomically
-    from lfsim.strategies.players import parse_player
+    from lfsim.strategies.loading.player_spec import parse_player
 
     if strategy is None:
         raise InputError("Name the strategy to tune first, as in `lfsim tune tree-rush --against adaptive`.")

@@ -20,8 +20,8 @@ def report(folders: list[Path], out: str | None, as_json: bool) -> None:
     Runs of the same table and rules are pooled. Those that differ are set side by side.
     """
     from lfsim.analysis.results import report_folder
-    from lfsim.analysis.runs.stored import Run
-    from lfsim.scripts.sitting import report_on
+    from lfsim.analysis.runs.stored_run import Run
+    from lfsim.scripts.run_command import report_on
 
     runs = [Run.load(folder) for folder in folders]
     report_on(runs, report_folder(runs, out), no_report=False, as_json=as_json)
@@ -51,8 +51,8 @@ def _say_strategies(listed: list[dict[str, Any]], players: int, in_full: bool) -
 def strategies(strategies: list[str], players: int, new: Path | None, as_json: bool) -> None:
     """List strategies with their ideas and parameters."""
     from lfsim.simcore.files import write_new_files
-    from lfsim.strategies.players import parse_player
-    from lfsim.strategies.plugins import template
+    from lfsim.strategies.loading.player_spec import parse_player
+    from lfsim.strategies.loading.plugins import template
     from lfsim.strategies.registry import BUILT_IN
 
     if new:

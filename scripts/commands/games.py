@@ -29,7 +29,7 @@ from lfsim.simcore.errors import InputError
 def show(folder: Path, game: int, table: int, record: bool, html: str | None, as_json: bool) -> None:
     """Retell one stored game round by round. Games count from 0."""
     from lfsim.analysis.reports.pages import render
-    from lfsim.analysis.runs.stored import Run
+    from lfsim.analysis.runs.stored_run import Run
     from lfsim.simcore.files import write_atomically, write_new_files
     from lfsim.simcore.records.story import story_of
 

@@ -21,7 +21,7 @@ def run(strategies: list[str], fixed_seats: bool, **_: Any) -> None:
     Name two to four strategies, repeats allowed. With none, tree-rush, fire-extinguisher and lotus-engine play.
     """
     from lfsim.analysis.experiments.tables import play_tables, run_setups
-    from lfsim.scripts.sitting import Sitting, lineup_from
+    from lfsim.scripts.run_command import Sitting, lineup_from
 
     sitting, lineup = Sitting(), lineup_from(strategies)
     setups = run_setups(sitting.rules, lineup, fixed_seats)
@@ -40,7 +40,7 @@ def tournament(strategies: list[str], players: str, **_: Any) -> None:
     Name 2 to 12 strategies. With none, tree-rush, fire-extinguisher and lotus-engine play.
     """
     from lfsim.analysis.experiments.tables import play_tables, tournament_setups
-    from lfsim.scripts.sitting import Sitting, lineup_from
+    from lfsim.scripts.run_command import Sitting, lineup_from
 
     if not re.fullmatch(r"[234]([, ]+[234])*", players.strip()):
         raise InputError(f"--players is '{players}', but the game is for 2 to 4 players. Write it as 3, or as 2,3,4.")
@@ -91,8 +91,8 @@ def compare(
 ) -> None:
     """Is A better than B? Stops as soon as the answer is known."""
     from lfsim.analysis.experiments.comparing import comparison_setups, play_comparison
-    from lfsim.scripts.sitting import Sitting
-    from lfsim.strategies.players import parse_lineup
+    from lfsim.scripts.run_command import Sitting
+    from lfsim.strategies.loading.player_spec import parse_lineup
 
     if first is None or second is None:
         raise InputError("Name the two strategies to compare first, as in `lfsim compare tree-rush adaptive`.")

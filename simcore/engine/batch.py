@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from lfsim.simcore import limits
+from lfsim.simcore.engine.match import Chair, Match, Mind, play_round, start_chance
 from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, goals_met, score
 from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Game, Interrupt, Pile
-from lfsim.simcore.engine.table import Chair, Mind, Table, play_round, start_chance
 from lfsim.simcore.native.compiling import Columns, entry, kernel
 from lfsim.simcore.native.primitives import copy_bytes, lowest_bit, scramble
-from lfsim.simcore.native.records import I8, LINK, Record, offset_of, record
+from lfsim.simcore.native.structs import I8, LINK, Record, offset_of, record
 from lfsim.simcore.terms import COUNT_NAMES, FIRE, FLOWERS, GAME_OVER, ROUTE_NAMES, TREES
 
 # The columns written for each game and seat.
@@ -47,7 +47,7 @@ class Usage(Record):
 
 @record
 class Batch(Record):
-    table: Table
+    match: Match
     interrupt: Interrupt
     hiding: int
     key: int
@@ -66,15 +66,15 @@ class Batch(Record):
 
 @kernel
 def _set_up(batch: Batch, seating: Seating, number: int) -> None:
-    table = batch.table
-    copy_bytes(table.game, seating.start, _SETUP_BYTES)
-    table.game.interrupt, table.game.hiding = batch.interrupt, batch.hiding
-    for who in range(table.game.players):
-        copy_bytes(table.game.piles[who].deck, seating.start.piles[who].deck, limits.MAX_STARTERS + 1)
+    match = batch.match
+    copy_bytes(match.game, seating.start, _SETUP_BYTES)
+    match.game.interrupt, match.game.hiding = batch.interrupt, batch.hiding
+    for who in range(match.game.players):
+        copy_bytes(match.game.piles[who].deck, seating.start.piles[who].deck, limits.MAX_STARTERS + 1)
         entrant = batch.entrants[seating.entrant[who]]
         copy_bytes(entrant.chair.mind, entrant.fresh_mind, entrant.mind_bytes)
-        table.chairs[who] = entrant.chair
-    start_chance(table, scramble(batch.key + scramble(number)))
+        match.chairs[who] = entrant.chair
+    start_chance(match, scramble(batch.key + scramble(number)))
 
 
 @kernel
@@ -85,7 +85,7 @@ def _add_score(sums: Sums, points: int) -> None:
 
 @kernel
 def _note_round(batch: Batch, seating: Seating) -> None:
-    game = batch.table.game
+    game = batch.match.game
     best, leaders, by_place = BELOW_ANY_SCORE, 0, batch.by_round[game.round - 1]
     for who in range(game.players):
         seat, sums = game.seats[who], by_place[seating.entrant[who]]
@@ -114,7 +114,7 @@ def _mark_attracted(batch: Batch, pile: Pile, size: int) -> None:
 
 @kernel
 def _note_usage(batch: Batch) -> None:
-    game = batch.table.game
+    game = batch.match.game
     for slot in range(SLOTS):
         if game.market_price[slot] != UNAVAILABLE:
             _mark(batch, batch.offered[game.market[slot]])
@@ -130,18 +130,18 @@ def _note_usage(batch: Batch) -> None:
 
 
 @kernel
-def _trace(table: Table) -> int:
+def _trace(match: Match) -> int:
     """A hash of the cards turned up and of where everyone ended, which tells one game from another."""
-    trace = table.chance[limits.MAX_PLAYERS].state
-    for who in range(table.game.players):
-        seat = table.game.seats[who]
-        trace = scramble(trace + table.chance[who].state + (seat.kinds << 24 | seat.cells << 4 | seat.rock))
+    trace = match.chance[limits.MAX_PLAYERS].state
+    for who in range(match.game.players):
+        seat = match.game.seats[who]
+        trace = scramble(trace + match.chance[who].state + (seat.kinds << 24 | seat.cells << 4 | seat.rock))
     return trace & 0x7FFFFFFF
 
 
 @kernel
 def _note_result(batch: Batch, results: Columns) -> None:
-    game, row, trace = batch.table.game, batch.played, _trace(batch.table)
+    game, row, trace = batch.match.game, batch.played, _trace(batch.match)
     for who in range(game.players):
         for route in range(3):
             results[route, row, who] = score(game.seats[who], route)
@@ -158,14 +158,14 @@ def _note_result(batch: Batch, results: Columns) -> None:
 @entry("the engine")
 def play_batch(batch: Batch, results: Columns) -> None:
     """Fill `results[field, game, seat]`."""
-    table = batch.table
+    match = batch.match
     while batch.played < results.shape[1]:
         number = batch.first_game + batch.played
         seating = batch.seatings[number % batch.seating_count]
         _set_up(batch, seating, number)
-        while play_round(table):
+        while play_round(match):
             _note_round(batch, seating)
-        if table.game.decision != GAME_OVER:
+        if match.game.decision != GAME_OVER:
             return
         _note_result(batch, results)
         if batch.count_usage:

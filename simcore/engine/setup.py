@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from lfsim.simcore.engine import forest
 from lfsim.simcore.engine.state import NOBODY, SLOTS, UNAVAILABLE, Game, Interrupt, RuleData
-from lfsim.simcore.native.records import aligned
+from lfsim.simcore.native.structs import aligned
 from lfsim.simcore.native.vectors import add
 from lfsim.simcore.rulebook.components import MARKET_LEVELS, Animal
 from lfsim.simcore.rulebook.rules import Rules

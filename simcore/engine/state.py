@@ -8,7 +8,7 @@ from typing import Annotated
 
 from lfsim.simcore import limits
 from lfsim.simcore.native.primitives import BLOCK
-from lfsim.simcore.native.records import I8, I16, I32, LINK, U8, Record, offset_of, record
+from lfsim.simcore.native.structs import I8, I16, I32, LINK, U8, Record, offset_of, record
 from lfsim.simcore.terms import COUNT_NAMES, ROCKS
 
 SLOTS = 32

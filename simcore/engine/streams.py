@@ -4,7 +4,7 @@ import hashlib
 
 from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.primitives import count_bits, fold_product, nth_bit, scramble
-from lfsim.simcore.native.records import Record, record
+from lfsim.simcore.native.structs import Record, record
 
 LUCK_BITS = 32
 _STEP, _MASK = 0xA0761D6478BD642F - 2**64, 0xE7037ED1A0B428DB - 2**64

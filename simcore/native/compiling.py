@@ -20,7 +20,7 @@ from numba.core.registry import CPUDispatcher
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.simcore.native.lowering import type_of
 from lfsim.simcore.native.optimising import Pipeline
-from lfsim.simcore.native.records import storage_of
+from lfsim.simcore.native.structs import storage_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -129,7 +129,7 @@ class Entry:
                 return vars(self)["compiled"]
             signature = self.signature or _signature_of(self.function)
             dispatcher = CPUDispatcher(self.function, targetoptions=self.options, pipeline_class=Pipeline)
-            dispatcher._cache = cache = self._open_cache(cache_folder() / self.folder)
+            dispatcher._cache = cache = self._open_cache(cache_folder(self.function.__module__) / self.folder)
             result = cache.load_overload(signature, dispatcher.targetctx)
             if result is None:
                 _log.info("Compiling %s. This happens once; later runs start at once.", self.label)

@@ -18,7 +18,7 @@ from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import NativeValue, models, register_model, typeof_impl, unbox
 
-from lfsim.simcore.native.records import Link, Record, address_of
+from lfsim.simcore.native.structs import Link, Record, address_of
 
 BYTE_POINTER = ir.IntType(8).as_pointer()
 WORD = ir.IntType(64)

@@ -14,7 +14,7 @@ from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, item_address, touching, type_of
-from lfsim.simcore.native.records import R, address_of, size_of
+from lfsim.simcore.native.structs import R, address_of, size_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -9,7 +9,7 @@ from lfsim.simcore.engine.setup import GIFT_CELL, Gift, new_game
 from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Aside, Game, Piles, Seat
 from lfsim.simcore.engine.step import apply
 from lfsim.simcore.native.primitives import copy_bytes
-from lfsim.simcore.native.records import size_of
+from lfsim.simcore.native.structs import size_of
 from lfsim.simcore.records.wording import bits_of
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, LONELINESS, LOWEST_FIRE, PLACING, ROUTE_NAMES, VARANS

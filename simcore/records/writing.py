@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from lfsim.simcore.engine import actions, drawing
+from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.engine.setup import Gift
-from lfsim.simcore.engine.table import OPTION_BITS
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.wording import bits_of, option_text

@@ -8,9 +8,9 @@ from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.vectors import LOWEST, four_dots, highest
 from lfsim.simcore.terms import ATTRACT, DONE, ENOUGH, EXTINGUISH, FRAGMENT, LOWEST_FIRE, MOVE, PLANT, SUN, WATER, WIND
+from lfsim.strategies.heuristic.parameters import POINT, WIN, Parameters
 from lfsim.strategies.heuristic.planning import note_kinds_owned
-from lfsim.strategies.heuristic.reach import tiles_within
-from lfsim.strategies.heuristic.weights import POINT, WIN, Weights
+from lfsim.strategies.heuristic.points_in_reach import tiles_within
 
 # A rank is a value with a choice in its low bits, so that `max` picks both at once.
 CHOICE_BITS, CHOICE = 5, SLOTS - 1
@@ -24,7 +24,7 @@ _ALL_CORNERS = sum(corner for corner, _ in _CORNERS)
 
 
 @kernel
-def choose_card(mind: Weights, game: Game) -> int:
+def choose_card(mind: Parameters, game: Game) -> int:
     plan = mind._plan
     wanted = game.options & plan.wanted_cards
     if wanted:
@@ -33,7 +33,7 @@ def choose_card(mind: Weights, game: Game) -> int:
 
 
 @subroutine
-def attract_value(mind: Weights, game: Game, sun: int) -> int:
+def attract_value(mind: Parameters, game: Game, sun: int) -> int:
     plan, value = mind._plan, 0
     cards = affordable(game.market_price, sun)
     if cards and not cards & plan.wanted_cards:
@@ -53,7 +53,7 @@ def _varans_due(game: Game, tiles: int, value: int, water: int) -> int:
 
 
 @kernel
-def extinguish_value(mind: Weights, game: Game, water: int) -> int:
+def extinguish_value(mind: Parameters, game: Game, water: int) -> int:
     """The tiles put out, lowest first, and the varans that this saves."""
     tiles, own_water = tiles_within(game, water), game.seats[game.seat].total[WATER]
     if own_water >= heat(game):
@@ -66,14 +66,14 @@ def extinguish_value(mind: Weights, game: Game, water: int) -> int:
 
 
 @kernel
-def best_tree(mind: Weights, game: Game, trees: int) -> int:
+def best_tree(mind: Parameters, game: Game, trees: int) -> int:
     """The rank of the best of some trees."""
     note_kinds_owned(mind, game.seats[game.seat])
     return highest(mind._plan.tree_rank, trees)
 
 
 @kernel
-def _corner_value(mind: Weights, game: Game, cell: int) -> int:
+def _corner_value(mind: Parameters, game: Game, cell: int) -> int:
     total = game.seats[game.seat].total
     if cell == forest.ATTRACT_CORNER:
         return attract_value(mind, game, total[SUN] + forest.ATTRACT_CORNER_SUN)
@@ -82,14 +82,14 @@ def _corner_value(mind: Weights, game: Game, cell: int) -> int:
     return mind._plan.fragment * min(game.fragment_stock, forest.CORNER_FRAGMENTS)
 
 
-def prepare_cells(mind: Weights) -> None:
+def prepare_cells(mind: Parameters) -> None:
     groups = [cells for cells, _, _ in forest.FOREST_BONUSES] + [beside for _, beside in _CORNERS]
     for cell, traits in enumerate(mind._plan.cell_traits):
         traits[:] = [cells >> cell & 1 for cells in groups]
 
 
 @kernel
-def _value_cells(mind: Weights, filled: int) -> None:
+def _value_cells(mind: Parameters, filled: int) -> None:
     plan, cells = mind._plan, mind._plan.cell_traits
     progress, opening = int(POINT * mind.forest_lines), int(POINT * mind.corners)
     for at in range(4):
@@ -103,7 +103,7 @@ def _value_cells(mind: Weights, filled: int) -> None:
 
 
 @subroutine
-def _best_corner(mind: Weights, game: Game, corners: int) -> int:
+def _best_corner(mind: Parameters, game: Game, corners: int) -> int:
     best = LOWEST
     while corners:
         cell = lowest_bit(corners)
@@ -113,7 +113,7 @@ def _best_corner(mind: Weights, game: Game, corners: int) -> int:
 
 
 @kernel
-def best_cell(mind: Weights, game: Game, cells: int) -> int:
+def best_cell(mind: Parameters, game: Game, cells: int) -> int:
     """The rank of the best of some open cells."""
     _value_cells(mind, game.seats[game.seat].cells)
     best = _best_corner(mind, game, cells & _ALL_CORNERS) if cells & _ALL_CORNERS else LOWEST
@@ -125,7 +125,7 @@ def best_cell(mind: Weights, game: Game, cells: int) -> int:
 
 
 @kernel
-def _planting_reward(mind: Weights, game: Game, filled: int) -> int:
+def _planting_reward(mind: Parameters, game: Game, filled: int) -> int:
     """The most that the choice of cell adds at once: a corner's bonus action, or a forest bonus."""
     corners, best = forest.open_cells(filled) & _ALL_CORNERS, 0
     for line, element, amount in forest.FOREST_BONUSES:
@@ -134,7 +134,7 @@ def _planting_reward(mind: Weights, game: Game, filled: int) -> int:
 
 
 @kernel
-def best_steal(mind: Weights, game: Game, victim: int) -> int:
+def best_steal(mind: Parameters, game: Game, victim: int) -> int:
     """The rank of the best tile to take from a rival. Its value is 0 if the rival holds none."""
     plan, best = mind._plan, 0
     for route in range(3):
@@ -144,7 +144,7 @@ def best_steal(mind: Weights, game: Game, victim: int) -> int:
 
 
 @kernel
-def _appraise(mind: Weights, game: Game) -> None:
+def _appraise(mind: Parameters, game: Game) -> None:
     """Value each action that needs no move, as taken once and as taken again."""
     plan, seat = mind._plan, game.seats[game.seat]
     first, again = plan.first, plan.again
@@ -164,7 +164,7 @@ def _appraise(mind: Weights, game: Game) -> None:
 
 
 @kernel
-def _best_move(mind: Weights, game: Game) -> int:
+def _best_move(mind: Parameters, game: Game) -> int:
     """The rank of the best move, counting the action that would go with it."""
     plan, seat = mind._plan, game.seats[game.seat]
     rock, steps, stolen, best = seat.rock, 0, 0, LOWEST
@@ -189,7 +189,7 @@ def _moment(game: Game, actions_left: int) -> int:
 
 
 @subroutine
-def choose_action(mind: Weights, game: Game, legal: int, actions_left: int) -> int:
+def choose_action(mind: Parameters, game: Game, legal: int, actions_left: int) -> int:
     """The first action of the best pair, or the best single one. A move's length is kept for later."""
     plan, seat = mind._plan, game.seats[game.seat]
     _appraise(mind, game)
@@ -217,7 +217,7 @@ def choose_action(mind: Weights, game: Game, legal: int, actions_left: int) -> i
 
 
 @kernel
-def choose_steps(mind: Weights, game: Game) -> int:
+def choose_steps(mind: Parameters, game: Game) -> int:
     seat = game.seats[game.seat]
     if mind._plan.move_for != _moment(game, seat.actions):
         choose_action(mind, game, 1 << MOVE, 1)

@@ -33,12 +33,12 @@ from lfsim.simcore.terms import (
 )
 from lfsim.strategies.heuristic.acting import CHOICE_BITS, best_steal
 from lfsim.strategies.heuristic.outlooks import lateness
-from lfsim.strategies.heuristic.reach import finish_values, table_finishes
-from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, TOP_TOTAL, WIN, ByTotal, Weights
+from lfsim.strategies.heuristic.parameters import ANY_ROUTE, POINT, TOP_TOTAL, WIN, ByTotal, Parameters
+from lfsim.strategies.heuristic.points_in_reach import finish_values, table_finishes
 
 # The most that the tables of worth hold.
 _MOST = 24_000
-# Rivals may get there first, so a win that needs actions is not yet sure. `adaptive` judges it in reach.py.
+# Rivals may get there first, so a win that needs actions is not yet sure. `adaptive` judges it in points_in_reach.py.
 _LIKELY_WIN = WIN // 4
 _FAR_OFF = 1000
 # With more flowers missing than this, one more makes no difference.
@@ -46,27 +46,27 @@ _FLOWERS_IN_SIGHT = 5
 
 
 @kernel
-def _offer(mind: Weights, price: int, value: int) -> None:
+def _offer(mind: Parameters, price: int, value: int) -> None:
     """Any total from `price` up can have `value`."""
     offers, price = mind._plan.offers, min(price, TOP_TOTAL + 1)
     offers[price] = min(max(offers[price], value), _MOST)
 
 
 @kernel
-def _close_offers(mind: Weights, worth: ByTotal, floor: int, slope: int) -> None:
+def _close_offers(mind: Parameters, worth: ByTotal, floor: int, slope: int) -> None:
     running_max(worth, mind._plan.offers, floor, slope)
     for price in range(TOP_TOTAL + 1):
         mind._plan.offers[price] = -_MOST
 
 
 @kernel
-def _table_sun(mind: Weights, game: Game) -> None:
+def _table_sun(mind: Parameters, game: Game) -> None:
     for slot in range(3 * count_bits(game.rules.level_slots[0])):
         _offer(mind, game.market_price[slot], mind._plan.card_value[slot])
 
 
 @kernel
-def _table_water(mind: Weights, game: Game) -> None:
+def _table_water(mind: Parameters, game: Game) -> None:
     each, water = mind._plan.fire_tile, 0
     missing = game.rules.goal[FIRE] - score(game.seats[game.seat], FIRE)
     if mind._route == ANY_ROUTE:
@@ -77,7 +77,7 @@ def _table_water(mind: Weights, game: Game) -> None:
 
 
 @kernel
-def _table_plant(mind: Weights, game: Game) -> None:
+def _table_plant(mind: Parameters, game: Game) -> None:
     seat = game.seats[game.seat]
     if count_bits(seat.cells) == 15:
         return
@@ -89,7 +89,7 @@ def _table_plant(mind: Weights, game: Game) -> None:
 
 
 @kernel
-def _table_wind(mind: Weights, game: Game) -> None:
+def _table_wind(mind: Parameters, game: Game) -> None:
     plan, seat = mind._plan, game.seats[game.seat]
     rock, steps, stolen, usual = seat.rock, 0, 0, plan.outlooks[game.seat].usual
     plan.usual_bonus[FRAGMENT] = plan.fragment
@@ -109,7 +109,7 @@ def _table_wind(mind: Weights, game: Game) -> None:
 
 
 @subroutine
-def _tabulate(mind: Weights, game: Game) -> None:
+def _tabulate(mind: Parameters, game: Game) -> None:
     """What each action would be worth at each total."""
     plan = mind._plan
     plan.tabled = game.round
@@ -130,7 +130,7 @@ def _tabulate(mind: Weights, game: Game) -> None:
     plan.shift[FLOWER] = game.seats[game.seat].tiles[FLOWERS] - game.rules.goal[FLOWERS] + _FLOWERS_IN_SIGHT
 
 
-def prepare_drawing(mind: Weights) -> None:
+def prepare_drawing(mind: Parameters) -> None:
     """What stays the same all game."""
     # One flower past the goal is safe from a steal.
     worth = [int(WIN * 1.125), WIN]
@@ -142,7 +142,7 @@ def prepare_drawing(mind: Weights) -> None:
 
 
 @kernel
-def _line_values(mind: Weights, game: Game, line: Totals, card: Totals, finishing: bool) -> tuple[int, int]:
+def _line_values(mind: Parameters, game: Game, line: Totals, card: Totals, finishing: bool) -> tuple[int, int]:
     """The worth of a line with one more card: with one action, and what a second would add."""
     plan = mind._plan
     clamped_sum(plan.imagined, line, card, plan.tops)
@@ -158,7 +158,7 @@ def _line_values(mind: Weights, game: Game, line: Totals, card: Totals, finishin
 
 
 @kernel
-def _line_so_far(mind: Weights, game: Game) -> Totals:
+def _line_so_far(mind: Parameters, game: Game) -> Totals:
     """The line's totals, with flowers counted from where they begin to matter."""
     plan, seat = mind._plan, game.seats[game.seat]
     plan.line = seat.total
@@ -167,12 +167,12 @@ def _line_so_far(mind: Weights, game: Game) -> Totals:
 
 
 @kernel
-def _fragment_cost(mind: Weights) -> int:
+def _fragment_cost(mind: Parameters) -> int:
     return int(mind.spend * mind._plan.fragment)
 
 
 @kernel
-def _escape_bust(mind: Weights, game: Game) -> int:
+def _escape_bust(mind: Parameters, game: Game) -> int:
     line, can_ignore = _line_so_far(mind, game), game.options >> IGNORE & 1
     busted, _ = _line_values(mind, game, line, mind._plan.no_card, mind._plan.finishing != 0)
     if not can_ignore:
@@ -184,7 +184,7 @@ def _escape_bust(mind: Weights, game: Game) -> int:
 
 
 @kernel
-def _draw_or_stop(mind: Weights, game: Game, finishing: bool) -> int:
+def _draw_or_stop(mind: Parameters, game: Game, finishing: bool) -> int:
     plan, rules, seat, line = mind._plan, game.rules, game.seats[game.seat], _line_so_far(mind, game)
     first, second = _line_values(mind, game, line, plan.no_card, finishing)
     now, at_risk = first + second, seat.total[LONELINESS] == rules.bust_limit - 1
@@ -221,7 +221,7 @@ def plain_draw(game: Game) -> int:
 
 
 @subroutine
-def choose_draw(mind: Weights, game: Game) -> int:
+def choose_draw(mind: Parameters, game: Game) -> int:
     plan, seat = mind._plan, game.seats[game.seat]
     busted = seat.total[LONELINESS] >= game.rules.bust_limit
     if last_card(game) == game.rules.varan and game.options >> DISCARD & 1:

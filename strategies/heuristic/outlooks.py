@@ -19,8 +19,8 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.reach import slack_of, tiles_within
-from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, WIN, Outlook, Weights
+from lfsim.strategies.heuristic.parameters import ANY_ROUTE, POINT, WIN, Outlook, Parameters
+from lfsim.strategies.heuristic.points_in_reach import slack_of, tiles_within
 
 # A good line holds this many times the usual number of flowers.
 _LUCKY_LINE = 1.35
@@ -52,7 +52,7 @@ def lateness(game: Game, rounds_on: int) -> float:
     return (place + game.players * (place < 0)) / (game.players - 1)
 
 
-def prepare_outlooks(mind: Weights) -> None:
+def prepare_outlooks(mind: Parameters) -> None:
     """A named strategy does not study its rivals' decks. It takes each to keep the usual pace."""
     for outlook in mind._plan.outlooks:
         outlook.share = _USUAL_SHARE
@@ -60,7 +60,7 @@ def prepare_outlooks(mind: Weights) -> None:
 
 
 @kernel
-def size_up(mind: Weights, game: Game, seat: Seat, outlook: Outlook) -> None:
+def size_up(mind: Parameters, game: Game, seat: Seat, outlook: Outlook) -> None:
     draws = game.rules.bust_limit - 0.6 + 0.3 * min(seat.fragments, 3)
     outlook.share = lesser(draws / max(seat.owned_total[LONELINESS] + 1, 1), 1.0)
     for element in range(4):
@@ -94,7 +94,7 @@ def _note_imminent_wins(game: Game, seat: Seat, outlook: Outlook) -> None:
 
 
 @kernel
-def weigh_threats(mind: Weights, outlook: Outlook) -> None:
+def weigh_threats(mind: Parameters, outlook: Outlook) -> None:
     """What taking a point from a rival is worth."""
     for route in range(3):
         distance = outlook.distance[route]
@@ -102,7 +102,7 @@ def weigh_threats(mind: Weights, outlook: Outlook) -> None:
 
 
 @subroutine
-def _read_line(mind: Weights, game: Game, who: int) -> None:
+def _read_line(mind: Parameters, game: Game, who: int) -> None:
     """Whether a rival's actions could reach a goal this round, and whether one point would foil it."""
     plan, seat, outlook = mind._plan, game.seats[who], mind._plan.outlooks[who]
     measure(game, seat, outlook)
@@ -121,7 +121,7 @@ def _read_line(mind: Weights, game: Game, who: int) -> None:
 
 
 @subroutine
-def watch_rivals(mind: Weights, game: Game) -> None:
+def watch_rivals(mind: Parameters, game: Game) -> None:
     """Once the lines are face up: who must be stopped, and so what a fire tile is worth."""
     plan, fire_threat = mind._plan, 0
     for rock in range(ROCKS):
@@ -149,7 +149,7 @@ def closeness_of(outlook: Outlook, route: int) -> float:
 
 
 @subroutine
-def read_rivals(mind: Weights, game: Game) -> None:
+def read_rivals(mind: Parameters, game: Game) -> None:
     """Where the rivals are heading, what that does to its own prospects, and whether to race or block."""
     plan, own = mind._plan, mind._plan.outlooks[game.seat]
     nearest, attracted, water = FAR, 0, FAR

@@ -34,7 +34,7 @@ from lfsim.strategies.heuristic.outlooks import (
     size_up,
     weigh_threats,
 )
-from lfsim.strategies.heuristic.weights import ANY_ROUTE, POINT, Outlook, Weights
+from lfsim.strategies.heuristic.parameters import ANY_ROUTE, POINT, Outlook, Parameters
 
 # Weights are per this many rounds of use.
 _TYPICAL_ROUNDS = 5.0
@@ -43,7 +43,7 @@ _COST, _REPEATS, _IS_NEW = range(5, 8)
 
 
 @kernel
-def _choose_focus(mind: Weights, game: Game, own: Outlook) -> None:
+def _choose_focus(mind: Parameters, game: Game, own: Outlook) -> None:
     plan = mind._plan
     if mind._route == ANY_ROUTE:
         read_rivals(mind, game)
@@ -66,7 +66,7 @@ def _weigh(weights: Totals, element: int, points: float) -> None:
 
 @kernel
 def _weigh_elements(
-    mind: Weights, own: Outlook, cards: Totals, for_trees: float, for_cards: float, rival_fire: float
+    mind: Parameters, own: Outlook, cards: Totals, for_trees: float, for_cards: float, rival_fire: float
 ) -> None:
     plan, focus, usual = mind._plan, mind._plan.focus, own.usual
     sun = mind.sun + focus[FLOWERS] * mind.sun_for_flowers
@@ -94,7 +94,7 @@ def _weigh_elements(
 
 
 @kernel
-def _rank_market(mind: Weights, game: Game, rival_fire: float) -> None:
+def _rank_market(mind: Parameters, game: Game, rival_fire: float) -> None:
     plan, rules = mind._plan, game.rules
     earliness = 0.5 - lateness(game, 1)
     feeding = plan.focus[FIRE] * mind.feed_own - rival_fire * mind.feed_rival
@@ -112,13 +112,13 @@ def _rank_market(mind: Weights, game: Game, rival_fire: float) -> None:
     plan.wanted_cards = slots_above_zero(plan.card_value)
 
 
-def prepare_trees(mind: Weights, rules: Rules) -> None:
+def prepare_trees(mind: Parameters, rules: Rules) -> None:
     for traits, tree in zip(mind._plan.tree_traits, rules.trees, strict=False):
         traits[:] = [*tree.elements, tree.cost, tree.repeat_action, True]
 
 
 @kernel
-def note_kinds_owned(mind: Weights, seat: Seat) -> None:
+def note_kinds_owned(mind: Parameters, seat: Seat) -> None:
     """A kind that it has planted since it last looked no longer adds a point."""
     plan = mind._plan
     while seat.kinds != plan.kinds_owned:
@@ -129,7 +129,7 @@ def note_kinds_owned(mind: Weights, seat: Seat) -> None:
 
 
 @kernel
-def _rank_trees(mind: Weights, game: Game, for_trees: float) -> None:
+def _rank_trees(mind: Parameters, game: Game, for_trees: float) -> None:
     plan, seat, trees = mind._plan, game.seats[game.seat], mind._plan.tree_traits
     _weigh(plan.tree_weights, _COST, mind.dear_first * plan.focus[TREES])
     _weigh(plan.tree_weights, _REPEATS, mind.repeat_tree * for_trees * (not can_repeat(game, seat)))
@@ -142,14 +142,14 @@ def _rank_trees(mind: Weights, game: Game, for_trees: float) -> None:
 
 
 @kernel
-def _weigh_tiles(mind: Weights, rounds_left: float) -> None:
+def _weigh_tiles(mind: Parameters, rounds_left: float) -> None:
     share = mind.tile_early + (mind.tile_late - mind.tile_early) * 2.0 / (2.0 + rounds_left)
     for route in range(3):
         mind._plan.tile[route] = int(mind._plan.point[route] * share)
 
 
 @subroutine
-def plan_round(mind: Weights, game: Game) -> None:
+def plan_round(mind: Parameters, game: Game) -> None:
     plan, seat, own = mind._plan, game.seats[game.seat], mind._plan.outlooks[game.seat]
     plan.planned, plan.steps_to_win = game.round, 0
     size_up(mind, game, seat, own)

@@ -19,7 +19,7 @@ from lfsim.analysis.stats.ratings import ratings
 from lfsim.analysis.stats.samples import Group, Sample
 from lfsim.analysis.stats.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE, SequentialTest
 from lfsim.simcore.rulebook.rules import standard_rules
-from lfsim.strategies.players import Player
+from lfsim.strategies.loading.player_spec import Player
 from tests.playing import sample_of
 
 

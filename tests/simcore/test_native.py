@@ -11,8 +11,8 @@ from lfsim.simcore.native import primitives as p
 from lfsim.simcore.native import vectors as v
 from lfsim.simcore.native.compiling import Entry
 from lfsim.simcore.native.primitives import copy_bytes
-from lfsim.simcore.native.records import Record, record, size_of
-from lfsim.strategies.heuristic.weights import ByTotal, Ranked
+from lfsim.simcore.native.structs import Record, record, size_of
+from lfsim.strategies.heuristic.parameters import ByTotal, Ranked
 from tests.playing import ROOT, environment
 
 

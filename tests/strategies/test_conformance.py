@@ -4,7 +4,7 @@ import pytest
 
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.primitives import call_hook, copy_bytes
-from lfsim.simcore.native.records import size_of
+from lfsim.simcore.native.structs import size_of
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.terms import DRAW, DRAWING, INHERIT, NO_CHOICE, READS_PILES, REVEALING, STOP

@@ -5,7 +5,7 @@ import pytest
 
 from lfsim.simcore.errors import InputError
 from lfsim.strategies import view
-from lfsim.strategies.players import parse_lineup, parse_player
+from lfsim.strategies.loading.player_spec import parse_lineup, parse_player
 from tests.playing import ROOT, finish, recorded, setup_of, stored_games, traces, write_strategy
 
 QUICK = "--games 60 --seed 4 --no-report"

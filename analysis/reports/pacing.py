@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from lfsim.analysis.reports import palette
+from lfsim.analysis.reports.chart_kinds import Bars, Curves
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, stacked, suffix_of, within
-from lfsim.analysis.reports.drawings import Bars, Curves
 from lfsim.analysis.stats import pacing
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ROUTE_NAMES
@@ -89,7 +89,7 @@ def _risk_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
     return charts
 
 
-def course(groups: Sequence[Group], colours: palette.Colours) -> Contents:
+def contents(groups: Sequence[Group], colours: palette.Colours) -> Contents:
     parts: Sequence[tuple[Any, str, str, Callable[[pd.DataFrame], list[Chart]], str]] = (
         (pacing.game_length, "Pacing", "Game length", partial(_length_charts, groups), ""),
         (pacing.margins, "Pacing", "Winning margins", _margin_charts, ""),

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lfsim.analysis.reports import balance, cards, course, palette, standings, sweeps, verdicts
-from lfsim.analysis.reports.combining import groups_of
+from lfsim.analysis.reports import balance, cards, pacing, palette, standings, sweeps, verdicts
 from lfsim.analysis.reports.contents import Contents, Exhibit
-from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.reports.pooling import groups_of
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.simcore.errors import InputError
 
@@ -31,7 +31,7 @@ def _of_tables(runs: Sequence[Run]) -> Contents:
         for exhibit in contents.exhibits:
             exhibit.is_printed = exhibit.name.startswith("by_")
         contents.extend(standings.standings(tournaments, groups, colours, z))
-    contents.extend(course.course(groups, colours))
+    contents.extend(pacing.contents(groups, colours))
     contents.extend(Contents(warnings=repeats, summary={"games": sum(group.games for group in groups)}))
     return contents
 

@@ -10,7 +10,7 @@ from lfsim.simcore.engine.step import apply_to_turn
 from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import copy_bytes, count_bits, lowest_bit, scratch
-from lfsim.simcore.native.records import Record, record
+from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.terms import (
     ACTING,
     ATTRACTING,
@@ -33,8 +33,8 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.reach import FLOWER_ROW, tiles_within
-from lfsim.strategies.heuristic.weights import ANY_ROUTE, TOP_TOTAL, WIN_STEPS, Weights
+from lfsim.strategies.heuristic.parameters import ANY_ROUTE, TOP_TOTAL, WIN_STEPS, Parameters
+from lfsim.strategies.heuristic.points_in_reach import FLOWER_ROW, tiles_within
 
 NO_WIN = -1
 # A bound on the time spent in odd variants; the standard game stays well below it.
@@ -56,12 +56,12 @@ _new_trail = scratch(_Trail)
 
 
 @kernel
-def _tree_gain(mind: Weights, plant: int, element: int) -> int:
+def _tree_gain(mind: Parameters, plant: int, element: int) -> int:
     return mind._plan.best_yield[element][max(0, min(plant, TOP_TOTAL))]
 
 
 @kernel
-def _best_in_stock(mind: Weights, game: Game, trees: int, element: int) -> int:
+def _best_in_stock(mind: Parameters, game: Game, trees: int, element: int) -> int:
     best, trees = 0, trees & mind._plan.yielding[element]
     while trees:
         best = max(best, game.rules.tree_yield[lowest_bit(trees)][element])
@@ -84,7 +84,7 @@ def _in_reach(game: Game, wind: int, route: int) -> tuple[int, int]:
 
 
 @subroutine
-def _most_gain(mind: Weights, game: Game, route: int) -> int:
+def _most_gain(mind: Parameters, game: Game, route: int) -> int:
     """No less than what the actions left could add to a score."""
     seat = game.seats[game.seat]
     trees, twice = plantable(game, seat), seat.actions > 1
@@ -112,7 +112,7 @@ def _most_gain(mind: Weights, game: Game, route: int) -> int:
 
 
 @kernel
-def _routes_in_sight(mind: Weights, game: Game) -> int:
+def _routes_in_sight(mind: Parameters, game: Game) -> int:
     """As bits, the routes that a glance cannot rule out."""
     seat, goal = game.seats[game.seat], game.rules.goal
     row = count_bits(FLOWER_ROW & ~seat.cells)
@@ -126,7 +126,7 @@ def _routes_in_sight(mind: Weights, game: Game) -> int:
 
 
 @kernel
-def _could_reach(mind: Weights, game: Game, route: int) -> bool:
+def _could_reach(mind: Parameters, game: Game, route: int) -> bool:
     return game.rules.goal[route] - score(game.seats[game.seat], route) <= _most_gain(mind, game, route)
 
 
@@ -160,7 +160,7 @@ def _moves_to_try(game: Game, route: int) -> int:
 
 
 @kernel
-def _options_to_try(mind: Weights, game: Game, route: int) -> int:
+def _options_to_try(mind: Parameters, game: Game, route: int) -> int:
     """The options that could lead to a goal; any one option where the choice cannot matter."""
     decision, options, yielding = game.decision, game.options, mind._plan.yielding
     seat = game.seats[game.seat]
@@ -190,13 +190,13 @@ def _options_to_try(mind: Weights, game: Game, route: int) -> int:
 
 
 @kernel
-def _keep_route(mind: Weights, trail: _Trail, depth: int) -> None:
+def _keep_route(mind: Parameters, trail: _Trail, depth: int) -> None:
     plan = mind._plan
     plan.steps_to_win = 0
     for at in range(depth, -1, -1):
         # The engine takes forced steps without asking.
         if count_bits(trail.boards[at].options) > 1:
-            step = plan.route_to_win[plan.steps_to_win]
+            step = plan.winning_steps[plan.steps_to_win]
             step.decision, step.option = trail.boards[at].decision, trail.taken[at]
             plan.steps_to_win += 1
 
@@ -217,7 +217,7 @@ def _firmness(game: Game, me: int, route: int) -> int:
 
 
 @subroutine
-def _search(mind: Weights, game: Game, route: int) -> None:
+def _search(mind: Parameters, game: Game, route: int) -> None:
     """A named strategy takes the first win it finds. `adaptive` looks on for a firmer one."""
     trail, depth, me, goal = _new_trail(), 0, game.seat, game.rules.goal[route]
     steps_left, firmest = _MOST_STEPS, BELOW_ANY_SCORE
@@ -251,11 +251,11 @@ def _search(mind: Weights, game: Game, route: int) -> None:
 
 
 @kernel
-def winning_option(mind: Weights, game: Game) -> int:
+def winning_option(mind: Parameters, game: Game) -> int:
     """An option on the way to a win this turn, or NO_WIN."""
     plan, routes = mind._plan, 0
     if plan.steps_to_win:
-        step = plan.route_to_win[plan.steps_to_win - 1]
+        step = plan.winning_steps[plan.steps_to_win - 1]
         # A strategy built on this one may have made a choice of its own, and left the route.
         if step.decision != game.decision or not game.options >> step.option & 1:
             plan.steps_to_win, routes = 0, 0b111
@@ -267,4 +267,4 @@ def winning_option(mind: Weights, game: Game) -> int:
     if not plan.steps_to_win:
         return NO_WIN
     plan.steps_to_win -= 1
-    return plan.route_to_win[plan.steps_to_win].option
+    return plan.winning_steps[plan.steps_to_win].option

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from lfsim.simcore.engine.state import SLOTS, Totals
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.records import I8, I16, I32, Record, record
+from lfsim.simcore.native.structs import I8, I16, I32, Record, record
 from lfsim.simcore.terms import READS_SEATS, ROCKS
 from lfsim.strategies.base import Decider, Notes, Parameter, parameters_of
 
@@ -59,7 +59,7 @@ class Plan(Record):
     planned: int  # the round for which each part was last worked out
     tabled: int
     watched: int
-    route_to_win: Annotated[list[Step], WIN_STEPS]  # the last first
+    winning_steps: Annotated[list[Step], WIN_STEPS]  # the last first
     steps_to_win: int
     move_for: int
     steps: int
@@ -108,7 +108,7 @@ class Plan(Record):
     yielding: Annotated[list[int], 5]  # bits: the trees that yield each element
 
 
-class Weights(Decider):
+class Parameters(Decider):
     """Defaults here are where tuning starts; those in force are in data/tuned.json."""
 
     _plan = Notes(Plan)
@@ -193,5 +193,5 @@ class Weights(Decider):
     desperation = Parameter(0.5, 0.0, 3.0, "Extra weight on finishing as a rival nears any goal")
 
 
-_DECLARED = list(parameters_of(Weights))
+_DECLARED = list(parameters_of(Parameters))
 READING = tuple(_DECLARED[_DECLARED.index("race") :])

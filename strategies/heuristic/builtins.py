@@ -27,9 +27,9 @@ from lfsim.simcore.terms import (
     TAKE,
     TREES,
 )
-from lfsim.strategies.heuristic import acting, closing, drawing, outlooks, planning
+from lfsim.strategies.heuristic import acting, drawing, outlooks, planning, win_search
 from lfsim.strategies.heuristic.acting import CHOICE
-from lfsim.strategies.heuristic.weights import READING, TOP_TOTAL, Weights
+from lfsim.strategies.heuristic.parameters import READING, TOP_TOTAL, Parameters
 
 TUNED_FILE = Path(__file__).parents[1] / "data" / "tuned.json"
 
@@ -39,7 +39,7 @@ def _tuned() -> dict[str, dict[str, dict[str, float]]]:
     return json.loads(TUNED_FILE.read_text(encoding="utf-8"))["parameters"]
 
 
-class Heuristic(Weights):
+class Heuristic(Parameters):
     _tuned_as = ""
 
     def decide(self, game: Game) -> int:
@@ -50,8 +50,8 @@ class Heuristic(Weights):
             planning.plan_round(self, game)
         if decision == DRAWING:
             return drawing.choose_draw(self, game)
-        option = closing.winning_option(self, game)
-        if option != closing.NO_WIN:
+        option = win_search.winning_option(self, game)
+        if option != win_search.NO_WIN:
             return choice_of(game, option)
         if plan.watched != game.round:
             plan.watched = game.round

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from lfsim.analysis.runs.chunk_store import GAMES, Store
 from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.parts import part_name, rows_of
 from lfsim.analysis.runs.session import Session, plays_alike
-from lfsim.analysis.runs.stores import GAMES, Store
 from lfsim.analysis.runs.tasks import build
 from lfsim.simcore.chunks import Played
 from lfsim.simcore.errors import InputError

@@ -9,7 +9,7 @@ from lfsim.simcore.engine.streams import Stream, next_luck, start_stream
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import call_hook, lowest_bit
-from lfsim.simcore.native.records import LINK, Record, record
+from lfsim.simcore.native.structs import LINK, Record, record
 from lfsim.simcore.terms import (
     ATTRACTING,
     DECISIONS,
@@ -61,7 +61,7 @@ class Journal(Record):
 
 
 @record
-class Table(Record):
+class Match(Record):
     """Strategies are handed `game` and their own mind, and nothing else that is here."""
 
     game: Game
@@ -76,41 +76,41 @@ class Table(Record):
 
 
 @kernel
-def start_chance(table: Table, key: int) -> None:
+def start_chance(match: Match, key: int) -> None:
     for number in range(MAX_PLAYERS + 1):
-        start_stream(table.chance[number], key, number)
-    for who in range(table.game.players):
-        start_stream(table.chairs[who].mind._stream, key, MAX_PLAYERS + 1 + who)
+        start_stream(match.chance[number], key, number)
+    for who in range(match.game.players):
+        start_stream(match.chairs[who].mind._stream, key, MAX_PLAYERS + 1 + who)
 
 
 @subroutine
-def _settle(table: Table, choice: int) -> int:
+def _settle(match: Match, choice: int) -> int:
     """The option for any choice that is not plainly one: a card, an inherited choice, an illegal one."""
-    game, chair, depth = table.game, table.chairs[table.game.seat], 1
+    game, chair, depth = match.game, match.chairs[match.game.seat], 1
     while choice == INHERIT and chair.hooks.address[depth][game.decision]:
         choice = call_hook(chair.hooks.address[depth][game.decision], chair.mind, game, NO_CHOICE)
         depth += 1
     option = option_of(game, choice)
     if option == ILLEGAL:
-        table.is_illegal, table.choice = True, choice
+        match.is_illegal, match.choice = True, choice
     # An inherited standing order is one draw, or the strategy would not be asked about the next cards.
     return option
 
 
 @kernel
-def _ask(table: Table, chair: Chair, decision: int) -> int:
+def _ask(match: Match, chair: Chair, decision: int) -> int:
     """The option that the seat to move takes, or ILLEGAL. A forced one is taken without asking."""
-    options = table.game.options
+    options = match.game.options
     if not options & (options - 1):
         return lowest_bit(options)
-    choice = call_hook(chair.hooks.address[0][decision], chair.mind, table.game, NO_CHOICE)
-    if table.game.interrupt.raised:
+    choice = call_hook(chair.hooks.address[0][decision], chair.mind, match.game, NO_CHOICE)
+    if match.game.interrupt.raised:
         return ILLEGAL
     if decision == DRAWING and DRAW_BLINDLY <= choice <= DRAW_ON and options >> DRAW & 1:
         return choice
     if decision != ATTRACTING and 0 <= choice < ENOUGH and options >> choice & 1:
         return choice
-    return _settle(table, choice)
+    return _settle(match, choice)
 
 
 @subroutine
@@ -121,71 +121,71 @@ def _write_down(journal: Journal, option: int, luck: int) -> None:
 
 
 @kernel
-def _note(table: Table, option: int, luck: int) -> None:
-    table.decisions += 1
-    if table.is_journaled:
-        _write_down(table.journal, option, luck)
+def _note(match: Match, option: int, luck: int) -> None:
+    match.decisions += 1
+    if match.is_journaled:
+        _write_down(match.journal, option, luck)
 
 
 @kernel
-def _draw_cards(table: Table, who: int, option: int, is_journaled: bool) -> None:
+def _draw_cards(match: Match, who: int, option: int, is_journaled: bool) -> None:
     """One card, or as many as a standing order calls for."""
-    rules, seat, piles = table.game.rules, table.game.seats[who], table.game.piles[who]
+    rules, seat, piles = match.game.rules, match.game.seats[who], match.game.piles[who]
     watched = rules.varan if option == DRAW_ON else NOBODY
     while True:
-        luck = next_luck(table.chance[who])
-        table.decisions += 1
+        luck = next_luck(match.chance[who])
+        match.decisions += 1
         if is_journaled:
-            _write_down(table.journal, DRAW, luck)
+            _write_down(match.journal, DRAW, luck)
         card = turn_card(rules, seat, piles, luck)
         if (option == DRAW) | (not is_carefree(rules, seat, card == watched)):
             return
 
 
 @kernel
-def _draw_line(table: Table) -> bool:
+def _draw_line(match: Match) -> bool:
     """One seat's drawing, from wherever it stands. False if play must end."""
-    game, who = table.game, table.game.seat
-    seat, chair = game.seats[who], table.chairs[who]
+    game, who = match.game, match.game.seat
+    seat, chair = game.seats[who], match.chairs[who]
     while True:
-        option = _ask(table, chair, DRAWING)
+        option = _ask(match, chair, DRAWING)
         if option == STOP:
             break
         if option == ILLEGAL:
             return False
         if option > STOP:
-            _note(table, option, 0)
+            _note(match, option, 0)
             spend_fragment(game, option)
             continue
         # Two copies, so that the usual one holds no call and its counters stay in registers.
-        if table.is_journaled:
-            _draw_cards(table, who, option, True)
+        if match.is_journaled:
+            _draw_cards(match, who, option, True)
         else:
-            _draw_cards(table, who, option, False)
+            _draw_cards(match, who, option, False)
         offer_drawing(game, seat, True)
-    _note(table, STOP, 0)
-    apply_to_line(game, table.aside, STOP, 0)
+    _note(match, STOP, 0)
+    apply_to_line(game, match.aside, STOP, 0)
     return True
 
 
 @subroutine
-def play_round(table: Table) -> bool:
+def play_round(match: Match) -> bool:
     """Play to the next victory check. False at the game's end, an illegal choice or an interrupt."""
-    game = table.game
+    game = match.game
     while game.decision >= REVEALING:
         if game.decision == GAME_OVER:
             return False
-        luck = next_luck(table.chance[_MARKET])
-        if table.is_journaled:
-            _write_down(table.journal, 0, luck)
-        apply_upkeep(game, table.aside, luck)
+        luck = next_luck(match.chance[_MARKET])
+        if match.is_journaled:
+            _write_down(match.journal, 0, luck)
+        apply_upkeep(game, match.aside, luck)
     while game.decision == DRAWING:
-        if not _draw_line(table):
+        if not _draw_line(match):
             return False
     while game.decision != ROUND_OVER:
-        option = _ask(table, table.chairs[game.seat], game.decision)
+        option = _ask(match, match.chairs[game.seat], game.decision)
         if option == ILLEGAL:
             return False
-        _note(table, option, 0)
+        _note(match, option, 0)
         apply_to_turn(game, option)
     return True

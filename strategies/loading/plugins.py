@@ -20,7 +20,7 @@ from lfsim.simcore.files import fold_name, read_text, write_atomically
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.simcore.native.compiling import UsersFunction
 from lfsim.strategies.base import HOOK_NAMES, Decider, is_built_in
-from lfsim.strategies.diagnosis import place_of, raised_at
+from lfsim.strategies.loading.diagnosis import place_of, raised_at
 
 _loaded: dict[tuple[str, str], dict[str, type[Decider]]] = {}
 _lock = threading.RLock()
@@ -155,5 +155,5 @@ def template(file_stem: str) -> str:
     """A short working strategy, named after its file."""
     name = "".join(word.capitalize() for word in re.findall(r"[A-Za-z0-9]+", file_stem))
     is_usable = name[:1].isalpha() and name not in ("Strategy", "Parameter", *keyword.kwlist)
-    text = (Path(__file__).parent / "data" / "template.txt").read_text(encoding="utf-8")
+    text = (Path(__file__).parents[1] / "data" / "template.txt").read_text(encoding="utf-8")
     return text.replace("CLASS_NAME", name if is_usable else "Mine")

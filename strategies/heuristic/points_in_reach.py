@@ -8,7 +8,7 @@ from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.terms import FIRE, FLOWER, FLOWERS, LOWEST_FIRE, PLANT, TREES, WATER, WIND
-from lfsim.strategies.heuristic.weights import POINT, TOP_TOTAL, Reach, Weights
+from lfsim.strategies.heuristic.parameters import POINT, TOP_TOTAL, Parameters, Reach
 
 FLOWER_ROW = forest.cells_in("2")
 _OUT_OF_REACH = -99
@@ -34,7 +34,7 @@ def _paying(route: int) -> int:
 
 
 @kernel
-def _points(mind: Weights, game: Game, seat: Seat, route: int, total: int) -> tuple[int, int]:
+def _points(mind: Parameters, game: Game, seat: Seat, route: int, total: int) -> tuple[int, int]:
     """The points that a total buys with one action, and with two."""
     if route == FIRE:
         once = tiles_within(game, total)
@@ -75,7 +75,7 @@ def _gains(reach: Reach, once: int, twice: int, wind: int, repeats: bool) -> tup
 
 
 @subroutine
-def slack_of(mind: Weights, game: Game, who: int, route: int) -> int:
+def slack_of(mind: Parameters, game: Game, who: int, route: int) -> int:
     """How far past a goal a rival, its line face up, could end this round. Negative if it falls short."""
     seat, reach = game.seats[who], mind._plan.rivals_reach
     slack = score(seat, route) - game.rules.goal[route]
@@ -88,7 +88,7 @@ def slack_of(mind: Weights, game: Game, who: int, route: int) -> int:
 
 
 @subroutine
-def table_finishes(mind: Weights, game: Game) -> None:
+def table_finishes(mind: Parameters, game: Game) -> None:
     """Before drawing on: on which routes some line could finish the game, and what each total would bring."""
     plan, seat = mind._plan, game.seats[game.seat]
     plan.finishing = 0
@@ -111,7 +111,7 @@ def table_finishes(mind: Weights, game: Game) -> None:
 
 
 @subroutine
-def finish_values(mind: Weights, game: Game, line: Totals, flowers: int) -> tuple[int, int]:
+def finish_values(mind: Parameters, game: Game, line: Totals, flowers: int) -> tuple[int, int]:
     """What a line's chance to finish is worth with one action, and with two."""
     plan, routes, first, both = mind._plan, mind._plan.finishing, 0, 0
     repeats = can_repeat(game, game.seats[game.seat])

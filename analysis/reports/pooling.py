@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lfsim.analysis.runs.setups import Setup
-from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.stats.samples import Group, Sample
 

@@ -8,20 +8,20 @@ from typing import Any
 
 import click
 
-from lfsim.analysis.reports.composing import compose
+from lfsim.analysis.reports.build import compose
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.phrases import readable
 from lfsim.analysis.reports.saving import dependence, save_page, save_tables
 from lfsim.analysis.results import pick_seed
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.analysis.runs.manifest import Manifest
-from lfsim.analysis.runs.session import Means, Session
-from lfsim.analysis.runs.stored import Run
+from lfsim.analysis.runs.session import Execution, Session
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.scripts import resuming
 from lfsim.scripts.options import each_named
 from lfsim.scripts.printing import say, say_json, say_table, say_wrapped, tell
 from lfsim.simcore.rulebook.rule_files import rules_from
-from lfsim.strategies.players import Player, parse_lineup
+from lfsim.strategies.loading.player_spec import Player, parse_lineup
 from lfsim.strategies.registry import NAMED
 
 _MOST_ROWS_PRINTED = 80
@@ -112,10 +112,10 @@ class Sitting:
             options,
         )
         bar = _ProgressBar(0 if given["resume"] else total, is_wanted=not given["no_jit"])
-        means = Means(
+        execution = Execution(
             self.folder, given["workers"], given["scheduler"], not given["no_jit"], given["resume"], bar.update
         )
-        with Session(manifest, means) as session:
+        with Session(manifest, execution) as session:
             resuming.note_way_to_go_on(context)
             tell(f"Playing {plan}, with seed {manifest.seed}, under {self.rules.summary()}.")
             try:

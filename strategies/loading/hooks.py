@@ -7,15 +7,15 @@ from typing import Any
 
 from numba import types
 
+from lfsim.simcore.engine.match import HOOK_DEPTH, Hooks
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.engine.table import HOOK_DEPTH, Hooks
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.native.compiling import CHECKED, Entry
 from lfsim.simcore.native.lowering import type_of
 from lfsim.simcore.terms import DECISION_NAMES
 from lfsim.strategies import view
 from lfsim.strategies.base import Decider, is_built_in
-from lfsim.strategies.diagnosis import compile_error, place_of
+from lfsim.strategies.loading.diagnosis import compile_error, place_of
 
 Method = Callable[..., Any]
 

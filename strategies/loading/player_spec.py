@@ -15,7 +15,7 @@ from lfsim.simcore.errors import InputError, suggestion
 from lfsim.simcore.files import fold_key, fold_name, read_text, read_toml, whole_number
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.strategies.base import Decider, Parameter, default_values, parameters_of
-from lfsim.strategies.plugins import strategies_in
+from lfsim.strategies.loading.plugins import strategies_in
 from lfsim.strategies.registry import BUILT_IN
 
 MAX_LABEL = 200

@@ -1,0 +1,1 @@
+"""The way in for users' strategies: naming, loading and compiling them, and saying what is wrong."""
