@@ -10,8 +10,9 @@ from lfsim.simcore.errors import InputError, StrategyError
 
 if TYPE_CHECKING:
     from lfsim.analysis.results import Results, load, run
+    from lfsim.analysis.stats.estimate import Estimate
 
-__all__ = ["InputError", "Results", "StrategyError", "__version__", "load", "run"]
+__all__ = ["Estimate", "InputError", "Results", "StrategyError", "__version__", "load", "run"]
 
 
 def __getattr__(name: str) -> Any:
@@ -19,5 +20,6 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'lfsim' has no attribute '{name}'")
     from lfsim.analysis import results
+    from lfsim.analysis.stats import estimate
 
-    return getattr(results, name)
+    return getattr(estimate if name == "Estimate" else results, name)

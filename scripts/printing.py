@@ -4,9 +4,12 @@ import json
 import shutil
 import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from lfsim.analysis.reports.contents import Contents
 
 
 def say(text: str = "") -> None:
@@ -41,3 +44,17 @@ def say_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]
         say(
             "  " + "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells).rstrip()
         )
+
+
+def say_report(contents: "Contents", everything: bool = False) -> None:
+    """The findings, then the main tables; or, with `everything`, all of them."""
+    from lfsim.analysis.reports.phrases import readable
+
+    say(f"{click.style('Findings', bold=True)} (brackets are 95% intervals)")
+    for finding in contents.findings or ["None: these games show no difference that chance could not explain."]:
+        say_wrapped(finding, "  - ")
+    say_wrapped(contents.scope, "  ")
+    for exhibit in contents.exhibits:
+        if everything or exhibit.is_printed:
+            say_table(exhibit.heading, *readable(exhibit.table))
+    say()

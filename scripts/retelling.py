@@ -65,6 +65,7 @@ def _say_position(board: dict[str, Any]) -> None:
 
 def say_advice(advice: dict[str, Any]) -> None:
     from lfsim.analysis.reports.phrases import percent
+    from lfsim.analysis.stats.estimate import Estimate
 
     _say_position(advice["position"])
     if "bust_chance" in advice:
@@ -72,7 +73,7 @@ def say_advice(advice: dict[str, Any]) -> None:
     options = advice["options"]
     best_of_kind = {one["option"].split()[0]: one for one in reversed(options)}.values()
     shown = [one for at, one in enumerate(options) if at < _MOST_OPTIONS or one in best_of_kind]
-    rows = [[one["option"], f"{one['games']:,}", percent(one["win_rate"], one["low"], one["high"])] for one in shown]
+    rows = [[one["option"], f"{one['games']:,}", percent(Estimate.of(one, "win_rate"))] for one in shown]
     say_table(f"Seat {advice['seat']} is to choose", ["option", "games", "chance of winning (95% interval)"], rows)
     if len(shown) < len(options):
         say(f"  ... and {len(options) - len(shown)} worse options, which --json lists")

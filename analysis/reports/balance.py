@@ -11,6 +11,7 @@ from lfsim.analysis.reports.chart_kinds import Bars
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, rows_of, stacked, within
 from lfsim.analysis.reports.phrases import listed, percent
 from lfsim.analysis.stats import pacing, wins
+from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Group
 
 _Table = Callable[..., pd.DataFrame]
@@ -51,7 +52,7 @@ class _Verdicts:
         rows = dict(zip(("most", "least"), _standing_out(group, getattr(wins, table), value, fair, z), strict=True))
         verb = "decides" if table == "by_condition" else "wins"
         told = [
-            f"{name(row)} {verb} {rank}, {percent(row[value], row['low'], row['high'])} of {int(row['games']):,} games"
+            f"{name(row)} {verb} {rank}, {percent(Estimate.of(row, value))} of {int(row['games']):,} games"
             for rank, row in rows.items()
             if row
         ]

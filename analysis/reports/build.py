@@ -6,6 +6,7 @@ from dataclasses import replace
 from lfsim.analysis.reports import balance, cards, pacing, palette, standings, sweeps, verdicts
 from lfsim.analysis.reports.contents import Contents, Exhibit
 from lfsim.analysis.reports.pooling import groups_of
+from lfsim.analysis.reports.saving import dependence
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.simcore.errors import InputError
@@ -59,6 +60,7 @@ def compose(runs: Sequence[Run]) -> Contents:
             contents.extend(report(run) if len(runs) == 1 else _kept_apart(report(run), run, number))
     if not contents.exhibits:
         raise InputError(f"There is nothing to report yet. {' '.join(contents.warnings)}")
+    contents.scope = dependence(runs)
     seeds = list(dict.fromkeys(run.manifest.seed for run in runs))
     contents.summary |= {"seed": seeds[0]} if len(seeds) == 1 else {"seeds": seeds}
     contents.summary |= {"complete": all(run.is_complete for run in runs)}

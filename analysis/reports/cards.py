@@ -9,6 +9,7 @@ from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
 from lfsim.analysis.reports.phrases import listed, points
 from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Sample
 from lfsim.analysis.stats.worth import worth
 
@@ -37,9 +38,7 @@ def _findings(kind: str, table: pd.DataFrame) -> list[str]:
     findings = []
     for side in ("strong", "weak"):
         rows = table[table["outlier"] == side].sort_values("surplus", ascending=side == "weak")
-        told = [
-            f"{row.name} {points(row.surplus, row.surplus_low, row.surplus_high)}" for row in rows.head(5).itertuples()
-        ]
+        told = [f"{row['name']} {points(Estimate.of(row, 'surplus'))}" for row in rows.head(5).to_dict("records")]
         if told:
             more = [f"{len(rows) - len(told)} more"] * (len(rows) > len(told))
             findings.append(f"{kind.capitalize()} that are {side} for their cost: {listed(told + more)}.")

@@ -41,6 +41,7 @@ class Contents:
     warnings: list[str] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
     summary: dict[str, Any] = field(default_factory=dict)  # for --json
+    scope: str = ""  # the players and rules that the findings are about
 
     def extend(self, other: "Contents") -> None:
         self.findings += other.findings

@@ -6,24 +6,24 @@ from typing import Any
 
 import pandas as pd
 
-
-def _decimals(low: float, high: float) -> int:
-    return 2 if 0 < high - low < 0.003 else 1
+from lfsim.analysis.stats.estimate import Estimate
 
 
-def percent(value: float, low: float, high: float) -> str:
-    places = _decimals(low, high)
-    return f"{value:.{places}%} ({100 * low:.{places}f} to {100 * high:.{places}f})"
+def _decimals(estimate: Estimate) -> int:
+    return 2 if 0 < estimate.high - estimate.low < 0.003 else 1
 
 
-def points(value: float, low: float, high: float, unit: str = " points") -> str:
+def number(estimate: Estimate, form: str = ".2f", unit: str = "") -> str:
+    return f"{estimate.value:{form}}{unit} ({estimate.low:{form}} to {estimate.high:{form}})"
+
+
+def percent(rate: Estimate) -> str:
+    return number(rate * 100, f".{_decimals(rate)}f", "%")
+
+
+def points(gap: Estimate, unit: str = " points") -> str:
     """A difference of two rates, in percentage points."""
-    places = _decimals(low, high)
-    return f"{100 * value:+.{places}f}{unit} ({100 * low:+.{places}f} to {100 * high:+.{places}f})"
-
-
-def number(value: float, low: float, high: float, form: str = ".2f") -> str:
-    return f"{value:{form}} ({low:{form}} to {high:{form}})"
+    return number(gap * 100, f"+.{_decimals(gap)}f", unit)
 
 
 def listed(items: Sequence[object]) -> str:
@@ -33,7 +33,7 @@ def listed(items: Sequence[object]) -> str:
 
 _RATES = ("win_rate", "share", "weight", "against_mix", "offered", "taken", "unevenness")
 _GAPS = ("difference", "worth", "surplus")
-_Form = Callable[[float, float, float], str]
+_Form = Callable[[Estimate], str]
 _FORMATS: dict[str, _Form] = {
     **dict.fromkeys(_RATES, percent),
     **dict.fromkeys(_GAPS, partial(points, unit="")),
@@ -53,7 +53,7 @@ def _plain(value: Any, column: str) -> str:
 def readable(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
     """A table's headings and rows as text, each estimate with its interval in one cell."""
     columns, names = {}, list(table.columns)
-    for at, name in enumerate(names):
+    for name in names:
         is_needless = name in ("group", "players") and (table["group"].nunique() < 2 or name == "players")
         if is_needless or name.rpartition("_")[2] in ("low", "high"):
             continue
@@ -64,7 +64,7 @@ def readable(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
                 form = partial(number, form="+.2f")
             elif name in _GAPS:
                 heading += ", points"
-            columns[heading] = [form(*row) for row in table[names[at : at + 3]].to_numpy().tolist()]
+            columns[heading] = [form(Estimate.of(row, name)) for row in table.to_dict("records")]
         else:
             columns[heading] = [_plain(value, name) for value in table[name].tolist()]
     return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]

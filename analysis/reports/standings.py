@@ -13,6 +13,7 @@ from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents,
 from lfsim.analysis.reports.phrases import listed, percent, points
 from lfsim.analysis.stats import matchups
 from lfsim.analysis.stats.equilibrium import equilibrium
+from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.ratings import ratings
 from lfsim.analysis.stats.samples import Group
 
@@ -68,16 +69,15 @@ def _cycle_finding(group: Group, cycle: list[str]) -> str:
     rates = matchups.matchups(group).set_index(["strategy", "opponent"])
     pairs = zip(cycle, cycle[1:] + cycle[:1], strict=True)
     steps = [
-        f"{one} beats {other} with {percent(*rates.loc[(one, other), ['win_rate', 'low', 'high']])}"
-        for one, other in pairs
+        f"{one} beats {other} with {percent(Estimate.of(rates.loc[one, other], 'win_rate'))}" for one, other in pairs
     ]
     return f"There is a cycle: {'; '.join(steps)}."
 
 
 def _mix_finding(mix: pd.DataFrame, gain: dict[str, Any]) -> str:
     used = mix[mix["weight"] >= 0.01].sort_values("weight", ascending=False)
-    parts = [f"{row.strategy} {percent(row.weight, row.low, row.high)}" for row in used.itertuples()]
-    return f"The equilibrium plays {listed(parts)}. Leaving it gains {points(gain['gain'], gain['low'], gain['high'])}."
+    parts = [f"{row['strategy']} {percent(Estimate.of(row, 'weight'))}" for row in used.to_dict("records")]
+    return f"The equilibrium plays {listed(parts)}. Leaving it gains {points(Estimate.of(gain, 'gain'))}."
 
 
 def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: palette.Colours, z: float) -> Contents:

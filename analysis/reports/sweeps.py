@@ -10,9 +10,10 @@ from lfsim.analysis.reports.balance import summary_of
 from lfsim.analysis.reports.chart_kinds import Bars, Curves, HeatMap
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
-from lfsim.analysis.reports.phrases import percent, points
+from lfsim.analysis.reports.phrases import number, percent, points
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.changes import MEASURES, against_baseline, unevenness
+from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.analysis.stats.samples import Group, Sample
 
@@ -71,8 +72,8 @@ class _Sweep:
         if not len(sure := table[table["differs"]]):
             return None
         row = sure.loc[sure["difference"].abs().idxmax()]
-        gap, low, high = row[["difference", "difference_low", "difference_high"]]
-        size = f"{gap:+.2f} rounds ({low:+.2f} to {high:+.2f})" if measure == "length" else points(gap, low, high)
+        gap = Estimate.of(row, "difference")
+        size = number(gap, "+.2f", " rounds") if measure == "length" else points(gap)
         return f"{_label({key: row[key] for key in self.axes})} moves {_subject(measure, row)} by {size}"
 
     def change_charts(self, measure: str, table: pd.DataFrame) -> list[Chart]:
@@ -111,10 +112,7 @@ class _Sweep:
         best = self.most_even
         if not best or best["fresh"]["games"] < FEWEST_GAMES_FOR_FINDINGS:
             return []
-        fresh, before = (
-            percent(best[side]["unevenness"], best[side]["low"], best[side]["high"])
-            for side in ("fresh", "fresh_baseline")
-        )
+        fresh, before = (percent(Estimate.of(best[side], "unevenness")) for side in ("fresh", "fresh_baseline"))
         verdict = "confirms it is" if best["confirmed"] else "does not show that it is"
         against = (
             f", against the baseline's {before}, which {verdict} more even" if best["table"] else ". It is the baseline"

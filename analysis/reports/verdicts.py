@@ -9,6 +9,7 @@ from lfsim.analysis.reports.chart_kinds import Bars
 from lfsim.analysis.reports.contents import Contents, Exhibit
 from lfsim.analysis.reports.phrases import percent, points
 from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE
 
 
@@ -35,7 +36,7 @@ def comparison(run: Run) -> Contents:
         UNDECIDED: f"It is undecided whether {first} is better than {second}",
     }[result["verdict"]]
     finding = (
-        f"{title}: the difference is {points(result['difference'], result['low'], result['high'])} after "
+        f"{title}: the difference is {points(Estimate.of(result, 'difference'))} after "
         f"{result['a']['games']:,} games. The test names a false winner at most {100 * test['alpha']:g}% of the "
         f"time, and dismisses a difference of {100 * test['smallest']:g}% or more at most "
         f"{100 * test['beta']:g}% of the time."
@@ -49,14 +50,12 @@ def comparison(run: Run) -> Contents:
 def tuning(run: Run) -> Contents:
     if not (result := run.manifest.result):
         return Contents()
-    before, after = (
-        percent(*(result[side][key] for key in ("win_rate", "low", "high"))) for side in ("before", "after")
-    )
+    before, after = (percent(Estimate.of(result[side], "win_rate")) for side in ("before", "after"))
     effect = "helps" if result["low"] > 0 else "harms" if result["high"] < 0 else "does not measurably change"
     title = f"Tuning {effect} {run.manifest.strategies[0].label}"
     finding = (
         f"{title}: on {result['after']['games']:,} fresh games each, it wins {after} against {before} before, "
-        f"a gain of {points(result['gain'], result['low'], result['high'])}."
+        f"a gain of {points(Estimate.of(result, 'gain'))}."
     )
     rows = [{"strategy": side, **result[side]} for side in ("before", "after")]
     return Contents([finding], [], [_two_rates("tuning", title, rows, "")], _without_mark(result))

@@ -6,9 +6,10 @@ from statistics import NormalDist
 
 import pandas as pd
 
+from lfsim import Estimate
 from study.goals import unevenness
 from study.headlines import seat_rate, share_of, tables_of
-from study.lab import NAMED, SIZES, Estimate, Lab, mean, own
+from study.lab import NAMED, SIZES, Lab, own
 
 TREES, FIRE, LOTUS = NAMED
 GAMES = 24_000
@@ -31,7 +32,9 @@ def fire_at_two(lab: Lab) -> Iterator[Test]:
     for who in ("named", "adaptive", "search"):
         fire = {players: share_of(tables_of(lab, who, players), "fire") for players in SIZES}
         yield Test(f"{who}: fire's share above a half, 2 players", fire[2] - 0.5)
-        yield Test(f"{who}: fire's share at 2 players, less its mean at 3 and 4", fire[2] - mean([fire[3], fire[4]]))
+        yield Test(
+            f"{who}: fire's share at 2 players, less its mean at 3 and 4", fire[2] - Estimate.mean([fire[3], fire[4]])
+        )
 
 
 def contested_fire(lab: Lab) -> Iterator[Test]:
@@ -132,8 +135,8 @@ def seats_apart(lab: Lab) -> pd.DataFrame:
             seats = range(1, players + 1)
             by_first = {first: tables_of(lab, who, players, 1 / 2, first_seat=first) for first in seats}
             for place in seats:
-                by_rock = mean([seat_rate(tables, place) for tables in by_first.values()])
-                by_turn = mean(
+                by_rock = Estimate.mean([seat_rate(tables, place) for tables in by_first.values()])
+                by_turn = Estimate.mean(
                     [seat_rate(tables, (first + place - 2) % players + 1) for first, tables in by_first.items()]
                 )
                 for cause, rate in (("rock of seat", by_rock), ("turn", by_turn)):

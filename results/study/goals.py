@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from lfsim import Estimate
 from study.headlines import share_of, tables_of
-from study.lab import ROUTES, SIZES, Estimate, Lab, Table
+from study.lab import ROUTES, SIZES, Lab, Table
 
 STEPS = (-3, -2, -1, 1, 2, 3)
 _GOAL = 12

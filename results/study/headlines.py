@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from study.lab import ROUTES, SIZES, Estimate, Lab, Table, mean, specialists
+from lfsim import Estimate
+from study.lab import ROUTES, SIZES, Lab, Table, specialists
 
 STANDARD = "standard rules"
 DISPUTED: dict[str, dict[str, Any]] = {
@@ -25,11 +26,11 @@ def tables_of(lab: Lab, who: str, players: int, share: float = 1, series: str = 
 
 
 def share_of(tables: Sequence[Table], route: str) -> Estimate:
-    return mean([table.condition(route) for table in tables])
+    return Estimate.mean([table.condition(route) for table in tables])
 
 
 def seat_rate(tables: Sequence[Table], seat: int) -> Estimate:
-    return mean([table.seat(seat) for table in tables])
+    return Estimate.mean([table.seat(seat) for table in tables])
 
 
 def headlines(lab: Lab) -> pd.DataFrame:
@@ -41,7 +42,7 @@ def headlines(lab: Lab) -> pd.DataFrame:
             tables = tables_of(lab, who, players, 1 / 3 if settings else 1, **settings)
             found = {route: share_of(tables, route) for route in ROUTES}
             found |= {f"seat {seat}": seat_rate(tables, seat) for seat in range(1, players + 1)}
-            found["rounds"] = mean([table.rounds for table in tables])
+            found["rounds"] = Estimate.mean([table.rounds for table in tables])
             case = {"who": who, "rules": rules, "players": players}
             rows += [case | {"measure": measure} | estimate.columns("value") for measure, estimate in found.items()]
     return pd.DataFrame(rows)

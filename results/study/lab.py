@@ -7,51 +7,17 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import hypot
 from pathlib import Path
 from typing import Any
 
 import lfsim
+from lfsim import Estimate
 
 SEED = 2026
 NAMED = ("tree-rush", "fire-extinguisher", "lotus-engine")
 ROUTES = ("trees", "fire", "flowers")
 SIZES = (2, 3, 4)
 _PLAYERS_FILE = Path(__file__).with_name("variants.py")
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% interval. Sums and differences hold for estimates from independent games."""
-
-    value: float
-    low: float
-    high: float
-    games: int
-
-    @staticmethod
-    def of(row: Any, column: str) -> "Estimate":
-        return Estimate(float(row[column]), float(row["low"]), float(row["high"]), int(row["games"]))
-
-    def __add__(self, other: "Estimate") -> "Estimate":
-        value = self.value + other.value
-        below = hypot(self.value - self.low, other.value - other.low)
-        above = hypot(self.high - self.value, other.high - other.value)
-        return Estimate(value, value - below, value + above, self.games + other.games)
-
-    def __mul__(self, factor: float) -> "Estimate":
-        low, high = sorted((self.low * factor, self.high * factor))
-        return Estimate(self.value * factor, low, high, self.games)
-
-    def __sub__(self, other: "Estimate | float") -> "Estimate":
-        return self + (other if isinstance(other, Estimate) else Estimate(other, other, other, 0)) * -1
-
-    def columns(self, name: str) -> dict[str, float]:
-        return {"games": self.games, name: self.value, "low": self.low, "high": self.high}
-
-
-def mean(estimates: Sequence[Estimate]) -> Estimate:
-    return sum(estimates[1:], estimates[0]) * (1 / len(estimates))
 
 
 def own(name: str, **parameters: float) -> str:
