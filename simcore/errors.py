@@ -1,14 +1,35 @@
 """The errors a user is meant to read."""
 
+import logging
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+# Control characters but the line feed, and those that reverse the direction of text.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
-class InputError(ValueError):
+
+def visible(text: str) -> str:
+    """Text with its control characters spelt out, so that a terminal shows them and does not obey them."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def warn(text: str) -> None:
+    logging.getLogger("lfsim").warning(visible(f"Warning: {text}"))
+
+
+class ReadableError(Exception):
+    """Its message may quote a user's file, and is safe to print."""
+
+    def __str__(self) -> str:
+        return visible(super().__str__())
+
+
+class InputError(ReadableError, ValueError):
     """Bad input. The message names the cause and the fix."""
 
 
-class StrategyError(RuntimeError):
+class StrategyError(ReadableError, RuntimeError):
     """A strategy raised an error or made an illegal choice."""
 
 

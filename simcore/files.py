@@ -9,15 +9,17 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from lfsim.simcore.errors import InputError
 
 MAX_FILE_BYTES = 5_000_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+MAX_DEPTH = 16
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_USUAL_ENCODINGS = [*_UNICODE, "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "cp1252"]
+# tomllib needs memory by the square of a key's dots.
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
+BACKSLASH_HINT = "Between double quotes a backslash starts an escape. Write a path with / instead."
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _TRUE, _FALSE = ("true", "yes", "y", "x", "1", "on"), ("false", "no", "n", "0", "off")
 
@@ -28,49 +30,72 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except ValueError:
+        raise InputError(f"Cannot read {path}: no file's name holds such characters. Check the path.") from None
     if len(data) > limit:
         raise InputError(f"{path} is larger than {limit // 1_000_000} MB, the limit. Is it the right file?")
     return data
 
 
-def encoding_of(start: bytes) -> str | None:
-    """The wide encoding that a file's first bytes show, if any."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) >= 4 and start[0] and start[2] and not start[1] | start[3]:
-        return "utf-16-le"
-    if len(start) >= 4 and start[1] and start[3] and not start[0] | start[2]:
-        return "utf-16-be"
-    return None
+def _encodings(named: str | None) -> list[str]:
+    if named is None:
+        return _USUAL_ENCODINGS
+    try:
+        return [*_UNICODE, codecs.lookup(named).name.removesuffix("-sig")]
+    except (LookupError, ValueError):
+        raise InputError(f"There is no encoding called '{named[:40]}'. Name one such as cp1251 or shift_jis.") from None
 
 
-def decode(data: bytes, source: object) -> str:
-    """Text from UTF-8, UTF-16 or Windows' own encoding, with plain line ends."""
-    wide = encoding_of(data[:4])
-    for encoding in (wide,) if wide else ("utf-8", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise InputError(f"{source} is not a text file. Save it as UTF-8 text.")
+def decoded(data: bytes, source: object, encoding: str | None = None) -> tuple[str, str]:
+    """Text with plain line ends, and its encoding: Unicode, or else the one named or Windows' Western one."""
+    # Tables and settings look nothing like prose, so no reading is dropped for its many symbols.
+    found = from_bytes(data, cp_isolation=_encodings(encoding), threshold=1.0, preemptive_behaviour=False).best()
+    if found is None or "\0" in str(found):
+        tried = encoding or "UTF-8, UTF-16, UTF-32 or Windows-1252"
+        raise InputError(f"{source} is not a text file in {tried}. Save it as UTF-8, or name its own with --encoding.")
+    return str(found).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"), found.encoding
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path)
+def decode(data: bytes, source: object, encoding: str | None = None) -> str:
+    return decoded(data, source, encoding)[0]
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), path, encoding)
+
+
+def check_depth(document: object, source: object) -> None:
+    """Refuse lists and mappings nested so deep that walking them would overflow the stack."""
+    level = [document]
+    for _ in range(MAX_DEPTH):
+        holders = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
+        level = [inner for holder in holders for inner in holder]
+    if level:
+        raise InputError(f"{source} is nested {MAX_DEPTH} levels deep or more. Is it the right file?")
+
+
+def _toml_hint(text: str, error: Exception) -> str:
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rpartition("\n")[2]
+    if "\\" in line.partition('"')[2]:
+        return BACKSLASH_HINT
+    if re.search("[“”„‘’«»]", line):
+        return 'Its quotes are curly. Type straight "quotes" instead.'
+    return 'Write one `key = value` a line, with words and paths in "quotes".'
+
+
+def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:
     """A TOML file whose `format`, if it gives one, is 1. Its keys are folded as `fold_key` does."""
-    if not (text := read_text(path).replace("\xa0", " ")).strip():
+    if not (text := read_text(path, encoding).replace("\xa0", " ")).strip():
         raise InputError(f"{path} is empty. Was it saved?")
+    if deep := _DEEP_KEY.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise InputError(f"{path}, line {line}: a key has {MAX_DEPTH} dots or more. Keys look like animals.wolf.cost.")
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        hint = 'Write one `key = value` a line, with words in straight "quotes".'
-        raise InputError(f"{path} is not valid TOML: {error}. {hint}") from None
+        raise InputError(f"{path} is not valid TOML: {error}. {_toml_hint(text, error)}") from None
+    check_depth(document, path)
     folded = {fold_key(key): value for key, value in document.items()}
     if len(folded) < len(document):
         raise InputError(f"{path} gives one key twice, in different spellings. Keep one.")
@@ -81,7 +106,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def check_format(version: object, source: object) -> None:
     if str(version).strip() not in ("1", "1.0"):
         raise InputError(
-            f"{source} has format {version!r}, but this lfsim reads format 1. Upgrade lfsim, or mend that."
+            f"{source} has format {version!r:.40}, but this lfsim reads format 1. Upgrade lfsim, or mend that."
         )
 
 

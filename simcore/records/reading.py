@@ -7,17 +7,33 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.engine.setup import Gift
-from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import check_format, decode, fold_key, one_of, read_bytes, whole_number
+from lfsim.simcore.errors import InputError, warn
+from lfsim.simcore.files import (
+    BACKSLASH_HINT,
+    check_depth,
+    check_format,
+    decode,
+    fold_key,
+    one_of,
+    read_bytes,
+    whole_number,
+)
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
+from lfsim.simcore.rulebook.components import KINDS
+from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 
 MAX_RECORD_BYTES = 200_000_000
-_BETWEEN_RECORDS = re.compile(r"(?:[\s,]|#.*|//.*)*")
+_MAX_GAME_LENGTH = 5_000_000
+# Possessive, or the matcher keeps a way back for every blank.
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]++|#.*+|//.*+)*+")
+_KEYS = ("format", "players", "market", "events", "rules", "gift")
+_RULE_KEYS = (*OPTIONS, "varan_stock", "start_rocks")
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,7 @@ def record_from(data: Any, base: Rules) -> GameRecord:
             raise ValueError(f'the record has no "{key}". It needs "players", "market" and "events"')
     if not isinstance(changes := data.get("rules") or {}, dict):
         raise ValueError('"rules" must be an object, such as {"goal_fire": 13}')
+    check_depth(changes, '"rules"')
     rules = base.changed(changes) if changes else base
     try:
         players = whole_number(data["players"], MIN_PLAYERS, MAX_PLAYERS)
@@ -82,7 +99,7 @@ def record_from(data: Any, base: Rules) -> GameRecord:
     )
 
 
-def _text_of(path: Path) -> str:
+def _text_of(path: Path, encoding: str | None) -> str:
     data = read_bytes(path, MAX_RECORD_BYTES)
     if data.startswith(b"\x1f\x8b"):
         try:
@@ -91,28 +108,69 @@ def _text_of(path: Path) -> str:
             raise InputError(f"{path} is a damaged or cut .gz file. Compress it again.") from None
         if len(data) > MAX_RECORD_BYTES:
             raise InputError(f"{path} unpacks to more than {MAX_RECORD_BYTES // 1_000_000} MB, the limit. Split it.")
-    return decode(data, path).replace("\xa0", " ")
+    return decode(data, path, encoding).replace("\xa0", " ")
 
 
-def read_records(path: Path, rules: Rules | None = None) -> Iterator[GameRecord]:
-    """A record may also span lines, or stand in a JSON list."""
-    text, decoder, end, line, counted, found = _text_of(path), json.JSONDecoder(), 0, 1, 0, False
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    seen: dict[str, Any] = {}
+    for key, value in pairs:
+        if seen.setdefault(fold_key(key), value) != value and fold_key(key) in _KEYS + _RULE_KEYS:
+            raise ValueError(f'"{key}" is given twice. Keep one')
+    return dict(pairs)
+
+
+def read_documents(path: Path, encoding: str | None = None) -> Iterator[tuple[Any, str]]:
+    """Each JSON value of a file, and its place. One may span lines, or stand in a list."""
+    text, decoder = _text_of(path, encoding), json.JSONDecoder(object_pairs_hook=_without_repeats)
+    end, line, counted = 0, 1, 0
+    # Parsed JSON can be 30 times the size of its text, so the parser is never shown much at once.
+    window, offset = text[: 2 * _MAX_GAME_LENGTH], 0
     while (gap := _BETWEEN_RECORDS.match(text, end)) and (start := gap.end()) < len(text):
         line, counted = line + text.count("\n", counted, start), start
         place = f"{path}, line {line}"
+        if start - offset > _MAX_GAME_LENGTH:
+            window, offset = text[start : start + 2 * _MAX_GAME_LENGTH], start
         try:
-            data, end = decoder.raw_decode(text, start)
-            records = [
-                record_from(one, rules or standard_rules()) for one in (data if isinstance(data, list) else [data])
-            ]
+            data, end = decoder.raw_decode(window, start - offset)
         except json.JSONDecodeError as error:
-            where = f"line {error.lineno}, column {error.colno}"
+            reached = len(window) if error.msg.startswith("Unterminated") else error.pos
+            if offset + reached - start >= _MAX_GAME_LENGTH and offset + len(window) < len(text):
+                raise InputError(f"{place}: one game is longer than {_MAX_GAME_LENGTH:,} letters, the limit.") from None
+            whole = json.JSONDecodeError(error.msg, text, offset + error.pos)
+            fix = BACKSLASH_HINT if "escape" in error.msg else 'Check its commas and "quotes".'
             raise InputError(
-                f'{place}: not valid JSON ({error.msg} at {where}). Check its commas and "quotes".'
+                f"{place}: not valid JSON ({error.msg} at line {whole.lineno}, column {whole.colno}). {fix}"
             ) from None
         except (ValueError, RecursionError) as error:
+            raise InputError(f"{place}: {error}.") from None
+        end += offset
+        yield data, place
+
+
+def _slip_in(key: str) -> str | None:
+    """Why a key that is ignored was probably meant to count, if it was."""
+    folded = fold_key(key[:100])
+    if folded in _KEYS:
+        return None
+    if folded in _RULE_KEYS or folded.partition(".")[0] in KINDS:
+        return 'Changes to the rules go inside "rules".'
+    if folded == "position":
+        return "A record's game is given by its events alone."
+    nearest = ["rules"] if folded in ("set", "settings", "options") else get_close_matches(folded, _KEYS, 1, 0.8)
+    return f'Did you mean "{nearest[0]}"?' if nearest else None
+
+
+def read_records(path: Path, rules: Rules | None = None, encoding: str | None = None) -> Iterator[GameRecord]:
+    keys_seen = set[str]()
+    for data, place in read_documents(path, encoding):
+        for key in sorted(data.keys() - keys_seen) if isinstance(data, dict) else ():
+            keys_seen.add(key)
+            if slip := _slip_in(key):
+                warn(f'{place}: "{key[:60]}" is ignored. {slip}')
+        try:
+            record = record_from(data, rules or standard_rules())
+        except ValueError as error:
             raise InputError(f"{place}: {str(error).rstrip('.')}.") from None
-        found = found or bool(records)
-        yield from (replace(record, source=place) for record in records)
-    if not found:
+        yield replace(record, source=place)
+    if not keys_seen:
         raise InputError(f"{path} holds no game record. `lfsim show DIR GAME --record` prints one to start from.")

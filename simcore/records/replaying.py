@@ -7,7 +7,7 @@ from typing import Any
 from lfsim.simcore.engine import actions, drawing, upkeep
 from lfsim.simcore.engine.step import ILLEGAL, option_of
 from lfsim.simcore.engine.streams import luck_for
-from lfsim.simcore.errors import InputError, suggestion
+from lfsim.simcore.errors import InputError, ReadableError, suggestion
 from lfsim.simcore.files import fold_name
 from lfsim.simcore.records import refusals
 from lfsim.simcore.records.position import Position
@@ -56,7 +56,7 @@ _DRAWING_OPTIONS = {"draw": DRAW, "stop": STOP, "discard": DISCARD, "ignore": IG
 _BONUS_VERBS = {ATTRACTING: "attract", EXTINGUISHING: "extinguish", PLANTING: "plant"}
 
 
-class IllegalEvent(Exception):
+class IllegalEvent(ReadableError):
     """`number` counts events from 1."""
 
     number = 0

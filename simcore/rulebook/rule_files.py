@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import fold_key, read_text, read_toml
+from lfsim.simcore.files import BACKSLASH_HINT, fold_key, read_text, read_toml
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
@@ -30,35 +31,59 @@ def parse_settings(texts: Iterable[str]) -> dict[str, str]:
     return settings
 
 
-def _place_of(key: str, path: Path) -> str:
-    for number, line in enumerate(read_text(path).splitlines(), start=1):
+def _place_of(key: str, path: Path, encoding: str | None) -> str:
+    for number, line in enumerate(read_text(path, encoding).split("\n"), start=1):
         if fold_key(re.split(r"[=.\]]", line)[0].strip(' \t["')) == key:
             return f"{path}, line {number}"
     return str(path)
 
 
+def _beside(file: Path, named: object) -> Path:
+    """The sheet that a rules file names."""
+    if not isinstance(named, str):
+        raise InputError('Give the name of one file, in "quotes".')
+    if re.search("[\x00-\x1f]", named):
+        raise InputError(f"{named[:200]!r} holds a control character. {BACKSLASH_HINT}")
+    return file.parent / named.replace("\\", "/")
+
+
 def load_rules(
-    file: File = None, settings: Mapping[str, Any] | None = None, animals: File = None, trees: File = None
+    file: File = None,
+    settings: Mapping[str, Any] | None = None,
+    animals: File = None,
+    trees: File = None,
+    encoding: str | None = None,
 ) -> Rules:
-    """The standard game, changed by component tables, then by a rules file, then by single settings."""
-    document = read_toml(Path(file)) if file else {}
-    tables: dict[str, Any] = {}
-    for table, given in (("animals", animals), ("trees", trees)):
-        named = document.pop(f"{table}_file", None)
-        if given or named:
-            tables[table] = read_components(table, Path(given) if given else Path(str(file)).parent / str(named))
-    rules = replace(standard_rules(), **tables)
-    for key, value in document.items():
+    """The standard game, changed by component sheets, then by a rules file, then by single settings."""
+    path = Path(file or "")
+    document = read_toml(path, encoding) if file else {}
+
+    @contextmanager
+    def blaming(key: str) -> Iterator[None]:
         try:
-            rules = rules.changed({key: value})
+            yield
         except InputError as error:
-            raise InputError(f"{_place_of(key, Path(str(file)))}: {error}") from None
+            raise InputError(f"{_place_of(key, path, encoding)}: {error}") from None
+
+    components: dict[str, Any] = {}
+    for kind, given in (("animals", animals), ("trees", trees)):
+        named = document.pop(f"{kind}_file", None)
+        if given:
+            components[kind] = read_components(kind, Path(given), encoding)
+        elif named:
+            with blaming(f"{kind}_file"):
+                components[kind] = read_components(kind, _beside(path, named), encoding)
+    rules = replace(standard_rules(), **components)
+    for key, value in document.items():
+        with blaming(key):
+            rules = rules.changed({key: value})
     return rules.changed(settings or {})
 
 
 def rules_from(given: Mapping[str, Any]) -> Rules:
-    """The rules that a command's --rules, --set, --animals and --trees name."""
-    return load_rules(given["rules"], parse_settings(given["settings"]), given["animals"], given["trees"])
+    """The rules that a command's --rules, --set, --animals, --trees and --encoding name."""
+    settings = parse_settings(given["settings"])
+    return load_rules(given["rules"], settings, given["animals"], given["trees"], given.get("encoding"))
 
 
 def editable_files(rules: Rules) -> dict[str, bytes | str]:

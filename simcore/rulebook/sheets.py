@@ -1,130 +1,138 @@
-"""Component tables as CSV and Excel files."""
+"""Sheets of components, as CSV and Excel files."""
 
 import csv
 import io
-import warnings
-import zipfile
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lfsim.simcore.errors import InputError, suggestion
-from lfsim.simcore.files import as_csv_text, decode, fold_key, from_csv_text, read_bytes
+from lfsim.simcore.errors import InputError, suggestion, warn
+from lfsim.simcore.files import as_csv_text, decoded, fold_key, from_csv_text, read_bytes
 from lfsim.simcore.rulebook.components import COLUMNS, KINDS, check_components, parse_value
+from lfsim.simcore.rulebook.workbooks import MAX_COLUMNS, MAX_ROWS, Sheet, Uncalculated, read_workbook
 
-MAX_ROWS, MAX_COLUMNS, MAX_UNPACKED_BYTES = 10_000, 200, 50_000_000
 _TOTALS = ("total", "totals", "sum", "subtotal", "grand_total", "average")
-Grid = list[list[str]]
+# As spreadsheets show a failed formula, in any language: #REF!, #NAME?, #BEZUG!, #N/A, Err:502, ####.
+_FAILED_FORMULA = re.compile(r"#[\w/¡¿ ]{2,20}[!?]|#(N/?[ADV]|Н/Д|#+)|Err:\d{3}", re.IGNORECASE)
 
 
-def _csv_grids(data: bytes, path: Path) -> Iterator[Grid]:
-    text = decode(data, path)
+def _check_quotes(row: list[str], separator: str, kind: str, where: str) -> None:
+    """A note may span lines, but not lines that are rows of the sheet."""
+    for line in (line for cell in row for line in cell.split("\n")[1:]):
+        cells = [cell.strip(' "+-') for cell in line.split(separator, MAX_COLUMNS)]
+        if len(cells) >= len(COLUMNS[kind]) and any(cell.isdigit() or fold_key(cell) == "cost" for cell in cells):
+            raise InputError(f"{where}: a quote is left open, and swallows the rows below. Close or remove it.")
+
+
+def _csv_sheets(text: str, path: Path, kind: str) -> Iterator[Sheet]:
+    """The text as each separator would divide it."""
     for separator in ",;\t|":
         try:
-            rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            yield [[from_csv_text(cell.strip()) for cell in row] for row in islice(rows, MAX_ROWS + 1)]
+            rows = list(islice(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), MAX_ROWS + 1))
         except csv.Error as error:
             raise InputError(f"{path} is not a readable CSV file: {error}. Check its quotes.") from None
+        for number, row in enumerate(rows, start=1):
+            _check_quotes(row, separator, kind, f"{path}, row {number}")
+        yield Sheet([[from_csv_text(cell.strip()) for cell in row] for row in rows], is_cut=len(rows) > MAX_ROWS)
 
 
-def _cell_text(value: object, formula: object) -> str:
-    # A formula that was never calculated has no value, and must not pass for a blank.
-    return str(formula or "").strip() if value is None else str(value).strip()
+def _header_of(sheet: Sheet, kind: str) -> tuple[int, int]:
+    """The most columns that any row names, and the first row that does."""
+    named = [len(set(COLUMNS[kind]).intersection(map(fold_key, filter(None, row)))) for row in sheet.rows[:100]] or [0]
+    return max(named), named.index(max(named))
 
 
-def _excel_grids(data: bytes, path: Path, table: str) -> list[Grid]:
-    import openpyxl
-
-    def cells(sheet: Any) -> Any:
-        sheet.reset_dimensions()
-        return islice(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), MAX_ROWS + 1)
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
-            raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
-        with warnings.catch_warnings(action="ignore"):
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
-            )
-            sheets = [sheet for sheet in values.worksheets if fold_key(sheet.title) == table] or values.worksheets
-            return [
-                [list(map(_cell_text, *rows)) for rows in zip(cells(sheet), cells(formulas[sheet.title]), strict=True)]
-                for sheet in sheets
-            ]
-    except Exception as error:
-        raise InputError(f"{path} is not a readable .xlsx file ({error}). Save it as .xlsx or CSV.") from None
+def _choose_sheet(sheets: list[Sheet], kind: str, path: Path) -> Sheet:
+    """Of those that the user can see, the one that names most columns."""
+    whole = [sheet for sheet in sheets if _header_of(sheet, kind)[0] == len(COLUMNS[kind])]
+    if whole and all(sheet.is_hidden for sheet in whole):
+        raise InputError(f"{path}: only the hidden sheet '{whole[0].title}' has every column of {kind}. Unhide it.")
+    shown = [sheet for sheet in sheets if not sheet.is_hidden]
+    titled = [sheet for sheet in shown if fold_key(sheet.title) == kind]
+    best = max(titled or shown, key=lambda sheet: _header_of(sheet, kind)[0], default=Sheet([]))
+    if _header_of(best, kind)[0] < 2:
+        raise InputError(f"{path} has no header row. One row must name the columns: {', '.join(COLUMNS[kind])}.")
+    if others := [sheet for sheet in whole if sheet is not best and not sheet.is_hidden]:
+        if not titled:
+            raise InputError(f"{path} has several sheets of {kind}. Name the one to use '{kind}'.")
+        warn(f"{path}: the sheet '{best.title}' is read, and '{others[0].title}' is not.")
+    return best
 
 
-def _find_header(grids: list[Grid], table: str, path: Path) -> tuple[Grid, int]:
-    """The row that names most columns, under whichever separator or on whichever sheet that is."""
-    wanted = set(COLUMNS[table])
-    best = []
-    for grid in filter(None, grids):
-        named = [len(wanted.intersection(fold_key(cell) for cell in row if cell)) for row in grid[:100]]
-        best.append((max(named), named.index(max(named)), grid))
-    best.sort(key=lambda found: -found[0])
-    if not best or best[0][0] < 2:
-        raise InputError(f"{path} has no header row. One row must name the columns: {', '.join(COLUMNS[table])}.")
-    if len(best) > 1 and best[1][0] == len(wanted):
-        raise InputError(f"{path} has several sheets of {table}. Name the one to use '{table}'.")
-    return best[0][2], best[0][1]
-
-
-def _column_positions(header: list[str], table: str, where: str) -> dict[str, int]:
+def _column_positions(header: list[str], kind: str, where: str) -> dict[str, int]:
     keys = [fold_key(cell) for cell in header]
-    for column in COLUMNS[table]:
+    for column in COLUMNS[kind]:
         if keys.count(column) > 1:
             raise InputError(f"{where}: two columns are called '{column}'. Rename or remove one.")
         if column not in keys:
-            others = [key for key in keys if key and key not in COLUMNS[table]]
+            others = [key for key in keys if key and key not in COLUMNS[kind]]
             near = suggestion(column, others)
             fix = "Add it." if not near.startswith("Did") else f"Is {near[13:-1]} a misspelling of it?"
             raise InputError(f"{where}: there is no column '{column}'. {fix}")
-    return {column: keys.index(column) for column in COLUMNS[table]}
+    return {column: keys.index(column) for column in COLUMNS[kind]}
 
 
-def read_components(table: str, path: Path) -> tuple[Any, ...]:
-    """The animals or trees in a CSV or .xlsx file."""
-    data = read_bytes(path)
-    grids = _excel_grids(data, path, table) if data.startswith(b"PK\3\4") else list(_csv_grids(data, path))
-    grid, top = _find_header(grids, table, path)
-    if any(map(any, grid[MAX_ROWS:])) or (len(grid) > MAX_ROWS and not data.startswith(b"PK")):
+def _value_of(column: str, cell: str, where: str) -> Any:
+    try:
+        if isinstance(cell, Uncalculated):
+            raise ValueError(
+                "no spreadsheet has calculated this formula yet. Open the file in one, recalculate it and save it"
+            )
+        if _FAILED_FORMULA.fullmatch(cell):
+            raise ValueError(f"{cell[:40]} is a spreadsheet's error, not a value. Mend the cell")
+        return parse_value(column, cell)
+    except ValueError as error:
+        raise InputError(f"{where}, column '{column}': {error}.") from None
+
+
+def _components_on(sheet: Sheet, kind: str, path: Path) -> tuple[Any, ...]:
+    if sheet.is_cut:
         raise InputError(f"{path} has more than {MAX_ROWS:,} rows, the limit. Remove those not in use.")
-    positions = _column_positions(grid[top], table, f"{path}, row {top + 1}")
+    top = _header_of(sheet, kind)[1]
+    header = sheet.rows[top]
+    positions = _column_positions(header, kind, f"{path}, row {top + 1}")
     components, first_seen = [], dict[str, int]()
-    for number, row in enumerate(grid[top + 1 :], start=top + 2):
+    for number, row in enumerate(sheet.rows[top + 1 :], start=top + 2):
+        where = f"{path}, row {number}"
         cells = {column: row[at] if at < len(row) else "" for column, at in positions.items()}
-        if not any(cells.values()) or row == grid[top]:
+        # One text in every column is an empty row, or a heading merged across the sheet.
+        if len(set(cells.values())) == 1 or row == header:
             continue
-        if any(row[len(grid[top]) :]):
-            raise InputError(f"{path}, row {number}: more cells than the header has. Quote text with separators.")
+        if any(row[len(header) :]):
+            raise InputError(f"{where}: more cells than the header has. Quote text with separators.")
         if len(row) <= max(positions.values()):
-            raise InputError(f"{path}, row {number}: fewer cells than the header has. Complete or remove the row.")
+            raise InputError(f"{where}: fewer cells than the header has. Complete or remove the row.")
         if fold_key(cells["name"]).strip(":") in _TOTALS:
-            raise InputError(
-                f"{path}, row {number}: '{cells['name']}' looks like a row of totals. Remove or rename it."
-            )
-        values = {}
-        for column, cell in cells.items():
-            try:
-                values[column] = parse_value(column, cell)
-            except ValueError as error:
-                raise InputError(f"{path}, row {number}, column '{column}': {error}.") from None
+            raise InputError(f"{where}: '{cells['name']}' looks like a row of totals. Remove or rename it.")
+        values = {column: _value_of(column, cell, where) for column, cell in cells.items()}
         if (first := first_seen.setdefault(fold_key(values["name"]), number)) != number:
-            raise InputError(
-                f"{path}, row {number}, column 'name': '{values['name']}' is already on row {first}. Rename one."
-            )
-        components.append(KINDS[table](**values))
-    check_components(table, components, path)
+            raise InputError(f"{where}, column 'name': '{values['name']}' is already on row {first}. Rename one.")
+        components.append(KINDS[kind](**values))
+    check_components(kind, components, path)
+    if hidden := sorted(sheet.hidden_rows.intersection(first_seen.values())):
+        warn(f"{path}: hidden rows count too ({', '.join(map(str, hidden))}). Delete any that are not to be played.")
     return tuple(components)
 
 
-def components_csv(table: str, components: Sequence[Any]) -> bytes:
+def read_components(kind: str, path: Path, encoding: str | None = None) -> tuple[Any, ...]:
+    """The animals or trees in a CSV or .xlsx file."""
+    data = read_bytes(path)
+    if data.startswith(b"PK\3\4"):
+        return _components_on(_choose_sheet(read_workbook(data, path, COLUMNS[kind]), kind, path), kind, path)
+    text, found = decoded(data, path, encoding)
+    components = _components_on(_choose_sheet(list(_csv_sheets(text, path, kind)), kind, path), kind, path)
+    if found == "cp1252" and not encoding and (names := [one.name for one in components if not one.name.isascii()]):
+        warn(f"{path} is read as Windows-1252, so a name is '{names[0]}'. If that is wrong, give its --encoding.")
+    return components
+
+
+def components_csv(kind: str, components: Sequence[Any]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS[table])
+    writer.writerow(COLUMNS[kind])
     for component in components:
         cells = [("yes" if cell else "no") if isinstance(cell, bool) else cell for cell in astuple(component)]
         writer.writerow(map(as_csv_text, cells))
