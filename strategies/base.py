@@ -1,18 +1,21 @@
 """What a strategy is: a class of declared numbers, and methods that make decisions.
 
-The class is never instantiated. It describes a record, the seat's mind, which its methods get as `self`.
+The class describes a record, the seat's mind, which its methods get as `self`. An instance only names parameters.
 """
 
 import inspect
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from lfsim.simcore.engine.match import Mind
 from lfsim.simcore.engine.streams import LUCK_BITS, next_luck
+from lfsim.simcore.files import one_of
 from lfsim.simcore.native.compiling import Kernel, UsersFunction
 from lfsim.simcore.native.structs import record
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, READS_PILES
+from lfsim.strategies.assets import Asset
 
 HOOK_NAMES = (*DECISION_NAMES, "decide")
 
@@ -39,6 +42,17 @@ class Parameter(_Declared):
     @property
     def kind(self) -> type:
         return int if all(isinstance(number, int) for number in (self.default, self.low, self.high)) else float
+
+
+@dataclass(frozen=True, init=False)
+class Choice(Parameter):
+    """A parameter that is one of several words, the first by default. The mind holds the word's place."""
+
+    words: tuple[str, ...] = ()
+
+    def __init__(self, words: Iterable[str], meaning: str = "", default: str = "") -> None:
+        object.__setattr__(self, "words", tuple(words))
+        super().__init__(self.words.index(default) if default else 0, 0, len(self.words) - 1, meaning)
 
 
 @dataclass(frozen=True)
@@ -100,6 +114,7 @@ class Decider:
     _switched_off: ClassVar[tuple[str, ...]] = ()  # inherited parameters that are held at 0
     # A built-in that reads less is spared the hiding of the rest. The tests check that it plays the same.
     _reads: ClassVar[int] = READS_PILES
+    _assets: ClassVar[tuple[str, ...]] = ()  # those that may be given as `name=FILE`
     _layout_: ClassVar[Any] = Mind
     # Each field of the mind, as the record that declares it, its name and its declaration.
     _fields: ClassVar[tuple[tuple[Any, str, Any], ...]] = ()
@@ -108,6 +123,12 @@ class Decider:
         _stream: Any
 
         def random(self) -> float: ...
+
+    def __init__(self, **settings: Any) -> None:
+        self._settings = settings
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in self._settings.items())})"
 
     def __init_subclass__(cls) -> None:
         # A user's classes, mixins included, make one layer on top of the built-in they start from.
@@ -121,6 +142,8 @@ class Decider:
                 methods[name] = value
             elif isinstance(value, int | float) and not name.startswith("__") and name != "_reads":
                 _set_default(name, value, own, inherited)
+            elif isinstance(value, str) and isinstance(old := _inherited(name, own, inherited), Choice):
+                _set_default(name, old.words.index(one_of(value, old.words)), own, inherited)
             elif isinstance(value, _Declared):
                 own[name] = value
         inherited = [(at, name, 0.0 if name in cls._switched_off else one) for at, name, one in inherited]
@@ -137,6 +160,20 @@ class Decider:
         """Work out, before any game, whatever the mind needs that depends on the rules alone."""
 
     @classmethod
+    def _check_asset(cls, asset: Asset, origin: str) -> None:
+        """Raise InputError unless the file `origin` holds what this asset should."""
+
+    @classmethod
+    def _shipped(cls) -> tuple[Asset, ...]:
+        """The name and hash of each asset that it takes from the package unless it is given another."""
+        return ()
+
+    @classmethod
+    def _link(cls, mind: Any, assets: Mapping[str, Asset], rules: Rules, players: int) -> object:
+        """Point a prepared mind at what all its copies share. What is returned lives as long as the mind."""
+        return None
+
+    @classmethod
     def _effort(cls, values: dict[str, float]) -> float:
         """Roughly how many times slower than a heuristic it plays. It sizes chunks and nothing else."""
         return 1.0
@@ -144,6 +181,10 @@ class Decider:
 
 class Fixed(Parameter):
     """An inherited parameter to which a subclass gave a default of its own."""
+
+
+def _inherited(name: str, own: dict[str, Any], inherited: list[Any]) -> Any:
+    return ({known: declared for _, known, declared in inherited} | own).get(name)
 
 
 def _set_default(name: str, value: float, own: dict[str, Any], inherited: list[Any]) -> None:
@@ -154,6 +195,8 @@ def _set_default(name: str, value: float, own: dict[str, Any], inherited: list[A
             return replace(old, start=value) if isinstance(old, Memory) else value
         if not old.low <= value <= old.high:
             raise ValueError(f"the inherited parameter '{name}' must be from {old.low} to {old.high}")
+        if isinstance(old, Choice):
+            return Choice(old.words, old.meaning, old.words[int(value)])
         return Fixed(old.kind(value), old.low, old.high, old.meaning)
 
     places = [at for at, (_, known, _) in enumerate(inherited) if known == name]
@@ -190,9 +233,10 @@ def parameters_of(cls: type[Decider]) -> dict[str, Parameter]:
 
 
 def own_parameters(cls: type[Decider]) -> list[str]:
-    """Those that a user's strategy declares itself; all of them if it declares none, or is built in."""
-    own = [name for layout, name, one in cls._fields if layout is cls._layout_ and isinstance(one, Parameter)]
-    return own if own and not is_built_in(cls) else list(parameters_of(cls))
+    """The numbers to tune: those that a user's strategy declares; all if it declares none, or is built in."""
+    numbers = [name for name, one in parameters_of(cls).items() if not isinstance(one, Choice)]
+    own = [name for layout, name, _ in cls._fields if layout is cls._layout_ and name in numbers]
+    return own if own and not is_built_in(cls) else numbers
 
 
 def default_values(cls: type[Decider], players: int) -> dict[str, float]:
@@ -210,7 +254,9 @@ def _default(layout: type, name: str, declared: Parameter, tuned: dict[str, floa
     return declared.kind(tuned.get(name, declared.default) if follows_tuning else declared.default)
 
 
-def fresh_mind(cls: type[Decider], values: dict[str, float], rules: Rules, players: int) -> Mind:
+def fresh_mind(
+    cls: type[Decider], values: dict[str, float], rules: Rules, players: int, assets: Iterable[Asset] = ()
+) -> Mind:
     """A mind as it is at the start of every game."""
     mind, tuned = cls._layout_(), cls._defaults(players)
     visible = {name: layout for layout, name, _ in cls._fields}
@@ -226,4 +272,5 @@ def fresh_mind(cls: type[Decider], values: dict[str, float], rules: Rules, playe
         if not isinstance(declared, Notes):
             vars(layout)[name].__set__(mind, value)
     cls._prepare(mind, rules, players)
+    vars(mind)["_linked"] = cls._link(mind, {one.name: one for one in (*cls._shipped(), *assets)}, rules, players)
     return mind

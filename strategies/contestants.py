@@ -23,7 +23,7 @@ class Contestant:
     def __init__(self, player: Player, rules: Rules, players: int, jit: bool = True) -> None:
         strategy: Any = player.strategy()
         self.name, self.strategy = player.label, strategy
-        self.mind = fresh_mind(self.strategy, dict(player.values), rules, players)
+        self.mind = fresh_mind(self.strategy, dict(player.values), rules, players, player.assets)
         self.reads = self.strategy._reads if is_built_in(self.strategy) else READS_PILES
         self._callbacks: list[Any] = []
         self._caught = threading.local()

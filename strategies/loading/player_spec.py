@@ -1,94 +1,32 @@
-"""A player: a strategy with its parameters, from whichever way it was named."""
+"""Every way to name a player: a built-in's name, a file, a class, or an instance with parameters."""
 
-import math
+import json
 import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from lfsim.simcore.errors import InputError, suggestion
-from lfsim.simcore.files import fold_key, fold_name, read_text, read_toml, whole_number
+from lfsim.simcore.files import check_format, fold_key, fold_name, read_bytes, read_text, read_toml
 from lfsim.simcore.rulebook.rule_files import parse_settings
-from lfsim.strategies.base import Decider, Parameter, default_values, parameters_of
-from lfsim.strategies.loading.plugins import strategies_in
+from lfsim.strategies.base import Decider, is_built_in
+from lfsim.strategies.loading.labels import told_apart, with_unused_label
+from lfsim.strategies.loading.player import STORED_PLAYER, Player
+from lfsim.strategies.loading.plugins import source_of, strategies_in
 from lfsim.strategies.registry import BUILT_IN
+
+__all__ = ["Player", "PlayerSpec", "parse_lineup", "parse_player", "with_unused_label"]
+
+PlayerSpec = str | os.PathLike[str] | type[Decider] | Decider | Player
 
 MAX_LABEL = 200
 _NOT_TEXT = ("Cc", "Cs", "Zl", "Zp")
-_FILE = re.compile(r"(.*?\.(py|toml))(?::(.*))?", re.IGNORECASE | re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Player:
-    """Plain data, so that it can be stored in a manifest and sent to another machine."""
-
-    label: str
-    name: str
-    values: tuple[tuple[str, float], ...] = ()
-    source: str = ""  # a user's whole file
-    path: str = ""
-
-    def strategy(self) -> type[Decider]:
-        return strategies_in(self.source, self.path)[self.name] if self.source else BUILT_IN[self.name]
-
-    def with_values(self, settings: Mapping[str, Any], origin: object = "") -> "Player":
-        declared, values = parameters_of(self.strategy()), dict(self.values)
-        names = {fold_key(name): name for name in declared}
-        place = f"{origin}: " if origin else ""
-        for key, value in settings.items():
-            if (name := key if key in declared else names.get(fold_key(key))) is None:
-                raise InputError(f"{place}{self.name} has no parameter '{key}'. {suggestion(key, declared)}")
-            try:
-                values[name] = _number(value, declared[name])
-            except ValueError as error:
-                raise InputError(f"{place}{self.name}, parameter {name}: {error}.") from None
-        return replace(self, values=tuple(sorted(values.items())))
-
-    def settled(self, players: int) -> "Player":
-        """With every parameter written out, so that a later change of defaults cannot alter it."""
-        values = default_values(self.strategy(), players) | dict(self.values)
-        return replace(self, values=tuple(sorted(values.items())))
-
-    def described(self, players: int) -> dict[str, Any]:
-        strategy, values = self.strategy(), dict(self.settled(players).values)
-        parameters = [
-            {"name": name, **asdict(one), "default": values[name]} for name, one in parameters_of(strategy).items()
-        ]
-        return {
-            "name": self.label,
-            "idea": " ".join((strategy.__doc__ or "No description.").split()),
-            "parameters": parameters,
-        }
-
-    def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "values": dict(self.values)}
-
-    @staticmethod
-    def from_json(data: Mapping[str, Any]) -> "Player":
-        return Player(**{**data, "values": tuple(sorted(data["values"].items()))})
-
-    def to_toml(self, folder: Path, comment: str) -> str:
-        """A strategy file, to be saved in `folder`."""
-        strategy = f"{Path(os.path.relpath(self.path, folder)).as_posix()}:{self.name}" if self.source else self.name
-        document = {"format": 1, "strategy": strategy, "name": self.label, "parameters": dict(self.values)}
-        return "".join(f"# {line}\n" for line in comment.splitlines()) + tomli_w.dumps(document)
-
-
-def _number(value: object, declared: Parameter) -> float:
-    if declared.kind is int:
-        return whole_number(value, int(declared.low), int(declared.high))
-    try:
-        number = float(str(value))
-    except ValueError:
-        number = math.nan
-    if not declared.low <= number <= declared.high:
-        raise ValueError(f"'{value}' will not do. Give a number from {declared.low} to {declared.high}")
-    return number
+_FILE = re.compile(r"(.*?\.(py|toml|npz|player))[/\\]?(?::(.*))?", re.IGNORECASE | re.DOTALL)
+# A colon also begins a setting, unless it follows a drive's letter.
+_BETWEEN_SETTINGS = re.compile(r",|:(?![/\\])")
 
 
 def _from_python(path: Path, name: str) -> Player:
@@ -116,55 +54,97 @@ def _from_toml(path: Path, seen: tuple[Path, ...]) -> Player:
     if twice := set(map(fold_key, values)) & set(document):
         raise InputError(f"{path} gives '{twice.pop()}' twice. Keep one.")
     player = _parse(base, path.parent, (*seen, path.resolve()))
-    return replace(player.with_values(document | values, path), label=str(label))
+    return replace(player.with_values(document | values, path, path.parent), label=str(label))
+
+
+def _from_folder(folder: Path) -> Player:
+    path = folder / STORED_PLAYER
+    text = read_bytes(path)
+    try:
+        stored = json.loads(text)
+        check_format(stored["format"], path)
+        return Player.from_json(stored, folder)
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise InputError(f"{path} is damaged. Restore it from a copy.") from None
+
+
+def _built_in(typed: str) -> Player:
+    if (name := fold_name(typed).replace("_", "-")) not in BUILT_IN:
+        raise InputError(f"There is no strategy called '{typed[:60]}'. {suggestion(name, BUILT_IN)}")
+    return Player(name, name)
+
+
+def _with_settings(player: Player, settings: Mapping[str, Any], folder: Path) -> Player:
+    if not settings:
+        return player
+    assets = set(map(fold_key, player.strategy()._assets))
+    shown = (f"{key}={Path(str(value)).name if fold_key(key) in assets else value}" for key, value in settings.items())
+    return replace(player.with_values(settings, folder=folder), label=f"{player.label}:{','.join(shown)}")
+
+
+def _file_in(text: str) -> re.Match[str] | None:
+    """In `master:weights=mine.npz` the file is a setting, and not the strategy."""
+    name, colon, _ = text.partition(":")
+    return None if colon and fold_name(name).replace("_", "-") in BUILT_IN else _FILE.fullmatch(text.strip())
 
 
 def _parse(text: str, folder: Path, seen: tuple[Path, ...]) -> Player:
-    if match := _FILE.fullmatch(text.strip()):
-        path, rest, name = folder / Path(match[1]).expanduser(), match[3] or "", ""
-        if match[2].lower() == "py":
+    if match := _file_in(text):
+        path, kind, rest, name = folder / Path(match[1]).expanduser(), match[2].lower(), match[3] or "", ""
+        if kind == "py":
             # A name may itself hold `=`, so parameters are told by how they begin.
             if not re.match(r"\s*[\w-]+\s*=", rest):
                 name, _, rest = rest.partition(":")
             player = _from_python(path, name)
+        elif kind == "npz":
+            player = replace(_built_in("expert").with_values({"weights": path}), label=path.stem)
         else:
-            player = _from_toml(path, seen)
+            player = _from_toml(path, seen) if kind == "toml" else _from_folder(path)
     else:
         typed, _, rest = text.partition(":")
-        name = fold_name(typed).replace("_", "-")
-        if name not in BUILT_IN:
-            raise InputError(f"There is no strategy called '{typed[:60]}'. {suggestion(name, BUILT_IN)}")
-        player = Player(name, name)
-    if not rest.strip():
-        return player
-    settings = parse_settings(re.split(r"[,:]", rest))
-    label = f"{player.label}:{','.join(f'{key}={value}' for key, value in settings.items())}"
-    return replace(player.with_values(settings), label=label)
+        player = _built_in(typed)
+    return _with_settings(player, parse_settings(_BETWEEN_SETTINGS.split(rest)) if rest.strip() else {}, folder)
 
 
-def parse_player(text: str | os.PathLike[str]) -> Player:
-    """A name, `name:key=value,...`, a .toml file, or a .py file with `:name` and parameters if need be."""
-    player = _parse(os.fspath(text), Path(), ())
+def _from_class(cls: type[Decider]) -> Player:
+    if is_built_in(cls):
+        return _built_in(getattr(cls, "name", cls.__name__))
+    source = source_of(cls)
+    name = list(strategies_in(source, "strategy.py"))[-1]
+    return Player(name, name, (), source, "strategy.py")
+
+
+def parse_player(spec: PlayerSpec) -> Player:
+    """Text is a name or a file (.py, .toml or .npz), with `:name` and `:key=value,...` if need be."""
+    if isinstance(spec, Player):
+        return spec
+    if isinstance(spec, str | os.PathLike):
+        player = _parse(os.fspath(spec), Path(), ())
+    elif isinstance(spec, Decider):
+        player = _with_settings(_from_class(type(spec)), spec._settings, Path())
+    elif isinstance(spec, type) and issubclass(spec, Decider):
+        player = _from_class(spec)
+    else:
+        raise InputError(f"{spec!r:.60} is not a strategy. Give a name, a file, or a class built on Strategy.")
     player = replace(player, label=unicodedata.normalize("NFC", player.label))
     if not player.label.strip() or any(unicodedata.category(sign) in _NOT_TEXT for sign in player.label):
-        raise InputError(f"The name of the strategy in '{text}' must be one line of text.")
+        raise InputError(f"The name of the strategy in '{spec}' must be one line of text.")
     return player if len(player.label) <= MAX_LABEL else replace(player, label=player.label[: MAX_LABEL - 1] + "…")
 
 
-def parse_lineup(texts: Iterable[str | os.PathLike[str]]) -> list[Player]:
+def _file_of(spec: PlayerSpec) -> Path | None:
+    match = _file_in(os.fspath(spec)) if isinstance(spec, str | os.PathLike) else None
+    return Path(match[1]).expanduser().resolve() if match else None
+
+
+def parse_lineup(specs: Iterable[PlayerSpec]) -> list[Player]:
     """Players in the order given. Equal players share one label, and different ones never do."""
-    labelled: dict[Player, Player] = {}
-    lineup = []
-    for player in map(parse_player, texts):
-        if player not in labelled:
-            labelled[player] = with_unused_label(player, labelled.values())
-        lineup.append(labelled[player])
-    return lineup
-
-
-def with_unused_label(player: Player, others: Iterable[Player]) -> Player:
-    taken, label, number = {other.label for other in others}, player.label, 1
-    while label in taken:
-        number += 1
-        label = f"{player.label} #{number}"
-    return replace(player, label=label)
+    given = list(specs)
+    # One that is named twice is read once.
+    lineup: list[Player] = []
+    for at, spec in enumerate(given):
+        lineup.append(lineup[first] if (first := given.index(spec)) < at else parse_player(spec))
+    labelled = told_apart({player: _file_of(spec) for player, spec in zip(lineup, given, strict=True)})
+    return [labelled[player] for player in lineup]

@@ -7,6 +7,7 @@ import keyword
 import random
 import re
 import sys
+import textwrap
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -149,6 +150,11 @@ def strategies_in(source: str, path: str) -> dict[str, type[Decider]]:
         if (source, path) not in _loaded:
             _loaded[source, path] = _load(source, _file_holding(source, path))
         return _loaded[source, path]
+
+
+def source_of(cls: type[Decider]) -> str:
+    """A class as a strategy file."""
+    return f"from lfsim.strategy import *\n\n{textwrap.dedent(inspect.getsource(cls))}"
 
 
 def template(file_stem: str) -> str:

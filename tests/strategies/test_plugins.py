@@ -144,10 +144,14 @@ def test_a_faulty_parameter_is_refused(text, cause):
         parse_player(text)
 
 
-def test_different_strategies_never_share_a_label():
+def test_different_strategies_never_share_a_label(here):
     Path("a").mkdir()
     names = [write_strategy("x = 1"), write_strategy("x = 2", "a/mine.py"), "mine.py"]
-    assert [player.label for player in parse_lineup(names)] == ["mine", "mine #2", "mine"]
+    assert [player.label for player in parse_lineup(names)] == [
+        f"{here.name}/mine.py",
+        "a/mine.py",
+        f"{here.name}/mine.py",
+    ]
 
 
 def test_a_name_may_be_any_one_line_of_text():

@@ -1,0 +1,159 @@
+"""A player: a strategy's code, its parameters and its assets."""
+
+import json
+import math
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import tomli_w
+
+from lfsim.simcore.errors import InputError, suggestion
+from lfsim.simcore.files import fold_key, one_of, read_bytes, whole_number
+from lfsim.strategies.assets import MAX_ASSET_BYTES, Asset, asset_files
+from lfsim.strategies.base import Choice, Decider, Parameter, default_values, parameters_of
+from lfsim.strategies.loading.plugins import strategies_in
+from lfsim.strategies.registry import BUILT_IN
+
+STORED_PLAYER = "player.json"
+
+
+@dataclass(frozen=True)
+class Player:
+    """Plain data, so that it can be stored with a run and sent to another machine."""
+
+    label: str
+    name: str
+    values: tuple[tuple[str, float], ...] = ()
+    source: str = ""  # a user's code; empty for a built-in
+    path: str = field(default="", compare=False)  # of the source, for messages
+    assets: tuple[Asset, ...] = ()
+
+    @property
+    def identity(self) -> tuple[Any, ...]:
+        """Equal for settled players who play alike, whatever their labels and wherever their files lie."""
+        return self.name, self.values, self.source, tuple((asset.name, asset.digest) for asset in self.assets)
+
+    def strategy(self) -> type[Decider]:
+        if self.source:
+            return strategies_in(self.source, self.path)[self.name]
+        if self.name not in BUILT_IN:
+            raise InputError(f"This lfsim has no strategy called '{self.name[:60]}'. Upgrade lfsim.")
+        return BUILT_IN[self.name]
+
+    def with_assets(self, *assets: Asset) -> "Player":
+        """With these in place of any of the same names."""
+        return replace(self, assets=tuple(sorted({one.name: one for one in (*self.assets, *assets)}.values())))
+
+    def with_values(self, settings: Mapping[str, Any], origin: object = "", folder: Path = Path()) -> "Player":
+        """With parameters set. An asset is given as a file, which is looked for in `folder`."""
+        strategy, values, assets = self.strategy(), dict(self.values), []
+        declared = parameters_of(strategy)
+        known = [*declared, *strategy._assets]
+        names = {fold_key(name): name for name in known}
+        place = f"{origin}: " if origin else ""
+        for key, value in settings.items():
+            if (name := key if key in known else names.get(fold_key(key))) is None:
+                raise InputError(f"{place}{self.name} has no parameter '{key}'. {suggestion(key, known)}")
+            if name in strategy._assets:
+                path = folder / Path(str(value)).expanduser()
+                assets.append(Asset.of(name, read_bytes(path, MAX_ASSET_BYTES)))
+                strategy._check_asset(assets[-1], str(path))
+                continue
+            try:
+                values[name] = _number(value, declared[name])
+            except ValueError as error:
+                raise InputError(f"{place}{self.name}, parameter {name}: {error}.") from None
+        return replace(self, values=tuple(sorted(values.items()))).with_assets(*assets)
+
+    def settled(self, players: int) -> "Player":
+        """With every parameter and shipped asset written out, so that a later change of defaults cannot alter it."""
+        strategy = self.strategy()
+        values = default_values(strategy, players) | dict(self.values)
+        return replace(self, values=tuple(sorted(values.items()))).with_assets(*strategy._shipped(), *self.assets)
+
+    def typed_values(self) -> dict[str, float | str]:
+        """Its parameters as a user types them: a choice by its word."""
+        declared = parameters_of(self.strategy())
+        return {
+            name: one.words[int(value)] if isinstance(one := declared.get(name), Choice) else value
+            for name, value in self.values
+        }
+
+    def changes_since(self, stored: "Player") -> Iterator[str]:
+        """In words, how it differs from the player that a run stored. Labels play no part."""
+        if (self.name, bool(self.source)) != (stored.name, bool(stored.source)):
+            yield f"the strategy {stored.label} is now {self.label}"
+            return
+        was, now = dict(stored.values), dict(self.values)
+        for name in was | now:
+            if was.get(name) != now.get(name):
+                before, after = (side.get(name, "not set") for side in (was, now))
+                yield f"{self.name}'s parameter {name} was {before}, and is now {after}"
+        if self.source != stored.source:
+            yield f"the source of {self.path or self.label} has changed"
+        # What a run holds no hash of cannot be compared, nor can shipped weights, which the run goes on using.
+        elif held := [asset for asset in stored.assets if asset.data is not None]:
+            for name in sorted({asset.name for asset in {*held} ^ {one for one in self.assets if one.data}}):
+                yield f"what {self.label} reads has changed: {name}"
+        elif not self.source and (given := [one for one in self.assets if one.data and one not in stored.assets]):
+            yield f"what {self.label} reads has changed: {given[0].name}"
+
+    def described(self, players: int) -> dict[str, Any]:
+        strategy, values = self.strategy(), self.settled(players).typed_values()
+        parameters = [
+            {"name": name, **asdict(one), "default": values[name]} for name, one in parameters_of(strategy).items()
+        ]
+        return {
+            "name": self.label,
+            "idea": " ".join((strategy.__doc__ or "No description.").split()),
+            "parameters": parameters,
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        """It names the assets, which `save_assets` writes."""
+        plain = {"label": self.label, "name": self.name, "values": dict(self.values), "source": self.source}
+        assets = {"assets": [asset.to_json() for asset in self.assets]} if self.assets else {}
+        return plain | {"path": PureWindowsPath(self.path).name} | assets
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any], folder: Path = Path()) -> "Player":
+        """`folder` is where its assets were saved."""
+        assets = tuple(Asset.from_json(entry, folder) for entry in data.get("assets", ()))
+        values = tuple(sorted(data["values"].items()))
+        return Player(data["label"], data["name"], values, data["source"], data["path"], assets)
+
+    def strategy_files(self, file: Path, comment: str) -> dict[Path, bytes]:
+        """The strategy file `file`, and last. Before it, for a player that no name or file gives, a folder of it."""
+        files, strategy = {}, self.name
+        is_given_assets = any(asset.data and asset.name in self.strategy()._assets for asset in self.assets)
+        if is_given_assets or (self.source and not (Path(self.path).is_absolute() and Path(self.path).is_file())):
+            folder = file.with_suffix(".player")
+            stored = json.dumps({"format": 1, **replace(self, values=()).to_json()}, indent=1).encode()
+            files, strategy = asset_files(self.assets, folder) | {folder / STORED_PLAYER: stored}, folder.name
+        elif self.source:
+            strategy = f"{Path(os.path.relpath(self.path, file.parent)).as_posix()}:{self.name}"
+        document = {"format": 1, "strategy": strategy, "name": self.label, "parameters": self.typed_values()}
+        text = "".join(f"# {line}\n" for line in comment.splitlines()) + tomli_w.dumps(document)
+        return files | {file: text.encode()}
+
+    def to_toml(self, folder: Path, comment: str) -> str:
+        """A strategy file, to be saved in `folder`."""
+        return self.strategy_files(file := folder / "strategy.toml", comment)[file].decode()
+
+
+def _number(value: object, declared: Parameter) -> float:
+    if isinstance(declared, Choice):
+        is_place = type(value) is int and 0 <= value < len(declared.words)
+        return int(str(value)) if is_place else declared.words.index(one_of(value, declared.words))
+    if declared.kind is int:
+        return whole_number(value, int(declared.low), int(declared.high))
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if not declared.low <= number <= declared.high:
+        raise ValueError(f"'{value}' will not do. Give a number from {declared.low} to {declared.high}")
+    return number
