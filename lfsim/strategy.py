@@ -14,6 +14,7 @@ from lfsim.simcore.terms import (
     IGNORE,
     INHERIT,
     MOVE,
+    NO_BONUS,
     PLANT,
     STOP,
     SUN,
@@ -33,7 +34,7 @@ __all__ = [  # noqa: RUF022
     "Strategy", "TreeRush", "FireExtinguisher", "LotusEngine", "Random", "Game",
     "Parameter", "Memory", "Animal", "Tree",
     "DRAW", "STOP", "DISCARD", "IGNORE", "DONE", "TAKE", "DECLINE", "INHERIT", "NONE",
-    "ATTRACT", "EXTINGUISH", "PLANT", "MOVE", "FRAGMENT",
+    "ATTRACT", "EXTINGUISH", "PLANT", "MOVE", "FRAGMENT", "NO_BONUS",
     "SUN", "WATER", "WIND", "FLOWER", "TREES", "FIRE", "FLOWERS",
     "A1", "B1", "C1", "D1", "E1", "A2", "B2", "C2", "D2", "E2", "A3", "B3", "C3", "D3", "E3",
 ]  # fmt: skip

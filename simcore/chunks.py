@@ -1,4 +1,4 @@
-"""Playing a range of games at one table."""
+"""Playing a range of games of one line-up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from lfsim.simcore.engine.match import Hooks, Journal, Mind
 from lfsim.simcore.engine.setup import Gift, new_game
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import key_of
+from lfsim.simcore.engine.usage import usage_counts
 from lfsim.simcore.errors import StrategyError
 from lfsim.simcore.native.compiling import Columns
 from lfsim.simcore.native.structs import aligned, size_of
@@ -89,10 +90,10 @@ class Chunk:
         gift: Gift | None = None,
         count_usage: bool = False,
     ) -> None:
-        self.rules, self.lineup, self.seed, self.games = rules, lineup, seed, games
+        self.rules, self.lineup, self.seed, self.games = rules.at(len(lineup)), lineup, seed, games
         self.seatings = seatings([contestant.name for contestant in lineup], fixed_seats, gift)
         self.batch = batch = aligned(Batch)
-        batch.key, batch.first_game, batch.count_usage = key_of(seed, series), games.start, count_usage
+        batch.key, batch.first_game, batch.match.counts_chances = key_of(seed, series), games.start, count_usage
         batch.hiding = max(contestant.reads for contestant in lineup)
         batch.seating_count = len(self.seatings)
         self._starts = {given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}}
@@ -125,15 +126,8 @@ class Chunk:
             raise self._fault(None)
         if batch.played < len(self.games):
             return None
-        usage = {
-            name: [used.games for used in getattr(batch, name)[: len(kinds)]]
-            for name, kinds in (
-                ("offered", self.rules.animals),
-                ("attracted", self.rules.animals),
-                ("planted", self.rules.trees),
-            )
-            if batch.count_usage
-        }
+        kinds = len(self.rules.animals), len(self.rules.trees)
+        usage = usage_counts(batch.usage, *kinds) if batch.match.counts_chances else {}
         seating = (np.arange(self.games.start, self.games.stop) % len(self.seatings)).astype(np.int32)
         columns = dict(zip(FIELDS, results, strict=True))
         by_round = np.ctypeslib.as_array(batch.by_round)[: columns["rounds"].max(initial=0), :players].copy()

@@ -7,9 +7,12 @@ MAX_MARKET_CARDS = 250
 MAX_VARANS = 200
 MAX_MARKET_WIDTH = 10
 MAX_TREE_KINDS = 32
+MIN_ROCKS, MAX_ROCKS = 3, 32
+MAX_MOVE = 31  # in free rocks, when laps are allowed
 MAX_YIELD = 50
 MAX_COST = 99
 MAX_STOCK = 999
+MAX_START_FRAGMENTS = 99
 MAX_ROUNDS = 1000
 
 # These bound what is typed, not an array.

@@ -7,12 +7,14 @@ ELEMENT_NAMES = ("sun", "water", "plant", "wind", "flower")
 # An action has the number of the element that pays for it, so PLANT names both.
 ATTRACT, EXTINGUISH, MOVE, FRAGMENT = SUN, WATER, WIND, 4
 ACTION_NAMES = ("attract", "extinguish", "plant", "move", "fragment")
+# In place of an action, for a rock or a cell that gives none.
+NO_BONUS = 5
 
 # The three routes to victory. Each names a score, a victory tile and a victory condition.
 TREES, FIRE, FLOWERS = range(3)
 ROUTE_NAMES = ("trees", "fire", "flowers")
 
-# What a game is waiting for: first the players' decisions, then chance and the table's upkeep.
+# What a game is waiting for: first the players' decisions, then chance and upkeep.
 DRAWING, ACTING, ATTRACTING, EXTINGUISHING, MOVING, STEALING, PLANTING, PLACING, BONUS = range(9)
 REVEALING, ROUND_OVER, GAME_OVER, BETWEEN_ACTIONS = range(9, 13)
 DECISION_NAMES = ("draw", "action", "attract", "extinguish", "move", "steal", "plant", "place", "bonus")
@@ -34,8 +36,6 @@ WORDS = {DRAW: "draw", STOP: "stop", DISCARD: "discard", IGNORE: "ignore", TAKE:
 READS_NOTHING, READS_SEATS, READS_PILES = range(3)
 
 LOWEST_FIRE = 2
-ROCKS = 12
-ROCK_BONUS = (PLANT, FRAGMENT, ATTRACT, FRAGMENT, EXTINGUISH, FRAGMENT) * 2
 CELL_NAMES = tuple(column + row for row in "123" for column in "abcde")
 
 # What is counted for each seat during a game: its actions by kind, then these.

@@ -258,7 +258,7 @@ def fresh_mind(
     cls: type[Decider], values: dict[str, float], rules: Rules, players: int, assets: Iterable[Asset] = ()
 ) -> Mind:
     """A mind as it is at the start of every game."""
-    mind, tuned = cls._layout_(), cls._defaults(players)
+    mind, tuned, rules = cls._layout_(), cls._defaults(players), rules.at(players)
     visible = {name: layout for layout, name, _ in cls._fields}
     for layout, name, declared in cls._fields:
         value = declared

@@ -48,7 +48,7 @@ def prepare_policy(policy: Policy, rules: Rules, players: int) -> None:
 def imagine(imagined: Imagined, policy: Policy, game: Game, key: int) -> None:
     match = imagined.match
     copy_bytes(match.game, game, _GAME_BYTES)
-    match.is_journaled, match.game.hiding = False, _POLICY_READS
+    match.is_journaled, match.counts_chances, match.game.hiding = False, False, _POLICY_READS
     for who in range(game.players):
         copy_bytes(imagined.minds[who], policy.mind, _MIND_BYTES)
         match.chairs[who].hooks = policy.hooks

@@ -9,10 +9,22 @@ from lfsim.simcore.engine.step import ILLEGAL, choice_of, option_of
 from lfsim.simcore.native.compiling import Kernel, kernel
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.structs import Record, record
-from lfsim.simcore.terms import BONUS, DRAWING, FLOWER, LONELINESS, LOWEST_FIRE, PLACING, ROCKS, SOLITARY, STEALING, SUN
+from lfsim.simcore.terms import (
+    BONUS,
+    CELL_NAMES,
+    DRAWING,
+    FLOWER,
+    LONELINESS,
+    LOWEST_FIRE,
+    PLACING,
+    SOLITARY,
+    STEALING,
+    SUN,
+)
 
 NONE = -1
 _ME = -1000
+_CELLS = len(CELL_NAMES)
 
 
 @kernel
@@ -53,13 +65,18 @@ def _tree(game: engine.Game, tree: int) -> int:
 
 
 @kernel
-def _rock_after(game: engine.Game, steps: int) -> int:
-    if not 1 <= steps <= ROCKS - game.players:
+def _steps(game: engine.Game, steps: int) -> int:
+    if not 1 <= steps <= game.rules.longest_move:
         raise IndexError("no move is that long")
-    rock = game.seats[game.seat].rock
+    return steps
+
+
+@kernel
+def _rock_after(game: engine.Game, steps: int) -> int:
+    rock, steps = game.seats[game.seat].rock, _steps(game, steps)
     while steps:
-        rock = actions.next_rock(rock)
-        steps -= game.spirit_on[rock] == engine.NOBODY
+        rock = actions.next_rock(game, rock)
+        steps -= actions.rival_on(game, rock, game.seat) == engine.NOBODY
     return rock
 
 
@@ -171,7 +188,7 @@ class Game(Record):
         return self._game.seats[_who(self._game, seat)].fragments
 
     def rock(self, seat: int = _ME) -> int:
-        """The rock that a spirit stands on, 0 to 11."""
+        """The rock that a spirit stands on, from 0."""
         return self._game.seats[_who(self._game, seat)].rock
 
     def owns(self, tree: int, seat: int = _ME) -> bool:
@@ -181,7 +198,7 @@ class Game(Record):
     def cells(self, seat: int = _ME) -> list[int]:
         """The filled cells of a forest."""
         cells = self._game.seats[_who(self._game, seat)].cells
-        return [cell for cell in range(15) if cells >> cell & 1]
+        return [cell for cell in range(_CELLS) if cells >> cell & 1]
 
     def line(self, seat: int = _ME) -> list[int]:
         """The cards of a line, in the order drawn. Rivals' lines are empty until all have drawn."""
@@ -198,7 +215,7 @@ class Game(Record):
         who = _who(self._game, seat)
         return [self._game.piles[who].discard[at] for at in range(self._game.seats[who].discard_size)]
 
-    # The table
+    # The board
 
     def market(self) -> list[int]:
         """The cards face up."""
@@ -215,16 +232,18 @@ class Game(Record):
         return upkeep.heat(self._game)
 
     def bonus_after(self, steps: int) -> int:
-        """The bonus action of the rock that a move would end on."""
+        """The bonus action of the rock that a move would end on, or NO_BONUS."""
         return self._game.rules.rock_bonus[_rock_after(self._game, steps)]
 
     def jumped_by(self, steps: int) -> list[int]:
         """The seats that a move would jump, in order."""
         game, seats = self._game, []
-        rock, last = game.seats[game.seat].rock, _rock_after(game, steps)
-        while rock != last:
-            rock = actions.next_rock(rock)
-            if game.spirit_on[rock] != engine.NOBODY:
+        rock, steps = game.seats[game.seat].rock, _steps(game, steps)
+        while steps:
+            rock = actions.next_rock(game, rock)
+            if actions.rival_on(game, rock, game.seat) == engine.NOBODY:
+                steps -= 1
+            else:
                 seats.append(game.spirit_on[rock] + 1)
         return seats
 
@@ -275,6 +294,17 @@ class Game(Record):
     def tree_yield(self, tree: int, element: int) -> int:
         """What a tree yields in one element."""
         return self._game.rules.tree_yield[_tree(self._game, tree)][_element(element)]
+
+    @property
+    def rocks(self) -> int:
+        """How many rocks the circle has."""
+        return self._game.rules.rocks
+
+    def cell_bonus(self, cell: int) -> int:
+        """The bonus action for planting on a cell, or NO_BONUS."""
+        if not 0 <= cell < _CELLS:
+            raise IndexError("that is not a cell")
+        return self._game.rules.cell_bonus[cell]
 
     def goal(self, route: int) -> int:
         """The score that ends the game."""

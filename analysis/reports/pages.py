@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from lfsim.analysis.reports import palette
-from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ROCK_BONUS
+from lfsim.simcore.terms import CELL_NAMES
 
 
 def render(template: str, **values: Any) -> str:
@@ -18,5 +18,4 @@ def render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
     )
     pages.filters["thousands"] = "{:,}".format
-    rocks = [ACTION_NAMES[bonus] for bonus in ROCK_BONUS]
-    return pages.get_template(template).render(colours=palette.CONDITIONS, cells=CELL_NAMES, rocks=rocks, **values)
+    return pages.get_template(template).render(colours=palette.CONDITIONS, cells=CELL_NAMES, **values)

@@ -70,7 +70,7 @@ def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
             "set": {} if setup.rules == rules else setup.rules.changes(rules),
             "lineup": [players.setdefault(player, len(players)) for player in setup.lineup],
             "fixed_seats": setup.fixed_seats,
-            "gift": setup.gift and {"table": setup.gift.table, "name": setup.gift.name},
+            "gift": setup.gift and setup.gift.to_json(),
             "count_usage": setup.count_usage,
         }
         for setup in setups

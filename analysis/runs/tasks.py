@@ -68,7 +68,7 @@ def play_task(task: Task, gate: Gate | None = None) -> Result | None:
     chunk = task.setup.chunk(task.seed, task.games, task.jit)
     if (played := gate.play(chunk) if gate else chunk.play()) is None:
         return None
-    tally, part = tally_of(played, task.setup.rules.goals, task.wins_only), None
+    tally, part = tally_of(played, task.setup.rules.at(task.setup.players).goals, task.wins_only), None
     if task.owner:
         note = {"format": 1, "owner": task.owner, "games": [task.games.start, task.games.stop], "tally": tally.counts}
         part = encode_part(rows_of(played, task.table, task.games, task.setup.labels), note)

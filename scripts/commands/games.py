@@ -44,7 +44,12 @@ def show(folder: Path, game: int, table: int, record: bool, html: str | None, as
     if html is not None:
         symbols = {animal.name: animal.symbol for animal in played.rules.animals}
         page = render(
-            "game.html", **story, title=title, ending=retelling.ending(story), rules=played.rules, symbols=symbols
+            "game.html",
+            **story,
+            title=title,
+            ending=retelling.ending(story),
+            rules=played.rules.at(played.players),
+            symbols=symbols,
         )
         path = Path(html) if html else folder / f"game-{f'{table}-' if table else ''}{game}.html"
         write_new_files({path: page}) if html else write_atomically(path, page)

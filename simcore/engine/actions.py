@@ -22,12 +22,12 @@ from lfsim.simcore.terms import (
     LOWEST_FIRE,
     MOVE,
     MOVING,
+    NO_BONUS,
     OUT_OF_A_TREE,
     OUT_OF_FRAGMENTS,
     PLACING,
     PLANT,
     PLANTING,
-    ROCKS,
     ROUND_OVER,
     STEALING,
     STEALS,
@@ -52,18 +52,36 @@ def extinguishable(game: Game, water: int) -> int:
 
 
 @kernel
+def attractable(game: Game, seat: Seat, sun: int) -> int:
+    """As bits, the market slots that a seat could take from with `sun`."""
+    return affordable(game.market_price, sun) & ~seat.barred_slots
+
+
+@kernel
+def plantable_with(game: Game, seat: Seat, plant: int) -> int:
+    """As bits, the kinds of tree that a seat could plant with a total of `plant`."""
+    return (affordable(game.tree_price, plant) & ~seat.barred_trees) * (seat.cells != forest.ALL_CELLS)
+
+
+@kernel
 def plantable(game: Game, seat: Seat) -> int:
-    return affordable(game.tree_price, seat.total[PLANT]) * (seat.cells != forest.ALL_CELLS)
+    return plantable_with(game, seat, seat.total[PLANT])
 
 
 @kernel
 def longest_move(game: Game, wind: int) -> int:
-    return max(0, min(wind, ROCKS - game.players))
+    return max(0, min(wind, game.rules.longest_move))
 
 
 @kernel
-def next_rock(rock: int) -> int:
-    return rock + 1 if rock + 1 < ROCKS else 0
+def next_rock(game: Game, rock: int) -> int:
+    return rock + 1 if rock + 1 < game.rules.rocks else 0
+
+
+@kernel
+def rival_on(game: Game, rock: int, mover: int) -> int:
+    """The seat whose spirit `mover` would jump on a rock, or NOBODY. After a lap its own rock is free."""
+    return NOBODY if game.spirit_on[rock] == mover else game.spirit_on[rock]
 
 
 @kernel
@@ -74,7 +92,7 @@ def can_repeat(game: Game, seat: Seat) -> bool:
 @kernel
 def _possible_actions(game: Game, seat: Seat) -> int:
     return (
-        (affordable(game.market_price, seat.total[SUN]) != 0) << ATTRACT
+        (attractable(game, seat, seat.total[SUN]) != 0) << ATTRACT
         | (extinguishable(game, seat.total[WATER]) != 0) << EXTINGUISH
         | (plantable(game, seat) != 0) << PLANT
         | (seat.total[WIND] > 0) << MOVE
@@ -91,6 +109,7 @@ def offer_action(game: Game) -> None:
             game.options = _possible_actions(game, seat) & ~(0 if can_repeat(game, seat) else game.used)
             if game.options:
                 game.decision = ACTING
+                game.options |= game.rules.actions_optional << DECLINE
                 return
             seat.actions = 0
         game.used = 0
@@ -103,7 +122,7 @@ def offer_action(game: Game) -> None:
 
 @kernel
 def begin_action(game: Game, action: int, extra: int) -> None:
-    """Start an action that is known to be possible. A corner adds `extra` sun, water or fragments."""
+    """Start an action that is known to be possible. A cell adds `extra` to its total, or to the one fragment."""
     seat = game.seats[game.seat]
     if action == FRAGMENT:
         taken = min(1 + extra, game.fragment_stock)
@@ -113,11 +132,11 @@ def begin_action(game: Game, action: int, extra: int) -> None:
         game.decision = BETWEEN_ACTIONS
     elif action == ATTRACT:
         game.budget = seat.total[SUN] + extra
-        game.decision, game.options = ATTRACTING, affordable(game.market_price, game.budget)
+        game.decision, game.options = ATTRACTING, attractable(game, seat, game.budget)
     elif action == PLANT:
-        game.decision, game.options = PLANTING, plantable(game, seat)
+        game.decision, game.options = PLANTING, plantable_with(game, seat, seat.total[PLANT] + extra)
     elif action == MOVE:
-        game.decision, game.options = MOVING, (2 << longest_move(game, seat.total[WIND])) - 2
+        game.decision, game.options = MOVING, (2 << longest_move(game, seat.total[WIND] + extra)) - 2
     else:
         game.budget = seat.total[WATER] + extra
         game.decision, game.options = EXTINGUISHING, extinguishable(game, game.budget)
@@ -126,6 +145,9 @@ def begin_action(game: Game, action: int, extra: int) -> None:
 @kernel
 def act(game: Game, action: int) -> None:
     game.seats[game.seat].actions -= 1
+    if action == DECLINE:
+        game.decision = BETWEEN_ACTIONS
+        return
     game.used |= 1 << action
     game.counts[game.seat][action] += 1
     begin_action(game, action, 0)
@@ -140,12 +162,16 @@ def take_bonus(game: Game) -> None:
 @kernel
 def _offer_bonus(game: Game, action: int, extra: int) -> None:
     seat = game.seats[game.seat]
-    if action == FRAGMENT:
+    if action == NO_BONUS:
+        possible = 0
+    elif action == FRAGMENT:
         possible = game.fragment_stock
     elif action == ATTRACT:
-        possible = affordable(game.market_price, seat.total[SUN] + extra)
+        possible = attractable(game, seat, seat.total[SUN] + extra)
     elif action == PLANT:
-        possible = plantable(game, seat)
+        possible = plantable_with(game, seat, seat.total[PLANT] + extra)
+    elif action == MOVE:
+        possible = longest_move(game, seat.total[WIND] + extra)
     else:
         possible = extinguishable(game, seat.total[WATER] + extra)
     game.bonus, game.bonus_extra = action, extra
@@ -175,7 +201,7 @@ def attract(game: Game, slot: int) -> None:
     seat.deck_size += 1
     seat.known += 1
     add(seat.owned_total, game.rules.card_yield[card])
-    _offer_more(game, affordable(game.market_price, game.budget))
+    _offer_more(game, attractable(game, seat, game.budget))
 
 
 @kernel
@@ -210,7 +236,7 @@ def move(game: Game, steps: int) -> None:
     game.spirit_on[rock] = NOBODY
     game.jumps = game.robbed = 0
     while steps:
-        rock = next_rock(rock)
+        rock = next_rock(game, rock)
         if game.spirit_on[rock] == NOBODY:
             steps -= 1
         else:
@@ -243,11 +269,4 @@ def place_tree(game: Game, cell: int) -> None:
         game.tree_price[game.tree] = UNAVAILABLE
         game.ran_out |= 1 << OUT_OF_A_TREE
     forest.grow(game, game.seats[game.seat], game.tree, cell)
-    if cell == forest.ATTRACT_CORNER:
-        _offer_bonus(game, ATTRACT, forest.ATTRACT_CORNER_SUN)
-    elif cell == forest.EXTINGUISH_CORNER:
-        _offer_bonus(game, EXTINGUISH, forest.EXTINGUISH_CORNER_WATER)
-    elif forest.FRAGMENT_CORNERS >> cell & 1:
-        _offer_bonus(game, FRAGMENT, forest.CORNER_FRAGMENTS - 1)
-    else:
-        game.decision = BETWEEN_ACTIONS
+    _offer_bonus(game, game.rules.cell_bonus[cell], game.rules.cell_extra[cell])

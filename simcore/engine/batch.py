@@ -5,9 +5,10 @@ from typing import Annotated
 from lfsim.simcore import limits
 from lfsim.simcore.engine.match import Chair, Match, Mind, play_round, start_chance
 from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, goals_met, score
-from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Game, Interrupt, Pile
+from lfsim.simcore.engine.state import Game, Interrupt
+from lfsim.simcore.engine.usage import Usage, count_game, count_turn
 from lfsim.simcore.native.compiling import Columns, entry, kernel
-from lfsim.simcore.native.primitives import copy_bytes, lowest_bit, scramble
+from lfsim.simcore.native.primitives import copy_bytes, scramble
 from lfsim.simcore.native.structs import I8, LINK, Record, offset_of, record
 from lfsim.simcore.terms import COUNT_NAMES, FIRE, FLOWERS, GAME_OVER, ROUTE_NAMES, TREES
 
@@ -38,14 +39,6 @@ class Seating(Record):
 
 
 @record
-class Usage(Record):
-    """In how many games a card or tree came up."""
-
-    games: int
-    last_game: int
-
-
-@record
 class Batch(Record):
     match: Match
     interrupt: Interrupt
@@ -53,15 +46,12 @@ class Batch(Record):
     key: int
     first_game: int
     played: int
-    count_usage: bool
     seating_count: int
     seatings: Annotated[list[Seating], _MAX_SEATINGS]
     entrants: Annotated[list[Entrant], limits.MAX_PLAYERS]
     leaders: Annotated[list[I8], limits.MAX_ROUNDS + 1]  # bits: the highest sums at each victory check
     by_round: Annotated[list[Annotated[list[Annotated[list[Sums], 3]], limits.MAX_PLAYERS]], limits.MAX_ROUNDS]
-    offered: Annotated[list[Usage], limits.MAX_ANIMAL_KINDS]
-    attracted: Annotated[list[Usage], limits.MAX_ANIMAL_KINDS]
-    planted: Annotated[list[Usage], limits.MAX_TREE_KINDS]
+    usage: Usage
 
 
 @kernel
@@ -100,36 +90,6 @@ def _note_round(batch: Batch, seating: Seating) -> None:
 
 
 @kernel
-def _mark(batch: Batch, usage: Usage) -> None:
-    usage.games += usage.last_game <= batch.played
-    usage.last_game = batch.played + 1
-
-
-@kernel
-def _mark_attracted(batch: Batch, pile: Pile, size: int) -> None:
-    for position in range(size):
-        _mark(batch, batch.offered[pile[position]])
-        _mark(batch, batch.attracted[pile[position]])
-
-
-@kernel
-def _note_usage(batch: Batch) -> None:
-    game = batch.match.game
-    for slot in range(SLOTS):
-        if game.market_price[slot] != UNAVAILABLE:
-            _mark(batch, batch.offered[game.market[slot]])
-    for who in range(game.players):
-        seat, piles = game.seats[who], game.piles[who]
-        _mark_attracted(batch, piles.deck, seat.deck_size)
-        _mark_attracted(batch, piles.line, seat.line_size)
-        _mark_attracted(batch, piles.discard, seat.discard_size)
-        kinds = seat.kinds
-        while kinds:
-            _mark(batch, batch.planted[lowest_bit(kinds)])
-            kinds &= kinds - 1
-
-
-@kernel
 def _trace(match: Match) -> int:
     """A hash of the cards turned up and of where everyone ended, which tells one game from another."""
     trace = match.chance[limits.MAX_PLAYERS].state
@@ -165,9 +125,12 @@ def play_batch(batch: Batch, results: Columns) -> None:
         _set_up(batch, seating, number)
         while play_round(match):
             _note_round(batch, seating)
+            if match.counts_chances:
+                for who in range(match.game.players):
+                    count_turn(batch.usage, match.chances[who], match.game)
         if match.game.decision != GAME_OVER:
             return
         _note_result(batch, results)
-        if batch.count_usage:
-            _note_usage(batch)
+        if match.counts_chances:
+            count_game(batch.usage, match.game, number)
         batch.played += 1

@@ -2,17 +2,13 @@
 
 from lfsim.simcore.engine.state import Game, Seat
 from lfsim.simcore.native.compiling import kernel
+from lfsim.simcore.native.primitives import count_bits
 from lfsim.simcore.native.vectors import add
+from lfsim.simcore.rulebook.board import START_CELL_NAME, cells_in
 from lfsim.simcore.terms import CELL_NAMES, FLOWER, SUN, WATER, WIND
 
-
-def cells_in(*parts: str) -> int:
-    """The cells of the named columns, rows or single cells."""
-    return sum(1 << cell for cell, name in enumerate(CELL_NAMES) if any(part in name for part in parts))
-
-
 ALL_CELLS = cells_in("1", "2", "3")
-START_CELL = CELL_NAMES.index("c2")
+START_CELL = CELL_NAMES.index(START_CELL_NAME)
 ATTRACT_CORNER, ATTRACT_CORNER_SUN = CELL_NAMES.index("a1"), 3
 EXTINGUISH_CORNER, EXTINGUISH_CORNER_WATER = CELL_NAMES.index("e3"), 2
 FRAGMENT_CORNERS, CORNER_FRAGMENTS = cells_in("e1", "a3"), 2
@@ -34,23 +30,24 @@ def open_cells(cells: int) -> int:
 
 
 @kernel
-def completing_cells(filled: int) -> int:
-    """The cells that alone stand between a forest and one of its bonuses."""
+def completing_cells(game: Game, filled: int) -> int:
+    """The cells that alone stand between a forest and the yield of a column or row."""
     completing = 0
-    for cells, _, _ in FOREST_BONUSES:
-        missing = cells & ~filled
-        completing |= missing * (missing & (missing - 1) == 0)
+    for line in range(game.rules.forest_lines):
+        missing = game.rules.line_cells[line] & ~filled
+        completing |= missing if count_bits(missing) == 1 else 0
     return completing
 
 
 @kernel
 def grow(game: Game, seat: Seat, tree: int, cell: int) -> None:
-    """Add a tree, and any forest bonus it completes, to a seat's totals."""
+    """Add a tree, and the yield of any column or row that it fills, to a seat's totals."""
+    rules = game.rules
     seat.kinds |= 1 << tree
-    add(seat.forest, game.rules.tree_yield[tree])
-    add(seat.total, game.rules.tree_yield[tree])
-    for cells, element, amount in FOREST_BONUSES:
-        gain = amount * (cells & ~seat.cells == 1 << cell)
-        seat.forest[element] += gain
-        seat.total[element] += gain
+    add(seat.forest, rules.tree_yield[tree])
+    add(seat.total, rules.tree_yield[tree])
+    for line in range(rules.forest_lines):
+        if rules.line_cells[line] & ~seat.cells == 1 << cell:
+            add(seat.forest, rules.line_yield[line])
+            add(seat.total, rules.line_yield[line])
     seat.cells |= 1 << cell

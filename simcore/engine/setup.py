@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from lfsim.simcore.engine import forest
 from lfsim.simcore.engine.state import NOBODY, SLOTS, UNAVAILABLE, Game, Interrupt, RuleData
+from lfsim.simcore.limits import MAX_MOVE, MAX_ROCKS
 from lfsim.simcore.native.structs import aligned
 from lfsim.simcore.native.vectors import add
+from lfsim.simcore.rulebook.board import BONUS_NAMES
 from lfsim.simcore.rulebook.components import MARKET_LEVELS, Animal
+from lfsim.simcore.rulebook.options import RANDOM_SEAT
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import CELL_NAMES, READS_PILES, REVEALING, ROCK_BONUS, ROCKS
+from lfsim.simcore.terms import CELL_NAMES, NO_BONUS, READS_PILES, REVEALING
 
 _NEVER = Interrupt()
 GIFT_CELL = CELL_NAMES.index("b2")
@@ -17,11 +21,19 @@ GIFT_CELL = CELL_NAMES.index("b2")
 
 @dataclass(frozen=True)
 class Gift:
-    """An extra animal in one seat's first deck, or an extra tree in its forest, to measure its worth."""
+    """An extra animal in one seat's first deck, or an extra tree in its forest, to measure its worth.
+
+    With `barred` it is the opposite: the seat gets nothing, and alone may never take that animal or tree.
+    """
 
     table: str  # "animals" or "trees"
     name: str
     seat: int = 0
+    barred: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        """Without its seat, which takes turns."""
+        return {"table": self.table, "name": self.name} | ({"barred": True} if self.barred else {})
 
 
 def _yield_of(animal: Animal) -> list[int]:
@@ -29,8 +41,22 @@ def _yield_of(animal: Animal) -> list[int]:
     return [*animal.elements, solitary - gregarious, solitary, animal.level == "varan"]
 
 
+def _lay_out_board(data: RuleData, rules: Rules, players: int) -> None:
+    data.rocks = len(rules.rocks)
+    data.longest_move = MAX_MOVE if rules.laps else data.rocks - players
+    data.rock_bonus[: data.rocks] = [BONUS_NAMES.index(bonus) for bonus in rules.rocks]
+    for cell in range(len(CELL_NAMES)):
+        data.cell_bonus[cell], data.cell_extra[cell] = rules.forest.bonus_of(cell)
+        data.bonus_cells |= (data.cell_bonus[cell] != NO_BONUS) << cell
+    for line, (cells, amounts) in enumerate(rules.forest.yielding_lines()):
+        data.line_cells[line], data.line_yield[line][: len(amounts)] = cells, amounts
+        data.forest_lines += 1
+
+
 @lru_cache(maxsize=64)
-def _rule_data(rules: Rules) -> RuleData:
+def rule_data(rules: Rules, players: int) -> RuleData:
+    """The rules at one table size, as compiled code reads them."""
+    rules = rules.at(players)
     data = aligned(RuleData)
     data.goal[:] = rules.goals
     data.bust_limit, data.circle_capacity = rules.bust_limit, rules.circle_capacity
@@ -39,7 +65,8 @@ def _rule_data(rules: Rules) -> RuleData:
     data.fragment_ignores = rules.fragment_effect == "discard-or-ignore"
     data.fragment_chain = rules.fragment_chain
     data.bonus_optional = rules.bonus_actions == "optional"
-    data.rock_bonus[:] = ROCK_BONUS
+    data.actions_optional = rules.actions == "optional"
+    _lay_out_board(data, rules, players)
     for slot in range(3 * rules.market_width):
         data.slot_level[slot] = level = slot // rules.market_width
         data.level_slots[level] |= 1 << slot
@@ -64,7 +91,10 @@ def _deal(game: Game, who: int, card: int) -> None:
 
 
 def _lay_out_stocks(game: Game, rules: Rules) -> None:
-    game.varan_stock, game.fragment_stock = rules.varan.copies, rules.fragment_stock
+    game.varan_stock, game.fragment_stock = (
+        rules.varan.copies,
+        rules.fragment_stock - sum(rules.start_fragments[: game.players]),
+    )
     game.fire_stock[:] = rules.fire_stock
     game.circle[0] = 1
     game.market_price[:] = game.tree_price[:] = [UNAVAILABLE] * SLOTS
@@ -78,24 +108,35 @@ def _lay_out_stocks(game: Game, rules: Rules) -> None:
         game.gaps |= game.rules.level_slots[level] if stack else 0
 
 
+def _give(game: Game, rules: Rules, gift: Gift) -> None:
+    number, seat = rules.number_of(gift.table, gift.name), game.seats[gift.seat]
+    if gift.barred and gift.table == "animals":
+        game.barred_seat, game.barred_card = gift.seat, number
+    elif gift.barred:
+        seat.barred_trees = 1 << number
+    elif gift.table == "animals":
+        _deal(game, gift.seat, number)
+    else:
+        forest.grow(game, seat, number, GIFT_CELL)
+
+
 def new_game(rules: Rules, players: int, gift: Gift | None = None) -> Game:
     """A game waiting for its market to be revealed."""
     rules.check_players(players)
-    game = Game()
-    game.rules = vars(game)["rules_kept_alive"] = _rule_data(rules)
+    game, rules = Game(), rules.at(players)
+    game.rules = vars(game)["rules_kept_alive"] = rule_data(rules, players)
     game.interrupt, game.hiding = _NEVER, READS_PILES
-    game.players, game.sacred_tree, game.decision = players, rules.first_seat - 1, REVEALING
+    game.players, game.decision, game.barred_seat = players, REVEALING, NOBODY
+    game.sacred_tree = NOBODY if rules.first_seat == RANDOM_SEAT else int(rules.first_seat) - 1
     _lay_out_stocks(game, rules)
-    game.spirit_on[:] = [NOBODY] * ROCKS
+    game.spirit_on[:] = [NOBODY] * MAX_ROCKS
     for who, rock in enumerate(rules.start_rocks(players)):
         seat = game.seats[who]
         seat.rock, game.spirit_on[rock] = rock, who
         seat.cells = 1 << forest.START_CELL
-        seat.tiles[:] = rules.victory_tiles
+        seat.tiles[:], seat.fragments = rules.start_tiles(who + 1), rules.start_fragments[who]
         for card in rules.cards_of("starter"):
             _deal(game, who, card)
-    if gift and gift.table == "animals":
-        _deal(game, gift.seat, rules.number_of("animals", gift.name))
-    elif gift:
-        forest.grow(game, game.seats[gift.seat], rules.number_of("trees", gift.name), GIFT_CELL)
+    if gift:
+        _give(game, rules, gift)
     return game

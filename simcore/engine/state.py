@@ -9,7 +9,8 @@ from typing import Annotated
 from lfsim.simcore import limits
 from lfsim.simcore.native.primitives import BLOCK
 from lfsim.simcore.native.structs import I8, I16, I32, LINK, U8, Record, offset_of, record
-from lfsim.simcore.terms import COUNT_NAMES, ROCKS
+from lfsim.simcore.rulebook.board import LINE_NAMES
+from lfsim.simcore.terms import CELL_NAMES, COUNT_NAMES
 
 SLOTS = 32
 # The price of an empty market slot or a sold-out tree, which no budget reaches.
@@ -18,6 +19,8 @@ NOBODY = -1
 # One seat may come to own every card and a gift; piles are copied in whole blocks.
 _MOST_CARDS = limits.MAX_STARTERS + limits.MAX_MARKET_CARDS + limits.MAX_VARANS + 1
 _PILE = (_MOST_CARDS // BLOCK + 2) * BLOCK
+# A lap passes every rival, and at least two free rocks.
+_MOST_JUMPS = (limits.MAX_MOVE + 1) // 2 * (limits.MAX_PLAYERS - 1)
 
 Totals = Annotated[list[I16], 8]
 Pile = Annotated[list[U8], _PILE]
@@ -37,6 +40,7 @@ class RuleData(Record):
     fragment_ignores: bool
     fragment_chain: bool
     bonus_optional: bool
+    actions_optional: bool
     varan: I32
     starters: I32
     animal_kinds: I32
@@ -44,7 +48,15 @@ class RuleData(Record):
     repeat_trees: int
     level_slots: Annotated[list[int], 3]
     slot_level: Annotated[list[U8], SLOTS]
-    rock_bonus: Annotated[list[U8], ROCKS]
+    rocks: I32  # the circle's length
+    longest_move: I32  # whatever the wind
+    rock_bonus: Annotated[list[U8], limits.MAX_ROCKS]  # an action, or NO_BONUS
+    cell_bonus: Annotated[list[U8], len(CELL_NAMES)]  # the same
+    cell_extra: Annotated[list[U8], len(CELL_NAMES)]  # what a cell adds to its action's total, or to the one fragment
+    bonus_cells: I32  # bits: the cells that give a bonus action
+    forest_lines: I32  # how many columns and rows yield something once filled
+    line_cells: Annotated[list[I32], len(LINE_NAMES)]  # bits
+    line_yield: Annotated[list[Totals], len(LINE_NAMES)]
     tree_cost: Prices
     tree_yield: Annotated[list[Totals], limits.MAX_TREE_KINDS]
     card_cost: Annotated[list[I8], limits.MAX_ANIMAL_KINDS]
@@ -71,6 +83,8 @@ class Seat(Record):
     fire: I32
     tiles: Three
     actions: I32  # left this round
+    barred_slots: int  # bits: the market slots that it may not take from
+    barred_trees: int  # bits
 
 
 @record
@@ -97,15 +111,15 @@ class Game(Record):
     seat: I32  # whose decision it is
     players: I32
     round: I32
-    sacred_tree: I32
+    sacred_tree: I32  # NOBODY until a random first seat is drawn
     drawn: I32  # bits: the seats that have stopped drawing
-    hiding: I32  # the most that anyone at the table reads of its rivals
+    hiding: I32  # the most that any player reads of its rivals
     used: I32  # bits: the kinds of action taken this turn
     budget: I32  # the sun or water left in this action
     bonus: I32  # the kind of bonus action on offer
-    bonus_extra: I32  # the sun, water or fragments it adds
+    bonus_extra: I32  # what it adds to its action's total, or to the one fragment
     tree: I32  # the kind being planted
-    jumped: Three  # the seats jumped, in order
+    jumped: Annotated[list[I8], _MOST_JUMPS]  # the seats jumped, in order
     jumps: I32
     robbed: I32  # how many of them have been dealt with
     varan_stock: I32
@@ -115,8 +129,10 @@ class Game(Record):
     attracted: Three  # this round, by level
     ran_out: I32
     winners: I32  # bits
+    barred_seat: I8  # the seat that may not attract `barred_card`, or NOBODY
+    barred_card: U8
     gaps: int  # bits: the market slots to refill
-    spirit_on: Annotated[list[I8], ROCKS]
+    spirit_on: Annotated[list[I8], limits.MAX_ROCKS]
     market: Annotated[list[U8], SLOTS]
     market_price: Prices
     tree_price: Prices

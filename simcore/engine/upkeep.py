@@ -2,11 +2,11 @@
 
 from lfsim.simcore.engine.drawing import begin_line, copy_cards, next_seat
 from lfsim.simcore.engine.scoring import winners
-from lfsim.simcore.engine.state import Aside, Game
+from lfsim.simcore.engine.state import NOBODY, Aside, Game
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
-from lfsim.simcore.native.vectors import add
+from lfsim.simcore.native.vectors import add, slots_equal
 from lfsim.simcore.terms import (
     GAME_OVER,
     LOWEST_FIRE,
@@ -85,6 +85,8 @@ def reveal_or_begin_round(game: Game, aside: Aside) -> None:
         game.decision = REVEALING
     else:
         game.round += 1
+        if game.barred_seat != NOBODY:
+            game.seats[game.barred_seat].barred_slots = slots_equal(game.market, game.barred_card)
         begin_line(game, aside, game.sacred_tree)
 
 
@@ -95,6 +97,9 @@ def level_to_reveal(game: Game) -> int:
 
 @kernel
 def reveal(game: Game, luck: int) -> None:
+    if game.sacred_tree == NOBODY:
+        # A card is picked by luck's high bits. Its low ones draw the first seat, which leaves the cards as they were.
+        game.sacred_tree = luck % game.players
     slot, level = lowest_bit(game.gaps), level_to_reveal(game)
     stack, position = game.stacks[level], pick(luck, game.stack_size[level])
     game.market[slot] = stack[position]

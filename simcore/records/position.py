@@ -19,10 +19,15 @@ class Position:
     def __init__(
         self, rules: Rules, players: int, gift: Gift | None = None, engine: Callable[..., None] = apply
     ) -> None:
-        self.rules, self.game, self.aside, self._engine = (rules, new_game(rules, players, gift), Aside(), engine)
+        self.rules, self.game, self.aside, self._engine = (
+            rules.at(players),
+            new_game(rules, players, gift),
+            Aside(),
+            engine,
+        )
         # The engine needs only which cells are filled; people want to see what stands on them.
         self.forests: list[dict[str, str]] = [{"c2": "start"} for _ in range(players)]
-        if gift and gift.table == "trees":
+        if gift and gift.table == "trees" and not gift.barred:
             self.forests[gift.seat][CELL_NAMES[GIFT_CELL]] = gift.name
 
     def step(self, option: int = 0, luck: int = 0) -> None:

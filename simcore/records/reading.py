@@ -6,7 +6,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from lfsim.simcore.files import (
     one_of,
     read_bytes,
     whole_number,
+    yes_or_no,
 )
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
 from lfsim.simcore.rulebook.components import KINDS
@@ -48,7 +49,7 @@ class GameRecord:
     def to_json(self) -> dict[str, Any]:
         variant = {
             "rules": self.rules.changes(),
-            "gift": self.gift and asdict(self.gift) | {"seat": self.gift.seat + 1},
+            "gift": self.gift and self.gift.to_json() | {"seat": self.gift.seat + 1},
         }
         return {
             "format": 1,
@@ -68,11 +69,10 @@ def _texts(data: dict[str, Any], key: str) -> list[str]:
 def _gift(data: Any, rules: Rules, players: int) -> Gift | None:
     if not data:
         return None
-    if not isinstance(data, dict) or set(data) != {"table", "name", "seat"}:
+    if not isinstance(data, dict) or set(data) - {"barred"} != {"table", "name", "seat"}:
         raise ValueError('"gift" must give a table, a name and a seat')
-    gift = Gift(
-        one_of(data["table"], ("animals", "trees")), str(data["name"]), whole_number(data["seat"], 1, players) - 1
-    )
+    kind, seat = one_of(data["table"], ("animals", "trees")), whole_number(data["seat"], 1, players) - 1
+    gift = Gift(kind, str(data["name"]), seat, yes_or_no(data.get("barred", False)))
     rules.number_of(gift.table, gift.name)
     return gift
 

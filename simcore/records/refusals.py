@@ -63,6 +63,8 @@ def card(position: Position, number: int, sun: int) -> str:
     animal = position.rules.animals[number]
     if animal.name not in position.market():
         return f"cannot attract the {animal.name}: it is not face up"
+    if animal.cost <= sun:
+        return f"is barred from attracting the {animal.name}"
     return f"cannot attract the {animal.name}: it costs {animal.cost}, with {sun} sun left"
 
 
@@ -80,6 +82,8 @@ def tree(position: Position, number: int) -> str:
     game, kind = position.game, position.rules.trees[number]
     if not game.tree_stock[number]:
         return f"cannot plant {kind.name}: it is out of stock"
+    if game.seats[game.seat].barred_trees >> number & 1:
+        return f"is barred from planting {kind.name}"
     return f"cannot plant {kind.name}: it costs {kind.cost}, with {game.seats[game.seat].total[PLANT]} plant"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from lfsim.simcore.engine import actions, drawing, upkeep
+from lfsim.simcore.engine.state import NOBODY
 from lfsim.simcore.engine.step import ILLEGAL, option_of
 from lfsim.simcore.engine.streams import luck_for
 from lfsim.simcore.errors import InputError, ReadableError, suggestion
@@ -51,9 +52,10 @@ FORMS = {
     "steal": "SEAT steal SEAT TILE",
     "plant": "SEAT plant TREE CELL",
     "decline": "SEAT decline",
+    "pass": "SEAT pass",
 }
 _DRAWING_OPTIONS = {"draw": DRAW, "stop": STOP, "discard": DISCARD, "ignore": IGNORE}
-_BONUS_VERBS = {ATTRACTING: "attract", EXTINGUISHING: "extinguish", PLANTING: "plant"}
+_BONUS_VERBS = {ATTRACTING: "attract", EXTINGUISHING: "extinguish", PLANTING: "plant", MOVING: "move"}
 
 
 class IllegalEvent(ReadableError):
@@ -74,11 +76,19 @@ def _place_in(names: Sequence[str], word: str, what: str) -> int:
     return names.index(word)
 
 
+def _first_to_draw(record: GameRecord) -> int:
+    """Who was drawn to hold the Sacred Tree: lines are listed in turn order."""
+    seats = [str(who + 1) for who in range(record.players)]
+    return next((seats.index(word) for event in record.events[:1] for word in event.split()[:1] if word in seats), 0)
+
+
 class Replay:
     def __init__(self, record: GameRecord, at_check: Callable[[Position], None] = lambda position: None) -> None:
         """`at_check` is called at each victory check."""
         self.position = Position(record.rules, record.players, record.gift)
-        self.game, self.rules, self._at_check = self.position.game, record.rules, at_check
+        self.game, self.rules, self._at_check = self.position.game, self.position.rules, at_check
+        if self.game.sacred_tree == NOBODY:
+            self.game.sacred_tree = _first_to_draw(record)
         self.played = 0
         # The engine hands out a bonus's fragments at once; a record has an event for each.
         self._fragments_due, self._due_to = 0, 0
@@ -145,7 +155,9 @@ class Replay:
         self._check_turn(who, verb)
         if verb in _DRAWING_OPTIONS:
             return self._draw(_DRAWING_OPTIONS[verb], details)
-        if verb == "decline":
+        if verb == "pass" and not self._is_open(DECLINE):
+            raise self._refuse("must act while it can: passing needs the rule actions=optional")
+        if verb in ("decline", "pass"):
             return self._take(DECLINE)
         if verb == "steal":
             return self._steal(*details)
@@ -155,8 +167,12 @@ class Replay:
         game = self.game
         if self._fragments_due:
             raise IllegalEvent(f"seat {self._due_to + 1} must first take the fragment that its bonus gives")
-        if game.decision == BONUS and (who != game.seat or verb not in ("decline", ACTION_NAMES[game.bonus])):
-            # An optional bonus that the record passes over was declined.
+        while (
+            game.decision in (ACTING, BONUS)
+            and self._is_open(DECLINE)
+            and (who != game.seat or verb not in self._awaited()[0])
+        ):
+            # An optional action that the record leaves out was not taken.
             self._take(DECLINE)
             self._end_round_if_over()
         if game.decision == GAME_OVER:
@@ -174,7 +190,7 @@ class Replay:
         if game.decision == DRAWING:
             return list(_DRAWING_OPTIONS), "draw its line, and to end it with 'stop'"
         if game.decision == ACTING:
-            return ACTION_NAMES, "take an action"
+            return [*ACTION_NAMES, "pass"], "take an action"
         if game.decision == STEALING:
             return ["steal"], f"steal a tile from seat {actions.victim(game) + 1}"
         if game.decision == BONUS:

@@ -27,7 +27,7 @@ def story_of(record: GameRecord) -> dict[str, Any]:
     def at_check(position: Position) -> None:
         board: dict[str, Any] = position.board() | {"market": market}
         for who, seat in enumerate(board["seats"]):
-            seat |= seats[who] | {"busted": seat["loneliness"] >= record.rules.bust_limit}
+            seat |= seats[who] | {"busted": seat["loneliness"] >= position.rules.bust_limit}
             seat["new_varans"] = -position.game.counts[who][VARANS_TAKEN]
             seats[who] = {"drawn": [], "actions": []}
         rounds.append(board)

@@ -8,6 +8,7 @@ from lfsim.simcore.terms import (
     ACTION_NAMES,
     ATTRACTING,
     CELL_NAMES,
+    DECLINE,
     DONE,
     EXTINGUISHING,
     INHERIT,
@@ -39,6 +40,8 @@ def choice_text(rules: Rules, game: Game, choice: int) -> str:
     special = {DONE: "done", INHERIT: "inherit", NO_CHOICE: "nothing (None)"}
     if game.decision not in (ATTRACTING, EXTINGUISHING, MOVING):
         special |= WORDS
+    if game.decision == ACTING:
+        special[DECLINE] = "pass"
     return special.get(choice, str(choice))
 
 

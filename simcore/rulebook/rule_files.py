@@ -10,8 +10,9 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import BACKSLASH_HINT, fold_key, read_text, read_toml
+from lfsim.simcore.rulebook.board import NO_BONUS_NAME, STANDARD_FOREST
 from lfsim.simcore.rulebook.components import KINDS
-from lfsim.simcore.rulebook.options import OPTIONS
+from lfsim.simcore.rulebook.options import OPTIONS, PRESETS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 from lfsim.simcore.rulebook.sheets import components_csv, read_components
 
@@ -47,6 +48,16 @@ def _beside(file: Path, named: object) -> Path:
     return file.parent / named.replace("\\", "/")
 
 
+def _document_of(path: Path, encoding: str | None) -> dict[str, Any]:
+    """A rules file's settings or, where no such file exists, a preset's."""
+    name = fold_key(str(path))
+    if name in PRESETS and not path.is_file():
+        return dict(PRESETS[name])
+    if re.fullmatch("[a-z_]{1,60}", name) and not path.exists():
+        raise InputError(f"There is no rules file or preset '{path}'. Name a file, or {' or '.join(PRESETS)}.")
+    return read_toml(path, encoding)
+
+
 def load_rules(
     file: File = None,
     settings: Mapping[str, Any] | None = None,
@@ -54,9 +65,9 @@ def load_rules(
     trees: File = None,
     encoding: str | None = None,
 ) -> Rules:
-    """The standard game, changed by component sheets, then by a rules file, then by single settings."""
+    """The standard game, changed by component sheets, then by a rules file or preset, then by single settings."""
     path = Path(file or "")
-    document = read_toml(path, encoding) if file else {}
+    document = _document_of(path, encoding) if file else {}
 
     @contextmanager
     def blaming(key: str) -> Iterator[None]:
@@ -86,12 +97,30 @@ def rules_from(given: Mapping[str, Any]) -> Rules:
     return load_rules(given["rules"], settings, given["animals"], given["trees"], given.get("encoding"))
 
 
+def settings_toml(settings: Mapping[str, Any]) -> list[str]:
+    """Settings as the lines of a rules file. A dotted key is quoted, so that it may stand beside its plain key."""
+    keys = [key if key.isidentifier() else json.dumps(key, ensure_ascii=False) for key in settings]
+    return [
+        f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in zip(keys, settings.values(), strict=True)
+    ]
+
+
 def editable_files(rules: Rules) -> dict[str, bytes | str]:
     """The two component tables and a commented rules file, by file name."""
     lines = ["# Rules for lfsim. Use with --rules; any line may be left out.", "format = 1", ""]
     for key, option in OPTIONS.items():
         lines += [f"# {option.meaning}", f"{key} = {json.dumps(getattr(rules, key))}", ""]
+    usual = STANDARD_FOREST.settings()
+    forest = {key: value for key, value in rules.forest.settings().items() if {value, usual[key]} - {0, NO_BONUS_NAME}}
     lines += [
+        "# What a filled column or row yields, and the bonus action for planting on a cell (or none)",
+        *settings_toml(forest),
+        "",
+        "# Any key for one table size; start_rocks_3p, start_fragments and victory_tiles for one seat",
+        "# goal_fire_2p = 14",
+        '# "start_fragments.3" = 1',
+        *settings_toml(dict(rules.exceptions)),
+        "",
         "# Component tables, beside this file. --animals and --trees take their place.",
         '# animals_file = "animals.csv"',
         '# trees_file = "trees.csv"',

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.errors import InputError, suggestion
-from lfsim.simcore.files import fold_key
-from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
+from lfsim.simcore.files import fold_key, whole_number
+from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS, MAX_START_FRAGMENTS, MIN_PLAYERS
+from lfsim.simcore.rulebook.board import STANDARD_FOREST, STANDARD_ROCKS, Forest
 from lfsim.simcore.rulebook.components import COLUMNS, KINDS, Animal, Tree, check_components, parse_value
-from lfsim.simcore.rulebook.options import OPTIONS, as_list
+from lfsim.simcore.rulebook.keys import Key, parse_key
+from lfsim.simcore.rulebook.options import OPTIONS, RANDOM_SEAT, as_list
 from lfsim.simcore.rulebook.sheets import read_components
+
+# As the value of a key for one table size or seat: the plain key holds there too.
+UNSET = "unset"
 
 
 @dataclass(frozen=True)
@@ -30,12 +35,23 @@ class Rules:
     start_rocks_2p: tuple[int, ...] = (0, 6)
     start_rocks_3p: tuple[int, ...] = (2, 6, 10)
     start_rocks_4p: tuple[int, ...] = (0, 6, 9, 3)
-    first_seat: int = 1
+    first_seat: int | str = 1
     round_cap: int = 100
     fragment_effect: str = "discard"
     fragment_chain: bool = True
     varans_per: str = "tile"
     bonus_actions: str = "compulsory"
+    actions: str = "compulsory"
+    laps: bool = False
+    start_fragments: tuple[int, ...] = (0,) * MAX_PLAYERS
+    rocks: tuple[str, ...] = STANDARD_ROCKS
+    forest: Forest = STANDARD_FOREST
+    # Keys for one table size or one seat that have no field of their own, with their values, in order of key.
+    exceptions: tuple[tuple[str, Any], ...] = ()
+
+    def at(self, players: int) -> "Rules":
+        """The rules at one table size, where its `_2p`, `_3p` or `_4p` keys take the place of the plain ones."""
+        return _resolved(self, players) if self.exceptions else self
 
     @property
     def goals(self) -> tuple[int, int, int]:
@@ -48,87 +64,187 @@ class Rules:
     def start_rocks(self, players: int) -> tuple[int, ...]:
         return (self.start_rocks_2p, self.start_rocks_3p, self.start_rocks_4p)[players - 2]
 
+    def start_tiles(self, seat: int) -> tuple[int, ...]:
+        """The victory tiles that a seat, from 1, starts with."""
+        return dict(self.exceptions).get(f"victory_tiles.{seat}", self.victory_tiles)
+
     def cards_of(self, level: str) -> list[int]:
         """The number of each card of a level, once for each copy."""
         return [card for card, row in enumerate(self.animals) if row.level == level for _ in range(row.copies)]
 
-    def number_of(self, table: str, name: str) -> int:
+    def number_of(self, kind: str, name: str) -> int:
         """The number by which the engine knows an animal or a tree."""
-        names = [row.name for row in getattr(self, table)]
+        names = [row.name for row in getattr(self, kind)]
         if name in names:
             return names.index(name)
         for number, known in enumerate(names):
             if fold_key(known) == fold_key(name):
                 return number
-        raise InputError(f"There is no {table[:-1]} called '{name[:60]}'. {suggestion(name, names)}")
+        raise InputError(f"There is no {kind[:-1]} called '{name[:60]}'. {suggestion(name, names)}")
 
     def check_players(self, players: int) -> None:
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise InputError(f"Living Forest is for 2 to 4 players, not {players}. Seat two to four.")
-        if self.first_seat > players:
-            raise InputError(f"first_seat is {self.first_seat}, but only {players} play. Give 1 to {players}.")
+        rules, start = self.at(players), self.start_rocks(players)
+        if rules.first_seat != RANDOM_SEAT and int(rules.first_seat) > players:
+            raise InputError(f"first_seat is {rules.first_seat}, but only {players} play. Give 1 to {players}.")
+        if (rocks := len(rules.rocks)) <= players:
+            raise InputError(
+                f"rocks has only {rocks}, so {players} spirits could not move. Give {players + 1} or more."
+            )
+        if max(start) >= rocks:
+            spread = setting_text(f"start_rocks_{players}p", [seat * rocks // players for seat in range(players)])
+            raise InputError(
+                f"A spirit starts on rock {max(start)}, but the circle has only rocks 0 to {rocks - 1}. "
+                f"Set the starting rocks too, such as {spread}."
+            )
+        if (held := sum(rules.start_fragments[:players])) > rules.fragment_stock:
+            raise InputError(
+                f"start_fragments gives {players} players {held} fragments, but fragment_stock is "
+                f"{rules.fragment_stock}. Give fewer, or raise the stock."
+            )
+
+    def takes_effect(self, key: str, players: int) -> bool:
+        """Whether a key can change a game of this size: not if it is for another size or seat, or is overruled."""
+        asked = parse_key(key)
+        if asked.players not in (None, players) or (asked.seat or 1) > players:
+            return False
+        if asked.players or asked.is_always_sized or fold_key(key) in KINDS:
+            return True
+        rule, overruling = self._spelt(asked.rule), dict(self.exceptions)
+        return not any(str(Key(rule, players, seat)) in overruling for seat in (None, asked.seat))
+
+    def value_of(self, key: str) -> Any:
+        """The value in force for any key but a whole sheet of components."""
+        asked = parse_key(key)
+        if asked.players and not asked.is_always_sized:
+            return self.at(asked.players).value_of(asked.plain)
+        name = self._spelt(str(Key(asked.rule, asked.players)))
+        if asked.seat:
+            return self.start_tiles(asked.seat) if name == "victory_tiles" else getattr(self, name)[asked.seat - 1]
+        if name.partition(".")[0] in KINDS:
+            kind, number, column = self._component_cell(name)
+            return getattr(getattr(self, kind)[number], column)
+        if name not in (options := self._options()):
+            raise _unknown(key)
+        return options[name]
 
     def changed(self, settings: Mapping[str, Any]) -> "Rules":
-        """These rules with options set, component values set, or whole tables replaced."""
+        """These rules with options set, component values set, or whole sheets replaced."""
         rules = self
-        for key, value in _flattened(settings):
+        for key, value in sorted(_flattened(settings), key=_breadth):
             try:
-                rules = rules._with(key, value)
+                rules = rules._with(parse_key(key), value)
             except InputError:
                 raise
             except ValueError as error:
-                raise InputError(f"{key}: {error}.") from None
-        for table in KINDS:
-            check_components(table, getattr(rules, table), "With these settings")
+                raise InputError(f"{key}: {error}{'' if str(error).endswith('?') else '.'}") from None
+        for kind in KINDS:
+            check_components(kind, getattr(rules, kind), "With these settings")
+        for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+            if len(set(start := rules.start_rocks(players))) < players:
+                shared = setting_text(f"start_rocks_{players}p", start)
+                raise InputError(f"These settings give {shared}: two spirits on one rock. Choose different rocks.")
+            rules.at(players)  # which checks that size's components
         return rules
 
-    def _with(self, key: str, value: Any) -> "Rules":
-        name = fold_key(key)
-        if name == "varan_stock":
-            return self._with(f"animals.{self.varan.name}.copies", value)
+    def _with(self, key: Key, value: Any) -> "Rules":
+        if key.seat is not None and not 1 <= key.seat <= (key.players or MAX_PLAYERS):
+            raise ValueError(f"there is no seat {key.seat}. Seats count from 1 to {key.players or MAX_PLAYERS}")
+        if (key.players and not key.is_always_sized) or (key.seat and key.rule == "victory_tiles"):
+            return self._with_exception(replace(key, rule=self._spelt(key.rule)), value)
+        if key.seat:
+            return self._with_seat_value(key, key.seat, value)
+        name = self._spelt(str(key))
         if name == "start_rocks":
-            return self._with(f"start_rocks_{min(max(len(as_list(value)), 2), 4)}p", value)
+            name = f"start_rocks_{min(max(len(as_list(value)), 2), 4)}p"
         if name in OPTIONS:
             return replace(self, **{name: OPTIONS[name].parse(value)})
+        if name.startswith("forest."):
+            return replace(self, forest=self.forest.changed(name, value))
         if name in KINDS:
-            rows: Any = _table_from(name, value)
+            rows: Any = _rows_from(name, value)
             return replace(self, **{name: rows})
         if name.partition(".")[0] in KINDS and name.count(".") >= 2:
-            return self._with_component_value(key, value)
-        known = [*OPTIONS, "varan_stock", "start_rocks", "animals.NAME.COLUMN", "trees.NAME.COLUMN"]
-        raise InputError(f"There is no rule called '{key[:60]}'. {suggestion(name, known)}")
+            return self._with_component_value(name, value)
+        raise _unknown(str(key))
 
-    def _with_component_value(self, key: str, value: Any) -> "Rules":
-        table, _, rest = key.partition(".")
-        name, _, column = rest.rpartition(".")
-        table, column = fold_key(table), fold_key(column)
-        if column not in COLUMNS[table]:
-            raise InputError(f"{key}: {table} have no column '{column}'. {suggestion(column, COLUMNS[table])}")
-        rows, number = list(getattr(self, table)), self.number_of(table, name)
-        if value == "" and column != "symbol":
-            raise ValueError("it needs a value")
-        rows[number] = replace(rows[number], **{column: parse_value(column, value)})
-        changes: dict[str, Any] = {table: tuple(rows)}
+    def _spelt(self, key: str) -> str:
+        """A key in its one spelling."""
+        name = fold_key(key)
+        if name == "varan_stock":
+            return f"animals.{self.varan.name}.copies"
+        if name.partition(".")[0] not in KINDS or name.count(".") < 2:
+            return name
+        kind, number, column = self._component_cell(key)
+        return f"{kind}.{getattr(self, kind)[number].name}.{column}"
+
+    def _with_exception(self, key: Key, value: Any) -> "Rules":
+        if key.rule in KINDS or key.rule.endswith(".name"):
+            raise ValueError("every table size has the same components. Change their values or copies instead")
+        if parse_key(key.rule).players:
+            raise ValueError("a key takes one table size. Keep one")
+        exceptions = dict(self.exceptions)
+        exceptions.pop(str(key), None)
+        if value != UNSET:
+            exceptions[str(key)] = (
+                self._with(replace(key, players=None), value).value_of(key.plain)
+                if key.players
+                else OPTIONS[key.rule].parse(value)
+            )
+        return replace(self, exceptions=tuple(sorted(exceptions.items())))
+
+    def _with_seat_value(self, key: Key, seat: int, value: Any) -> "Rules":
+        name = str(Key(key.rule, key.players))
+        if name not in OPTIONS:
+            raise ValueError(f"starting rocks differ with the table size. Name it, as in start_rocks_4p.{seat}")
+        values: Any = list(getattr(self, name))
+        values[seat - 1] = whole_number(value, 0, MAX_ROCKS - 1 if key.is_always_sized else MAX_START_FRAGMENTS)
+        changes: dict[str, Any] = {name: tuple(values)}
         return replace(self, **changes)
 
-    def to_json(self) -> dict[str, Any]:
-        """Everything, as `changed` reads it back."""
-        whole = {**{key: getattr(self, key) for key in OPTIONS}, **{key: self._rows(key) for key in KINDS}}
-        return {key: list(value) if isinstance(value, tuple) else value for key, value in whole.items()}
+    def _component_cell(self, key: str) -> tuple[str, int, str]:
+        """The kind of component, the row and the column that a key such as `animals.wolf.cost` names."""
+        kind, _, rest = key.partition(".")
+        name, _, column = rest.rpartition(".")
+        kind, column = fold_key(kind), fold_key(column)
+        if column not in COLUMNS[kind]:
+            raise InputError(f"{key[:80]}: {kind} have no column '{column[:60]}'. {suggestion(column, COLUMNS[kind])}")
+        return kind, self.number_of(kind, name), column
 
-    def _rows(self, table: str) -> list[dict[str, Any]]:
-        return [dict(vars(row)) for row in getattr(self, table)]
+    def _with_component_value(self, key: str, value: Any) -> "Rules":
+        kind, number, column = self._component_cell(key)
+        if value == "" and column != "symbol":
+            raise ValueError("it needs a value")
+        rows = list(getattr(self, kind))
+        rows[number] = replace(rows[number], **{column: parse_value(column, value)})
+        changes: dict[str, Any] = {kind: tuple(rows)}
+        return replace(self, **changes)
+
+    def _options(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in OPTIONS} | self.forest.settings() | dict(self.exceptions)
+
+    def _rows(self, kind: str) -> list[dict[str, Any]]:
+        return [dict(vars(row)) for row in getattr(self, kind)]
+
+    def to_json(self) -> dict[str, Any]:
+        """Everything, as `changed` reads it back into the standard game."""
+        usual = STANDARD_FOREST.settings()
+        options = {key: _as_json(value) for key, value in self._options().items() if usual.get(key) != value}
+        return options | {kind: self._rows(kind) for kind in KINDS}
 
     def changes(self, base: "Rules | None" = None) -> dict[str, Any]:
         """The settings that turn `base`, or the standard game, into these rules."""
-        new, old = self.to_json(), (base or standard_rules()).to_json()
-        changes = {key: new[key] for key in OPTIONS if new[key] != old[key]}
-        for table in KINDS:
-            if [row["name"] for row in new[table]] != [row["name"] for row in old[table]]:
-                changes[table] = new[table]
+        base = base or standard_rules()
+        new, old = self._options(), base._options()
+        changes = {key: _as_json(new.get(key, UNSET)) for key in new | old if new.get(key) != old.get(key)}
+        for kind in KINDS:
+            rows, were = self._rows(kind), base._rows(kind)
+            if [row["name"] for row in rows] != [row["name"] for row in were]:
+                changes[kind] = rows
                 continue
-            for row, was in zip(new[table], old[table], strict=True):
-                changes |= {f"{table}.{row['name']}.{key}": row[key] for key in row if row[key] != was[key]}
+            for row, was in zip(rows, were, strict=True):
+                changes |= {f"{kind}.{row['name']}.{key}": row[key] for key in row if row[key] != was[key]}
         return changes
 
     def summary(self) -> str:
@@ -138,6 +254,32 @@ class Rules:
             for key, value in self.changes().items()
         ]
         return ", ".join(told) or "the standard rules"
+
+
+@lru_cache(maxsize=256)
+def _resolved(rules: Rules, players: int) -> Rules:
+    keys = {parse_key(key): value for key, value in rules.exceptions}
+    own = {key.plain: value for key, value in keys.items() if key.players == players}
+    # The size's own key for all seats also wins over a plain key for one seat.
+    kept = tuple((str(key), value) for key, value in keys.items() if not key.players and key.rule not in own)
+    plain = replace(rules, exceptions=kept)
+    return plain.changed(own) if own else plain
+
+
+def _breadth(setting: tuple[str, Any]) -> tuple[bool, bool]:
+    """A narrow key is read after the broad one that it refines, whichever was typed first."""
+    key = parse_key(setting[0])
+    return key.seat is not None, key.players is not None and not key.is_always_sized
+
+
+def _unknown(key: str) -> InputError:
+    patterns = ("forest.LINE.ELEMENT", "forest.CELL", "animals.NAME.COLUMN", "trees.NAME.COLUMN")
+    known = [*OPTIONS, "varan_stock", "start_rocks", *patterns]
+    return InputError(f"There is no rule called '{key[:60]}'. {suggestion(fold_key(key), known)}")
+
+
+def _as_json(value: Any) -> Any:
+    return list(value) if isinstance(value, tuple) else value
 
 
 def setting_text(key: str, value: object) -> str:
@@ -155,11 +297,11 @@ def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[
             yield f"{prefix}{key}", value
 
 
-def _table_from(table: str, rows: Any) -> tuple[Any, ...]:
-    columns = COLUMNS[table]
+def _rows_from(kind: str, rows: Any) -> tuple[Any, ...]:
+    columns = COLUMNS[kind]
     if not isinstance(rows, list) or not all(isinstance(row, dict) and set(row) == set(columns) for row in rows):
-        raise ValueError(f"give a file with --{table}, or one value as {table}.NAME.COLUMN")
-    return tuple(KINDS[table](**{key: parse_value(key, row[key]) for key in columns}) for row in rows)
+        raise ValueError(f"give a file with --{kind}, or one value as {kind}.NAME.COLUMN")
+    return tuple(KINDS[kind](**{key: parse_value(key, row[key]) for key in columns}) for row in rows)
 
 
 @cache

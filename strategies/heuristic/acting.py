@@ -7,7 +7,20 @@ from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.vectors import LOWEST, four_dots, highest
-from lfsim.simcore.terms import ATTRACT, DONE, ENOUGH, EXTINGUISH, FRAGMENT, LOWEST_FIRE, MOVE, PLANT, SUN, WATER, WIND
+from lfsim.simcore.terms import (
+    ATTRACT,
+    DONE,
+    ENOUGH,
+    EXTINGUISH,
+    FRAGMENT,
+    LOWEST_FIRE,
+    MOVE,
+    NO_BONUS,
+    PLANT,
+    SUN,
+    WATER,
+    WIND,
+)
 from lfsim.strategies.heuristic.parameters import POINT, WIN, Parameters
 from lfsim.strategies.heuristic.planning import note_kinds_owned
 from lfsim.strategies.heuristic.points_in_reach import tiles_within
@@ -170,7 +183,7 @@ def _best_move(mind: Parameters, game: Game) -> int:
     rock, steps, stolen, best = seat.rock, 0, 0, LOWEST
     least = 0 if game.rules.bonus_optional else _WORTHLESS
     while steps < longest_move(game, seat.total[WIND]):
-        rock = next_rock(rock)
+        rock = next_rock(game, rock)
         if game.spirit_on[rock] != NOBODY:
             stolen += best_steal(mind, game, game.spirit_on[rock]) >> CHOICE_BITS
             continue
@@ -198,7 +211,7 @@ def choose_action(mind: Parameters, game: Game, legal: int, actions_left: int) -
         rank = (plan.first[action] if legal >> action & 1 else _WORTHLESS) << CHOICE_BITS | action
         best, second = max(best, rank), max(second, min(best, rank))
     choice, value, has_two = best & CHOICE, best >> CHOICE_BITS, actions_left > 1
-    for bonus in range(FRAGMENT + 1):
+    for bonus in range(NO_BONUS + 1):
         plan.companion[bonus] = max(value, 0) * has_two
     plan.companion[choice] = max(second >> CHOICE_BITS, plan.again[choice], 0) * has_two
     if has_two:
@@ -221,4 +234,4 @@ def choose_steps(mind: Parameters, game: Game) -> int:
     seat = game.seats[game.seat]
     if mind._plan.move_for != _moment(game, seat.actions):
         choose_action(mind, game, 1 << MOVE, 1)
-    return mind._plan.steps
+    return mind._plan.steps if game.options >> mind._plan.steps & 1 else 1

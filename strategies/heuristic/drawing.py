@@ -96,7 +96,7 @@ def _table_wind(mind: Parameters, game: Game) -> None:
     for bonus in range(MOVE):
         plan.usual_bonus[bonus] = plan.worth[bonus][min(int(usual[bonus]), TOP_TOTAL)]
     while steps < longest_move(game, seat.forest[WIND] + seat.owned_total[WIND]):
-        rock = next_rock(rock)
+        rock = next_rock(game, rock)
         if game.spirit_on[rock] != NOBODY:
             victim = game.spirit_on[rock]
             if mind._route == ANY_ROUTE:

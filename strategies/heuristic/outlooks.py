@@ -12,7 +12,6 @@ from lfsim.simcore.terms import (
     FLOWERS,
     LONELINESS,
     PLANT,
-    ROCKS,
     SUN,
     TREES,
     VARANS,
@@ -116,7 +115,7 @@ def _read_line(mind: Parameters, game: Game, who: int) -> None:
                 danger += int(POINT * mind.foil) * (game.seats[game.seat].tiles[route] > 0) >> 1
     rock = seat.rock
     for _ in range(longest_move(game, seat.total[WIND]) * (seat.actions > 0)):
-        rock = next_rock(rock)
+        rock = next_rock(game, rock)
         plan.danger[rock] += danger
 
 
@@ -124,7 +123,7 @@ def _read_line(mind: Parameters, game: Game, who: int) -> None:
 def watch_rivals(mind: Parameters, game: Game) -> None:
     """Once the lines are face up: who must be stopped, and so what a fire tile is worth."""
     plan, fire_threat = mind._plan, 0
-    for rock in range(ROCKS):
+    for rock in range(game.rules.rocks):
         plan.danger[rock] = 0
     for step in range(1, game.players):
         who = seat_after(game, step)

@@ -7,9 +7,9 @@ whole numbers of which POINT make a point.
 from typing import Annotated
 
 from lfsim.simcore.engine.state import SLOTS, Totals
-from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS
 from lfsim.simcore.native.structs import I8, I16, I32, Record, record
-from lfsim.simcore.terms import READS_SEATS, ROCKS
+from lfsim.simcore.terms import NO_BONUS, READS_SEATS
 from lfsim.strategies.base import Decider, Notes, Parameter, parameters_of
 
 POINT = 256
@@ -22,7 +22,7 @@ WIN_STEPS = 24
 Ranked = Annotated[list[I32], SLOTS]
 ByRoute = Annotated[list[float], 3]
 ByTotal = Annotated[list[I16], TOP_TOTAL + 1]
-ByAction = Annotated[list[int], 5]
+ByAction = Annotated[list[int], NO_BONUS + 1]
 
 
 @record
@@ -71,7 +71,7 @@ class Plan(Record):
     blocking: float
     point: Annotated[list[int], 3]
     tile: Annotated[list[int], 3]  # a victory tile may be stolen back, so it is not worth a point
-    danger: Annotated[list[I32], ROCKS]  # the cost of standing where a rival can jump it this round
+    danger: Annotated[list[I32], MAX_ROCKS]  # the cost of standing where a rival can jump it this round
     fire_tile: int
     varan: int
     fragment: int

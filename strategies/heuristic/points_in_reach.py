@@ -55,8 +55,8 @@ def _points(mind: Parameters, game: Game, seat: Seat, route: int, total: int) ->
 def _table_moves(game: Game, seat: Seat, route: int, wind: int, reach: Reach) -> None:
     rock, steps, stolen = seat.rock, 0, 0
     reach.passing[0], reach.landing[0] = 0, _OUT_OF_REACH
-    while steps < longest_move(game, wind):
-        rock = next_rock(rock)
+    while steps < longest_move(game, min(wind, TOP_TOTAL)):
+        rock = next_rock(game, rock)
         if game.spirit_on[rock] != NOBODY:
             stolen += game.seats[game.spirit_on[rock]].tiles[route] > 0
             continue

@@ -26,7 +26,6 @@ from lfsim.simcore.terms import (
     PLACING,
     PLANT,
     PLANTING,
-    ROCKS,
     ROUND_OVER,
     STEALING,
     TREES,
@@ -74,7 +73,7 @@ def _in_reach(game: Game, wind: int, route: int) -> tuple[int, int]:
     """The tiles of a route that a move could steal and, as bits, the bonuses it could land on."""
     rock, steps, tiles, bonuses = game.seats[game.seat].rock, longest_move(game, wind), 0, 0
     while steps:
-        rock = next_rock(rock)
+        rock = next_rock(game, rock)
         if game.spirit_on[rock] == NOBODY:
             steps -= 1
             bonuses |= 1 << game.rules.rock_bonus[rock]
@@ -136,7 +135,7 @@ def _cells_to_try(game: Game, route: int) -> int:
     useful = _FIRE_CORNER if route == FIRE else 0
     if seat.actions:
         useful |= _TOWARD_FIRE_CORNER if route == FIRE else FLOWER_ROW if route == FLOWERS else 0
-    return useful | forest.completing_cells(seat.cells)
+    return useful | forest.completing_cells(game, seat.cells)
 
 
 @kernel
@@ -147,7 +146,7 @@ def _moves_to_try(game: Game, route: int) -> int:
         return game.options
     rock, steps = seat.rock, 0
     while game.options >> steps + 1:
-        rock = next_rock(rock)
+        rock = next_rock(game, rock)
         if game.spirit_on[rock] != NOBODY:
             seen = 0
             continue
@@ -208,7 +207,7 @@ def _firmness(game: Game, me: int, route: int) -> int:
     for who in range(game.players):
         if who != me:
             rival = game.seats[who]
-            ahead = seat.rock - rival.rock + ROCKS * (seat.rock < rival.rock)
+            ahead = seat.rock - rival.rock + game.rules.rocks * (seat.rock < rival.rock)
             jumpers += rival.actions > 0 and ahead <= rival.total[WIND] + 1
             for other in range(3):
                 nearest = max(nearest, score(rival, other) - game.rules.goal[other])

@@ -52,6 +52,14 @@ CHANGES = {
         "fragment_chain": False,
         "varans_per": "value",
         "bonus_actions": "optional",
+        "actions": "optional",
+        "start_fragments": "0/1/2",
+        "rocks": "plant/none/attract/" * 3 + "plant/none/attract",
+        "laps": True,
+        "forest.b.water": 5,
+        "forest.b2": "move+2",
+        "victory_tiles.2": 3,
+        "goal_fire_3p": 7,
     },
 }
 
@@ -64,7 +72,8 @@ def test_every_option_changes_play(key):
         base="Random",
     )
     names = [spender, "random", "random", "random"][: int(key[-2]) if key.startswith("start_rocks") else 3]
-    assert traces(setup_of(names, {key: CHANGES[key]}), range(100)) != traces(setup_of(names), range(100))
+    base = {"animals.lynx.wind": 20} if key == "laps" else {}
+    assert traces(setup_of(names, base | {key: CHANGES[key]}), range(100)) != traces(setup_of(names, base), range(100))
 
 
 def test_a_game_that_nobody_can_win_ends_unfinished():
