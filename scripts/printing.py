@@ -8,53 +8,67 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from lfsim.simcore.errors import visible
+
 if TYPE_CHECKING:
     from lfsim.analysis.reports.contents import Contents
 
+_MOST_COLUMNS, _MOST_ROWS = 100, 60
 
-def say(text: str = "") -> None:
-    click.echo(text, file=click.get_current_context().meta.get("stdout"))
+
+def say(text: str = "", bold: bool = False) -> None:
+    shown = click.style(visible(text), bold=True) if bold else visible(text)
+    click.echo(shown, file=click.get_current_context().meta.get("stdout"))
 
 
 def tell(text: str) -> None:
     """Progress and warnings go to standard error."""
-    click.echo(text, err=True)
+    click.echo(visible(text), err=True)
 
 
 def say_json(document: Any, indent: int | None = 1) -> None:
     say(json.dumps(document, indent=indent, allow_nan=False))
 
 
+def _width() -> int:
+    return min(shutil.get_terminal_size((_MOST_COLUMNS, 0)).columns, _MOST_COLUMNS)
+
+
 def say_wrapped(text: str, first: str = "") -> None:
-    width, rest = min(shutil.get_terminal_size().columns, 110), " " * len(first)
-    say(
-        textwrap.fill(
-            text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False, break_long_words=False
-        )
-    )
+    indents: dict[str, Any] = {"initial_indent": first, "subsequent_indent": " " * len(first)}
+    say(textwrap.fill(text, _width(), break_on_hyphens=False, break_long_words=False, **indents))
 
 
 def say_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    columns = list(zip(headings, *rows, strict=True))
-    widths = [max(map(len, column)) for column in columns]
-    are_numbers = [all(cell.lstrip("+-")[:1].isdigit() for cell in column[1:]) for column in columns]
-    say(f"\n{click.style(title, bold=True)}")
-    for row in (headings, *rows):
-        cells = zip(row, widths, are_numbers, strict=True)
-        say(
-            "  " + "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells).rstrip()
-        )
+    """Cells fold where the terminal is too narrow for them."""
+    from rich.console import Console
+    from rich.table import Table
+
+    grid = Table(box=None, pad_edge=False)
+    for heading, *cells in zip(headings, *rows, strict=True):
+        are_numbers = all(cell.lstrip("+-")[:1].isdigit() for cell in cells if cell)
+        grid.add_column(visible(heading), justify="right" if are_numbers else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*map(visible, row))
+    say(f"\n{title}", bold=True)
+    for line in Console(width=_width() - 2, markup=False, emoji=False).render_lines(grid):
+        say(f"  {''.join(part.text for part in line)}".rstrip())
 
 
 def say_report(contents: "Contents", everything: bool = False) -> None:
     """The findings, then the main tables; or, with `everything`, all of them."""
-    from lfsim.analysis.reports.phrases import readable
-
-    say(f"{click.style('Findings', bold=True)} (brackets are 95% intervals)")
-    for finding in contents.findings or ["None: these games show no difference that chance could not explain."]:
+    say("Findings (brackets are 95% intervals)", bold=True)
+    for finding in contents.findings or [contents.NO_FINDING]:
         say_wrapped(finding, "  - ")
     say_wrapped(contents.scope, "  ")
+    is_whole = True
     for exhibit in contents.exhibits:
-        if everything or exhibit.is_printed:
-            say_table(exhibit.heading, *readable(exhibit.table))
-    say()
+        if not (everything or exhibit.is_printed):
+            is_whole = False
+        elif len(exhibit.shown):
+            headings, rows = exhibit.as_text(None if everything else _MOST_ROWS)
+            say_table(exhibit.heading, headings, rows)
+            if left_out := len(exhibit.shown) - len(rows):
+                is_whole = False
+                say(f"  ... and {left_out:,} more rows")
+    say("" if is_whole else "\n--all prints the rest.")

@@ -9,9 +9,7 @@ from typing import Any
 import click
 
 from lfsim.analysis.reports.build import compose
-from lfsim.analysis.reports.contents import Contents
-from lfsim.analysis.reports.phrases import readable
-from lfsim.analysis.reports.saving import dependence, save_page, save_tables
+from lfsim.analysis.reports.saving import save_page, save_tables
 from lfsim.analysis.results import pick_seed
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.analysis.runs.manifest import Manifest
@@ -19,12 +17,10 @@ from lfsim.analysis.runs.session import Execution, Session
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.scripts import resuming
 from lfsim.scripts.options import each_named
-from lfsim.scripts.printing import say, say_json, say_table, say_wrapped, tell
+from lfsim.scripts.printing import say, say_json, say_report, tell
 from lfsim.simcore.rulebook.rule_files import rules_from
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
 from lfsim.strategies.registry import NAMED
-
-_MOST_ROWS_PRINTED = 80
 
 
 def lineup_from(names: Sequence[str], default: Sequence[str] = NAMED) -> list[Player]:
@@ -52,29 +48,12 @@ class _ProgressBar:
             self._bar.close()
 
 
-def _print(contents: Contents, runs: Sequence[Run]) -> None:
-    summary = contents.summary
-    if "mean_rounds" in summary:
-        say("{games:,} games of {players} players, {mean_rounds:.1f} rounds on average.".format(**summary))
-    for exhibit in contents.exhibits:
-        if exhibit.is_printed:
-            headings, rows = readable(exhibit.table)
-            say_table(exhibit.heading, headings, rows[:_MOST_ROWS_PRINTED])
-            if len(rows) > _MOST_ROWS_PRINTED:
-                say(f"  ... and {len(rows) - _MOST_ROWS_PRINTED} more rows in {exhibit.name}.csv")
-    say(f"\n{click.style('Findings', bold=True)} (brackets are 95% intervals)")
-    for finding in contents.findings or ["None: these games show no difference that chance could not explain."]:
-        say_wrapped(finding, "  - ")
-    say_wrapped(dependence(runs), "  ")
-    say()
-
-
 def report_on(runs: Sequence[Run], folder: Path, no_report: bool, as_json: bool, **more: Any) -> None:
     contents = compose(runs)
     for warning in contents.warnings:
         tell(f"Warning: {warning}")
     if not as_json:
-        _print(contents, runs)
+        say_report(contents)
     save_tables(contents, folder)
     page = None if no_report else save_page(contents, runs, folder)
     if as_json:

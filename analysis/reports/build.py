@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
-from lfsim.analysis.reports import balance, cards, pacing, palette, standings, sweeps, verdicts
+from lfsim.analysis.reports import cards, pacing, palette, standings, sweeps, verdicts, winners
+from lfsim.analysis.reports.checks import Evidence, add_doubts, doubts_about
 from lfsim.analysis.reports.contents import Contents, Exhibit
+from lfsim.analysis.reports.phrases import listed
 from lfsim.analysis.reports.pooling import groups_of
-from lfsim.analysis.reports.saving import dependence
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.simcore.errors import InputError
@@ -19,18 +21,18 @@ _OWN_REPORTS: dict[str, Callable[[Run], Contents]] = {
 }
 
 
-def _of_tables(runs: Sequence[Run]) -> Contents:
+def _of_line_ups(runs: Sequence[Run]) -> Contents:
     groups, repeats = groups_of(runs)
     if not groups:
         return Contents()
     colours = palette.of_strategies(label for group in groups for label in group.strategies)
     tournaments = [group for group in groups if len(group.samples) > 1]
-    z = z_for(tests=sum(map(balance.claims_in, groups)) + sum(map(standings.claims_in, tournaments)))
-    contents = balance.balance(groups, colours, z)
+    z = z_for(tests=sum(map(winners.claims_in, groups)) + sum(map(standings.claims_in, tournaments)))
+    contents = winners.winners(groups, colours, z)
     if tournaments:
-        # The crossed tables of a tournament would bury its own on a terminal.
+        # These would bury a tournament's own tables on a terminal.
         for exhibit in contents.exhibits:
-            exhibit.is_printed = exhibit.name.startswith("by_")
+            exhibit.is_printed = exhibit.name == "by_strategy"
         contents.extend(standings.standings(tournaments, groups, colours, z))
     contents.extend(pacing.contents(groups, colours))
     contents.extend(Contents(warnings=repeats, summary={"games": sum(group.games for group in groups)}))
@@ -51,18 +53,28 @@ def _kept_apart(contents: Contents, run: Run, number: int) -> Contents:
     )
 
 
+def _scope(runs: Sequence[Run], summary: dict[str, Any]) -> str:
+    strategies = dict.fromkeys(player.label for run in runs for player in run.manifest.strategies)
+    rules = dict.fromkeys(run.manifest.rules.summary() for run in runs)
+    played = "{games:,} games of {players} players, {mean_rounds:.1f} rounds on average. " * ("mean_rounds" in summary)
+    return (
+        f"{played.format(**summary)}This holds for {listed(list(strategies))}, under {' or '.join(rules)}. "
+        "They are bots: people may play otherwise."
+    )
+
+
 def compose(runs: Sequence[Run]) -> Contents:
-    contents = Contents(warnings=[warning for run in runs for warning in run.warnings()])
-    contents.summary = {"games": sum(run.store.games_done for run in runs)}
-    contents.extend(_of_tables([run for run in runs if run.manifest.command not in _OWN_REPORTS]))
+    contents = Contents(summary={"games": sum(run.store.games_done for run in runs)})
+    contents.extend(_of_line_ups([run for run in runs if run.manifest.command not in _OWN_REPORTS]))
     for number, run in enumerate(runs, start=1):
         if report := _OWN_REPORTS.get(run.manifest.command):
             contents.extend(report(run) if len(runs) == 1 else _kept_apart(report(run), run, number))
+    contents.scope = _scope(runs, contents.summary)
+    add_doubts(contents, doubts_about(Evidence.of(runs)))
     if not contents.exhibits:
         raise InputError(f"There is nothing to report yet. {' '.join(contents.warnings)}")
-    contents.scope = dependence(runs)
     seeds = list(dict.fromkeys(run.manifest.seed for run in runs))
     contents.summary |= {"seed": seeds[0]} if len(seeds) == 1 else {"seeds": seeds}
     contents.summary |= {"complete": all(run.is_complete for run in runs)}
-    contents.summary |= {"findings": contents.findings, "warnings": contents.warnings}
+    contents.summary |= {"findings": contents.findings, "warnings": contents.warnings, "scope": contents.scope}
     return contents

@@ -163,8 +163,8 @@ class HeatMap:
         from matplotlib.colors import LinearSegmentedColormap
         from matplotlib.patches import Patch
 
-        rows = list(data[self.row].unique())
-        is_square = set(rows) >= set(data[self.column]) and self.column == "opponent"
+        is_square = self.column == "opponent"
+        rows = list(dict.fromkeys([*data[self.row], *(data[self.column] if is_square else ())]))
         columns = rows if is_square else list(data[self.column].unique())
         value, low, high = _bounds(data, self.value)
         grid = np.full((len(rows), len(columns)), np.nan)

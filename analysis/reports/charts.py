@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from lfsim.analysis.reports.fonts import drawable, families_for
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
@@ -21,7 +23,7 @@ _STYLE: dict[Any, Any] = {"font.size": 10, "text.parse_math": False, "text.usete
 
 def wrapped(text: object, width: int, lines: int = 3) -> str:
     """Too long a text loses its middle, since names often differ only at the end."""
-    text = str(text)
+    text = drawable(str(text))
     parts = textwrap.wrap(text, width)
     if len(parts) > lines:
         parts = [*parts[: lines - 1], "…" + text[1 - width :]]
@@ -36,6 +38,10 @@ class Chart:
     drawing: Callable[["Axes", pd.DataFrame], Legend]
     height: float = 3.0  # inches, without the title and legend
 
+    def _style(self) -> dict[Any, Any]:
+        families = families_for(self.title + self.data.to_csv())
+        return _STYLE | ({"font.family": families} if len(families) > 1 else {})
+
     def _draw(self, ax: "Axes") -> tuple[list[Any], list[str]]:
         ax.spines[["top", "right"]].set_visible(False)
         ax.set_axisbelow(True)
@@ -46,7 +52,7 @@ class Chart:
         from matplotlib import rc_context
         from matplotlib.text import Text
 
-        with rc_context(_STYLE):
+        with rc_context(self._style()):
             marks, labels = self._draw(ax)
             ax.set_title(wrapped(self.title, 60, 5), fontweight="bold")
             if marks:
@@ -58,7 +64,7 @@ class Chart:
         from matplotlib import rc_context
         from matplotlib.figure import Figure
 
-        with rc_context(_STYLE):
+        with rc_context(self._style()):
             figure, title = Figure(layout="constrained"), wrapped(self.title, 52, 5)
             marks, labels = self._draw(figure.add_subplot())
             figure.suptitle(title, x=0.015, ha="left", fontweight="bold", fontsize=11)

@@ -1,13 +1,14 @@
 """What a report is made of, before it is printed, drawn or saved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
 from lfsim.analysis.reports.charts import Chart
+from lfsim.analysis.reports.phrases import Form, readable
 from lfsim.analysis.stats.samples import Group
 
 # Below this, intervals rest too much on their approximation to support a finding.
@@ -24,24 +25,37 @@ class Exhibit:
     make_table: Callable[[], pd.DataFrame]
     make_charts: Callable[[pd.DataFrame], list[Chart]] = lambda table: []
     note: str = ""
-    is_printed: bool = False
+    is_printed: bool = False  # on a terminal, without --all
+    make_shown: Callable[[pd.DataFrame], pd.DataFrame] = lambda table: table  # what readers and charts get of it
+    forms: Mapping[str, Form] = field(default_factory=dict)  # see `readable`
+    is_open: bool = False  # on the page, its numbers need no click
 
     @cached_property
     def table(self) -> pd.DataFrame:
         return self.make_table()
 
     @cached_property
+    def shown(self) -> pd.DataFrame:
+        return self.make_shown(self.table)
+
+    @cached_property
     def charts(self) -> list[Chart]:
-        return self.make_charts(self.table) if len(self.table) else []
+        return self.make_charts(self.shown) if len(self.shown) else []
+
+    def as_text(self, most_rows: int | None = None) -> tuple[list[str], list[list[str]]]:
+        return readable(self.shown.iloc[:most_rows], self.forms)
 
 
 @dataclass
 class Contents:
+    NO_FINDING: ClassVar[str] = "None: these games show no difference that chance could not explain."
+
     findings: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
     summary: dict[str, Any] = field(default_factory=dict)  # for --json
     scope: str = ""  # the players and rules that the findings are about
+    title: str = "Living Forest balance report"
 
     def extend(self, other: "Contents") -> None:
         self.findings += other.findings
@@ -59,6 +73,11 @@ def stacked(groups: Sequence[Group], table: Callable[[Group], pd.DataFrame]) -> 
     return pd.concat(frames, ignore_index=True)
 
 
+def with_rivals(table: pd.DataFrame) -> pd.DataFrame:
+    """Without the groups of one strategy, which can only win its share against itself."""
+    return table[table.groupby("group")["strategy"].transform("nunique") > 1]
+
+
 def rows_of(table: pd.DataFrame) -> list[dict[str, Any]]:
     return table.drop(columns=["group", "players"], errors="ignore").to_dict("records")
 
@@ -72,5 +91,5 @@ def suffix_of(group: Group, groups: Sequence[Group]) -> str:
     return f"_{[one.label for one in groups].index(group.label) + 1}"
 
 
-def within(group: Group, groups: Sequence[Group], sentence: str) -> str:
-    return sentence if len(groups) == 1 else f"{group.label}: {sentence}"
+def within(group: Group, groups: Sequence[Group], told: str) -> str:
+    return told if len(groups) == 1 else f"{group.label}: {told}"

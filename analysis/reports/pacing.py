@@ -46,7 +46,10 @@ def _score_charts(groups: Sequence[Group], colours: palette.Colours, table: pd.D
         for route in ROUTE_NAMES:
             data = rows[rows["score"] == route]
             leader = data[data["round"] == max(min(typical, data["round"].max()), 1)].nlargest(1, "mean").iloc[0]
-            title = f"{leader['strategy']} leads on {route} in round {leader['round']}, with {leader['mean']:.1f}"
+            who = f"{leader['strategy']} leads on {route}, with" if len(group.strategies) > 1 else "a player has"
+            title = f"By round {leader['round']} {who} {leader['mean']:.1f} points" + f" for {route}" * (
+                len(group.strategies) == 1
+            )
             curves = Curves("mean", "round", "strategy", colours, "Round", f"Mean {route} score", unit="")
             charts.append(
                 curves.chart(f"{route}_by_round{suffix_of(group, groups)}", within(group, groups, title), data)
@@ -59,7 +62,7 @@ def _margin_charts(table: pd.DataFrame) -> list[Chart]:
     axis = "Points that the nearest rival lacked (0: tie-break)"
     curves = Curves("share", "points_short", "group", palette.greys(table["group"]), axis, "Share of finished games")
     return [
-        curves.chart("margins", f"In {_span(close, '.0%')} of finishes a rival is within one point of a goal", table)
+        curves.chart("margins", f"In {_span(close, '.0%')} of games the runner-up is within a point of winning", table)
     ]
 
 
@@ -79,12 +82,10 @@ def _risk_charts(groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
         data = table[table["group"] == group.label]
         varans = data[data["measure"] == "varans"]
         varans = varans[varans["games"] >= min(FEWEST_GAMES_FOR_FINDINGS, varans["games"].max())]
-        title = " and ".join(
-            dict.fromkeys(
-                f"{row['win_rate']:.0%} with {row['count']} varans" for _, row in varans.iloc[[0, -1]].iterrows()
-            )
-        )
-        title = within(group, groups, f"Seats won {title} (association, not cause)")
+        fewest, most = varans.iloc[0], varans.iloc[-1]
+        title = f"Players who take {fewest['count']} varans win {fewest['win_rate']:.0%} of their games"
+        title += f"; those who take {most['count']} win {most['win_rate']:.0%}" * (len(varans) > 1)
+        title = within(group, groups, title.replace("take 0 ", "take no "))
         charts.append(bars.chart(f"risk{suffix_of(group, groups)}", title, data))
     return charts
 

@@ -1,6 +1,6 @@
 """Numbers in words, the same on a terminal and on a page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -31,13 +31,17 @@ def listed(items: Sequence[object]) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
 
 
-_RATES = ("win_rate", "share", "weight", "against_mix", "offered", "taken", "unevenness")
-_GAPS = ("difference", "worth", "surplus")
-_Form = Callable[[Estimate], str]
-_FORMATS: dict[str, _Form] = {
-    **dict.fromkeys(_RATES, percent),
-    **dict.fromkeys(_GAPS, partial(points, unit="")),
-    "rating": partial(number, form="+.0f"),
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}"
+
+
+Form = Callable[[Estimate], str]
+bare_points: Form = partial(points, unit="")
+signed: Form = partial(number, form="+.2f")
+_FORMS: dict[str, Form] = {
+    **dict.fromkeys(("win_rate", "share", "weight", "against_mix", "offered", "taken", "unevenness"), percent),
+    **dict.fromkeys(("difference", "worth", "surplus"), bare_points),
+    **dict.fromkeys(("rating", "behind_best"), partial(number, form="+.0f")),
     "mean": number,
 }
 
@@ -50,21 +54,20 @@ def _plain(value: Any, column: str) -> str:
     return f"{value:,.1f}" if column.endswith("wins") else f"{value:,}"
 
 
-def readable(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
-    """A table's headings and rows as text, each estimate with its interval in one cell."""
-    columns, names = {}, list(table.columns)
-    for name in names:
-        is_needless = name in ("group", "players") and (table["group"].nunique() < 2 or name == "players")
-        if is_needless or name.rpartition("_")[2] in ("low", "high"):
-            continue
-        heading = name.replace("_", " ") if name != "group" else ""
-        if name in _FORMATS:
-            form = _FORMATS[name]
-            if name == "difference" and "mean" in names:
-                form = partial(number, form="+.2f")
-            elif name in _GAPS:
-                heading += ", points"
-            columns[heading] = [form(Estimate.of(row, name)) for row in table.to_dict("records")]
-        else:
-            columns[heading] = [_plain(value, name) for value in table[name].tolist()]
+def readable(table: pd.DataFrame, forms: Mapping[str, Form] | None = None) -> tuple[list[str], list[list[str]]]:
+    """A table's headings and rows as text, each estimate with its interval in one cell.
+
+    `forms` says how to write columns of estimates other than the usual ones. What is missing is left blank.
+    """
+    forms, columns, rows = _FORMS | dict(forms or {}), {}, table.to_dict("records")
+    hidden = {"low", "high", *(f"{name}_{end}" for name in forms for end in ("low", "high"))}
+    if "group" in table:
+        hidden |= {"players", "group"} if table["group"].nunique() < 2 else {"players"}
+    for name in (name for name in table.columns if name not in hidden):
+        form = forms.get(name)
+        heading = "" if name == "group" else name.replace("_", " ")
+        columns[heading + ", points" * (form is bare_points)] = [
+            "" if pd.isna(row[name]) else form(Estimate.of(row, name)) if form else _plain(row[name], name)
+            for row in rows
+        ]
     return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]

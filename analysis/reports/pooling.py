@@ -7,7 +7,7 @@ from typing import Any
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.runs.tally import Tally
-from lfsim.analysis.stats.samples import Group, Sample
+from lfsim.analysis.stats.samples import Group, Sample, samples_of
 
 
 def _places(setup: Setup, model: Setup) -> list[int]:
@@ -57,7 +57,7 @@ def groups_of(runs: Sequence[Run]) -> tuple[list[Group], list[str]]:
     repeated: dict[str, None] = {}
     for run in runs:
         manifest = run.manifest
-        samples = [Sample(setup, done.tally) for setup, done in zip(manifest.setups, run.store.progress, strict=True)]
+        samples = samples_of(run)
         for players in sorted({sample.setup.players for sample in samples}):
             sized = [sample for sample in samples if sample.setup.players == players]
             # An engine of another build may play other games, so its runs stand apart.

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,6 @@ import pandas as pd
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.pages import render
-from lfsim.analysis.reports.phrases import listed, readable
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import as_csv_text, write_atomically
@@ -49,8 +47,7 @@ def _save_chart(chart: Chart, folder: Path) -> str:
     """Returns the chart as an address that holds its own picture."""
     from matplotlib import rc_context, style
 
-    # A name in a script that the font lacks is drawn as boxes; the tables have it whole.
-    with warnings.catch_warnings(action="ignore"), style.context("default"), rc_context({"svg.hashsalt": "lfsim"}):
+    with style.context("default"), rc_context({"svg.hashsalt": "lfsim"}):
         figure, png, svg = chart.figure(), io.BytesIO(), io.BytesIO()
         figure.savefig(png, format="png", dpi=150, metadata={"Software": None})
         figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
@@ -74,32 +71,25 @@ def save_tables(contents: Contents, folder: Path) -> None:
         save_table(exhibit.table, folder / TABLES / f"{exhibit.name}.csv")
 
 
-def dependence(runs: Sequence[Run]) -> str:
-    strategies = dict.fromkeys(player.label for run in runs for player in run.manifest.strategies)
-    rules = dict.fromkeys(run.manifest.rules.summary() for run in runs)
-    caution = "They are bots: people may play otherwise."
-    return f"This holds for {listed(list(strategies))}, under {' or '.join(rules)}. {caution}"
-
-
 def save_page(contents: Contents, runs: Sequence[Run], folder: Path) -> Path:
     """The charts, beside the tables that `save_tables` wrote, and the page."""
     sections: dict[str, list[dict[str, Any]]] = {}
-    for exhibit in contents.exhibits:
+    for exhibit in (exhibit for exhibit in contents.exhibits if len(exhibit.shown)):
         for chart in exhibit.charts:
             if chart.name != exhibit.name:
                 save_table(chart.data, folder / TABLES / f"{chart.name}.csv")
-        headings, rows = readable(exhibit.table)
+        headings, rows = exhibit.as_text(_MOST_ROWS_SHOWN)
         sections.setdefault(exhibit.section, []).append(
             {
                 "exhibit": exhibit,
                 "pictures": [(chart.title, _save_chart(chart, folder / TABLES)) for chart in exhibit.charts],
                 "headings": headings,
-                "rows": rows[:_MOST_ROWS_SHOWN],
-                "left_out": len(rows[_MOST_ROWS_SHOWN:]),
+                "rows": rows,
+                "left_out": len(exhibit.shown) - len(rows),
             }
         )
     _write(
         folder / PAGE,
-        render("report.html", contents=contents, runs=runs, sections=sections, dependence=dependence(runs)),
+        render("report.html", contents=contents, runs=runs, sections=sections),
     )
     return folder / PAGE

@@ -10,7 +10,7 @@ from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Bars, HeatMap
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, stacked, suffix_of, within
-from lfsim.analysis.reports.phrases import listed, percent, points
+from lfsim.analysis.reports.phrases import listed, number, percent, points
 from lfsim.analysis.stats import matchups
 from lfsim.analysis.stats.equilibrium import equilibrium
 from lfsim.analysis.stats.estimate import Estimate
@@ -31,7 +31,7 @@ def _matchup_charts(groups: Sequence[Group], z: float, table: pd.DataFrame) -> l
     for group in groups:
         data, sure = table[table["group"] == group.label], matchups.matchups(group, z)
         beaten = sure[sure["low"] > 1 / group.players]["strategy"].value_counts()
-        title = "No matchup is measurably one-sided"
+        title = "No matchup is clearly one-sided"
         if len(beaten) and _has_enough(group):
             title = f"{beaten.index[0]} beats {beaten.iloc[0]} of its {len(group.strategies) - 1} opponents"
         others = "this opponent" if group.players == 2 else "this opponent in every other seat"
@@ -41,12 +41,20 @@ def _matchup_charts(groups: Sequence[Group], z: float, table: pd.DataFrame) -> l
     return charts
 
 
+def _clear_lead(group: Group, z: float) -> tuple[str, str, Estimate] | None:
+    """The strategy that is surely rated above all others, the next, and the gap between them."""
+    sure = ratings(group, z).sort_values("rating", ascending=False, kind="stable")
+    if len(sure) < 2 or not _has_enough(group) or (sure["behind_best_low"].iloc[1:] <= 0).any():
+        return None
+    second = ratings(group).loc[sure.index[1]]
+    return sure["strategy"].iloc[0], second["strategy"], Estimate.of(second, "behind_best")
+
+
 def _rating_charts(groups: Sequence[Group], colours: palette.Colours, z: float, table: pd.DataFrame) -> list[Chart]:
     clear: dict[str, list[str]] = {}
-    for group in filter(_has_enough, groups):
-        best, *others = ratings(group, z).sort_values("rating", ascending=False).to_dict("records")
-        if all(best["low"] > other["high"] for other in others):
-            clear.setdefault(best["strategy"], []).append(group.label)
+    for group in groups:
+        if lead := _clear_lead(group, z):
+            clear.setdefault(lead[0], []).append(group.label)
     title = "No strategy is clearly rated above all others"
     if clear:
         name, labels = max(clear.items(), key=lambda item: len(item[1]))
@@ -61,8 +69,17 @@ def _rating_charts(groups: Sequence[Group], colours: palette.Colours, z: float, 
 def _mix_charts(colours: palette.Colours, table: pd.DataFrame) -> list[Chart]:
     used = (table["weight"] >= 0.01).groupby(table["group"]).sum()
     counts = " to ".join(dict.fromkeys(map(str, (used.min(), used.max()))))
-    title = f"The estimated equilibrium uses {counts} of the {table['strategy'].nunique()} strategies"
+    title = f"The best mix plays {counts} of the {table['strategy'].nunique()} strategies"
     return [Bars("weight", "strategy", "Share of the mix", "strategy", colours).chart("equilibrium", title, table)]
+
+
+def _without_mirrors(table: pd.DataFrame) -> pd.DataFrame:
+    rows = zip(table["strategy"], table["players"], table["field"], strict=True)
+    return table[[" + ".join([strategy] * (players - 1)) != field for strategy, players, field in rows]]
+
+
+def _without_own_gap(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(behind_best=table["behind_best"].where(table["behind_best_high"] > 0))
 
 
 def _cycle_finding(group: Group, cycle: list[str]) -> str:
@@ -91,6 +108,7 @@ def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: pal
             partial(stacked, groups, matchups.matchups),
             partial(_matchup_charts, groups, z),
             is_printed=True,
+            make_shown=lambda table: table[table["strategy"] != table["opponent"]],
         ),
         Exhibit(
             "ratings",
@@ -98,10 +116,18 @@ def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: pal
             "Ratings",
             partial(stacked, groups, ratings),
             partial(_rating_charts, groups, colours, z),
-            "A rating is one number for all opponents. It hides cycles; the matchups show them.",
+            "A rating is one number for all opponents. It hides cycles; the matchups show them. "
+            "The mean leaves out a strategy that is too far from the rest to be measured well.",
             is_printed=True,
+            make_shown=_without_own_gap,
         ),
-        Exhibit("fields", "Matchups", "Each strategy against each field", partial(stacked, groups, matchups.fields)),
+        Exhibit(
+            "fields",
+            "Matchups",
+            "Each strategy against each field",
+            partial(stacked, groups, matchups.fields),
+            make_shown=_without_mirrors,
+        ),
     ]
     if whole:
         table = partial(stacked, whole, lambda group: mixes[group.label][0])
@@ -118,6 +144,8 @@ def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: pal
         )
         contents.summary["cycles"] += [{**which, "cycle": cycle} for cycle in cycles]
         findings = [_cycle_finding(group, cycle) for cycle in cycles[:1]]
+        if lead := _clear_lead(group, z):
+            findings.append(f"{lead[0]} is rated highest, {number(lead[2], '.0f', ' points')} above {lead[1]}.")
         if group.label in mixes:
             contents.summary["exploitability"].append({**which, **mixes[group.label][1]})
             findings += [_mix_finding(*mixes[group.label])] * _has_enough(group)

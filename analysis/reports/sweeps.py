@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from lfsim.analysis.reports import palette
-from lfsim.analysis.reports.balance import summary_of
 from lfsim.analysis.reports.chart_kinds import Bars, Curves, HeatMap
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
 from lfsim.analysis.reports.phrases import number, percent, points
+from lfsim.analysis.reports.winners import summary_of
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.changes import MEASURES, against_baseline, unevenness
 from lfsim.analysis.stats.estimate import Estimate
@@ -152,15 +152,10 @@ def sweep(run: Run) -> Contents:
     exhibits.append(
         Exhibit("sweep_evenness", "Sweep", f"Evenness of {one.even}", one.evenness, one.evenness_charts, note, True)
     )
-    unfinished = [
-        f"With {_label(setting)}, {count:,} of {group.games:,} games were unfinished. They stay in every denominator."
-        for setting, group in one.cells
-        if (count := round(group.games * (1 - group.finished_share)))
-    ]
     findings = one.evenness_finding() + [f"{told}." for told in largest if told]
     return Contents(
         findings,
-        unfinished[:3] + ["Other settings have unfinished games too."] * (len(unfinished) > 3),
+        [],
         exhibits,
         one.summary(exhibits),
     )

@@ -10,7 +10,8 @@ from lfsim.analysis.reports.contents import Contents, Exhibit
 from lfsim.analysis.reports.phrases import percent, points
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.analysis.stats.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE
+from lfsim.analysis.stats.intervals import ALPHA
+from lfsim.analysis.stats.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE, SequentialTest
 
 
 def _two_rates(name: str, title: str, rows: list[dict[str, Any]], note: str) -> Exhibit:
@@ -35,8 +36,15 @@ def comparison(run: Run) -> Contents:
         NO_DIFFERENCE: f"There is no difference that matters between {first} and {second}",
         UNDECIDED: f"It is undecided whether {first} is better than {second}",
     }[result["verdict"]]
+    gap, error_rate = Estimate.of(result, "difference"), test["alpha"]
+    if result["verdict"] == NO_DIFFERENCE:
+        # That verdict is the one that `beta` decides.
+        error_rate, games = test["beta"], result["a"]["games"]
+        radius = SequentialTest(**test, variance=1 / len(run.manifest.setups)).radius(games, error_rate)
+        gap = Estimate(gap.value, gap.value - radius, gap.value + radius, games)
+    level = f", a {100 * (1 - error_rate):g}% interval," * (error_rate != ALPHA)
     finding = (
-        f"{title}: the difference is {points(Estimate.of(result, 'difference'))} after "
+        f"{title}: the difference is {points(gap)}{level} after "
         f"{result['a']['games']:,} games. The test names a false winner at most {100 * test['alpha']:g}% of the "
         f"time, and dismisses a difference of {100 * test['smallest']:g}% or more at most "
         f"{100 * test['beta']:g}% of the time."
@@ -51,7 +59,7 @@ def tuning(run: Run) -> Contents:
     if not (result := run.manifest.result):
         return Contents()
     before, after = (percent(Estimate.of(result[side], "win_rate")) for side in ("before", "after"))
-    effect = "helps" if result["low"] > 0 else "harms" if result["high"] < 0 else "does not measurably change"
+    effect = "helps" if result["low"] > 0 else "harms" if result["high"] < 0 else "does not clearly change"
     title = f"Tuning {effect} {run.manifest.strategies[0].label}"
     finding = (
         f"{title}: on {result['after']['games']:,} fresh games each, it wins {after} against {before} before, "

@@ -14,10 +14,6 @@ def mean_rounds(group: Group, z: float = Z95) -> pd.DataFrame:
     return pd.DataFrame([{"games": group.games, "mean": mean, "low": mean - z * error, "high": mean + z * error}])
 
 
-def unfinished(group: Group) -> int:
-    return sum(games for sample in group.samples for _, winners, games in sample.tally.rows("rounds") if not winners)
-
-
 def _distribution(counts: pd.DataFrame, key: str) -> pd.DataFrame:
     frame = counts.groupby(key, as_index=False)["games"].sum()
     total = frame["games"].sum()
@@ -60,7 +56,7 @@ def endings(group: Group) -> pd.DataFrame:
     rows = [
         ("mid-game leader lost", led.query("won == 0")["games"].sum(), led["games"].sum()),
         ("shared win", rounds.query("winners > 1")["games"].sum(), group.games),
-        ("unfinished", unfinished(group), group.games),
+        ("unfinished", group.unfinished, group.games),
     ]
     for stock, name in enumerate(STOCK_NAMES):
         rows.append((f"ran out of {name}", ran_out["games"][ran_out["stocks"] & (1 << stock) > 0].sum(), group.games))

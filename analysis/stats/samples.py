@@ -1,4 +1,4 @@
-"""Tallies as data frames: the games of some tables, grouped as a report sets them side by side."""
+"""Tallies as data frames: the games of some setups, grouped as a report sets them side by side."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.runs.tally import Tally
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.terms import ROUTE_NAMES
@@ -15,10 +16,14 @@ from lfsim.simcore.terms import ROUTE_NAMES
 
 @dataclass(frozen=True)
 class Sample:
-    """The games played at one table."""
+    """The games played with one setup."""
 
     setup: Setup
     tally: Tally
+
+    @property
+    def unfinished(self) -> int:
+        return sum(row[-1] for row in self.tally.rows("outcome") if not any(row[MAX_PLAYERS : 2 * MAX_PLAYERS]))
 
     def seat_columns(self) -> dict[str, np.ndarray]:
         """For each way a game ended and each seat: who sat there, and its share of the win by condition."""
@@ -42,9 +47,14 @@ class Sample:
         return float(columns[kind][columns["strategy"] == strategy].sum())
 
 
+def samples_of(run: Run) -> list[Sample]:
+    """One for each of the run's setups, even if it has no games yet."""
+    return [Sample(setup, done.tally) for setup, done in zip(run.manifest.setups, run.store.progress, strict=True)]
+
+
 @dataclass(frozen=True)
 class Group:
-    """Samples with the same rules and number of players, which a table pools."""
+    """Samples with the same rules and number of players, which a report pools."""
 
     label: str
     samples: Sequence[Sample]
@@ -56,6 +66,10 @@ class Group:
     @cached_property
     def games(self) -> int:
         return sum(sample.tally.games for sample in self.samples)
+
+    @property
+    def unfinished(self) -> int:
+        return sum(sample.unfinished for sample in self.samples)
 
     @cached_property
     def finished_share(self) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from lfsim.analysis.experiments.comparing import looks
-from lfsim.analysis.reports.balance import balance, claims_in
+from lfsim.analysis.reports.winners import claims_in, winners
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import NO_GIFT, Tally
 from lfsim.analysis.stats import matchups, pacing, wins
@@ -54,7 +54,7 @@ def test_shared_wins_double_conditions_and_unfinished_games_count_as_documented(
 
 def test_totals_reconcile_across_all_tables():
     group = Group("", [sample_of(["tree-rush", "adaptive", "adaptive"], 2000, settings={"round_cap": 7})])
-    finished = group.games - pacing.unfinished(group)
+    finished = group.games - group.unfinished
     assert 0 < finished < 2000
     for name in (
         "by_strategy",
@@ -147,7 +147,7 @@ def test_the_sequential_test_keeps_its_error_rates(truth, wrong):
 
 def seat_findings(sample):
     group = Group("", [sample])
-    return [one for one in balance([group], {}, z_for(tests=claims_in(group))).findings if one.startswith("Seat")]
+    return [one for one in winners([group], {}, z_for(tests=claims_in(group))).findings if one.startswith("Seat")]
 
 
 def test_a_planted_seat_advantage_is_found_and_a_fair_table_shows_none():

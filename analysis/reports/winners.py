@@ -1,6 +1,7 @@
 """Who wins, how, and from which seat."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,13 +9,22 @@ import pandas as pd
 
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Bars
-from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, rows_of, stacked, within
-from lfsim.analysis.reports.phrases import listed, percent
+from lfsim.analysis.reports.contents import (
+    FEWEST_GAMES_FOR_FINDINGS,
+    Contents,
+    Exhibit,
+    rows_of,
+    stacked,
+    with_rivals,
+    within,
+)
+from lfsim.analysis.reports.phrases import listed, percent, sentence
 from lfsim.analysis.stats import pacing, wins
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Group
 
 _Table = Callable[..., pd.DataFrame]
+_PRINTED = ("by_strategy", "wins_by_condition", "by_condition", "by_seat")
 
 
 def claims_in(group: Group) -> int:
@@ -22,15 +32,20 @@ def claims_in(group: Group) -> int:
     return 4 * len(group.strategies) + 3 + group.players
 
 
-def _standing_out(group: Group, table: _Table, value: str, fair: float, z: float) -> tuple[Any, Any]:
-    """The highest row that is surely above `fair` and the lowest that is surely below, or None."""
-    sure, shown = table(group, z), table(group)
-    enough = sure["games"] >= FEWEST_GAMES_FOR_FINDINGS
-    above, below = shown[enough & (sure["low"] > fair)], shown[enough & (sure["high"] < fair)]
-    return (
-        above.loc[above[value].idxmax()].to_dict() if len(above) else None,
-        below.loc[below[value].idxmin()].to_dict() if len(below) else None,
-    )
+def _standing_out(group: Group, table: _Table, value: str, fair: float, z: float) -> list[tuple[Any, str, bool]]:
+    """The highest row if it is surely above `fair`, and the lowest if it is surely below.
+
+    Each comes with "more" or "fewer", and with whether it is surely beyond all other rows too.
+    """
+    sure, found = table(group, z), []
+    enough = sure[sure["games"] >= FEWEST_GAMES_FOR_FINDINGS]
+    if len(above := enough[enough["low"] > fair]):
+        top = above[value].idxmax()
+        found.append((top, "more", sure["low"][top] > sure["high"].drop(top).max()))
+    if len(below := enough[enough["high"] < fair]):
+        bottom = below[value].idxmin()
+        found.append((bottom, "fewer", sure["high"][bottom] < sure["low"].drop(bottom).min()))
+    return [(table(group).loc[at].to_dict(), side, is_alone) for at, side, is_alone in found]
 
 
 class _Verdicts:
@@ -40,7 +55,7 @@ class _Verdicts:
         self.titles: dict[str, str] = {}
         self.findings: list[str] = []
         seat_share = group.finished_share / group.players
-        if not group.seats_confounded:
+        if not group.seats_confounded and len(group.strategies) > 1:
             self._judge("by_strategy", "win_rate", seat_share, lambda row: row["strategy"], group, z)
         self._judge(
             "by_condition", "share", group.finished_share / 3, lambda row: f"the {row['condition']} goal", group, z
@@ -49,31 +64,28 @@ class _Verdicts:
             self._judge("by_seat", "win_rate", seat_share, lambda row: f"seat {int(row['seat'])}", group, z)
 
     def _judge(self, table: str, value: str, fair: float, name: Callable[[Any], str], group: Group, z: float) -> None:
-        rows = dict(zip(("most", "least"), _standing_out(group, getattr(wins, table), value, fair, z), strict=True))
-        verb = "decides" if table == "by_condition" else "wins"
-        told = [
-            f"{name(row)} {verb} {rank}, {percent(Estimate.of(row, value))} of {int(row['games']):,} games"
-            for rank, row in rows.items()
-            if row
-        ]
+        verb, titles, told = "decides" if table == "by_condition" else "wins", [], []
+        for row, side, is_alone in _standing_out(group, getattr(wins, table), value, fair, z):
+            titles.append(f"{name(row)} {verb} {side} games than its share")
+            claim = f"{name(row)} {verb} {'most' if side == 'more' else 'least'}" if is_alone else titles[-1]
+            told.append(f"{claim}, {percent(Estimate.of(row, value))} of {int(row['games']):,} games")
         if told:
-            rank, row = next((rank, row) for rank, row in rows.items() if row)
-            self.titles[table] = f"{name(row)} {verb} {'more' if rank == 'most' else 'less'} than its share"
+            self.titles[table] = titles[0]
             finding = f"{'; '.join(told)}. A fair share is {fair:.1%}."
-            self.findings.append(finding if table == "by_strategy" else finding[0].upper() + finding[1:])
+            self.findings.append(finding if table == "by_strategy" else sentence(finding))
 
 
 def _title(table: str, groups: Sequence[Group], verdicts: Sequence[_Verdicts], subject: str) -> str:
     if subject != "condition" and all(group.seats_confounded for group in groups):
-        return "Seats were fixed: a seat's luck cannot be told from its strategy's skill"
+        return f"With fixed seats, a {subject}'s wins may be due to its {'strategy' if subject == 'seat' else 'seat'}"
     found: dict[str, list[str]] = {}
     for group, verdict in zip(groups, verdicts, strict=True):
         if table in verdict.titles:
             found.setdefault(verdict.titles[table], []).append(group.label)
     if not found:
-        return f"No {subject} is measurably off its fair share"
+        return f"No {subject} is further from its share than chance explains"
     title, labels = max(found.items(), key=lambda item: len(item[1]))
-    title = title if subject == "strategy" else title.capitalize()
+    title = title if subject == "strategy" else sentence(title)
     return title if len(labels) == len(groups) else f"{title} with {listed(labels)}"
 
 
@@ -81,43 +93,46 @@ def _routes_title(groups: Sequence[Group], z: float) -> str:
     sure = stacked(groups, partial(wins.wins_by_condition, z=z))
     main = sure[(sure["low"] > 0.5) & (sure["all_wins"] >= FEWEST_GAMES_FOR_FINDINGS)]
     if main.empty:
-        return "No strategy is shown to win mostly by one condition"
+        return "No strategy clearly relies on one way to win"
     row = main.loc[main["share"].idxmin()]
-    told = f"{row['strategy']} takes {row['share']:.1%} of its wins by {row['condition']}"
+    told = f"{row['strategy']} takes {row['share']:.0%} of its wins by {row['condition']}"
     return told if len(groups) == 1 else f"{told} with {row['group']}"
 
 
-def _top_title(table: pd.DataFrame, phrase: str) -> str:
-    row = table.loc[table["win_rate"].idxmax()].to_dict()
-    return phrase.format(**row) + f", with {row['group']}" * (table["group"].nunique() > 1)
+def _in_group(title: str, row: Any, table: pd.DataFrame) -> str:
+    return title + f", with {row['group']}" * (table["group"].nunique() > 1)
+
+
+def _commonest_ending(table: pd.DataFrame) -> str:
+    row = table.loc[table["win_rate"].idxmax()]
+    if not row["win_rate"]:
+        return "Nobody won a game"
+    return _in_group(f"The commonest ending is a win by {row['condition']} for {row['strategy']}", row, table)
+
+
+def _widest_by_seat(key: str, phrase: str, table: pd.DataFrame) -> str:
+    """The strategy or condition whose rate differs most between two seats."""
+    ranked = [rows.sort_values("win_rate") for _, rows in table.groupby(["group", key], sort=False)]
+    rows = max(ranked, key=lambda rows: rows["win_rate"].iloc[-1] - rows["win_rate"].iloc[0])
+    worst, best = rows.iloc[0], rows.iloc[-1]
+    if len(rows) == 1:
+        return f"Each {key} kept one seat"
+    told = phrase.format(**best, best=best["win_rate"], worst=worst["win_rate"], other=worst["seat"])
+    return _in_group(told, best, table)
 
 
 def summary_of(group: Group) -> dict[str, Any]:
     return {
         "games": group.games,
         "players": group.players,
-        "unfinished": pacing.unfinished(group),
+        "unfinished": group.unfinished,
         "decisions": sum(count for sample in group.samples for _, count in sample.tally.rows("decisions")),
         "mean_rounds": float(pacing.mean_rounds(group)["mean"].iloc[0]),
         **{table.__name__: rows_of(table(group)) for table in (wins.by_strategy, wins.by_seat, wins.by_condition)},
     }
 
 
-def _warnings(group: Group) -> list[str]:
-    told = []
-    if group.seats_confounded:
-        told.append(
-            "Seats were fixed, so seat and strategy are confounded. Leave out --fixed-seats to tell them apart."
-        )
-    if unfinished := pacing.unfinished(group):
-        told.append(
-            f"{unfinished:,} of {group.games:,} games were unfinished after round "
-            f"{group.samples[0].setup.rules.round_cap}. Nobody won them, and they stay in every denominator."
-        )
-    return told
-
-
-def balance(groups: Sequence[Group], colours: palette.Colours, z: float) -> Contents:
+def winners(groups: Sequence[Group], colours: palette.Colours, z: float) -> Contents:
     verdicts, routes = [_Verdicts(group, z) for group in groups], palette.CONDITIONS
 
     def exhibit(
@@ -125,7 +140,8 @@ def balance(groups: Sequence[Group], colours: palette.Colours, z: float) -> Cont
     ) -> Exhibit:
         name = table.__name__
         charts = lambda data: [bars.chart(name, title(data), data)]  # noqa: E731
-        return Exhibit(name, section, heading, partial(stacked, groups, table), charts, note, is_printed=True)
+        one = Exhibit(name, section, heading, partial(stacked, groups, table), charts, note, name in _PRINTED)
+        return replace(one, make_shown=with_rivals) if bars.label == "strategy" or bars.hue == "strategy" else one
 
     exhibits = [
         exhibit(
@@ -134,13 +150,15 @@ def balance(groups: Sequence[Group], colours: palette.Colours, z: float) -> Cont
             "Win rate by strategy",
             Bars("win_rate", "strategy", "Win rate per seat", "strategy", colours, fair_share=True),
             lambda _: _title("by_strategy", groups, verdicts, "strategy"),
+            "Over all line-ups, those of one strategy too, which draw each rate towards the fair share."
+            * any(len(group.samples) > 1 for group in groups),
         ),
         exhibit(
             wins.wins_by_condition,
             "Strategies",
             "How each strategy's wins divide",
             Bars("share", "strategy", "Share of the strategy's wins", "condition", routes),
-            lambda _: _routes_title(groups, z),
+            lambda _: _routes_title([group for group in groups if len(group.strategies) > 1], z),
             "A strategy's name is its plan, not the condition by which it wins.",
         ),
         exhibit(
@@ -156,7 +174,7 @@ def balance(groups: Sequence[Group], colours: palette.Colours, z: float) -> Cont
             "Victory conditions",
             "Win rate by strategy and condition",
             Bars("win_rate", "strategy", "Win rate per seat", "condition", routes),
-            partial(_top_title, phrase="The likeliest win seen is {strategy}'s by {condition}"),
+            _commonest_ending,
         ),
         exhibit(
             wins.by_seat,
@@ -170,21 +188,28 @@ def balance(groups: Sequence[Group], colours: palette.Colours, z: float) -> Cont
             "Seats",
             "Win rate by strategy and seat",
             Bars("win_rate", "seat", "Win rate", "strategy", colours, fair_share=True),
-            partial(_top_title, phrase="The highest rate seen is {strategy}'s in seat {seat}"),
+            partial(
+                _widest_by_seat,
+                "strategy",
+                "{strategy} wins {best:.0%} from seat {seat}, and {worst:.0%} from seat {other}",
+            ),
         ),
         exhibit(
             wins.seat_by_condition,
             "Seats",
             "Win rate by seat and condition",
             Bars("win_rate", "seat", "Win rate", "condition", routes),
-            partial(_top_title, phrase="The likeliest win seen is seat {seat}'s by {condition}"),
+            partial(
+                _widest_by_seat,
+                "condition",
+                "Seat {seat} wins {best:.0%} of games by {condition}, and seat {other} wins {worst:.0%}",
+            ),
         ),
     ]
-    exhibits[1].is_printed = False
     summaries = [summary_of(group) for group in groups]
     return Contents(
         [within(group, groups, told) for group, one in zip(groups, verdicts, strict=True) for told in one.findings],
-        [within(group, groups, told) for group in groups for told in _warnings(group)],
+        [],
         exhibits,
         summaries[0]
         if len(groups) == 1

@@ -1,0 +1,165 @@
+"""What may undermine a report's findings. Every report passes through the one list, CHECKS.
+
+To add a check, write a function from Evidence to Doubts, and list it.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import PureWindowsPath
+
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents
+from lfsim.analysis.reports.fonts import stand_ins
+from lfsim.analysis.reports.phrases import listed
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.stats.samples import Group, Sample, samples_of
+from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.registry import NAMED
+
+# From this share of unfinished games on, the round cap may be what a finding is about.
+_MANY_UNFINISHED = 0.05
+_MOST_NAMED = 3
+_UNLEARNED = (*NAMED, "adaptive", "search", "random")
+
+
+class Weight(Enum):
+    NOTE = auto()  # told beneath the findings
+    WARNING = auto()  # among the warnings
+    GRAVE = auto()  # among the warnings, and its first sentence leads the findings
+
+
+@dataclass(frozen=True)
+class Doubt:
+    text: str
+    weight: Weight = Weight.WARNING
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What some findings rest on."""
+
+    samples: Sequence[Sample]
+    runs: Sequence[Run] = ()
+    names: Sequence[str] = ()  # given by the user, for the runs
+
+    @staticmethod
+    def of(runs: Sequence[Run], names: Sequence[str] = ()) -> "Evidence":
+        """The games of a run that is given twice count once."""
+        runs = list({run.folder.resolve(): run for run in runs}.values())
+        return Evidence([sample for run in runs for sample in samples_of(run) if sample.tally.games], runs, names)
+
+    @property
+    def setups(self) -> list[Setup]:
+        return [sample.setup for sample in self.samples]
+
+    @property
+    def players(self) -> list[Player]:
+        named = [player for run in self.runs for player in run.manifest.strategies]
+        return list(dict.fromkeys(named or [player for setup in self.setups for player in setup.lineup]))
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return "; ".join(names[:_MOST_NAMED]) + f"; and {rest} more" * (rest > 0)
+
+
+def _missing_games(evidence: Evidence) -> Iterator[Doubt]:
+    for run in evidence.runs:
+        for warning in run.warnings():
+            yield Doubt(warning, Weight.WARNING if run.is_complete else Weight.GRAVE)
+
+
+def _fixed_seats(evidence: Evidence) -> Iterator[Doubt]:
+    if Group("", evidence.samples).seats_confounded:
+        yield Doubt("Seats were fixed, so seat and strategy are confounded. Let the seats rotate to tell them apart.")
+
+
+def _unfinished_games(evidence: Evidence) -> Iterator[Doubt]:
+    counts = [
+        (one.setup.label or one.setup.rules.summary(), one.unfinished, one.tally.games) for one in evidence.samples
+    ]
+    if not (unfinished := sum(count for _, count, _ in counts)):
+        return
+    games, where = sum(games for _, _, games in counts), ""
+    shares = sorted(((count / games, label) for label, count, games in counts), reverse=True)
+    many = {label: share for share, label in reversed(shares) if share >= _MANY_UNFINISHED}
+    if many and len(many) < len({label for _, label in shares}):
+        where = ", above all with " + _some([f"{label} ({share:.0%})" for label, share in reversed(many.items())])
+    share = f" ({unfinished / games:.0%})" * (unfinished >= games / 100)
+    yield Doubt(
+        f"{unfinished:,} of {games:,} games{share} were unfinished at the round cap{where}. "
+        "Nobody won them, and they stay in every denominator.",
+        Weight.GRAVE if many else Weight.WARNING,
+    )
+
+
+def _idle_keys(evidence: Evidence) -> Iterator[Doubt]:
+    sizes = sorted({setup.players for setup in evidence.setups})
+    for key in dict.fromkeys(key for rules in {setup.rules: 0 for setup in evidence.setups} for key in rules.changes()):
+        if (size := re.search(r"_([234])p(\.\d)?$", key)) and int(size[1]) not in sizes:
+            yield Doubt(f"{key} has no effect with {listed(sizes)} players. It is a rule for {size[1]}.", Weight.GRAVE)
+
+
+def _winless_entrants(evidence: Evidence) -> Iterator[Doubt]:
+    for run in (run for run in evidence.runs if run.manifest.command == "tournament"):
+        mixed = [one for one in samples_of(run) if len(set(one.setup.labels)) > 1]
+        for size in sorted({one.setup.players for one in mixed}):
+            group = Group("", [one for one in mixed if one.setup.players == size])
+            wins = group.seats.groupby("strategy")["wins"].sum()
+            for label in wins.index[wins == 0] if wins.sum() >= FEWEST_GAMES_FOR_FINDINGS else ():
+                yield Doubt(
+                    f"{label} never beat another strategy with {size} players, so its rating is only an upper bound."
+                )
+
+
+def _undrawable_names(evidence: Evidence) -> Iterator[Doubt]:
+    names = [*(player.label for player in evidence.players), *(setup.label for setup in evidence.setups)]
+    if key := stand_ins(" ".join([*names, *evidence.names])):
+        told = listed([f"{stand_in} for {text}" for text, stand_in in key.items()])
+        yield Doubt(f"No font here has every name, so charts show {told}. Install one that has, such as Noto Sans CJK.")
+
+
+def _origin(player: Player) -> str:
+    values = ", ".join(f"{name}={value}" for name, value in player.values)
+    origin = f"the class in {PureWindowsPath(player.path).name or 'a notebook'}" if player.source else "the built-in"
+    return f"{player.label} is {origin}" + f" with {values}" * (" #" in player.label and bool(values))
+
+
+def _namesakes(evidence: Evidence) -> Iterator[Doubt]:
+    for name in dict.fromkeys(player.name for player in evidence.players):
+        alike = {player.label: player for player in evidence.players if player.name == name}
+        if len({player.source for player in alike.values()}) > 1 or any(" #" in label for label in alike):
+            yield Doubt(f"More than one is called {name}: {'; '.join(map(_origin, alike.values()))}.", Weight.NOTE)
+
+
+def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:
+    is_about_the_game = any(run.manifest.command not in ("compare", "tune") for run in evidence.runs)
+    if is_about_the_game and all(player.source or player.name in _UNLEARNED for player in evidence.players):
+        yield Doubt("Heuristics have habits of their own, so check these findings with `expert`.", Weight.NOTE)
+
+
+CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
+    _missing_games,
+    _fixed_seats,
+    _unfinished_games,
+    _idle_keys,
+    _winless_entrants,
+    _undrawable_names,
+    _namesakes,
+    _no_learned_player,
+]
+
+
+def doubts_about(evidence: Evidence) -> list[Doubt]:
+    return list(dict.fromkeys(doubt for check in CHECKS for doubt in check(evidence)))
+
+
+def add_doubts(contents: Contents, doubts: Sequence[Doubt]) -> None:
+    """Put each where its weight says."""
+    contents.scope = " ".join([contents.scope, *(one.text for one in doubts if one.weight is Weight.NOTE)])
+    contents.warnings[:0] = [one.text for one in doubts if one.weight is not Weight.NOTE]
+    grave = [one.text.partition(". ")[0].removesuffix(".") for one in doubts if one.weight is Weight.GRAVE]
+    if grave and contents.findings:
+        contents.findings.insert(0, f"Read what follows with care. {'. '.join(grave)}.")
