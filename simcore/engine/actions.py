@@ -160,7 +160,7 @@ def take_bonus(game: Game) -> None:
 
 
 @kernel
-def _offer_bonus(game: Game, action: int, extra: int) -> None:
+def offer_bonus(game: Game, action: int, extra: int) -> None:
     seat = game.seats[game.seat]
     if action == NO_BONUS:
         possible = 0
@@ -218,7 +218,7 @@ def victim(game: Game) -> int:
 
 
 @kernel
-def _steal_or_land(game: Game) -> None:
+def steal_or_land(game: Game) -> None:
     while game.robbed < game.jumps:
         tiles = game.seats[victim(game)].tiles
         game.options = (tiles[TREES] > 0) << TREES | (tiles[FIRE] > 0) << FIRE | (tiles[FLOWERS] > 0) << FLOWERS
@@ -226,7 +226,7 @@ def _steal_or_land(game: Game) -> None:
             game.decision = STEALING
             return
         game.robbed += 1
-    _offer_bonus(game, game.rules.rock_bonus[game.seats[game.seat].rock], 0)
+    offer_bonus(game, game.rules.rock_bonus[game.seats[game.seat].rock], 0)
 
 
 @kernel
@@ -244,7 +244,7 @@ def move(game: Game, steps: int) -> None:
             game.jumps += 1
     seat.rock = rock
     game.spirit_on[rock] = game.seat
-    _steal_or_land(game)
+    steal_or_land(game)
 
 
 @kernel
@@ -253,7 +253,7 @@ def steal(game: Game, route: int) -> None:
     game.seats[game.seat].tiles[route] += 1
     game.counts[game.seat][STEALS] += 1
     game.robbed += 1
-    _steal_or_land(game)
+    steal_or_land(game)
 
 
 @kernel
@@ -269,4 +269,4 @@ def place_tree(game: Game, cell: int) -> None:
         game.tree_price[game.tree] = UNAVAILABLE
         game.ran_out |= 1 << OUT_OF_A_TREE
     forest.grow(game, game.seats[game.seat], game.tree, cell)
-    _offer_bonus(game, game.rules.cell_bonus[cell], game.rules.cell_extra[cell])
+    offer_bonus(game, game.rules.cell_bonus[cell], game.rules.cell_extra[cell])
