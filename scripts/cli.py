@@ -8,21 +8,60 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
+from itertools import chain
 from typing import NoReturn
 
 import click
 
-from lfsim.scripts.commands import experiments, files, games, playing, speed
 from lfsim.scripts.printing import tell
-from lfsim.scripts.resuming import way_to_go_on
+from lfsim.scripts.run_command import command_line, way_to_go_on
 from lfsim.simcore import VERSION
-from lfsim.simcore.errors import InputError, StrategyError
+from lfsim.simcore.errors import InputError, RecordError, StrategyError
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _GRACE_SECONDS = 1.0
+# Each command is the function of its name, in the file of its name under commands/.
+_COMMANDS = {
+    "To start with": (
+        "run",
+        "report",
+        "strategies",
+    ),
+    "For designers": (
+        "sweep",
+        "cards",
+        "components",
+    ),
+    "For players": (
+        "advise",
+        "show",
+        "replay",
+    ),
+    "For researchers and authors of strategies": (
+        "compare",
+        "tournament",
+        "tune",
+        "bench",
+    ),
+}
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]}, epilog="Example: lfsim run --games 1M")
+class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in _COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), _first_line(self.commands[name])) for name in names])
+
+
+def _first_line(command: click.Command) -> str:
+    return (command.help or "").strip().splitlines()[0]
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}, epilog="Example: lfsim run --games 1M"
+)
 @click.version_option(VERSION, prog_name="lfsim")
 def lfsim() -> None:
     """Simulate strategies and test the balance of the board game Living Forest.
@@ -32,14 +71,8 @@ def lfsim() -> None:
     """
 
 
-for _command in (
-    *(playing.run, playing.tournament, playing.compare),
-    *(experiments.sweep, experiments.cards, experiments.tune),
-    *(games.show, games.replay, games.advise),
-    *(files.report, files.strategies, files.components),
-    speed.bench,
-):
-    lfsim.add_command(_command)
+for _name in chain(*_COMMANDS.values()):
+    lfsim.add_command(getattr(import_module(f"lfsim.scripts.commands.{_name}"), _name))
 
 
 def _leave(status: int) -> NoReturn:
@@ -80,6 +113,7 @@ def _set_up_process() -> None:
 
 def execute(arguments: list[str] | None = None) -> int:
     """Run a command line, tell of any failure, and give the exit status."""
+    command_line.way_to_go_on = ""
     try:
         return lfsim.main(arguments, prog_name="lfsim", standalone_mode=False) or 0
     except click.ClickException as error:
@@ -89,7 +123,7 @@ def execute(arguments: list[str] | None = None) -> int:
         return _interrupted()
     except (InputError, StrategyError) as error:
         tell(f"Error: {error}")
-        return BAD_INPUT if isinstance(error, InputError) else CHECK_FAILED
+        return CHECK_FAILED if isinstance(error, RecordError | StrategyError) else BAD_INPUT
     except OSError as error:
         fix = "Free some space, or check the path and its permissions."
         tell(f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}. {fix}{way_to_go_on()}")

@@ -1,22 +1,18 @@
 """Options that several commands share, and the class that every command is built on."""
 
-import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
-from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import click
 
-from lfsim.scripts.resuming import fill_in_from_run
-from lfsim.simcore.limits import MAX_GAMES, MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
+from lfsim.analysis.experiments.arguments import count
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.limits import MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
 
 Decorator = Callable[[Any], Any]
 _TAKING_SEVERAL = ("--against", "--field")
-_COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9_]{0,24}[0-9](?:\.[0-9]{1,12})?(?:e\+?[0-9]{1,2})?)\s*([kmbg]?)")
-_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
 class Command(click.Command):
@@ -30,8 +26,6 @@ class Command(click.Command):
         return super().parse_args(ctx, spread)
 
     def invoke(self, ctx: click.Context) -> Any:
-        if ctx.params.get("resume"):
-            fill_in_from_run(ctx)
         ctx.meta["stdout"] = sys.stdout
         # What a user's strategy prints must not end up inside a JSON document.
         with redirect_stdout(sys.stderr) if ctx.params.get("as_json") or ctx.params.get("record") else nullcontext():
@@ -46,26 +40,14 @@ class _Count(click.ParamType):
     name = "n"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        match = _COUNT.fullmatch(str(value).strip().lower())
-        count = Decimal(re.sub("[,_]", "", match[1])) * _SUFFIXES[match[2]] if match else Decimal(0)
-        # 1.000 is one to some people and a thousand to others.
-        if not 1 <= count <= MAX_GAMES or count % 1 or re.fullmatch(r"\d+\.\d{3}", str(value)):
-            self.fail(f"'{value}' is not a number of games from 1 to 1e12. Write it as 1000, 1e6, 1_000_000 or 1M.")
-        return int(count)
+        try:
+            return count(param.opts[0] if param else "--games", str(value))
+        except InputError as error:
+            raise click.UsageError(str(error), ctx) from None
 
 
 COUNT = _Count()
 PLAYERS = click.IntRange(MIN_PLAYERS, MAX_PLAYERS)
-
-
-def each_named(texts: Iterable[str]) -> list[str]:
-    """Strategies may also be listed with commas. What follows a comma as `key=` is still a parameter."""
-    return [
-        name.strip()
-        for text in texts
-        for name in ([text] if Path(text[:255]).is_file() else re.split(r",(?!\s*[\w-]+\s*=)", text))
-        if name.strip() or not text.strip()
-    ]
 
 
 def _together(*decorators: Decorator) -> Decorator:
@@ -88,12 +70,14 @@ workers_option = click.option(
     metavar="N",
     help="Threads that play. By default, one a core.",
 )
+all_option = click.option("--all", "in_full", is_flag=True, help="Print every table, not just the main ones.")
 no_report_option = click.option("--no-report", is_flag=True, help="Skip the charts and the HTML page.")
 rules_options = _together(
     click.option("--rules", metavar="FILE", help="A .toml file of rule changes."),
     click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="One rule or component value."),
     click.option("--animals", metavar="FILE", help="A CSV or .xlsx table of animal cards."),
     click.option("--trees", metavar="FILE", help="A CSV or .xlsx table of trees."),
+    click.option("--encoding", metavar="NAME", help="Of those files, if not UTF or cp1252; as cp1251."),
 )
 
 
@@ -113,5 +97,6 @@ def playing_options(games: str, meaning: str) -> Decorator:
         click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
         click.option("--no-jit", is_flag=True, help="Run .py strategies as plain Python: slowly, with the same games."),
         no_report_option,
+        all_option,
         json_option,
     )

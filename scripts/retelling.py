@@ -22,17 +22,9 @@ def outcome(game: dict[str, Any]) -> str:
     return f"{f'won by {winners}' if winners else 'not finished'} in round {game['rounds']}: {scores}."
 
 
-def ending(story: dict[str, Any]) -> str:
-    winners = [
-        f"seat {seat} ({story['strategies'][seat - 1]}) by {' and '.join(conditions)}"
-        for seat, conditions in zip(story["winners"], story["conditions"], strict=True)
-    ]
-    if not winners:
-        return f"Nobody had won after round {story['rounds']}: the game is unfinished."
-    return f"Won in round {story['rounds']}: {'; shared with '.join(winners)}."
-
-
 def say_story(title: str, story: dict[str, Any]) -> None:
+    from lfsim.analysis.experiments.show import ending
+
     say(title)
     for board in story["story"]:
         say(f"\nRound {board['round']}")

@@ -29,6 +29,10 @@ class InputError(ReadableError, ValueError):
     """Bad input. The message names the cause and the fix."""
 
 
+class RecordError(InputError):
+    """A game record holds an illegal event. That is a failed check, so a command exits with 1."""
+
+
 class StrategyError(ReadableError, RuntimeError):
     """A strategy raised an error or made an illegal choice."""
 

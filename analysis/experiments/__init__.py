@@ -1,1 +1,1 @@
-"""The commands that play. Each only makes setups for the one executor."""
+"""What the commands do. The file NAME.py holds the function `lfsim.NAME`, which `lfsim NAME` calls too."""

@@ -62,11 +62,12 @@ class Tuning:
         return 2 * (4 + int(3 * np.log(len(self.declared))))
 
     def generations(self, games: int) -> int:
-        if games < (least := self.population * self.batch):
-            raise InputError(f"One generation takes {least:,} games. Raise --games, or lower --batch.")
-        return games // least
+        return games // (self.population * self.batch)
 
-    def games_used(self, games: int) -> int:
+    def games_used(self, games: int, fix: str) -> int:
+        """What a search with so many games will play. If they are too few for any, `fix` tells the user what to do."""
+        if not self.generations(games):
+            raise InputError(f"One generation takes {self.population * self.batch:,} games. {fix}")
         return self.generations(games) * self.population * self.batch
 
     def with_batch_for(self, games: int) -> "Tuning":
@@ -148,9 +149,3 @@ class Tuning:
             rates[name] = rate_of(wins, total)
         gain = difference(*([rates[name][key] for key in ("win_rate", "low", "high")] for name in ("after", "before")))
         return {**rates, **dict(zip(("gain", "low", "high"), map(float, gain), strict=True))}
-
-
-def play_tuning(session: Session, tuning: Tuning, fresh_games: int) -> Player:
-    tuned = tuning.search(session, session.manifest.games)
-    session.conclude({**tuning.judge(session, tuned, fresh_games), "parameters": dict(tuned.values)})
-    return replace(tuned, label=f"{tuned.label}-tuned")

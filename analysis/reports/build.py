@@ -1,10 +1,11 @@
 """Putting together the report of some runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from lfsim.analysis.reports import cards, pacing, palette, standings, sweeps, verdicts, winners
+from lfsim.analysis.experiments.experiment import kind_of
+from lfsim.analysis.reports import pacing, palette, standings, winners
 from lfsim.analysis.reports.checks import Evidence, add_doubts, doubts_about
 from lfsim.analysis.reports.contents import Contents, Exhibit
 from lfsim.analysis.reports.phrases import listed
@@ -12,13 +13,6 @@ from lfsim.analysis.reports.pooling import groups_of
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.simcore.errors import InputError
-
-_OWN_REPORTS: dict[str, Callable[[Run], Contents]] = {
-    "sweep": sweeps.sweep,
-    "cards": cards.cards,
-    "compare": verdicts.comparison,
-    "tune": verdicts.tuning,
-}
 
 
 def _of_line_ups(runs: Sequence[Run]) -> Contents:
@@ -65,9 +59,9 @@ def _scope(runs: Sequence[Run], summary: dict[str, Any]) -> str:
 
 def compose(runs: Sequence[Run]) -> Contents:
     contents = Contents(summary={"games": sum(run.store.games_done for run in runs)})
-    contents.extend(_of_line_ups([run for run in runs if run.manifest.command not in _OWN_REPORTS]))
+    contents.extend(_of_line_ups([run for run in runs if not kind_of(run.manifest.command).report]))
     for number, run in enumerate(runs, start=1):
-        if report := _OWN_REPORTS.get(run.manifest.command):
+        if report := kind_of(run.manifest.command).report:
             contents.extend(report(run) if len(runs) == 1 else _kept_apart(report(run), run, number))
     contents.scope = _scope(runs, contents.summary)
     add_doubts(contents, doubts_about(Evidence.of(runs)))

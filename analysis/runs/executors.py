@@ -1,29 +1,76 @@
-"""Who plays the chunks: threads here, or the workers of a Dask cluster."""
+"""Who does the work: threads here, or the workers of a Dask cluster."""
 
 import logging
 import time
-from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, Self, TypeVar
 
-from lfsim.analysis.runs.tasks import Gate, Result, Task, build, play_task
+from lfsim.analysis.runs.gate import Gate
+from lfsim.analysis.runs.tasks import build
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.native.cores import core_count
 
+T = TypeVar("T")
 _CONNECT_SECONDS, _WORKER_WAIT_SECONDS = 4, 60
 _log = logging.getLogger("lfsim")
 
 
-class Threads:
+class Executor:
+    def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
+        raise NotImplementedError
+
+    def _room(self) -> int:
+        """How many tasks may be in flight: enough that no worker waits while a result is stored."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        yield
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def each(self, function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> Iterator[tuple[int, T]]:
+        """Call a function with each tuple of arguments, and give each job's number and result as it finishes.
+
+        `jobs` is read only as workers fall free. For a cluster, the function, arguments and result must pickle.
+        """
+        waiting, flying = enumerate(jobs), dict[Future[T], int]()
+        while True:
+            with self._explained():
+                for number, arguments in islice(waiting, max(self._room() - len(flying), 0)):
+                    flying[self._submit(function, arguments)] = number
+            if not flying:
+                return
+            # With a timeout, Ctrl-C is answered on every platform.
+            for future in wait(flying, timeout=0.2, return_when=FIRST_COMPLETED).done:
+                with self._explained():
+                    result = future.result()
+                yield flying.pop(future), result
+
+    def map(self, function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> list[T]:
+        """As `each`, but all the results at once, in the order of the jobs."""
+        return [result for _, result in sorted(self.each(function, jobs), key=lambda done: done[0])]
+
+
+class Threads(Executor):
     def __init__(self, workers: int) -> None:
         # Spare threads wait at the gate, so the next chunk plays while the last is tallied and encoded.
         self._pool, self._gate, self._workers = ThreadPoolExecutor(2 * workers), Gate(workers), workers
 
-    def submit(self, task: Task) -> Future[Result | None]:
-        return self._pool.submit(play_task, task, self._gate)
+    def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
+        return self._pool.submit(self._gate.call, function, arguments)
 
-    def room(self) -> int:
-        """How many chunks may be in flight: enough that no worker waits while a result is stored."""
+    def _room(self) -> int:
         return 2 * self._workers + 1
 
     def close(self) -> None:
@@ -31,12 +78,12 @@ class Threads:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _play_on_worker(task: Task, expected_build: str) -> Result | None:
+def _call_on_worker(function: Callable[..., T], arguments: tuple[Any, ...], expected_build: str) -> T:
     from distributed import get_worker
 
     # A worker may have joined since the others were checked.
     _check_build(f"{get_worker().name}", build(), expected_build)
-    return play_task(task)
+    return function(*arguments)
 
 
 def _check_build(worker: str, found: object, expected: str) -> None:
@@ -45,14 +92,14 @@ def _check_build(worker: str, found: object, expected: str) -> None:
         raise InputError(f"Worker {worker} {has}, but this is lfsim {expected}. Install the same version on it.")
 
 
-class Cluster:
+class Cluster(Executor):
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
         except ImportError:
             raise InputError('--scheduler needs Dask. Install the extra: pip install ".[cluster]"') from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._address, self._room, self._looked, self._staffed = address, 1, 0.0, time.monotonic()
+        self._address, self._places, self._looked, self._staffed = address, 1, 0.0, time.monotonic()
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError):
@@ -71,18 +118,18 @@ class Cluster:
             _log.warning("The scheduler has no workers yet. Start some with `dask worker %s`.", address)
         self._executor = self._client.get_executor(pure=False)
 
-    def submit(self, task: Task) -> Any:
-        return self._executor.submit(_play_on_worker, task, build())
+    def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
+        return self._executor.submit(_call_on_worker, function, arguments, build())
 
-    def room(self) -> int:
+    def _room(self) -> int:
         now = time.monotonic()
         if now > self._looked + 2:
             threads = sum(self._client.nthreads().values()) if self._client.status == "running" else 0
-            self._looked, self._room = now, max(3 * threads, 1)
+            self._looked, self._places = now, max(3 * threads, 1)
             self._staffed = now if threads else self._staffed
             if now > self._staffed + _WORKER_WAIT_SECONDS:
                 raise ConnectionError(f"it has had no workers for {_WORKER_WAIT_SECONDS} seconds")
-        return self._room
+        return self._places
 
     def close(self) -> None:
         try:
@@ -90,39 +137,19 @@ class Cluster:
         except (OSError, TimeoutError):
             _log.debug("The scheduler at %s did not answer the goodbye.", self._address)
 
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
 
-def play_all(executor: Threads | Cluster, tasks: Iterable[Task], keep: Callable[[Result], None]) -> None:
-    """Play tasks, a bounded number at a time, and hand each result to `keep` as it comes."""
-    waiting, flying = iter(tasks), set[Future[Result | None]]()
-
-    def from_executor(action: Callable[[], Any]) -> Any:
         try:
-            return action()
-        except _cluster_failures(executor) as error:
+            yield
+        except (OSError, CancelledError, KilledWorker, ClosedClientError, ImportError) as error:
             raise InputError(
                 f"The cluster failed ({type(error).__name__}: {error}). Finished parts are kept: "
                 "mend the cluster and go on with --resume."
             ) from None
 
-    def top_up() -> None:
-        flying.update(map(executor.submit, islice(waiting, max(executor.room() - len(flying), 0))))
 
-    from_executor(top_up)
-    while flying:
-        # With a timeout, Ctrl-C is answered on every platform.
-        for future in wait(flying, timeout=0.2, return_when=FIRST_COMPLETED).done:
-            flying.remove(future)
-            if result := from_executor(future.result):
-                keep(result)
-        from_executor(top_up)
-
-
-def _cluster_failures(executor: Threads | Cluster) -> tuple[type[BaseException], ...]:
-    if isinstance(executor, Threads):
-        return ()
-    from concurrent.futures import CancelledError
-
-    from distributed import KilledWorker
-    from distributed.client import ClosedClientError
-
-    return OSError, CancelledError, KilledWorker, ClosedClientError, ImportError
+def executor_for(workers: int | None = None, scheduler: str | None = None) -> Executor:
+    return Cluster(scheduler) if scheduler else Threads(workers or core_count())

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lfsim.analysis.runs.chunk_store import Progress, Store
-from lfsim.analysis.runs.executors import Cluster, Threads, play_all
+from lfsim.analysis.runs.executors import executor_for
 from lfsim.analysis.runs.folders import claim, remove_drafts
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest, player_differences
 from lfsim.analysis.runs.setups import Setup
@@ -19,7 +19,6 @@ from lfsim.analysis.runs.tasks import Result, Task, build, chunk_size, play_task
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_atomically
-from lfsim.simcore.native.cores import core_count
 
 _log = logging.getLogger("lfsim")
 _PLAIN_PYTHON_EFFORT = 100
@@ -44,8 +43,7 @@ def plays_alike(setup: Setup, seed: int, progress: Progress) -> bool:
     if progress.sample is None:
         return True
     first, end, trace = progress.sample
-    result = play_task(Task(setup, 0, seed, range(first, end), wins_only=True))
-    return result is not None and result.tally.trace == trace
+    return play_task(Task(setup, 0, seed, range(first, end), wins_only=True)).tally.trace == trace
 
 
 class Session:
@@ -60,9 +58,8 @@ class Session:
     def __enter__(self) -> "Session":
         execution = self.execution
         with ExitStack() as exits:
-            workers = execution.workers or core_count() if execution.jit else 1
-            self._executor = Cluster(execution.scheduler) if execution.scheduler else Threads(workers)
-            exits.callback(self._executor.close)
+            workers = execution.workers if execution.jit else 1
+            self.executor = exits.enter_context(executor_for(workers, execution.scheduler))
             # A user's strategy that cannot be compiled should leave no folder behind.
             self._get_ready(
                 Setup("", self.manifest.rules, (one,) * 4) for one in self.manifest.strategies if one.source
@@ -111,13 +108,11 @@ class Session:
         return chunk_size(games * len(setups), effort)
 
     def _run(self, tasks: Iterable[Task], games: int, keep: Callable[[Result], None]) -> None:
-        def keep_and_tell(result: Result) -> None:
-            keep(result)
-            self.execution.on_progress(0, len(result.games))
-
         self.execution.on_progress(games, 0)
         started = time.perf_counter()
-        play_all(self._executor, tasks, keep_and_tell)
+        for _, result in self.executor.each(play_task, ((task,) for task in tasks)):
+            keep(result)
+            self.execution.on_progress(0, len(result.games))
         self.play_seconds += time.perf_counter() - started
 
     def _open_store(self, setups: list[Setup]) -> Store:

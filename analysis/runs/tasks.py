@@ -1,13 +1,12 @@
 """The one function that plays a chunk, on a local thread or on a cluster's worker."""
 
-import threading
 from dataclasses import dataclass
 
+from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.parts import encode_part, rows_of
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally, tally_of
 from lfsim.simcore import VERSION
-from lfsim.simcore.chunks import Chunk, Played
 from lfsim.simcore.native.cache import source_hash
 
 _MOST_GAMES, _FEWEST_GAMES, _CHUNKS_IN_A_RUN = 20_000, 250, 32
@@ -43,31 +42,9 @@ class Result:
     part: bytes | None
 
 
-class Gate:
-    """Lets so many chunks play at once, and stops them all when it is shut."""
-
-    def __init__(self, places: int) -> None:
-        self._places, self._playing, self._is_shut = threading.Semaphore(places), set[Chunk](), False
-
-    def play(self, chunk: Chunk) -> Played | None:
-        with self._places:
-            self._playing.add(chunk)
-            try:
-                return None if self._is_shut else chunk.play()
-            finally:
-                self._playing.remove(chunk)
-
-    def shut(self) -> None:
-        self._is_shut = True
-        for chunk in list(self._playing):
-            chunk.stop()
-
-
-def play_task(task: Task, gate: Gate | None = None) -> Result | None:
-    """None if the gate was shut."""
-    chunk = task.setup.chunk(task.seed, task.games, task.jit)
-    if (played := gate.play(chunk) if gate else chunk.play()) is None:
-        return None
+def play_task(task: Task) -> Result:
+    played = gate.play(task.setup.chunk(task.seed, task.games, task.jit))
+    gate.give_way()
     tally, part = tally_of(played, task.setup.rules.at(task.setup.players).goals, task.wins_only), None
     if task.owner:
         note = {"format": 1, "owner": task.owner, "games": [task.games.start, task.games.stop], "tally": tally.counts}

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lfsim.analysis.experiments.comparing import looks
+from lfsim.analysis.experiments.compare import looks
 from lfsim.analysis.reports.winners import claims_in, winners
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import NO_GIFT, Tally

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import lfsim
-from lfsim.analysis.runs import folders, session, stores
+from lfsim.analysis.runs import chunk_store, folders, session
 from tests.playing import finish, start, stored_games, write_strategy
 
 QUIET = "--seed 3 --no-report --json"
@@ -86,14 +86,14 @@ def test_every_command_goes_on_after_a_full_disk(cli, monkeypatch, command):
     line, written = f"{LINES[command]} {QUIET}", []
     unbroken = cli(f"{line} --out whole").json
 
-    def fill_up(path, data, write=stores.write_atomically):
+    def fill_up(path, data, write=chunk_store.write_atomically):
         written.append(path)
         if len(written) > 3:
             raise OSError(errno.ENOSPC, "No space left on device", str(path))
         write(path, data)
 
     with monkeypatch.context() as patch:
-        for module in (stores, session):
+        for module in (chunk_store, session):
             patch.setattr(module, "write_atomically", fill_up)
         stopped = cli(f"{line} --out run")
     assert (stopped.status, stopped.out) == (2, "")

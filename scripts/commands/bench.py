@@ -1,4 +1,4 @@
-"""The benchmark's command."""
+"""`lfsim bench`."""
 
 import click
 

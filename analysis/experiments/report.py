@@ -1,0 +1,13 @@
+"""`report`: tables, charts and the page, from stored runs."""
+
+from lfsim.analysis.experiments.arguments import File, listed
+from lfsim.analysis.python_calls import for_python
+from lfsim.analysis.results import Results, results_in
+
+
+@for_python
+def report(folder: File | list[File], *more: File, out: File | None = None, no_report: bool = False) -> Results:
+    """Write the report of stored runs. Those of one line-up and rules are pooled; others stand side by side."""
+    results = results_in([*listed(folder), *more])
+    results._save(out, with_page=not no_report)
+    return results._warned()

@@ -1,0 +1,93 @@
+"""`tune`: search a strategy's parameters, judge the result on fresh games, and write it as a strategy file."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from lfsim.analysis.experiments.arguments import File, Named, count, each_named, size_of
+from lfsim.analysis.experiments.conducting import function_of
+from lfsim.analysis.experiments.experiment import Experiment, Plan
+from lfsim.analysis.experiments.tuning import Tuning, fields_of
+from lfsim.analysis.reports import verdicts
+from lfsim.analysis.runs.session import Session
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.files import write_atomically
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.registry import NAMED
+
+
+@dataclass(frozen=True)
+class Tune(Experiment):
+    """Search a strategy's parameters with CMA-ES. `summary["file"]` is the result, which plays as any strategy."""
+
+    command = "tune"
+    naming = ("strategy", "against")
+    report = staticmethod(verdicts.tuning)
+
+    strategy: Named = None
+    _: KW_ONLY
+    against: Sequence[Named] = ()
+    players: int | None = None
+    only: Sequence[str] = ()
+    batch: int | None = None
+    fresh_games: int | None = None
+    games: int = 500_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.strategy is None:
+            raise InputError("Name the strategy to tune first, as in `lfsim tune tree-rush --against adaptive`.")
+        self.settle(
+            against=each_named(self.against),
+            players=size_of(self.players),
+            batch=None if self.batch is None else count("--batch", self.batch),
+            fresh_games=None if self.fresh_games is None else count("--fresh-games", self.fresh_games),
+        )
+
+    @staticmethod
+    def folder_for(out: File) -> Path:
+        """`--out best.toml` names the strategy file, and its run folder stands beside that."""
+        return Path(out).with_suffix(".tuning") if Path(out).suffix.lower() == ".toml" else Path(out)
+
+    @property
+    def _file(self) -> Path:
+        return self.folder / "tuned.toml" if self.folder == Path(self.out or "") else Path(self.out or "")
+
+    @property
+    def _fresh_games(self) -> int:
+        return self.fresh_games or max(self.games // 10, 1000)
+
+    def _tuning(self, lineup: Sequence[Player], rules: Rules) -> Tuning:
+        fields = fields_of(lineup[1:], self.players or (None if self.against else 3))
+        rules.check_players(len(fields[0]) + 1)
+        tuning = Tuning(lineup[0], fields, rules, self.batch or 1, each_named(self.only))
+        return tuning if self.batch else tuning.with_batch_for(self.games)
+
+    def named(self) -> Sequence[Named]:
+        return [self.strategy, *(self.against or NAMED)]
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        tuning, file = self._tuning(lineup, rules), self._file
+        # More games at --resume must go on with the same search.
+        self.settle(batch=tuning.batch)
+        if file.parent != self.folder and file.exists() and not (self.resume and self.folder.exists()):
+            raise InputError(f"{file} already exists, and is left as it is. Choose another --out.")
+        searched, judged = tuning.games_used(self.games, "Raise --games, or lower --batch."), 2 * self._fresh_games
+        words = f"{searched:,} games to tune {len(tuning.declared)} parameters, then {judged:,} to judge them"
+        settings = {"players": len(tuning.fields[0]) + 1, "fields": len(tuning.fields)}
+        return Plan(words, lineup, (), settings | {"only": tuning.names, "batch": tuning.batch}, searched + judged)
+
+    def play(self, session: Session, plan: Plan) -> dict[str, Any]:
+        tuning, file = self._tuning(plan.lineup, session.manifest.rules), self._file
+        tuned = tuning.search(session, self.games)
+        session.conclude({**tuning.judge(session, tuned, self._fresh_games), "parameters": dict(tuned.values)})
+        tuned = replace(tuned, label=f"{tuned.label}-tuned")
+        for path, data in tuned.strategy_files(file, f"Made by: {session.manifest.typed}").items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, data)
+        return {"file": str(file)}
+
+
+tune = function_of(Tune)

@@ -1,0 +1,105 @@
+"""What Python callers get in place of a terminal: messages that name arguments, and news in a notebook.
+
+Every message in lfsim is written once, with the command line's flags. It is reworded here, as it leaves the library.
+"""
+
+import inspect
+import logging
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from lfsim.analysis.runs.progress import in_notebook
+from lfsim.simcore.errors import InputError, StrategyError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_SWITCHES = ("resume", "summary_only", "fixed_seats", "retune", "retrain", "no_jit", "no_report", "record", "why")
+_RENAMED = {"set": "settings", "from": "from_"}
+_FLAG = r"(?<![\w/\\'\"-])--([a-z]+(?:-[a-z]+)*)\b"
+_COMMAND = re.compile(r"`lfsim (?!strategies|components|bench|play)([a-z]+)((?: [^`]*)?)`")
+_log = logging.getLogger("lfsim")
+
+
+def _keyword(flag: str) -> str:
+    return _RENAMED.get(flag, flag.replace("-", "_"))
+
+
+def _argument(flag: str, value: str) -> str:
+    name, (key, equals, values) = _keyword(flag), value.partition("=")
+    if not value:
+        return f"{name}=True" if name in _SWITCHES else name
+    return f"{name}={ {key: values}!r}" if equals else f"{name}={value if value.isdigit() else repr(value)}"
+
+
+def _call(match: re.Match[str]) -> str:
+    first, *flagged = re.split(_FLAG, match[2])
+    keywords = (_argument(flag, value.strip()) for flag, value in zip(flagged[::2], flagged[1::2], strict=True))
+    return f"`lfsim.{match[1]}({', '.join([*map(repr, first.split()), *keywords])})`"
+
+
+def in_pythons_words(text: str) -> str:
+    """A message with arguments for its flags, and calls for its commands."""
+    return re.sub(
+        rf"`?{_FLAG}(?: ([\w.-]+=\S*\w))?`?", lambda at: f"`{_argument(at[1], at[2] or '')}`", _COMMAND.sub(_call, text)
+    )
+
+
+def _source_of(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_source_of, value))}]"
+    if isinstance(value, os.PathLike):
+        return repr(os.fspath(value))
+    return value.__name__ if isinstance(value, type) else repr(value)
+
+
+def call_text(name: str, signature: inspect.Signature, arguments: Mapping[str, Any]) -> str:
+    """A call as it would be typed."""
+    words, is_in_order = [], True
+    for key, parameter in signature.parameters.items():
+        is_in_order = is_in_order and key in arguments and parameter.kind is not parameter.KEYWORD_ONLY
+        if key in arguments:
+            words.append(("" if is_in_order else f"{key}=") + _source_of(arguments[key]))
+    return f"lfsim.{name}({', '.join(words)})"
+
+
+def _reword(record: logging.LogRecord) -> bool:
+    record.msg, record.args = in_pythons_words(record.getMessage()), ()
+    return True
+
+
+@contextmanager
+def _telling() -> Iterator[None]:
+    """A notebook shows what is being compiled and played, unless its owner has set up logging."""
+    handler, is_shown = logging.StreamHandler(sys.stdout), in_notebook() and not _log.hasHandlers() and not _log.level
+    _log.addFilter(_reword)
+    if is_shown:
+        _log.addHandler(handler)
+        _log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        _log.removeFilter(_reword)
+        if is_shown:
+            _log.removeHandler(handler)
+            _log.setLevel(logging.NOTSET)
+
+
+def for_python(function: Callable[P, T]) -> Callable[P, T]:
+    """Mark a public function. The command line calls its `__wrapped__`, and so keeps the flags."""
+
+    @wraps(function)
+    def public(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            with _telling():
+                return function(*arguments, **keywords)
+        except (InputError, StrategyError) as error:
+            error.args = (in_pythons_words(str(error)),)
+            # The message says it all, and lfsim's own frames would bury it.
+            raise error.with_traceback(None) from None
+
+    return public

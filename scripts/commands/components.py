@@ -1,0 +1,30 @@
+"""`lfsim components`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lfsim.scripts.options import (
+    command,
+    json_option,
+    rules_options,
+)
+from lfsim.scripts.printing import say, say_json
+
+
+@command("lfsim components --out my-game")
+@click.option("--out", required=True, type=Path, metavar="DIR", help="The folder to write to.")
+@rules_options
+@json_option
+def components(out: Path, as_json: bool, **given: Any) -> None:
+    """Write the component tables and a rules file, to edit."""
+    from lfsim.simcore.files import write_new_files
+    from lfsim.simcore.rulebook.rule_files import editable_files, rules_from
+
+    files = {out / name: content for name, content in editable_files(rules_from(given)).items()}
+    write_new_files(files)
+    if as_json:
+        return say_json({"files": [str(path) for path in files]})
+    flags = " ".join(f"--{path.stem} {path}" for path in files)
+    return say(f"Wrote {', '.join(path.name for path in files)} to {out}. Edit them, then play:\n  lfsim run {flags}")

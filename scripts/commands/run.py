@@ -1,0 +1,24 @@
+"""`lfsim run`."""
+
+from typing import Any
+
+import click
+
+from lfsim.scripts.options import (
+    command,
+    playing_options,
+    strategies_argument,
+)
+from lfsim.scripts.run_command import conduct
+
+
+@command("lfsim run tree-rush fire-extinguisher lotus-engine --games 1M --seed 1")
+@strategies_argument
+@click.option("--fixed-seats", is_flag=True, help="Keep the order typed. By default seating orders take turns.")
+@playing_options("100k", "How many games to play.")
+def run(**_: Any) -> None:
+    """Play games at one table, print win rates and write a report.
+
+    Name two to four strategies, repeats allowed. With none, tree-rush, fire-extinguisher and lotus-engine play.
+    """
+    conduct()

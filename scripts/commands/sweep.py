@@ -1,0 +1,45 @@
+"""`lfsim sweep`."""
+
+from typing import Any
+
+import click
+
+from lfsim.scripts.options import (
+    COUNT,
+    command,
+    playing_options,
+    strategies_argument,
+)
+from lfsim.scripts.run_command import conduct
+
+
+@command("lfsim sweep --vary goal_fire=10..15 --vary varans_per=tile,value")
+@strategies_argument
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="KEY=VALUES",
+    help="A rule, component value or STRATEGY.PARAMETER, with values as 1,3,5 or 10..15 or 0.1..0.9:0.2.",
+)
+@click.option(
+    "--even",
+    type=click.Choice(["conditions", "strategies", "seats"]),
+    default="conditions",
+    show_default=True,
+    help="What the most even setting evens.",
+)
+@click.option("--retune", is_flag=True, help="Tune the strategies again at each setting.")
+@click.option(
+    "--tune-games",
+    type=COUNT,
+    default="200k",
+    show_default=True,
+    help="With --retune: games for each strategy and setting.",
+)
+@playing_options("20k", "Games for each setting.")
+def sweep(**_: Any) -> None:
+    """See how balance moves as rules or components change.
+
+    Name the two to four strategies of the table, as for `run`.
+    """
+    conduct()
