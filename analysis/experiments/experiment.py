@@ -1,6 +1,6 @@
 """An experiment: a frozen dataclass of a command's arguments, which plans, plays and reports."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -52,7 +52,7 @@ class Experiment:
     # The fields that name strategies.
     naming: ClassVar[tuple[str, ...]] = ("strategies",)
     # Without a report of its own, its games are pooled with those of other runs, and reported as `run`'s are.
-    report: ClassVar[Callable[[Run], Contents] | None] = None
+    report: ClassVar["staticmethod[[Run], Contents] | None"] = None
 
     games: int = 100_000
     seed: int | None = None
