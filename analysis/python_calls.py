@@ -18,7 +18,18 @@ from lfsim.simcore.errors import InputError, StrategyError
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_SWITCHES = ("resume", "summary_only", "fixed_seats", "retune", "retrain", "no_jit", "no_report", "record", "why")
+_SWITCHES = (
+    "resume",
+    "summary_only",
+    "fixed_seats",
+    "retune",
+    "retrain",
+    "no_jit",
+    "no_report",
+    "record",
+    "decisions",
+    "why",
+)
 _RENAMED = {"set": "settings", "from": "from_"}
 _FLAG = r"(?<![\w/\\'\"-])--([a-z]+(?:-[a-z]+)*)\b"
 _COMMAND = re.compile(r"`lfsim (?!strategies|components|bench|play)([a-z]+)((?: [^`]*)?)`")

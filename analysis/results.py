@@ -14,6 +14,7 @@ from lfsim.analysis.reports.build import compose
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.saving import PAGE, check_report_folder, save_page, save_tables
 from lfsim.analysis.runs.chunk_store import GAMES
+from lfsim.analysis.runs.decision_sample import DECISION_FILE
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError, suggestion, warn
@@ -74,6 +75,13 @@ class Results:
         if warnings := one.warnings():
             raise InputError(" ".join(warnings))
         return pd.read_parquet(one.folder / GAMES)
+
+    @for_python
+    def decisions(self) -> pd.DataFrame:
+        """One row for each decision of the games that a single run stored with `sample`."""
+        if len(self._runs) > 1 or not (path := self.folders[0] / DECISION_FILE).exists():
+            raise InputError("Only a single run that was played with --sample has rows of decisions.")
+        return pd.read_parquet(path)
 
     @for_python
     def report(self, out: File | None = None) -> Path:

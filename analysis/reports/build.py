@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lfsim.analysis.experiments.experiment import kind_of
-from lfsim.analysis.reports import pacing, palette, standings, winners
+from lfsim.analysis.reports import habits, pacing, palette, standings, winners
 from lfsim.analysis.reports.checks import Evidence, add_doubts, doubts_about
 from lfsim.analysis.reports.contents import Contents, Exhibit
 from lfsim.analysis.reports.phrases import listed
@@ -29,6 +29,7 @@ def _of_line_ups(runs: Sequence[Run]) -> Contents:
             exhibit.is_printed = exhibit.name == "by_strategy"
         contents.extend(standings.standings(tournaments, groups, colours, z))
     contents.extend(pacing.contents(groups, colours))
+    contents.extend(habits.contents(groups))
     contents.extend(Contents(warnings=repeats, summary={"games": sum(group.games for group in groups)}))
     return contents
 

@@ -16,6 +16,7 @@ from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest, player_diff
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.runs.tasks import Result, Task, build, chunk_size, play_task
+from lfsim.simcore.decision_log import follow
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_atomically
@@ -101,7 +102,7 @@ class Session:
         for setup in setups:
             if not self.execution.scheduler or any(player.source for player in setup.lineup):
                 setup.chunk(self.seed, range(0), self.execution.jit)
-                _ = play_batch.compiled
+                _ = play_batch.compiled, setup.count_decisions and follow.compiled
 
     def _size(self, setups: Sequence[Setup], games: int) -> int:
         effort = max(setup.effort for setup in setups) * (1 if self.execution.jit else _PLAIN_PYTHON_EFFORT)

@@ -12,6 +12,8 @@ from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.loading.player_spec import Player
 
 _contestant = lru_cache(maxsize=256)(Contestant)
+# This also keeps a chunk small enough for all its decisions to fit in one journal.
+_EFFORT_OF_COUNTING = 10
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Setup:
     fixed_seats: bool = False
     gift: Gift | None = None
     count_usage: bool = False
+    count_decisions: bool = False
 
     @property
     def players(self) -> int:
@@ -34,7 +37,8 @@ class Setup:
 
     @property
     def effort(self) -> float:
-        return max(player.strategy()._effort(dict(player.values)) for player in self.lineup)
+        efforts = [player.strategy()._effort(dict(player.values)) for player in self.lineup]
+        return max(*efforts, _EFFORT_OF_COUNTING * self.count_decisions)
 
     def settled(self) -> "Setup":
         self.rules.check_players(self.players)
@@ -72,6 +76,7 @@ def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
             "fixed_seats": setup.fixed_seats,
             "gift": setup.gift and setup.gift.to_json(),
             "count_usage": setup.count_usage,
+            **({"count_decisions": True} if setup.count_decisions else {}),
         }
         for setup in setups
     ]
@@ -89,6 +94,7 @@ def setups_from_json(data: Mapping[str, Any], rules: Rules) -> Sequence[Setup]:
             table["fixed_seats"],
             table["gift"] and Gift(**table["gift"]),
             table["count_usage"],
+            count_decisions=table.get("count_decisions", False),
         )
         for table in data["tables"]
     ]

@@ -15,6 +15,8 @@ WIN_PARTS = 12
 # For each count that is set beside winning, the lowest value of each band.
 RISK_BANDS = {"busts": (0, 1, 2, 3, 4), "fragments_spent": (0, 1, 3, 5, 8), "varans": (0, 1, 3, 5, 8)}
 NO_GIFT = -1
+# How the sections of `habit_tally` begin. Their first key is a place in the line-up.
+HABIT = "habit_"
 
 
 class Tally:
@@ -39,8 +41,10 @@ class Tally:
 
     def reordered(self, places: Sequence[int]) -> "Tally":
         """The same games, had each place of the line-up been listed at `places[place]`."""
-        moved = Tally({section: rows for section, rows in self.counts.items() if section not in ("outcome", "scores")})
-        for section, first, end in (("outcome", 0, len(places)), ("scores", 1, 2)):
+        spans = {"outcome": (0, len(places)), "scores": (1, 2)}
+        spans |= {section: (0, 1) for section in self.counts if section.startswith(HABIT)}
+        moved = Tally({section: rows for section, rows in self.counts.items() if section not in spans})
+        for section, (first, end) in spans.items():
             rows = self.rows(section)
             moved.put(
                 section,

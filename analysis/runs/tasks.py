@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from lfsim.analysis.runs import gate
+from lfsim.analysis.runs.habit_tally import habit_tally
 from lfsim.analysis.runs.parts import encode_part, rows_of
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally, tally_of
 from lfsim.simcore import VERSION
+from lfsim.simcore.decision_log import keep_journal, logs_of
 from lfsim.simcore.native.cache import source_hash
 
 _MOST_GAMES, _FEWEST_GAMES, _CHUNKS_IN_A_RUN = 20_000, 250, 32
@@ -43,9 +45,14 @@ class Result:
 
 
 def play_task(task: Task) -> Result:
-    played = gate.play(task.setup.chunk(task.seed, task.games, task.jit))
+    chunk = task.setup.chunk(task.seed, task.games, task.jit)
+    journal = keep_journal(chunk) if task.setup.count_decisions and not task.wins_only else None
+    played = gate.play(chunk)
+    habits = journal and habit_tally(logs_of(chunk, journal), task.setup.labels, chunk.rules.bust_limit)
     gate.give_way()
     tally, part = tally_of(played, task.setup.rules.at(task.setup.players).goals, task.wins_only), None
+    if habits:
+        tally += habits
     if task.owner:
         note = {"format": 1, "owner": task.owner, "games": [task.games.start, task.games.stop], "tally": tally.counts}
         part = encode_part(rows_of(played, task.table, task.games, task.setup.labels), note)

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from lfsim.scripts.options import (
+    COUNT,
     command,
     playing_options,
     strategies_argument,
@@ -15,6 +16,8 @@ from lfsim.scripts.run_command import conduct
 @command("lfsim run tree-rush fire-extinguisher lotus-engine --games 1M --seed 1")
 @strategies_argument
 @click.option("--fixed-seats", is_flag=True, help="Keep the order typed. By default seating orders take turns.")
+@click.option("--decisions", is_flag=True, help="Count choices too, and report the players' habits.")
+@click.option("--sample", type=COUNT, help="Also store the first N games as one Parquet row for each decision.")
 @playing_options("100k", "How many games to play.")
 def run(**_: Any) -> None:
     """Play games at one table, print win rates and write a report.

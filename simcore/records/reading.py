@@ -114,7 +114,7 @@ def _text_of(path: Path, encoding: str | None) -> str:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     seen: dict[str, Any] = {}
     for key, value in pairs:
-        if seen.setdefault(fold_key(key), value) != value and fold_key(key) in _KEYS + _RULE_KEYS:
+        if seen.setdefault(fold_key(key), value) not in (value,) and fold_key(key) in _KEYS + _RULE_KEYS:
             raise ValueError(f'"{key}" is given twice. Keep one')
     return dict(pairs)
 
