@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from lfsim.simcore.engine.batch import FIELDS, Batch, play_batch
+from lfsim.simcore.engine.batch import FIELDS, Batch, game_key, play_batch
 from lfsim.simcore.engine.match import Hooks, Journal, Mind
 from lfsim.simcore.engine.setup import Gift, new_game
 from lfsim.simcore.engine.state import Game
@@ -17,6 +17,7 @@ from lfsim.simcore.engine.usage import usage_counts
 from lfsim.simcore.errors import StrategyError
 from lfsim.simcore.native.compiling import Columns
 from lfsim.simcore.native.structs import aligned, size_of
+from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.wording import choice_text, options_text
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES
@@ -89,6 +90,8 @@ class Chunk:
         fixed_seats: bool = False,
         gift: Gift | None = None,
         count_usage: bool = False,
+        start: Position | None = None,
+        first_steps: Sequence[int] = (),
     ) -> None:
         self.rules, self.lineup, self.seed, self.games = rules.at(len(lineup)), lineup, seed, games
         self.seatings = seatings([contestant.name for contestant in lineup], fixed_seats, gift)
@@ -100,6 +103,9 @@ class Chunk:
         for seating, (order, given) in zip(batch.seatings, self.seatings, strict=False):
             seating.start = self._starts[given]
             seating.entrant[: len(order)] = order
+        self._start, self._opening = start, start and start.opening(first_steps)
+        if self._opening:
+            batch.has_opening, batch.opening = True, self._opening
         self._minds = [aligned(type(contestant.mind)) for contestant in lineup]
         for entrant, contestant, mind in zip(batch.entrants, lineup, self._minds, strict=False):
             entrant.chair.hooks, entrant.chair.mind = contestant.hooks, mind
@@ -108,6 +114,10 @@ class Chunk:
     def rewind(self, games: range) -> None:
         """Get ready to play other games of the series, which is quicker than making another chunk."""
         self.games, self.batch.first_game, self.batch.played = games, games.start, 0
+
+    def first_position(self) -> Position | None:
+        """Where the chunk's first game began, if it has a start: with the unknown cards as they were dealt."""
+        return self._start and self._start.dealt(game_key(self.batch.key, self.games.start))
 
     def stop(self) -> None:
         """From another thread: make `play` return at the next decision."""

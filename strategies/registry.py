@@ -8,4 +8,6 @@ from lfsim.strategies.search import Search
 BUILT_IN: dict[str, type[Decider]] = {
     strategy.name: strategy for strategy in (TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search, Random)
 }
+# Who plays on from a position, unless another is named.
+ADVISER = "adaptive"
 NAMED = (TreeRush.name, FireExtinguisher.name, LotusEngine.name)

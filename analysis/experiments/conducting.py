@@ -8,7 +8,7 @@ from dataclasses import fields
 from numbers import Integral, Real
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
-from lfsim.analysis.experiments.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment, rules_named
+from lfsim.analysis.experiments.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment
 from lfsim.analysis.python_calls import call_text, for_python
 from lfsim.analysis.results import Results
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest
@@ -86,7 +86,7 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
     kept = {name: value for name, value in (stored.options if stored else {}).items() if name in defaults}
     experiment = kind(**(kept | dict(given)))
     rules = _read_again(
-        lambda: rules_named(*(getattr(experiment, name) for name in RULE_ARGUMENTS)),
+        experiment.rules_asked,
         stored.rules if stored and given.keys().isdisjoint(RULE_ARGUMENTS) else None,
     )
     lineup = _read_again(

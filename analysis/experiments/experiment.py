@@ -89,6 +89,9 @@ class Experiment:
     def folder(self) -> Path:
         return self.folder_for(self.out or "")
 
+    def rules_asked(self) -> Rules:
+        return rules_named(*(getattr(self, name) for name in RULE_ARGUMENTS))
+
     def named(self) -> Sequence[Named]:
         """Every strategy that takes part, as it was given."""
         raise NotImplementedError

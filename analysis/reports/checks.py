@@ -76,6 +76,15 @@ def _fixed_seats(evidence: Evidence) -> Iterator[Doubt]:
         yield Doubt("Seats were fixed, so seat and strategy are confounded. Let the seats rotate to tell them apart.")
 
 
+def _set_position(evidence: Evidence) -> Iterator[Doubt]:
+    for start in (setup.start for setup in evidence.setups if setup.start):
+        yield Doubt(
+            f"Games go on from a set position in round {start.round}, so the findings are about that position and not "
+            "about the game. Actions, busts and varans are counted from there.",
+            Weight.NOTE,
+        )
+
+
 def _unfinished_games(evidence: Evidence) -> Iterator[Doubt]:
     counts = [
         (one.setup.label or one.setup.rules.summary(), one.unfinished, one.tally.games) for one in evidence.samples
@@ -143,6 +152,7 @@ def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:
 CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
     _missing_games,
     _fixed_seats,
+    _set_position,
     _unfinished_games,
     _idle_keys,
     _winless_entrants,

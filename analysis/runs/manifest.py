@@ -83,6 +83,7 @@ class Manifest:
         return [
             digest(
                 [*shared, table["series"], table["set"], table["fixed_seats"], [players[at] for at in table["lineup"]]]
+                + ([table["start"]] if "start" in table else [])
             )
             for table in data["tables"]
         ]

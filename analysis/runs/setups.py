@@ -7,6 +7,8 @@ from typing import Any
 
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine.setup import Gift
+from lfsim.simcore.positions.building import build
+from lfsim.simcore.positions.sketch import Sketch, sketch_from
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.loading.player_spec import Player
@@ -14,6 +16,7 @@ from lfsim.strategies.loading.player_spec import Player
 _contestant = lru_cache(maxsize=256)(Contestant)
 # This also keeps a chunk small enough for all its decisions to fit in one journal.
 _EFFORT_OF_COUNTING = 10
+_position = lru_cache(maxsize=8)(build)
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Setup:
     gift: Gift | None = None
     count_usage: bool = False
     count_decisions: bool = False
+    start: Sketch | None = None  # the position that every game goes on from
 
     @property
     def players(self) -> int:
@@ -55,13 +59,14 @@ class Setup:
             fixed_seats=self.fixed_seats,
             gift=self.gift,
             count_usage=self.count_usage,
+            start=_position(self.start, self.rules) if self.start else None,
         )
 
     def identity(self) -> tuple[Any, ...]:
         """Equal for setups whose games are samples of the same thing."""
         lineup = [(player.label, player.name, player.values, player.source) for player in self.lineup]
         is_fixed = self.fixed_seats and len(set(lineup)) > 1
-        return self.rules, tuple(lineup if is_fixed else sorted(lineup)), is_fixed, self.gift
+        return self.rules, tuple(lineup if is_fixed else sorted(lineup)), is_fixed, self.gift, self.start
 
 
 def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
@@ -77,6 +82,7 @@ def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
             "gift": setup.gift and setup.gift.to_json(),
             "count_usage": setup.count_usage,
             **({"count_decisions": True} if setup.count_decisions else {}),
+            **({"start": setup.start.to_json()} if setup.start else {}),
         }
         for setup in setups
     ]
@@ -95,6 +101,7 @@ def setups_from_json(data: Mapping[str, Any], rules: Rules) -> Sequence[Setup]:
             table["gift"] and Gift(**table["gift"]),
             table["count_usage"],
             count_decisions=table.get("count_decisions", False),
+            start=sketch_from(table["start"]) if "start" in table else None,
         )
         for table in data["tables"]
     ]

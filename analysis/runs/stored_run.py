@@ -59,14 +59,16 @@ class Run:
             advice = f"Its games are 0 to {manifest.games - 1}." if self.is_complete else self.warnings()[0]
             raise InputError(f"{self.folder} does not hold game {game}. {advice}")
         setup = manifest.setups[table]
-        played, steps = setup.chunk(manifest.seed, games).play_with_journal()
+        chunk = setup.chunk(manifest.seed, games)
+        played, steps = chunk.play_with_journal()
         if played is None or not self._matches(table, games, played):
             raise InputError(
                 f"This lfsim ({build()}) plays game {game} differently from the one that stored it ({manifest.build}), "
                 "so it cannot retell it. Install that version to see the game; `lfsim report` still reads the run."
             )
         order, gift = played.seatings[played.seating[0]]
-        return record_of(setup.rules, setup.players, gift, steps), [setup.labels[place] for place in order]
+        record = record_of(setup.rules, setup.players, gift, steps, chunk.first_position())
+        return record, [setup.labels[place] for place in order]
 
     def _matches(self, table: int, games: range, played: Played) -> bool:
         manifest, setup = self.manifest, self.manifest.setups[table]

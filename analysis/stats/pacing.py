@@ -35,7 +35,8 @@ def scores_by_round(group: Group) -> pd.DataFrame:
     for sample in group.samples:
         lengths = [(rounds, games) for rounds, _, games in sample.tally.rows("rounds")]
         sums = {row[:4]: row[4] for row in sample.tally.rows("scores")}
-        for played in range(max((rounds for rounds, _ in lengths), default=0)):
+        first = sample.setup.start and sample.setup.start.round
+        for played in range((first or 1) - 1, max((rounds for rounds, _ in lengths), default=0)):
             games, labels = sum(games for rounds, games in lengths if rounds > played), sample.setup.labels
             for place, label in enumerate(labels):
                 for route, name in enumerate(ROUTE_NAMES):

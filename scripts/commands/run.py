@@ -18,6 +18,7 @@ from lfsim.scripts.run_command import conduct
 @click.option("--fixed-seats", is_flag=True, help="Keep the order typed. By default seating orders take turns.")
 @click.option("--decisions", is_flag=True, help="Count choices too, and report the players' habits.")
 @click.option("--sample", type=COUNT, help="Also store the first N games as one Parquet row for each decision.")
+@click.option("--from", "from_", metavar="FILE", help="Play on from a position, or from where a record stops.")
 @playing_options("100k", "How many games to play.")
 def run(**_: Any) -> None:
     """Play games at one table, print win rates and write a report.

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from lfsim.simcore import limits
 from lfsim.simcore.engine.match import Chair, Match, Mind, play_round, start_chance
+from lfsim.simcore.engine.opening import Opening, take_up
 from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, goals_met, score
 from lfsim.simcore.engine.state import Game, Interrupt
 from lfsim.simcore.engine.usage import Usage, count_game, count_turn
@@ -46,12 +47,19 @@ class Batch(Record):
     key: int
     first_game: int
     played: int
+    has_opening: bool
+    opening: Annotated[Opening, LINK]
     seating_count: int
     seatings: Annotated[list[Seating], _MAX_SEATINGS]
     entrants: Annotated[list[Entrant], limits.MAX_PLAYERS]
     leaders: Annotated[list[I8], limits.MAX_ROUNDS + 1]  # bits: the highest sums at each victory check
     by_round: Annotated[list[Annotated[list[Annotated[list[Sums], 3]], limits.MAX_PLAYERS]], limits.MAX_ROUNDS]
     usage: Usage
+
+
+@kernel
+def game_key(series_key: int, number: int) -> int:
+    return scramble(series_key + scramble(number))
 
 
 @kernel
@@ -64,7 +72,9 @@ def _set_up(batch: Batch, seating: Seating, number: int) -> None:
         entrant = batch.entrants[seating.entrant[who]]
         copy_bytes(entrant.chair.mind, entrant.fresh_mind, entrant.mind_bytes)
         match.chairs[who] = entrant.chair
-    start_chance(match, scramble(batch.key + scramble(number)))
+    start_chance(match, game_key(batch.key, number))
+    if batch.has_opening:
+        take_up(match, batch.opening, game_key(batch.key, number))
 
 
 @kernel

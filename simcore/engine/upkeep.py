@@ -76,6 +76,12 @@ def _discard_lines(game: Game) -> None:
 
 
 @kernel
+def note_barred_slots(game: Game) -> None:
+    if game.barred_seat != NOBODY:
+        game.seats[game.barred_seat].barred_slots = slots_equal(game.market, game.barred_card)
+
+
+@kernel
 def reveal_or_begin_round(game: Game, aside: Aside) -> None:
     for level in range(3):
         exhausted = game.stack_size[level] == 0
@@ -85,8 +91,7 @@ def reveal_or_begin_round(game: Game, aside: Aside) -> None:
         game.decision = REVEALING
     else:
         game.round += 1
-        if game.barred_seat != NOBODY:
-            game.seats[game.barred_seat].barred_slots = slots_equal(game.market, game.barred_card)
+        note_barred_slots(game)
         begin_line(game, aside, game.sacred_tree)
 
 

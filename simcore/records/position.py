@@ -1,30 +1,44 @@
 """One game, moved on step by step from Python, and read in the game's words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any
 
+from lfsim.simcore.engine.opening import Opening, Unknowns, deal
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.setup import GIFT_CELL, Gift, new_game
-from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Aside, Game, Piles, Seat
+from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Aside, Piles, Seat
 from lfsim.simcore.engine.step import apply
-from lfsim.simcore.native.primitives import copy_bytes
-from lfsim.simcore.native.structs import size_of
+from lfsim.simcore.engine.streams import Stream
+from lfsim.simcore.native.structs import R
 from lfsim.simcore.records.wording import bits_of
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, LONELINESS, LOWEST_FIRE, PLACING, ROUTE_NAMES, VARANS
+from lfsim.simcore.terms import (
+    CELL_NAMES,
+    DRAWING,
+    ELEMENT_NAMES,
+    LONELINESS,
+    LOWEST_FIRE,
+    PLACING,
+    ROUTE_NAMES,
+    VARANS,
+)
+
+
+def copy_of(original: R) -> R:
+    other = type(original).from_buffer_copy(original)  # type: ignore[attr-defined]
+    vars(other).update(vars(original))  # what it links to stays alive
+    return other
 
 
 class Position:
     def __init__(
         self, rules: Rules, players: int, gift: Gift | None = None, engine: Callable[..., None] = apply
     ) -> None:
-        self.rules, self.game, self.aside, self._engine = (
-            rules.at(players),
-            new_game(rules, players, gift),
-            Aside(),
-            engine,
-        )
+        self.rules, self.gift, self._engine = rules.at(players), gift, engine
+        self.game, self.aside = new_game(rules, players, gift), Aside()
+        # Of a position that somebody described: what each game must deal afresh, and what was taken for granted.
+        self.unknowns, self.assumed = Unknowns(), list[str]()
         # The engine needs only which cells are filled; people want to see what stands on them.
         self.forests: list[dict[str, str]] = [{"c2": "start"} for _ in range(players)]
         if gift and gift.table == "trees" and not gift.barred:
@@ -35,15 +49,41 @@ class Position:
             self.forests[self.game.seat][CELL_NAMES[option]] = self.rules.trees[self.game.tree].name
         self._engine(self.game, self.aside, option, luck)
 
+    def copy(self) -> "Position":
+        other = copy(self)
+        other.game, other.aside = copy_of(self.game), copy_of(self.aside)
+        other.forests = [dict(forest) for forest in self.forests]
+        return other
+
     def after(self, option: int) -> "Position":
         """A copy in which an option that needs no luck has been taken."""
-        other = copy(self)
-        other.game, other.aside, other.forests = Game(), Aside(), [dict(forest) for forest in self.forests]
-        vars(other.game).update(vars(self.game))
-        copy_bytes(other.game, self.game, size_of(Game))
-        copy_bytes(other.aside, self.aside, size_of(Aside))
+        other = self.copy()
         other.step(option)
         return other
+
+    @property
+    def is_known(self) -> bool:
+        """Whether every card has its place."""
+        lacks_market = self.game.decision == DRAWING and self.game.gaps
+        return not (lacks_market or any(seat.line or seat.split for seat in self.unknowns.seats))
+
+    def dealt(self, key: int) -> "Position":
+        """A copy with the unknown cards where the game that has this key finds them."""
+        other = self.copy()
+        deal(other.game, other.aside, self.unknowns, Stream(), key)
+        other.unknowns = Unknowns()
+        return other
+
+    def opening(self, first_steps: Sequence[int]) -> Opening:
+        """For the engine to play on from. This position must outlive it."""
+        opening = Opening()
+        opening.game, opening.unknowns, opening.step_count = self.game, self.unknowns, len(first_steps)
+        opening.steps[: len(first_steps)] = first_steps
+        return opening
+
+    def cards_of(self, who: int) -> list[int]:
+        seat, piles = self.game.seats[who], self.game.piles[who]
+        return piles.deck[: seat.deck_size] + piles.discard[: seat.discard_size] + piles.line[: seat.line_size]
 
     def name(self, card: int) -> str:
         return self.rules.animals[card].name

@@ -25,6 +25,7 @@ from lfsim.simcore.files import (
     yes_or_no,
 )
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
+from lfsim.simcore.positions.sketch import Sketch, sketch_from
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
@@ -33,7 +34,7 @@ MAX_RECORD_BYTES = 200_000_000
 _MAX_GAME_LENGTH = 5_000_000
 # Possessive, or the matcher keeps a way back for every blank.
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]++|#.*+|//.*+)*+")
-_KEYS = ("format", "players", "market", "events", "rules", "gift")
+_KEYS = ("format", "players", "market", "events", "rules", "gift", "start")
 _RULE_KEYS = (*OPTIONS, "varan_stock", "start_rocks")
 
 
@@ -44,6 +45,7 @@ class GameRecord:
     market: list[str]
     events: list[str]
     gift: Gift | None = None
+    start: Sketch | None = None  # in the place of a new game and its market
     source: str = field(default="the record", compare=False)  # where it was read, for messages
 
     def to_json(self) -> dict[str, Any]:
@@ -55,7 +57,7 @@ class GameRecord:
             "format": 1,
             "players": self.players,
             **{key: value for key, value in variant.items() if value},
-            "market": self.market,
+            **({"start": self.start.to_json()} if self.start else {"market": self.market}),
             "events": self.events,
         }
 
@@ -83,6 +85,8 @@ def record_from(data: Any, base: Rules) -> GameRecord:
         raise ValueError("a game record is a JSON object, in braces")
     data = {fold_key(key): value for key, value in data.items()}
     check_format(data.get("format", 1), "the record")
+    if start := sketch_from(data["start"]) if "start" in data else None:
+        data = {"players": start.players, **data, "market": []}
     for key in ("players", "market", "events"):
         if key not in data:
             raise ValueError(f'the record has no "{key}". It needs "players", "market" and "events"')
@@ -94,9 +98,10 @@ def record_from(data: Any, base: Rules) -> GameRecord:
         players = whole_number(data["players"], MIN_PLAYERS, MAX_PLAYERS)
     except ValueError as error:
         raise ValueError(f'"players": {error}') from None
-    return GameRecord(
-        rules, players, _texts(data, "market"), _texts(data, "events"), _gift(data.get("gift"), rules, players)
-    )
+    if start and start.players != players:
+        raise ValueError(f'"players" is {players}, but "start" has {start.players} seats')
+    gift = _gift(data.get("gift"), rules, players)
+    return GameRecord(rules, players, _texts(data, "market"), _texts(data, "events"), gift, start)
 
 
 def _text_of(path: Path, encoding: str | None) -> str:
@@ -155,7 +160,7 @@ def _slip_in(key: str) -> str | None:
     if folded in _RULE_KEYS or folded.partition(".")[0] in KINDS:
         return 'Changes to the rules go inside "rules".'
     if folded == "position":
-        return "A record's game is given by its events alone."
+        return "A record's game is given by its events alone. To use the position, give it a file of its own."
     nearest = ["rules"] if folded in ("set", "settings", "options") else get_close_matches(folded, _KEYS, 1, 0.8)
     return f'Did you mean "{nearest[0]}"?' if nearest else None
 

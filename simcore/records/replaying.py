@@ -10,6 +10,7 @@ from lfsim.simcore.engine.step import ILLEGAL, option_of
 from lfsim.simcore.engine.streams import luck_for
 from lfsim.simcore.errors import InputError, ReadableError, suggestion
 from lfsim.simcore.files import fold_name
+from lfsim.simcore.positions.building import build
 from lfsim.simcore.records import refusals
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.reading import GameRecord
@@ -82,10 +83,22 @@ def _first_to_draw(record: GameRecord) -> int:
     return next((seats.index(word) for event in record.events[:1] for word in event.split()[:1] if word in seats), 0)
 
 
+def _first_position(record: GameRecord) -> Position:
+    if not record.start:
+        return Position(record.rules, record.players, record.gift)
+    try:
+        position = build(record.start, record.rules, record.gift)
+    except InputError as error:
+        raise InputError(f"{record.source}: {error}") from None
+    if record.events and not position.is_known:
+        raise InputError(f'{record.source}: events can follow "start" only if it names the market, lines and discards.')
+    return position.dealt(0) if position.is_known else position
+
+
 class Replay:
     def __init__(self, record: GameRecord, at_check: Callable[[Position], None] = lambda position: None) -> None:
         """`at_check` is called at each victory check."""
-        self.position = Position(record.rules, record.players, record.gift)
+        self.position = _first_position(record)
         self.game, self.rules, self._at_check = self.position.game, self.position.rules, at_check
         if self.game.sacred_tree == NOBODY:
             self.game.sacred_tree = _first_to_draw(record)
@@ -93,7 +106,8 @@ class Replay:
         # The engine hands out a bonus's fragments at once; a record has an event for each.
         self._fragments_due, self._due_to = 0, 0
         try:
-            self._lay_out_market(record.market)
+            if not record.start:
+                self._lay_out_market(record.market)
         except InputError as error:
             raise InputError(f"{record.source}: {error}") from None
 

@@ -34,6 +34,8 @@ def story_of(record: GameRecord) -> dict[str, Any]:
 
     replay = Replay(record, at_check)
     game, market = replay.game, replay.position.market()
+    for at, seat in enumerate(seats):  # a record may start in the middle of a round
+        seat["drawn"] = [{"card": card, "fate": "kept"} for card in replay.position.seat(at)["line"]]
     for event in record.events:
         who, verb, *details = event.split()
         if game.decision == DRAWING:

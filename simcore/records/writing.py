@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from lfsim.simcore.engine import actions, drawing
 from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.engine.setup import Gift
+from lfsim.simcore.positions.describing import sketch_of
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.wording import bits_of, option_text
@@ -24,7 +25,7 @@ from lfsim.simcore.terms import (
 )
 
 
-def _write_step(position: Position, option: int, luck: int, events: list[str]) -> None:
+def write_step(position: Position, option: int, luck: int, events: list[str]) -> None:
     game = position.game
     decision, who, gaps = game.decision, game.seat, game.gaps
     if decision >= REVEALING:
@@ -48,10 +49,13 @@ def _write_step(position: Position, option: int, luck: int, events: list[str]) -
         events[-1] += f" {position.name(drawing.last_card(game))}"
 
 
-def record_of(rules: Rules, players: int, gift: Gift | None, steps: Iterable[int]) -> GameRecord:
-    """The record of a journal's steps."""
-    position, market, events = Position(rules, players, gift), list[str](), list[str]()
+def record_of(
+    rules: Rules, players: int, gift: Gift | None, steps: Iterable[int], start: Position | None = None
+) -> GameRecord:
+    """The record of a journal's steps, from a new game or from `start`."""
+    position, market, events = start.copy() if start else Position(rules, players, gift), list[str](), list[str]()
     for step in steps:
         luck, option = divmod(step, 1 << OPTION_BITS)
-        _write_step(position, option, luck, events if position.game.round else market)
-    return GameRecord(rules, players, [event.removeprefix("reveal ") for event in market], events, gift)
+        write_step(position, option, luck, events if position.game.round else market)
+    market = [event.removeprefix("reveal ") for event in market]
+    return GameRecord(rules, players, market, events, gift, sketch_of(start) if start else None)

@@ -1,0 +1,1 @@
+"""Positions as players describe them: read, checked, laid out, written down, and searched for whole turns."""

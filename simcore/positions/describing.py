@@ -1,0 +1,92 @@
+"""From a position to the sketch of all that the seat to move can know of it."""
+
+from collections import Counter
+from typing import Any
+
+from lfsim.simcore.engine import actions, drawing
+from lfsim.simcore.engine.setup import new_game
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.positions.sketch import ACTION_PHASE, DRAWING_PHASE, PASS, Names, SeatSketch, Sketch
+from lfsim.simcore.records.position import Position
+from lfsim.simcore.records.wording import bits_of
+from lfsim.simcore.terms import (
+    ACTING,
+    ACTION_NAMES,
+    DRAWING,
+    FRAGMENT,
+    LONELINESS,
+    NO_BONUS,
+    ROUTE_NAMES,
+    STEALING,
+    VARANS,
+)
+
+
+def _bonus_text(action: int, extra: int) -> str:
+    return ACTION_NAMES[action] + f"+{extra + (action == FRAGMENT)}" * (extra > 0)
+
+
+def bonuses_in_reach(game: Game) -> dict[str, tuple[int, int]]:
+    """The bonus actions that the mover's rock and filled cells give, by their names in the rules."""
+    rules, seat = game.rules, game.seats[game.seat]
+    given = [(rules.cell_bonus[cell], rules.cell_extra[cell]) for cell in bits_of(seat.cells)]
+    return {_bonus_text(*bonus): bonus for bonus in [(rules.rock_bonus[seat.rock], 0), *given] if bonus[0] != NO_BONUS}
+
+
+def _seat_sketch(position: Position, who: int) -> SeatSketch:
+    game, unknown = position.game, position.unknowns.seats[who]
+    seat, piles, first = game.seats[who], game.piles[who], new_game(position.rules, game.players, position.gift)
+
+    def names(cards: list[int]) -> Names:
+        return tuple(map(position.name, cards))
+
+    bought = Counter(position.cards_of(who)) - Counter(first.piles[who].deck[: first.seats[who].deck_size])
+    del bought[game.rules.varan]
+    discards = names(sorted(piles.discard[: seat.discard_size]))
+    return SeatSketch(
+        forest=tuple(item for item in position.forests[who].items() if item[1] != "start"),
+        bought=names(sorted(bought.elements())),
+        varans=seat.owned_total[VARANS],
+        fire=seat.fire,
+        tiles=tuple(zip(ROUTE_NAMES, seat.tiles, strict=True)),
+        rock=seat.rock,
+        fragments=seat.fragments,
+        line=names(piles.line[: seat.line_size]) or None,
+        ignored=tuple(at + 1 for at in range(seat.line_size) if piles.ignored[at]) or None,
+        top=names(piles.deck[seat.deck_size - seat.known : seat.deck_size][::-1]) or None,
+        discards=None if unknown.split and not discards else discards,
+        discard=seat.discard_size + unknown.to_discard if unknown.split and unknown.to_discard >= 0 else None,
+        deck=seat.known + unknown.to_keep if unknown.split and unknown.to_keep >= 0 else None,
+    )
+
+
+def _turn_so_far(position: Position) -> dict[str, Any]:
+    game, seat = position.game, position.game.seats[position.game.seat]
+    if game.decision == DRAWING:
+        fresh = position.copy().game
+        drawing.offer_drawing(fresh, seat, seat.line_size > 0)
+        return {"phase": DRAWING_PHASE, "just_drawn": None if fresh.options == game.options else False}
+    taken = [ACTION_NAMES[kind] for kind in bits_of(game.used)]
+    others = 2 - (seat.total[LONELINESS] >= game.rules.bust_limit) - seat.actions - len(taken)
+    taken += [taken[0] if taken and actions.can_repeat(game, seat) else PASS] * others
+    turn: dict[str, Any] = {"phase": ACTION_PHASE, "taken": tuple(taken) or None, "attracted": tuple(game.attracted)}
+    if game.decision == STEALING:
+        turn["jumped"] = tuple(who + 1 for who in game.jumped[game.robbed : game.jumps])
+    elif game.decision != ACTING:
+        turn["bonus"] = _bonus_text(game.bonus, game.bonus_extra)
+    return turn
+
+
+def sketch_of(position: Position) -> Sketch:
+    """Of a position at a player's decision, between two events of a record."""
+    game = position.game
+    return Sketch(
+        tuple(_seat_sketch(position, who) for who in range(game.players)),
+        round=game.round,
+        sacred_tree=game.sacred_tree + 1,
+        turn=game.seat + 1,
+        market=tuple(position.market()),
+        circle=tuple(position.circle()),
+        fire_stock=tuple(game.fire_stock),
+        **_turn_so_far(position),
+    )
