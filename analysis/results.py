@@ -12,7 +12,7 @@ from lfsim.analysis.experiments.arguments import File
 from lfsim.analysis.python_calls import for_python
 from lfsim.analysis.reports.build import compose
 from lfsim.analysis.reports.contents import Contents
-from lfsim.analysis.reports.saving import PAGE, check_report_folder, save_page, save_tables
+from lfsim.analysis.reports.saving import check_report_folder, save_page, save_tables
 from lfsim.analysis.runs.chunk_store import GAMES
 from lfsim.analysis.runs.decision_sample import DECISION_FILE
 from lfsim.analysis.runs.folders import new_folder_name
@@ -86,7 +86,8 @@ class Results:
     @for_python
     def report(self, out: File | None = None) -> Path:
         """Write the tables, charts and page, and return the page's path."""
-        return self._save(out, with_page=True) / PAGE
+        self._save(out, with_page=True)
+        return Path(self._sitting["report"])
 
     def _report_folder(self, out: File | None) -> Path:
         """A single run's report goes into its own folder, unless another is named."""
@@ -97,12 +98,11 @@ class Results:
         check_report_folder(folder)
         return folder
 
-    def _save(self, out: File | None, with_page: bool) -> Path:
+    def _save(self, out: File | None, with_page: bool) -> None:
         folder = self._report_folder(out)
         save_tables(self._contents, folder)
         page = save_page(self._contents, self._runs, folder) if with_page else None
         self._sitting |= {"out": str(folder), "report": page and str(page)}
-        return folder
 
     def _warned(self) -> "Results":
         for warning in self._contents.warnings:

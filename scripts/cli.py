@@ -99,6 +99,8 @@ def _interrupt(number: int, frame: object) -> None:
 def _set_up_process() -> None:
     # The matrices here are tiny: BLAS threads would only slow the start and compete with the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Charts go to files. A notebook hands its commands a backend that may not be installed beside lfsim.
+    os.environ["MPLBACKEND"] = "agg"
     # Importing numba and pandas makes many objects and no garbage.
     gc.set_threshold(200_000)
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -1,8 +1,9 @@
 """Options that several commands share, and the class that every command is built on."""
 
+import os
 import sys
-from collections.abc import Callable
-from contextlib import nullcontext, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import Any
 
 import click
@@ -13,6 +14,15 @@ from lfsim.simcore.limits import MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
 
 Decorator = Callable[[Any], Any]
 _TAKING_SEVERAL = ("--against", "--field")
+
+
+@contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """It is no failure if `head` has read enough. Whatever is printed afterwards goes nowhere."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), click.get_current_context().meta["stdout"].fileno())
 
 
 class Command(click.Command):
@@ -28,8 +38,10 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         ctx.meta["stdout"] = sys.stdout
         # What a user's strategy prints must not end up inside a JSON document.
-        with redirect_stdout(sys.stderr) if ctx.params.get("as_json") or ctx.params.get("record") else nullcontext():
+        is_json = ctx.params.get("as_json") or ctx.params.get("record")
+        with redirect_stdout(sys.stderr) if is_json else nullcontext(), reader_may_leave():
             return super().invoke(ctx)
+        return None
 
 
 def command(example: str) -> Callable[[Callable[..., Any]], click.Command]:

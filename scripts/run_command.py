@@ -11,6 +11,7 @@ import click
 from click.core import ParameterSource
 
 from lfsim.analysis.experiments.arguments import as_texts, listed
+from lfsim.scripts.options import reader_may_leave
 from lfsim.scripts.printing import say, say_json, say_report, tell
 
 if TYPE_CHECKING:
@@ -61,10 +62,13 @@ def present(results: "Results", out: str | None = None) -> dict[str, Any]:
     """Print results, write their report, and give their summary."""
     typed = click.get_current_context().params
     folder = results._report_folder(out)
-    for warning in results._contents.warnings:
-        tell(f"Warning: {warning}")
-    if not typed["as_json"]:
-        say_report(results._contents, everything=typed["in_full"])
+    with reader_may_leave():
+        for warning in results._contents.warnings:
+            tell(f"Warning: {warning}")
+        if not typed["as_json"]:
+            if "play_seconds" in results.summary:
+                say("Played in {play_seconds:.1f} s, with seed {seed}.".format(**results.summary))
+            say_report(results._contents, everything=typed["in_full"])
     results._save(folder, with_page=not typed["no_report"])
     summary = results.summary
     if typed["as_json"]:
@@ -85,7 +89,4 @@ def conduct() -> dict[str, Any]:
         for name, value in context.params.items()
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE and value != () and name not in _PRINTING
     }
-    results = carry_out(kind_of(str(context.command.name)), given, command_line)
-    if not context.params["as_json"]:
-        say("Played in {play_seconds:.1f} s, with seed {seed}.".format(**results.summary))
-    return present(results)
+    return present(carry_out(kind_of(str(context.command.name)), given, command_line))

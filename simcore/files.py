@@ -160,9 +160,9 @@ def from_csv_text(text: str) -> str:
     return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
 
 
-def write_atomically(path: Path, data: bytes | str, durable: bool = True) -> None:
+def write_atomically(path: Path, data: bytes | str, durable: bool = True, drafts: Path | None = None) -> None:
     """Afterwards `path` holds either all of `data` or what it held before; if `durable`, after a power cut too."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = (drafts or path.parent) / f".{path.name}.{os.getpid()}.tmp"
     try:
         with draft.open("wb") as file:
             file.write(data.encode() if isinstance(data, str) else data)

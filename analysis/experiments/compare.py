@@ -1,18 +1,23 @@
 """`compare`: is A better than B? Play until the sequential test can say."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
+from typing import Any
 
 from lfsim.analysis.experiments.arguments import Named, each_named
 from lfsim.analysis.experiments.conducting import function_of
 from lfsim.analysis.experiments.experiment import Experiment, Plan
 from lfsim.analysis.reports import verdicts
+from lfsim.analysis.reports.contents import Contents
+from lfsim.analysis.runs.manifest import damaged
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.runs.tasks import chunk_size
-from lfsim.analysis.stats.intervals import rate_of
-from lfsim.analysis.stats.samples import Sample
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.samples import Sample, samples_of
 from lfsim.analysis.stats.sequential import UNDECIDED, SequentialTest
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.rulebook.rules import Rules
@@ -45,13 +50,42 @@ def looks(limit: int) -> Iterator[int]:
     yield limit
 
 
+def _conclusion(samples: Sequence[Sample], settings: Mapping[str, float]) -> dict[str, Any]:
+    # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
+    test = SequentialTest(settings["alpha"], settings["beta"], settings["smallest"], 1 / len(samples))
+    games, first, last = samples[0].tally.games, samples[0], samples[-1]
+    sides = {"a": (first, first.setup.labels[0]), "b": (last, last.setup.labels[len(samples) == 1])}
+    wins = {side: sample.wins_of(label) for side, (sample, label) in sides.items()}
+    mean, radius = (wins["a"] - wins["b"]) / games, test.radius(games, settings["alpha"])
+    rates = {
+        side: {"strategy": label, **Estimate.rate(wins[side], games).columns("win_rate")}
+        for side, (_, label) in sides.items()
+    }
+    bounds = {"low": max(mean - radius, -1.0), "high": min(mean + radius, 1.0)}
+    return {"verdict": test.verdict(mean, games), "difference": mean, **bounds, **rates}
+
+
+def _agree(stored: Any, found: Any) -> bool:
+    if isinstance(found, dict):
+        return all(_agree(stored.get(key), value) for key, value in found.items())
+    return math.isclose(stored, found, abs_tol=1e-9) if isinstance(stored, float) else stored == found
+
+
+def _report(run: Run) -> Contents:
+    manifest = run.manifest
+    is_checkable = run.is_complete and not manifest.is_sealed
+    if is_checkable and not _agree(manifest.result, _conclusion(samples_of(run), manifest.settings)):
+        raise damaged(run.folder, "its conclusion is not that of the games beside it")
+    return verdicts.comparison(run)
+
+
 @dataclass(frozen=True)
 class Comparison(Experiment):
     """Is `first` better than `second`, heads-up or against a `field`? It stops once that is known, or at `games`."""
 
     command = "compare"
     naming = ("first", "second", "field")
-    report = staticmethod(verdicts.comparison)
+    report = staticmethod(_report)
 
     first: Named = None
     second: Named = None
@@ -80,27 +114,13 @@ class Comparison(Experiment):
         return Plan(f"at most {self.games * len(setups):,} games", lineup, setups, settings)
 
     def play(self, session: Session, plan: Plan) -> None:
-        setups = plan.setups
-        # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
-        test = SequentialTest(self.alpha, self.beta, self.smallest, 1 / len(setups))
-        effort = max(setup.settled().effort for setup in setups)
+        effort = max(setup.settled().effort for setup in plan.setups)
         session.manifest.chunk_games = session.manifest.chunk_games or chunk_size(_TYPICAL_GAMES, effort)
-        sides = [(0, setups[0].labels[0]), (1, setups[1].labels[0]) if len(setups) > 1 else (0, setups[0].labels[1])]
-        for games in looks(self.games):
-            if games < session.games_begun:
-                continue
-            tallies = session.play(setups, games)
-            wins = [Sample(setups[at], tallies[at]).wins_of(label) for at, label in sides]
-            mean = (wins[0] - wins[1]) / games
-            if (verdict := test.verdict(mean, games)) != UNDECIDED:
+        for games in (games for games in looks(self.games) if games >= session.games_begun):
+            samples = map(Sample, plan.setups, session.play(plan.setups, games))
+            if (found := _conclusion(list(samples), plan.settings))["verdict"] != UNDECIDED:
                 break
-        radius = test.radius(games, self.alpha)
-        rates = {
-            side: {"strategy": label, **rate_of(won, games)}
-            for side, (_, label), won in zip("ab", sides, wins, strict=True)
-        }
-        bounds = {"low": max(mean - radius, -1.0), "high": min(mean + radius, 1.0)}
-        session.conclude({"verdict": verdict, "difference": mean, **bounds, **rates})
+        session.conclude(found)
 
 
 compare = function_of(Comparison)

@@ -3,15 +3,17 @@
 import inspect
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from lfsim.analysis.experiments.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment
 from lfsim.analysis.python_calls import call_text, for_python
 from lfsim.analysis.results import Results
-from lfsim.analysis.runs.manifest import MANIFEST, Manifest
+from lfsim.analysis.runs.manifest import MANIFEST, Manifest, player_differences
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.analysis.runs.session import Execution, Session
 from lfsim.analysis.runs.stored_run import Run
@@ -20,6 +22,7 @@ from lfsim.strategies.loading.player_spec import parse_lineup
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_ABSOLUTE = re.compile(r"(?:^|(?<=[=,]))(?:/|[A-Za-z]:[/\\])[^:,]*")
 _log = logging.getLogger("lfsim")
 
 
@@ -37,6 +40,18 @@ class _Python:
 
     def spell(self, kind: type[Experiment], arguments: Mapping[str, Any]) -> str:
         return call_text(kind.command, inspect.signature(kind), arguments)
+
+
+def _portable(value: Any) -> Any:
+    """An argument without absolute paths, since a run folder is sent to others."""
+
+    def shortened(found: re.Match[str]) -> str:
+        path = Path(found[0])
+        return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
+
+    if isinstance(value, str | os.PathLike):
+        return _ABSOLUTE.sub(shortened, os.fspath(value))
+    return list(map(_portable, value)) if isinstance(value, list | tuple) else value
 
 
 def _plain(value: Any) -> Any:
@@ -71,12 +86,13 @@ def _stored(kind: type[Experiment], given: Mapping[str, Any]) -> Manifest | None
 
 
 def _read_again(read: Callable[[], T], kept: T | None) -> T:
-    """What a run's files hold today, so that a change is noticed; where they are gone, what the run kept."""
+    """What a run's files hold today, so that a change is noticed; where they cannot be read, what the run kept."""
     try:
         return read()
     except InputError:
         if kept is None:
             raise
+        _log.info("What the run was given cannot be read again from here, so it goes on with its own copies.")
         return kept
 
 
@@ -94,7 +110,10 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
         stored.strategies if stored and given.keys().isdisjoint(kind.naming) else None,
     )
     plan, seed = experiment.plan(lineup, rules), cast(int, experiment.seed)
-    asked = {name: getattr(experiment, name) for name in defaults if name not in HOW_TO_PLAY}
+    if stored and not any(player_differences(stored.strategies, plan.lineup)):
+        # Labels and shipped weights may have moved on since. The run keeps its own.
+        plan = experiment.plan(stored.strategies, rules)
+    asked = {name: _portable(getattr(experiment, name)) for name in defaults if name not in HOW_TO_PLAY}
     unusual = {
         name: value
         for name, value in asked.items()

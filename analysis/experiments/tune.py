@@ -11,8 +11,8 @@ from lfsim.analysis.experiments.experiment import Experiment, Plan
 from lfsim.analysis.experiments.tuning import Tuning, fields_of
 from lfsim.analysis.reports import verdicts
 from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.written import Written
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import write_atomically
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
@@ -84,9 +84,9 @@ class Tune(Experiment):
         tuned = tuning.search(session, self.games)
         session.conclude({**tuning.judge(session, tuned, self._fresh_games), "parameters": dict(tuned.values)})
         tuned = replace(tuned, label=f"{tuned.label}-tuned")
+        written = Written(self.folder)
         for path, data in tuned.strategy_files(file, f"Made by: {session.manifest.typed}").items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, data)
+            file = written.write(path, data)
         return {"file": str(file)}
 
 

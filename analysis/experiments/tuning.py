@@ -131,7 +131,7 @@ class Tuning:
                 one for point in points for one in self._setups(self._at(point, declared), fields, f"{generation}")
             ]
             name = f"{self.series}-{generation:05d}".replace("/", "-")
-            tallies = session.trial(name, setups, max(self.batch // at_once, 1))
+            tallies = session.trial(name, setups, max(self.batch // at_once, 1), is_step=True)
             scores = np.array([self._score(Sample(*pair)) for pair in zip(setups, tallies, strict=True)])
             with warnings.catch_warnings(action="ignore"):
                 strategy.tell(points, (-scores.reshape(len(points), -1).sum(axis=1)).tolist())

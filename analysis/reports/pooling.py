@@ -60,8 +60,8 @@ def groups_of(runs: Sequence[Run]) -> tuple[list[Group], list[str]]:
         samples = samples_of(run)
         for players in sorted({sample.setup.players for sample in samples}):
             sized = [sample for sample in samples if sample.setup.players == players]
-            # An engine of another build may play other games, so its runs stand apart.
-            kind = (manifest.build, frozenset(sample.setup.identity() for sample in sized))
+            # An engine or built-in of another version plays other games, so its runs stand apart.
+            kind = (manifest.versions_in_play, frozenset(sample.setup.identity() for sample in sized))
             for sample in (sample for sample in sized if sample.tally.games):
                 seeds = pools.setdefault(kind, _Pool(run)).tables.setdefault(sample.setup.identity(), {})
                 other = seeds.get((manifest.seed, sample.setup.series), Sample(sample.setup, Tally()))

@@ -2,15 +2,15 @@
 
 import json
 import time
-from collections.abc import Iterator
+from bisect import bisect
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from lfsim.analysis.runs.manifest import Manifest, digest
+from lfsim.analysis.runs.manifest import Manifest, damaged, digest
 from lfsim.analysis.runs.parts import note_of, part_name
 from lfsim.analysis.runs.tally import Tally
-from lfsim.analysis.runs.tasks import Result
+from lfsim.analysis.runs.tasks import Result, chunks_of
 from lfsim.simcore.files import write_atomically
 
 GAMES, TALLIES = "games", "tallies"
@@ -25,24 +25,22 @@ class Progress:
     tally: Tally = field(default_factory=Tally)
     sample: tuple[int, int, int] | None = None  # one chunk's first game, end and trace, to check an engine by
 
-    def plus(self, games: range, tally: Tally) -> "Progress":
-        done: list[range] = []
-        for span in sorted((*self.done, games), key=lambda span: span.start):
-            done.append(range(done.pop().start, span.stop) if done and done[-1].stop == span.start else span)
-        return Progress(tuple(done), self.tally + tally, self.sample or (games.start, games.stop, tally.trace))
+    def plus(self, games: range, tally: Tally, sample: tuple[int, int, int]) -> "Progress":
+        # A wide cluster leaves thousands of gaps, so only the neighbours are looked at.
+        before = after = bisect(self.done, games.start, key=lambda span: span.start)
+        if before and self.done[before - 1].stop == games.start:
+            before, games = before - 1, range(self.done[before - 1].start, games.stop)
+        if after < len(self.done) and self.done[after].start == games.stop:
+            after, games = after + 1, range(games.start, self.done[after].stop)
+        return Progress((*self.done[:before], games, *self.done[after:]), self.tally + tally, self.sample or sample)
 
     def overlaps(self, games: range) -> bool:
         return any(span.start < games.stop and games.start < span.stop for span in self.done)
 
-    def missing(self, games: int, size: int) -> Iterator[range]:
-        """The chunks still to play. They keep to one grid, so a lost part is played again as it was."""
-        first = 0
-        for span in (*self.done, range(games, games)):
-            while first < span.start:
-                end = min(first - first % size + size, span.start)
-                yield range(first, end)
-                first = end
-            first = span.stop
+    def gaps(self, games: int) -> list[range]:
+        """What is still to be played of the first so many games."""
+        starts, stops = [0, *(span.stop for span in self.done)], [*(span.start for span in self.done), games]
+        return [gap for first, end in zip(starts, stops, strict=True) if (gap := range(first, min(end, games)))]
 
 
 class Store:
@@ -50,12 +48,15 @@ class Store:
         self.folder, self.manifest, self.marks = folder, manifest, manifest.owner_marks()
         self.progress = [Progress() for _ in manifest.setups]
         self.damaged: list[Path] = []
+        self._has_strangers = False  # files that are whole, but that the manifest does not describe
         self._unsaved: set[int] = set()
         self._save_at = time.monotonic() + 0.5
         if manifest.summary_only:
             self._read_tallies()
         else:
             self._read_parts()
+        if self._has_strangers and not manifest.is_sealed and not self.games_done:
+            raise damaged(folder, "it describes none of the games beside it")
 
     def _tally_file(self, table: int) -> Path:
         return self.folder / TALLIES / f"table-{table:04d}.json"
@@ -66,10 +67,11 @@ class Store:
                 continue
             try:
                 data = json.loads(path.read_bytes())
-                is_whole = data.pop("seal") == digest(data) and data["owner"] == mark
+                is_whole = data.pop("seal") == digest(data)
             except (ValueError, LookupError, TypeError, AttributeError):
                 is_whole = False
-            if is_whole:
+            self._has_strangers |= is_whole and data["owner"] != mark
+            if is_whole and data["owner"] == mark:
                 done = tuple(range(*span) for span in data["done"])
                 self.progress[table] = Progress(done, Tally(data["tally"]), tuple(data["sample"]))
             else:
@@ -83,21 +85,26 @@ class Store:
                 games = range(*note["games"])
                 fits = games.stop <= self.manifest.games and not self.progress[table].overlaps(games)
                 if fits and path.name == part_name(table, games.start):
-                    self.progress[table] = self.progress[table].plus(games, Tally(note["tally"]))
+                    tally = Tally(note["tally"])
+                    self.progress[table] = self.progress[table].plus(
+                        games, tally, (games.start, games.stop, tally.trace)
+                    )
                     continue
+            self._has_strangers |= note is not None
             self.damaged.append(path)
 
     @property
     def games_done(self) -> int:
         return sum(len(span) for progress in self.progress for span in progress.done)
 
-    def problems(self) -> list[str]:
-        """Each file that is damaged or missing, in words."""
+    def problems(self, planned: int = 0) -> list[str]:
+        """Each file that is damaged or missing, in words. `planned` is the games of each setup before an extension."""
         told = [f"{path} is cut short, altered or from another run" for path in self.damaged]
         missing = (
             f"{self.folder / GAMES / name} (games {games.start} to {games.stop - 1}) is missing"
             for table, progress in enumerate(self.progress)
-            for games in progress.missing(self.manifest.games, self.manifest.chunk_games)
+            for gap in progress.gaps(planned or self.manifest.games)
+            for games in chunks_of(gap, self.manifest.chunk_games)
             if self.folder / GAMES / (name := part_name(table, games.start)) not in self.damaged
         )
         if self.manifest.summary_only:
@@ -114,12 +121,13 @@ class Store:
         self.damaged = []
 
     def keep(self, result: Result) -> None:
-        if result.part is None:
+        if not result.parts:
             self._unsaved.add(result.table)
-        else:
+        for first, part in result.parts.items():
             (self.folder / GAMES).mkdir(exist_ok=True)
-            write_atomically(self.folder / GAMES / part_name(result.table, result.games.start), result.part)
-        self.progress[result.table] = self.progress[result.table].plus(result.games, result.tally)
+            # Polars reads every file in a folder, so a half-written one must lie elsewhere.
+            write_atomically(self.folder / GAMES / part_name(result.table, first), part, drafts=self.folder)
+        self.progress[result.table] = self.progress[result.table].plus(result.games, result.tally, result.sample)
         if time.monotonic() > self._save_at:
             self.flush()
 

@@ -1,11 +1,14 @@
 """Who does the work: threads here, or the workers of a Dask cluster."""
 
 import logging
+import math
+import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
+from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from lfsim.analysis.runs.gate import Gate
@@ -15,10 +18,20 @@ from lfsim.simcore.native.cores import core_count
 
 T = TypeVar("T")
 _CONNECT_SECONDS, _WORKER_WAIT_SECONDS = 4, 60
+_MOST_BEGUN_AT_ONCE = 32
+# However wide the cluster, about 50 tasks end each second, until they last the longest that a kill may cost.
+_TASKS_A_SECOND, _SHORTEST_TASK_SECONDS, LONGEST_TASK_SECONDS = 50, 2.0, 120.0
 _log = logging.getLogger("lfsim")
 
 
 class Executor:
+    cores = 1  # that are at work now
+
+    @property
+    def task_seconds(self) -> float:
+        """How long a task should last, for the cost of handing it out to be small."""
+        return 0.0
+
     def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
         raise NotImplementedError
 
@@ -44,18 +57,24 @@ class Executor:
 
         `jobs` is read only as workers fall free. For a cluster, the function, arguments and result must pickle.
         """
-        waiting, flying = enumerate(jobs), dict[Future[T], int]()
+        waiting, flying, done = enumerate(jobs), dict[Future[T], int](), SimpleQueue[Future[T]]()
         while True:
             with self._explained():
-                for number, arguments in islice(waiting, max(self._room() - len(flying), 0)):
-                    flying[self._submit(function, arguments)] = number
+                # A few at a time, so that the first results can size the jobs that follow.
+                begun = list(islice(waiting, min(max(self._room() - len(flying), 0), _MOST_BEGUN_AT_ONCE)))
+                for number, arguments in begun:
+                    flying[future := self._submit(function, arguments)] = number
+                    future.add_done_callback(done.put)
             if not flying:
                 return
-            # With a timeout, Ctrl-C is answered on every platform.
-            for future in wait(flying, timeout=0.2, return_when=FIRST_COMPLETED).done:
-                with self._explained():
-                    result = future.result()
-                yield flying.pop(future), result
+            try:
+                # With a timeout, Ctrl-C is answered on every platform.
+                future = done.get(block=len(begun) < _MOST_BEGUN_AT_ONCE, timeout=0.2)
+            except Empty:
+                continue
+            with self._explained():
+                result = future.result()
+            yield flying.pop(future), result
 
     def map(self, function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> list[T]:
         """As `each`, but all the results at once, in the order of the jobs."""
@@ -65,13 +84,13 @@ class Executor:
 class Threads(Executor):
     def __init__(self, workers: int) -> None:
         # Spare threads wait at the gate, so the next chunk plays while the last is tallied and encoded.
-        self._pool, self._gate, self._workers = ThreadPoolExecutor(2 * workers), Gate(workers), workers
+        self._pool, self._gate, self.cores = ThreadPoolExecutor(2 * workers), Gate(workers), workers
 
     def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
         return self._pool.submit(self._gate.call, function, arguments)
 
     def _room(self) -> int:
-        return 2 * self._workers + 1
+        return 2 * self.cores + 1
 
     def close(self) -> None:
         self._gate.shut()
@@ -81,9 +100,21 @@ class Threads(Executor):
 def _call_on_worker(function: Callable[..., T], arguments: tuple[Any, ...], expected_build: str) -> T:
     from distributed import get_worker
 
+    worker = get_worker()
     # A worker may have joined since the others were checked.
-    _check_build(f"{get_worker().name}", build(), expected_build)
-    return function(*arguments)
+    _check_build(f"{worker.name}", build(), expected_build)
+    state = worker.state.tasks[worker.get_current_task()]
+    return Gate(1, is_cancelled=lambda: state.state == "cancelled").call(function, arguments)
+
+
+class _Call:
+    """Unpickling this makes the call. A scheduler then sees only bytes, and needs no lfsim of its own."""
+
+    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        self._call = function, arguments, build()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _call_on_worker, self._call
 
 
 def _check_build(worker: str, found: object, expected: str) -> None:
@@ -95,11 +126,13 @@ def _check_build(worker: str, found: object, expected: str) -> None:
 class Cluster(Executor):
     def __init__(self, address: str) -> None:
         try:
+            from cloudpickle import dumps
             from distributed import Client
         except ImportError:
             raise InputError('--scheduler needs Dask. Install the extra: pip install ".[cluster]"') from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._address, self._places, self._looked, self._staffed = address, 1, 0.0, time.monotonic()
+        self._pickled = dumps
+        self._address, self._looked, self._staffed = address, -math.inf, time.monotonic()
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError):
@@ -117,19 +150,24 @@ class Cluster(Executor):
         if not workers:
             _log.warning("The scheduler has no workers yet. Start some with `dask worker %s`.", address)
         self._executor = self._client.get_executor(pure=False)
+        self._room()
+
+    @property
+    def task_seconds(self) -> float:
+        return min(max(self.cores / _TASKS_A_SECOND, _SHORTEST_TASK_SECONDS), LONGEST_TASK_SECONDS)
 
     def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
-        return self._executor.submit(_call_on_worker, function, arguments, build())
+        return self._executor.submit(pickle.loads, self._pickled(_Call(function, arguments)))
 
     def _room(self) -> int:
         now = time.monotonic()
         if now > self._looked + 2:
             threads = sum(self._client.nthreads().values()) if self._client.status == "running" else 0
-            self._looked, self._places = now, max(3 * threads, 1)
+            self._looked, self.cores = now, max(threads, 1)
             self._staffed = now if threads else self._staffed
             if now > self._staffed + _WORKER_WAIT_SECONDS:
                 raise ConnectionError(f"it has had no workers for {_WORKER_WAIT_SECONDS} seconds")
-        return self._places
+        return 3 * self.cores
 
     def close(self) -> None:
         try:

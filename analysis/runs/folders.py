@@ -1,5 +1,6 @@
 """Claiming a folder for a run, so that nothing in it is overwritten or mixed."""
 
+import re
 import secrets
 import time
 from pathlib import Path
@@ -8,8 +9,10 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from lfsim.analysis.runs.manifest import MANIFEST
 from lfsim.simcore.errors import InputError
+from lfsim.strategies.assets import ASSETS
 
 _LOCK = ".lock"
+_LITTER = (".ds_store", "thumbs.db", "desktop.ini", ".directory", ".localized", ".gitkeep", ".ipynb_checkpoints")
 
 
 def new_folder_name(command: str) -> Path:
@@ -20,11 +23,23 @@ def _is_draft(path: Path) -> bool:
     return path.name.startswith(".") and path.suffix == ".tmp"
 
 
+def is_litter(path: Path) -> bool:
+    """What a file manager or an editor leaves in a folder that looks empty."""
+    return path.name.lower() in _LITTER or path.name.startswith("._")
+
+
+def _is_left_by_a_kill(path: Path) -> bool:
+    """What a run writes before its manifest."""
+    if path.name == ASSETS and path.is_dir():
+        return all(_is_draft(one) or re.fullmatch("[0-9a-f]{32}", one.name) for one in path.iterdir())
+    return path.name == _LOCK or _is_draft(path)
+
+
 def _check_free(folder: Path, resume: bool) -> None:
     if (folder / MANIFEST).exists():
         if not resume:
             raise InputError(f"{folder} already holds a run. Choose another --out, or add --resume to go on with it.")
-    elif any(path.name != _LOCK and not _is_draft(path) for path in folder.iterdir()):
+    elif not all(is_litter(path) or _is_left_by_a_kill(path) for path in folder.iterdir()):
         raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new or empty folder.")
 
 

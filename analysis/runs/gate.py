@@ -1,4 +1,4 @@
-"""The gate of local threads: it lets so many tasks work at once, and stops them all when it is shut."""
+"""A gate: it lets so many tasks work at once, and stops them all when it is shut."""
 
 import threading
 from collections.abc import Callable
@@ -19,7 +19,8 @@ _thread = _Thread()
 
 
 class Gate:
-    def __init__(self, places: int) -> None:
+    def __init__(self, places: int, is_cancelled: Callable[[], bool] = lambda: False) -> None:
+        self.is_cancelled = is_cancelled  # by a cluster's client, which cannot reach in to shut it
         self.places, self.playing, self.is_shut = threading.Semaphore(places), set[Chunk](), False
 
     def call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
@@ -30,6 +31,7 @@ class Gate:
             return function(*arguments)
         finally:
             give_way()
+            _thread.gate = None
 
     def shut(self) -> None:
         self.is_shut = True
@@ -39,7 +41,7 @@ class Gate:
 
 def stop_if_asked() -> None:
     """A long task calls this now and then, so that it does not outlive an interrupt."""
-    if _thread.gate and _thread.gate.is_shut:
+    if _thread.gate and (_thread.gate.is_shut or _thread.gate.is_cancelled()):
         raise CancelledError
 
 

@@ -1,17 +1,19 @@
-"""A run folder's manifest: what was asked for, and the tables that play it."""
+"""A run folder's manifest: what was asked for, and the setups that play it."""
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lfsim.analysis.runs.behaviour import VERSIONS, in_play, library_versions
 from lfsim.analysis.runs.setups import Setup, setups_from_json, setups_to_json
 from lfsim.analysis.runs.tasks import build
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, decode, read_bytes, write_atomically
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
+from lfsim.strategies.assets import save_assets
 from lfsim.strategies.loading.player_spec import Player
 
 MANIFEST = "manifest.json"
@@ -22,9 +24,9 @@ _MAX_BYTES = 200_000_000
 class Manifest:
     command: str
     seed: int
-    games: int  # for each table
+    games: int  # for each setup
     rules: Rules
-    strategies: list[Player]  # as they were named; each table has them with every parameter written out
+    strategies: list[Player]  # as they were named; each setup has them with every parameter written out
     settings: dict[str, Any] = field(default_factory=dict)  # the command's own options that shape its games
     summary_only: bool = False
     typed: str = ""  # the command line that plays it again
@@ -32,13 +34,23 @@ class Manifest:
     build: str = field(default_factory=build)
     setups: list[Setup] = field(default_factory=list)
     chunk_games: int = 0
-    result: dict[str, Any] = field(default_factory=dict)  # conclusions that the stored tables do not hold
+    result: dict[str, Any] = field(default_factory=dict)  # conclusions that the stored games do not hold
+    behaviour: dict[str, int] = field(default_factory=VERSIONS.copy)
+    libraries: dict[str, str] = field(default_factory=library_versions)
+    is_sealed: bool = True  # release 1.0.0 wrote no checksum
+
+    @property
+    def versions_in_play(self) -> frozenset[tuple[str, int]]:
+        """Equal for runs of the same players whose games may be pooled."""
+        return in_play(self.behaviour, self.strategies)
 
     def to_json(self) -> dict[str, Any]:
         plain = ("command", "seed", "games", "build", "typed", "settings", "summary_only", "chunk_games", "options")
         return {
             "format": 1,
             **{key: getattr(self, key) for key in plain},
+            "behaviour": self.behaviour,
+            "libraries": self.libraries,
             "rule_changes": self.rules.changes(),
             "strategies": [player.to_json() for player in self.strategies],
             **setups_to_json(self.setups, self.rules),
@@ -47,7 +59,10 @@ class Manifest:
         }
 
     def save(self, folder: Path) -> None:
-        write_atomically(folder / MANIFEST, json.dumps(self.to_json(), indent=1))
+        players = (*self.strategies, *(player for setup in self.setups for player in setup.lineup))
+        save_assets((asset for player in players for asset in player.assets), folder)
+        data = json.loads(json.dumps(self.to_json()))
+        write_atomically(folder / MANIFEST, json.dumps(data | {"seal": digest(data)}, indent=1))
 
     @staticmethod
     def load(folder: Path) -> "Manifest":
@@ -58,26 +73,33 @@ class Manifest:
         try:
             data = json.loads(text)
             check_format(data["format"], path)
+            _check_whole(data, folder)
             rules = standard_rules().changed(data["rules"])
             return Manifest(
                 str(data["command"]),
                 int(data["seed"]),
                 int(data["games"]),
                 rules,
-                [Player.from_json(player) for player in data["strategies"]],
+                [Player.from_json(player, folder) for player in data["strategies"]],
                 **{key: data[key] for key in ("settings", "summary_only", "typed", "options", "build", "result")},
-                setups=list(setups_from_json(data, rules)),
+                setups=list(setups_from_json(data, rules, folder)),
                 chunk_games=int(data["chunk_games"]),
+                behaviour=dict(data.get("behaviour", {})),
+                libraries=dict(data.get("libraries", {})),
+                is_sealed="seal" in data,
             )
         except InputError:
             raise
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(f"{path} is damaged ({error!r:.100}). Restore it, or play the run again.") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise damaged(folder, f"{error!r:.100}") from None
 
     def owner_marks(self) -> list[str]:
-        """For each table, a mark that its parts carry, so that a part from another run is noticed."""
+        """For each setup, a mark that its parts carry, so that a part from another run is noticed."""
         data = self.to_json()
-        players = [[player[key] for key in ("label", "name", "values", "source")] for player in data["players"]]
+        players = [
+            [*(player[key] for key in ("label", "name", "values", "source")), *player.get("assets", ())]
+            for player in data["players"]
+        ]
         # Only what format 1 has from the start goes in, so that later rule options leave marks alone.
         shared = [self.seed, data["rule_changes"]]
         return [
@@ -95,26 +117,46 @@ class Manifest:
         yield from _changed(self.settings, json.loads(json.dumps(asked.settings)))
         were = self.rules.changes(asked.rules)
         for key, value in asked.rules.changes(self.rules).items():
-            is_table = key in ("animals", "trees")
-            yield f"the table of {key} differs" if is_table else f"{key} was {were[key]}, and is now {value}"
+            is_sheet = key in ("animals", "trees")
+            yield f"the table of {key} differs" if is_sheet else f"{key} was {were[key]}, and is now {value}"
         yield from player_differences(self.strategies, asked.strategies)
+        for name in dict(self.versions_in_play ^ in_play(asked.behaviour, self.strategies)):
+            then, now = (side.behaviour.get(name, 1) for side in (self, asked))
+            yield f"the behaviour of lfsim's {name} was at version {then}, and is now at {now}"
+
+    def library_changes(self) -> Iterator[str]:
+        return _changed(self.libraries, library_versions()) if self.libraries else iter(())
+
+
+def damaged(folder: Path, sign: str) -> InputError:
+    fix = "Nothing was touched. Restore it from a copy, or play the run again in another folder."
+    return InputError(f"The manifest {folder / MANIFEST} is damaged: {sign}. {fix}")
+
+
+def _check_whole(data: dict[str, Any], folder: Path) -> None:
+    if data.keys() & {"seal", "behaviour", "libraries"}:
+        if data.get("seal") != digest({key: value for key, value in data.items() if key != "seal"}):
+            raise damaged(folder, "it is not as lfsim wrote it")
+        return
+    # Without a checksum, what it says twice must agree. A comparison stops short of its --games.
+    for key in ("seed", "summary_only", *["games"] * (data["command"] != "compare")):
+        if data["options"].get(key, data[key]) != data[key]:
+            raise damaged(folder, f"it gives two values of '{key}'")
 
 
 def digest(data: Any) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def _changed(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+def _changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
     for key in {**old, **new}:
         if old.get(key) != new.get(key):
-            yield f"{prefix}{key} was {old.get(key, 'not set')}, and is now {new.get(key, 'not set')}"
+            yield f"{key} was {old.get(key, 'not set')}, and is now {new.get(key, 'not set')}"
 
 
-def player_differences(old: list[Player], new: list[Player]) -> Iterator[str]:
-    if [player.name for player in old] == [player.name for player in new]:
-        for was, now in zip(old, new, strict=True):
-            yield from _changed(dict(was.values), dict(now.values), f"{was.name}'s parameter ")
-            if was.source != now.source:
-                yield f"the source of {now.path} has changed"
-    before, after = (", ".join(player.label for player in side) for side in (old, new))
-    yield from _changed({"the line-up": before}, {"the line-up": after})
+def player_differences(old: Sequence[Player], new: Sequence[Player]) -> Iterator[str]:
+    if len(old) != len(new):
+        yield f"the line-up was {', '.join(one.label for one in old)}, and is now {', '.join(one.label for one in new)}"
+        return
+    for was, now in zip(old, new, strict=True):
+        yield from now.changes_since(was)

@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from lfsim.analysis.runs.chunk_store import Progress, Store
 from lfsim.analysis.runs.executors import executor_for
 from lfsim.analysis.runs.folders import claim, remove_drafts
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest, player_differences
+from lfsim.analysis.runs.pace import Pace
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.runs.tasks import Result, Task, build, chunk_size, play_task
@@ -40,11 +41,30 @@ class Execution:
 
 
 def plays_alike(setup: Setup, seed: int, progress: Progress) -> bool:
-    """Whether this engine plays a stored chunk of a table as it was played then."""
+    """Whether this engine plays a stored chunk of a setup as it was played then."""
     if progress.sample is None:
         return True
     first, end, trace = progress.sample
     return play_task(Task(setup, 0, seed, range(first, end), wins_only=True)).tally.trace == trace
+
+
+def _players_of(setup: Setup) -> list[Any]:
+    """What tells a trial's players apart. Without assets it is what release 1.0.0 noted."""
+    assets = [asset.digest for player in setup.lineup for asset in player.assets]
+    return [[player.values for player in setup.lineup], *assets]
+
+
+def _read_note(path: Path) -> dict[str, Any] | None:
+    try:
+        note = json.loads(path.read_bytes())
+        if note.pop("seal") == digest(note):
+            return note
+    except FileNotFoundError:
+        return None
+    except (ValueError, LookupError, TypeError, AttributeError):
+        pass
+    _log.warning("%s is cut short or altered, so its games are played again.", path)
+    return None
 
 
 class Session:
@@ -52,8 +72,9 @@ class Session:
         self.manifest, self.execution, self.folder, self.seed = manifest, execution, execution.folder, manifest.seed
         self.store: Store | None = None
         self.play_seconds = 0.0
-        self.games_begun = 0  # for each table, by an earlier sitting
-        self._is_new_build = False
+        self.games_begun = 0  # for each setup, by an earlier sitting
+        self._stored: Manifest | None = None
+        self._proven: set[tuple[str, str]] = set()  # users' strategies that have played stored games again
         self._exits = ExitStack()
 
     def __enter__(self) -> "Session":
@@ -92,10 +113,9 @@ class Session:
         if self.manifest.games < stored.games:
             self._refuse([f"it was to play {stored.games:,} games, and --games can only grow"])
         self.games_begun = stored.games if stored.setups else 0
-        self._is_new_build = stored.build != build()
-        self.manifest = replace(
-            self.manifest, setups=stored.setups, chunk_games=stored.chunk_games or self.manifest.chunk_games
-        )
+        self._stored = stored
+        size = stored.chunk_games or self.manifest.chunk_games
+        self.manifest = replace(self.manifest, setups=stored.setups, chunk_games=size, is_sealed=stored.is_sealed)
 
     def _get_ready(self, setups: Iterable[Setup]) -> None:
         """Compile here and now, where Ctrl-C is heard and the clock is not running."""
@@ -106,92 +126,99 @@ class Session:
 
     def _size(self, setups: Sequence[Setup], games: int) -> int:
         effort = max(setup.effort for setup in setups) * (1 if self.execution.jit else _PLAIN_PYTHON_EFFORT)
-        return chunk_size(games * len(setups), effort)
+        return chunk_size(games * len(setups), effort, self.executor.cores)
 
-    def _run(self, tasks: Iterable[Task], games: int, keep: Callable[[Result], None]) -> None:
+    def _run(self, wanted: Sequence[tuple[Task, list[range]]], keep: Callable[[Result], None]) -> None:
+        """Play, for each setup's model task, the games in its gaps."""
+        games, first = sum(len(gap) for _, gaps in wanted for gap in gaps), wanted[0][0]
+        pace = Pace(
+            self.executor, [task.setup.effort for task, _ in wanted], games, first.chunk_games, bool(first.owner)
+        )
+        tasks = ((replace(task, games=span),) for task, gaps in wanted for span in pace.spans(task.table, gaps))
         self.execution.on_progress(games, 0)
         started = time.perf_counter()
-        for _, result in self.executor.each(play_task, ((task,) for task in tasks)):
+        for _, result in self.executor.each(play_task, tasks):
             keep(result)
+            pace.note(result)
             self.execution.on_progress(0, len(result.games))
         self.play_seconds += time.perf_counter() - started
 
+    def _check_alike(self, setup: Setup, progress: Progress, built_by: str) -> None:
+        """Versions and hashes should tell of any change. Playing a stored chunk again catches what they miss."""
+        users = {(one.name, one.source): one.label for one in setup.lineup if one.source}
+        if progress.sample is None or (built_by == build() and users.keys() <= self._proven):
+            return
+        if not plays_alike(setup, self.seed, progress):
+            causes = [f"something that {' or '.join(users.values())} reads"] * bool(users)
+            causes += [f"the engine's behaviour (lfsim was {built_by}, and is {build()})"] * (built_by != build())
+            self._refuse([f"its games now play differently, so {' or '.join(causes)} has changed"])
+        self._proven |= users.keys()
+
     def _open_store(self, setups: list[Setup]) -> Store:
-        manifest = self.manifest
-        for stored, asked in zip(manifest.setups, setups, strict=False):
-            self._refuse(player_differences(list(stored.lineup), list(asked.lineup)))
-        is_resumed = bool(manifest.setups)
+        manifest, stored = self.manifest, self._stored
+        for number, (then, now) in enumerate(zip(manifest.setups, setups, strict=False)):
+            self._refuse(player_differences(then.lineup, now.lineup))
+            # It goes on with the weights that it began with, though lfsim may ship later ones.
+            setups[number] = replace(now, lineup=then.lineup)
         manifest.setups, manifest.chunk_games = (setups, max(manifest.chunk_games, self._size(setups, manifest.games)))
         store = Store(self.folder, manifest)
-        for setup, progress in zip(setups, store.progress, strict=True) if self._is_new_build else ():
-            if not plays_alike(setup, self.seed, progress):
-                self._refuse([f"the engine's behaviour has changed: lfsim {build()} plays its games differently"])
-        if is_resumed:
-            for problem in store.problems() if store.damaged or Manifest.load(self.folder).result else ():
+        if stored and stored.setups:
+            for setup, progress in zip(setups, store.progress, strict=True):
+                self._check_alike(setup, progress, stored.build)
+            for problem in store.problems(stored.games) if store.damaged or stored.result else ():
                 _log.warning("%s.", problem)
             _log.info("Resuming with %s games done.", f"{store.games_done:,}")
         store.set_damaged_aside()
         return store
 
     def play(self, setups: Sequence[Setup], games: int | None = None) -> list[Tally]:
-        """Play and store the run's tables, up to `games` each. Later calls may only ask for more games."""
-        manifest = self.manifest
+        """Play and store the run's setups, up to `games` each. Later calls may only ask for more games."""
+        manifest, jit = self.manifest, self.execution.jit
         manifest.games = games or manifest.games
         settled = [setup.settled() for setup in setups]
         self._get_ready(settled)
         self.store = store = self.store or self._open_store(settled)
         manifest.save(self.folder)
-        tasks = (
-            Task(
-                setup, table, self.seed, chunk, self.execution.jit, "" if manifest.summary_only else store.marks[table]
-            )
-            for table, setup in enumerate(settled)
-            for chunk in store.progress[table].missing(manifest.games, manifest.chunk_games)
-        )
-        self._run(tasks, manifest.games * len(settled) - store.games_done, store.keep)
+        wanted = []
+        for number, setup in enumerate(manifest.setups):
+            owner = "" if manifest.summary_only else store.marks[number]
+            task = Task(setup, number, self.seed, range(0), jit, owner, chunk_games=manifest.chunk_games)
+            wanted.append((task, store.progress[number].gaps(manifest.games)))
+        self._run(wanted, store.keep)
         store.flush()
         return [progress.tally for progress in store.progress]
 
-    def trial(self, name: str, setups: Sequence[Setup], games: int) -> list[Tally]:
-        """Play tables whose wins alone are wanted. The wins are noted, so a resumed run need not replay."""
+    def trial(self, name: str, setups: Sequence[Setup], games: int, is_step: bool = False) -> list[Tally]:
+        """Play setups whose wins alone are wanted. The wins are noted, so a resumed run need not replay.
+
+        A note of other setups is replaced, unless this `is_step` of a search, which must come out as it did.
+        """
         settled = [setup.settled() for setup in setups]
-        asked = digest([games, [[setup.series, [player.values for player in setup.lineup]] for setup in settled]])
+        asked = digest([games, [[setup.series, *_players_of(setup)] for setup in settled]])
         path = self.folder / _NOTES / f"{name}.json"
-        if noted := self._read_note(path, asked, settled[0]):
-            return noted
+        if (note := _read_note(path)) and note["asked"] == asked:
+            self._check_alike(settled[0], Progress(sample=tuple(note["sample"])), note["build"])
+            return [Tally(counts) for counts in note["tallies"]]
+        if note and is_step:
+            changes = "; ".join(self._stored.library_changes() if self._stored else ())
+            cause = changes or "another version of cma or numpy, or another processor, can do that"
+            self._refuse([f"its search no longer tries the candidates that it stored ({cause})"])
         progress, size = [Progress() for _ in settled], self._size(settled, games)
 
         def keep(result: Result) -> None:
-            progress[result.table] = progress[result.table].plus(result.games, result.tally)
+            progress[result.table] = progress[result.table].plus(result.games, result.tally, result.sample)
 
         self._get_ready(settled[:1])
-        self._run(self._trial_tasks(settled, games, size), games * len(settled), keep)
-        note: dict[str, Any] = {"format": 1, "asked": asked, "build": build(), "sample": progress[0].sample}
-        note["tallies"] = [table.tally.counts for table in progress]
+        tasks = (
+            Task(setup, number, self.seed, range(0), self.execution.jit, wins_only=True, chunk_games=size)
+            for number, setup in enumerate(settled)
+        )
+        self._run([(task, [range(games)]) for task in tasks], keep)
+        note = {"format": 1, "asked": asked, "build": build(), "sample": progress[0].sample}
+        note["tallies"] = [one.tally.counts for one in progress]
         path.parent.mkdir(exist_ok=True)
         write_atomically(path, json.dumps({**note, "seal": digest(note)}, separators=(",", ":")))
-        return [table.tally for table in progress]
-
-    def _trial_tasks(self, setups: Sequence[Setup], games: int, size: int) -> Iterator[Task]:
-        for table, setup in enumerate(setups):
-            for chunk in Progress().missing(games, size):
-                yield Task(setup, table, self.seed, chunk, self.execution.jit, wins_only=True)
-
-    def _read_note(self, path: Path, asked: str, first: Setup) -> list[Tally] | None:
-        try:
-            note = json.loads(path.read_bytes())
-            if note.pop("seal") != digest(note):
-                raise ValueError
-        except FileNotFoundError:
-            return None
-        except (ValueError, LookupError, TypeError, AttributeError):
-            _log.warning("%s is cut short or altered, so its games are played again.", path)
-            return None
-        if note["asked"] != asked:
-            return None
-        if note["build"] != build() and not plays_alike(first, self.seed, Progress(sample=tuple(note["sample"]))):
-            self._refuse([f"the engine's behaviour has changed: lfsim {build()} plays its games differently"])
-        return [Tally(counts) for counts in note["tallies"]]
+        return [one.tally for one in progress]
 
     def conclude(self, result: dict[str, Any] | None = None) -> None:
         self.manifest.result = {"finished": True, **(result or {})}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.chunks import Chunk
@@ -64,7 +65,7 @@ class Setup:
 
     def identity(self) -> tuple[Any, ...]:
         """Equal for setups whose games are samples of the same thing."""
-        lineup = [(player.label, player.name, player.values, player.source) for player in self.lineup]
+        lineup = [(player.label, player.identity) for player in self.lineup]
         is_fixed = self.fixed_seats and len(set(lineup)) > 1
         return self.rules, tuple(lineup if is_fixed else sorted(lineup)), is_fixed, self.gift, self.start
 
@@ -89,8 +90,8 @@ def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
     return {"players": [player.to_json() for player in players], "tables": tables}
 
 
-def setups_from_json(data: Mapping[str, Any], rules: Rules) -> Sequence[Setup]:
-    players = [Player.from_json(player) for player in data["players"]]
+def setups_from_json(data: Mapping[str, Any], rules: Rules, folder: Path) -> Sequence[Setup]:
+    players = [Player.from_json(player, folder) for player in data["players"]]
     return [
         Setup(
             table["label"],

@@ -62,9 +62,13 @@ class Run:
         chunk = setup.chunk(manifest.seed, games)
         played, steps = chunk.play_with_journal()
         if played is None or not self._matches(table, games, played):
+            causes = ["A user's strategy may read something that has changed: put that back"] * any(
+                player.source for player in setup.lineup
+            )
+            causes += [f"It was stored by lfsim {manifest.build}: install that"] * (manifest.build != build())
             raise InputError(
-                f"This lfsim ({build()}) plays game {game} differently from the one that stored it ({manifest.build}), "
-                "so it cannot retell it. Install that version to see the game; `lfsim report` still reads the run."
+                f"This lfsim ({build()}) plays game {game} differently from how it was stored, so it cannot retell it. "
+                f"{''.join(f'{cause}. ' for cause in causes)}`lfsim report` still reads the run."
             )
         order, gift = played.seatings[played.seating[0]]
         record = record_of(setup.rules, setup.players, gift, steps, chunk.first_position())
@@ -73,7 +77,8 @@ class Run:
     def _matches(self, table: int, games: range, played: Played) -> bool:
         manifest, setup = self.manifest, self.manifest.setups[table]
         if manifest.summary_only:
-            return manifest.build == build() or plays_alike(setup, manifest.seed, self.store.progress[table])
+            is_known = manifest.build == build() and not any(player.source for player in setup.lineup)
+            return is_known or plays_alike(setup, manifest.seed, self.store.progress[table])
         paths = (self.folder / GAMES).glob(part_name(table, 0).replace("0" * 13, "*"))
         part = max(
             path for path in paths if path.name <= part_name(table, games.start) and path not in self.store.damaged

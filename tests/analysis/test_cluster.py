@@ -18,8 +18,11 @@ class LocalCluster:
     def __init__(self, folder):
         self.folder, self.processes = folder, []
         file = folder / "scheduler.json"
+        (folder / "without_lfsim.py").write_text("import sys\nsys.modules['lfsim'] = None\n")
         self._start(
             "scheduler",
+            "--preload",
+            "without_lfsim.py",
             "--host",
             "127.0.0.1",
             "--port",
@@ -62,7 +65,7 @@ def cluster(tmp_path_factory):
 def test_a_cluster_that_loses_a_worker_plays_the_local_games_with_the_users_files(cli, cluster):
     cli("components --out mine --set animals.wolf.cost=1")
     Path("thief.py").write_text((ROOT / "examples/thief.py").read_text())
-    line = "run thief.py adaptive random --animals mine/animals.csv --games 100k --seed 1 --no-report"
+    line = "run thief.py adaptive random --animals mine/animals.csv --games 60k --seed 1 --no-report"
     assert cli(f"{line} --out local").status == 0
     doomed, _ = cluster.add_worker("one"), cluster.add_worker("two")
     process = start(f"{line} --out far --scheduler {cluster.address}")

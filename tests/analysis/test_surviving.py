@@ -1,17 +1,18 @@
 """Stops, damage and resuming."""
 
 import errno
-import json
 import random
 import shlex
 import signal
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import lfsim
 from lfsim.analysis.runs import chunk_store, folders, session
+from lfsim.analysis.runs.manifest import Manifest
 from tests.playing import finish, start, stored_games, write_strategy
 
 QUIET = "--seed 3 --no-report --json"
@@ -86,11 +87,11 @@ def test_every_command_goes_on_after_a_full_disk(cli, monkeypatch, command):
     line, written = f"{LINES[command]} {QUIET}", []
     unbroken = cli(f"{line} --out whole").json
 
-    def fill_up(path, data, write=chunk_store.write_atomically):
+    def fill_up(path, data, write=chunk_store.write_atomically, **how):
         written.append(path)
         if len(written) > 3:
             raise OSError(errno.ENOSPC, "No space left on device", str(path))
-        write(path, data)
+        write(path, data, **how)
 
     with monkeypatch.context() as patch:
         for module in (chunk_store, session):
@@ -148,11 +149,10 @@ def test_resuming_something_else_is_refused(cli, change, told):
 @pytest.mark.parametrize("flag", ["", "--summary-only"])
 def test_an_engine_that_plays_otherwise_neither_resumes_nor_retells_but_still_reports(cli, monkeypatch, flag):
     cli(f"run --games 50 {QUIET} --out run {flag}")
-    manifest = Path("run/manifest.json")
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"build": "0.9+older"}))
+    replace(Manifest.load(Path("run")), build="0.9+older").save(Path("run"))
     assert cli("show run 7").status == 0
     monkeypatch.setattr("lfsim.simcore.chunks.key_of", lambda seed, series: 1)
-    assert "behaviour has changed" in cli("run --resume --games 99 --out run").err
+    assert "engine's behaviour" in cli("run --resume --games 99 --out run").err
     shown = cli("show run 7")
     assert (shown.status, shown.out, "differently" in shown.err) == (2, "", True)
     assert lfsim.load("run").summary["complete"]
