@@ -23,11 +23,12 @@ def outcome(game: dict[str, Any]) -> str:
 
 
 def say_story(title: str, story: dict[str, Any]) -> None:
-    from lfsim.analysis.experiments.show import ending
+    from lfsim.simcore.records.story import ending
 
     say(title)
     for board in story["story"]:
         say(f"\nRound {board['round']}")
+        say(f"  Fire on the circle: {' '.join(map(str, board['circle_at_start'])) or 'none'}")
         say_wrapped(", ".join(board["market"]), "  Market: ")
         first = board["sacred_tree"] - 1
         for seat in board["seats"][first:] + board["seats"][:first]:
@@ -40,7 +41,9 @@ def say_story(title: str, story: dict[str, Any]) -> None:
                 _counts(held) + f"; takes varans: {seat['new_varans']}" * (seat["new_varans"] > 0), "    has   "
             )
         say(f"  Fire left on the circle: {_fire(board)}")
-    say(f"\n{ending(story)}")
+    say()
+    for sentence in ending(story, story["strategies"]):
+        say_wrapped(sentence)
 
 
 def _say_position(board: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from lfsim.simcore.engine.batch import FIELDS, Batch, game_key, play_batch
-from lfsim.simcore.engine.match import Hooks, Journal, Mind
+from lfsim.simcore.engine.match import Hooks, Journal, Match, Mind
 from lfsim.simcore.engine.setup import Gift, new_game
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import key_of
@@ -71,6 +71,16 @@ class Played:
     def by_seat(self, field: str) -> np.ndarray:
         """A column by seat and game, in which sums over the seats are quick."""
         return self.columns[field].T.astype(np.int16, order="C")
+
+
+def fault_of(contestant: Contestant, error: Exception | None, mind: Mind, match: Match, rules: Rules) -> str:
+    """What a strategy did wrong at the decision where a match stopped."""
+    game = match.game
+    what = contestant.failure(error, mind, game) or (
+        f"chose {choice_text(rules, game, match.choice)}, which is illegal. "
+        f"It could choose: {options_text(rules, game)}"
+    )
+    return f"at the decision '{DECISION_NAMES[game.decision]}' it {what}."
 
 
 _start = lru_cache(maxsize=64)(new_game)
@@ -154,11 +164,7 @@ class Chunk:
         game = match.game
         place = self.seatings[number % len(self.seatings)][0][game.seat]
         contestant = self.lineup[place]
-        what = contestant.failure(error, self._minds[place], game) or (
-            f"chose {choice_text(self.rules, game, match.choice)}, which is illegal. "
-            f"It could choose: {options_text(self.rules, game)}"
-        )
         return StrategyError(
             f"Strategy '{contestant.name}' failed in game {number} of seed {self.seed} (seat {game.seat + 1}, "
-            f"round {game.round}): at the decision '{DECISION_NAMES[game.decision]}' it {what}."
+            f"round {game.round}): {fault_of(contestant, error, self._minds[place], match, self.rules)}"
         )

@@ -6,22 +6,13 @@ from typing import Any
 
 from lfsim.analysis.experiments.arguments import File, whole
 from lfsim.analysis.python_calls import for_python
-from lfsim.analysis.reports.pages import render
+from lfsim.analysis.reports.game_page import game_page
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.simcore.files import write_atomically, write_new_files
+from lfsim.analysis.runs.written import Written
+from lfsim.simcore.files import write_new_files
 from lfsim.simcore.limits import MAX_GAMES
 from lfsim.simcore.records.story import story_of
 from lfsim.simcore.rulebook.rules import Rules
-
-
-def ending(story: dict[str, Any]) -> str:
-    winners = [
-        f"seat {seat} ({story['strategies'][seat - 1]}) by {' and '.join(conditions)}"
-        for seat, conditions in zip(story["winners"], story["conditions"], strict=True)
-    ]
-    if not winners:
-        return f"Nobody had won after round {story['rounds']}: the game is unfinished."
-    return f"Won in round {story['rounds']}: {'; shared with '.join(winners)}."
 
 
 @dataclass(frozen=True)
@@ -43,15 +34,11 @@ def show(
     title = f"Game {game} of seed {seed}" + f", {setups[number].label}" * (len(setups) > 1)
     if record:
         return Retelling(title, played.to_json() | {"strategies": strategies}, played.rules)
-    story = story_of(played) | {"game": game, "seed": seed, "strategies": strategies}
     if html is None or html is False:
-        return Retelling(title, story, played.rules)
-    symbols = {animal.name: animal.symbol for animal in played.rules.animals}
-    page = render(
-        "game.html", **story, title=title, ending=ending(story), rules=played.rules.at(played.players), symbols=symbols
-    )
+        return Retelling(title, story_of(played) | {"game": game, "seed": seed, "strategies": strategies}, played.rules)
+    page = game_page(played, strategies, title)
     if html is True or not html:
-        write_atomically(path := run.folder / f"game-{f'{number}-' if number else ''}{game}.html", page)
+        path = Written(run.folder).write(run.folder / f"game-{f'{number}-' if number else ''}{game}.html", page)
     else:
         write_new_files({(path := Path(html)): page})
     return Retelling(title, {"page": str(path)}, played.rules)

@@ -3,19 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.reports import palette
-from lfsim.simcore.terms import CELL_NAMES
+TEMPLATES = Path(__file__).parent / "templates"
 
 
 def render(template: str, **values: Any) -> str:
     import jinja2
 
     pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     pages.filters["thousands"] = "{:,}".format
-    return pages.get_template(template).render(colours=palette.CONDITIONS, cells=CELL_NAMES, **values)
+    return pages.get_template(template).render(**values)

@@ -101,7 +101,7 @@ def _settle(match: Match, choice: int) -> int:
 
 
 @kernel
-def _ask(match: Match, chair: Chair, decision: int) -> int:
+def ask(match: Match, chair: Chair, decision: int) -> int:
     """The option that the seat to move takes, or ILLEGAL. A forced one is taken without asking."""
     options = match.game.options
     if not options & (options - 1):
@@ -151,7 +151,7 @@ def _draw_line(match: Match) -> bool:
     game, who = match.game, match.game.seat
     seat, chair = game.seats[who], match.chairs[who]
     while True:
-        option = _ask(match, chair, DRAWING)
+        option = ask(match, chair, DRAWING)
         if option == STOP:
             break
         if option == ILLEGAL:
@@ -186,7 +186,7 @@ def play_round(match: Match) -> bool:
         if not _draw_line(match):
             return False
     while game.decision != ROUND_OVER:
-        option = _ask(match, match.chairs[game.seat], game.decision)
+        option = ask(match, match.chairs[game.seat], game.decision)
         if option == ILLEGAL:
             return False
         _note(match, option, 0)

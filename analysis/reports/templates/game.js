@@ -1,0 +1,161 @@
+// Draws one step of the game that game_page.py lays out. Users' text only ever enters the page as text nodes.
+"use strict";
+const byId = (id) => document.getElementById(id);
+const game = JSON.parse(byId("game").textContent);
+const steps = game.steps, last = steps.length - 1;
+const animals = new Map(game.animals.map((animal) => [animal.name, animal]));
+const SVG = "http://www.w3.org/2000/svg";
+let at = 0;
+
+// A step holds only what it changes. Fill in the rest.
+steps.forEach((step, number) => {
+  const before = steps[number - 1];
+  step.board = { ...before?.board, ...step.board };
+  step.seats = step.seats.map((seat, who) => ({ ...before?.seats[who], ...seat }));
+  step.chances = game.chances.findLast((point) => point.event <= step.event)?.chances;
+});
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children.flat());
+  return element;
+}
+const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) => filled(document.createElementNS(SVG, tag), attributes, children);
+const counts = (named) => Object.entries(named).map(([name, count]) => `${name}\u00a0${count}`).join(", ");
+const percent = (chance) => `${Math.round(100 * chance)}%`;
+
+function card(name, fate, isPriced) {
+  const animal = animals.get(name);
+  const yields = game.elements.filter((one) => animal[one]).map((one) => animal[one] + one.slice(0, 2));
+  const price = isPriced ? [html("b", {}, `${animal.cost} `)] : [];
+  return html("span", { class: `card ${animal.symbol} ${fate}` }, price, name, html("small", {}, yields.join(" ") || "–"));
+}
+
+function marketRows(market) {
+  return ["1", "2", "3"].flatMap((level) => [
+    html("div", { class: "quiet" }, `Level ${level}`),
+    html("div", { class: "cards" }, market.filter((name) => animals.get(name).level === level).map((name) => card(name, "", true))),
+  ]);
+}
+
+function forest(trees, earlier) {
+  return html("div", { class: "forest" }, game.cells.map(([cell, bonus]) => {
+    if (cell in trees) return html("div", { class: cell in earlier ? "tree" : "tree new", title: cell }, trees[cell]);
+    return html("div", {}, cell, bonus === "none" ? [] : html("small", {}, bonus.replace("extinguish", "exting.").replace("+", " +")));
+  }));
+}
+
+function scoreBar([route, goal], scores) {
+  const width = 100 * Math.max(0, Math.min(scores[route] / goal, 1));
+  const bar = html("i", { style: `background: ${game.route_colours[route]}; width: ${width}%` });
+  return html("div", { class: "score" }, html("span", {}, `${route} ${scores[route]} of ${goal}`), html("span", {}, bar));
+}
+
+function seatPanel(seat, who) {
+  const step = steps[at], earlier = steps[Math.max(at - 1, 0)].seats[who];
+  const notes = [step.chances && `${percent(step.chances[who])} to win`, step.board.sacred_tree === seat.seat && "first"];
+  const { fragments, deck, discard, varans } = seat;
+  return html("section", { class: step.seat === seat.seat ? "seat active" : "seat", style: `--seat: ${game.seat_colours[who]}` },
+    html("h2", {}, html("span", { class: "dot" }, `${seat.seat}`), ` ${game.strategies[who]} `,
+      html("span", { class: "quiet" }, notes.filter(Boolean).join(", "))),
+    ["trees", "fire", "flowers"].map((route) => scoreBar([route, game.goals[route]], seat.scores)),
+    html("div", { class: "cards line" }, seat.drawn.map((one) => card(one.card, one.fate, false))),
+    html("p", { class: "totals" }, html("b", {}, game.elements.map((one) => `${one}\u00a0${seat.totals[one]}`).join(", "))),
+    html("p", {}, `loneliness ${seat.loneliness} of ${game.bust_limit}`, seat.busted ? html("b", {}, ": bust") : []),
+    html("p", { class: "quiet" }, `${counts({ fragments, deck, discard, varans })}. Tiles: ${counts(seat.tiles)}`),
+    forest(seat.forest, earlier.forest));
+}
+
+function circleParts(step) {
+  const rocks = game.rocks.length, size = Math.min(27, 360 / rocks);
+  const place = (rock, radius) => [radius * Math.sin(2 * Math.PI * rock / rocks), -radius * Math.cos(2 * Math.PI * rock / rocks)];
+  const disc = ([x, y], r, fill, text) => [svg("circle", { cx: x, cy: y, r, fill }), svg("text", { x, y, class: "light" }, text)];
+  const stones = game.rocks.flatMap((bonus, rock) => {
+    const [x, y] = place(rock, 148 - size), name = bonus === "none" ? "" : bonus.replace("extinguish", "exting.");
+    return [
+      svg("circle", { cx: x, cy: y, r: size, fill: "#e9edf0" }),
+      svg("text", { x, y: y - size / 3 }, `${rock}`),
+      svg("text", { x, y: y + size / 5, style: "font-size: 10px" }, size > 22 ? name : name.slice(0, 3)),
+    ];
+  });
+  const spirits = step.seats.flatMap((seat, who) =>
+    disc(place(seat.rock, 140 - 2 * size), 12, game.seat_colours[who], `${seat.seat}`));
+  const fire = step.board.circle, across = Math.ceil(Math.sqrt(fire.length)), gap = Math.min(26, 100 / across);
+  const tiles = fire.flatMap((value, tile) => {
+    const spot = [tile % across - (across - 1) / 2, Math.floor(tile / across) - (Math.ceil(fire.length / across) - 1) / 2];
+    return disc(spot.map((one) => one * gap), gap * 0.45, game.route_colours.fire, `${value}`);
+  });
+  return [...stones, ...spirits, ...(tiles.length ? tiles : [svg("text", {}, "no fire")])];
+}
+
+const PLOT = { left: 34, width: 300, top: 8, height: 176 };
+const xOf = (number) => PLOT.left + PLOT.width * number / Math.max(last, 1);
+const yOf = (chance) => PLOT.top + PLOT.height * (1 - chance);
+const rule = (x1, x2, y1, y2, stroke) => svg("line", { x1, x2, y1, y2, stroke });
+const stepOf = (event) => Math.max(steps.findIndex((step) => step.event >= event), 0);
+
+function drawCurve() {
+  const levels = [0, 0.5, 1].flatMap((chance) =>
+    [rule(xOf(0), xOf(last), yOf(chance), yOf(chance), "#ccd3d9"), svg("text", { x: 16, y: yOf(chance) }, percent(chance))]);
+  const starts = [...steps.keys()].filter((number) => steps[number].kind === "round");
+  const rounds = starts.filter((_, count) => count % Math.ceil(starts.length / 14) === 0).flatMap((number) =>
+    [rule(xOf(number), xOf(number), yOf(0), yOf(1), "#e9edf0"), svg("text", { x: xOf(number), y: 195 }, `${steps[number].board.round}`)]);
+  const lines = game.strategies.map((_, who) => svg("polyline", {
+    points: steps.map((step, number) => step.chances ? `${xOf(number)},${yOf(step.chances[who])}` : "").join(" "),
+    fill: "none", stroke: game.seat_colours[who], "stroke-width": 2, "stroke-dasharray": ["", "7 2", "3 2", "9 2 2 2"][who],
+  }));
+  const marks = game.mistakes.map(({ event, seat }) => svg("circle", {
+    cx: xOf(stepOf(event)), cy: yOf(steps[stepOf(event)].chances[seat - 1]), r: 4.5,
+    fill: "#fff", stroke: game.seat_colours[seat - 1], "stroke-width": 2,
+  }));
+  const cursor = svg("line", { id: "cursor", y1: yOf(0), y2: yOf(1), stroke: "#1c2329" });
+  byId("curve").append(...levels, ...rounds, svg("text", { x: xOf(last / 2), y: 211 }, "Round"), ...lines, ...marks, cursor);
+}
+
+function show(number) {
+  at = Math.max(0, Math.min(number, last));
+  const step = steps[at], rocks = step.seats.map((seat) => `seat ${seat.seat} on rock ${seat.rock}`);
+  byId("caption").replaceChildren(html("b", {}, `Round ${step.board.round}. `), step.caption);
+  byId("seats").replaceChildren(...step.seats.map(seatPanel));
+  byId("market").replaceChildren(...marketRows(step.board.market));
+  byId("circle").replaceChildren(...circleParts(step));
+  byId("circle").setAttribute("aria-label", `Fire: ${step.board.circle.join(" ") || "none"}; ${rocks.join(", ")}`);
+  for (const end of ["x1", "x2"]) byId("cursor")?.setAttribute(end, xOf(at));
+  for (const button of byId("buttons").children) button.disabled = at === (button.dataset.way > 0 ? last : 0);
+}
+
+// Where each size of move comes to rest. A turn is one seat's drawing, or its actions.
+const RESTS = {
+  step: () => true,
+  turn: (step, next) => step.kind !== next.kind || step.seat !== next.seat,
+  round: (step) => step.kind === "round",
+};
+
+function move(unit, way) {
+  let number = at + way;
+  while (number > 0 && number < last && !RESTS[unit](steps[number], steps[number + 1])) number += way;
+  show(number);
+}
+
+addEventListener("keydown", (event) => {
+  const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key], end = { Home: 0, End: last }[event.key];
+  if (event.altKey || event.metaKey || (!way && end === undefined)) return;
+  event.preventDefault();
+  if (way) move(event.ctrlKey ? "round" : event.shiftKey ? "turn" : "step", way);
+  else show(end);
+});
+addEventListener("click", (event) => {
+  const { unit, way, event: chosen } = event.target.dataset;
+  if (unit) move(unit, Number(way));
+  if (chosen) {
+    show(stepOf(Number(chosen)));
+    byId("board").scrollIntoView();
+  }
+});
+byId("curve").addEventListener("click", (event) => {
+  const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(byId("curve").getScreenCTM().inverse());
+  show(Math.round((x - PLOT.left) / PLOT.width * last));
+});
+if (game.chances.length) drawCurve();
+show(0);
