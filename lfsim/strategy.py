@@ -23,7 +23,7 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.base import Animal, Memory, Parameter, Tree
+from lfsim.strategies.base import Animal, Choice, Memory, Parameter, Tree, Weights
 from lfsim.strategies.heuristic.builtins import FireExtinguisher, LotusEngine, Strategy, TreeRush
 from lfsim.strategies.random_play import Random
 from lfsim.strategies.view import NONE, Game
@@ -32,7 +32,7 @@ A1, B1, C1, D1, E1, A2, B2, C2, D2, E2, A3, B3, C3, D3, E3 = range(15)
 
 __all__ = [  # noqa: RUF022
     "Strategy", "TreeRush", "FireExtinguisher", "LotusEngine", "Random", "Game",
-    "Parameter", "Memory", "Animal", "Tree",
+    "Parameter", "Choice", "Weights", "Memory", "Animal", "Tree",
     "DRAW", "STOP", "DISCARD", "IGNORE", "DONE", "TAKE", "DECLINE", "INHERIT", "NONE",
     "ATTRACT", "EXTINGUISH", "PLANT", "MOVE", "FRAGMENT", "NO_BONUS",
     "SUN", "WATER", "WIND", "FLOWER", "TREES", "FIRE", "FLOWERS",

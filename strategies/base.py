@@ -4,20 +4,27 @@ The class describes a record, the seat's mind, which its methods get as `self`. 
 """
 
 import inspect
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
-from lfsim.simcore.engine.match import Mind
+import numpy as np
+
+from lfsim.simcore.engine.match import Hooks, Mind
 from lfsim.simcore.engine.streams import LUCK_BITS, next_luck
 from lfsim.simcore.files import one_of
-from lfsim.simcore.native.compiling import Kernel, UsersFunction
-from lfsim.simcore.native.structs import record
+from lfsim.simcore.native.checked import UsersFunction, doubts, lost_fraction
+from lfsim.simcore.native.compiling import Kernel
+from lfsim.simcore.native.structs import LINK, Numbers, record
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, READS_PILES
+from lfsim.strategies.arrays import array_like, numbers_of
 from lfsim.strategies.assets import Asset
 
 HOOK_NAMES = (*DECISION_NAMES, "decide")
+# A mind is copied for every game.
+MAX_MEMORY_BYTES = 100_000
 
 
 class _Declared:
@@ -57,9 +64,28 @@ class Choice(Parameter):
 
 @dataclass(frozen=True)
 class Memory(_Declared):
-    """A number that a strategy may change. Each seat has its own, and each game begins at `start`."""
+    """A number or an array that a strategy may change. Each seat has its own, and each game begins at `start`."""
 
-    start: float = 0
+    start: Any = 0
+
+    def __post_init__(self) -> None:
+        if not np.ndim(self.start):
+            object.__setattr__(self, "start", np.asarray(self.start).item())
+            return
+        object.__setattr__(self, "start", numbers_of(self.start))
+        if self.start.nbytes > MAX_MEMORY_BYTES:
+            raise ValueError(f"a Memory holds at most {MAX_MEMORY_BYTES:,} bytes. Declare what is fixed as Weights")
+
+
+@dataclass(frozen=True)
+class Weights(_Declared):
+    """An array that is set as a parameter is, and that play only reads. Other numbers need no compiling."""
+
+    default: Any
+    meaning: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "default", numbers_of(self.default))
 
 
 @dataclass(frozen=True)
@@ -91,10 +117,18 @@ def _random(self: Any) -> float:
 def _guard(mind: Any, name: str, value: Any) -> None:
     if name not in mind._writable_:
         raise AttributeError(f"'{name}' cannot be changed. Declare it in the class as `{name} = Memory()`")
-    object.__setattr__(mind, name, int(value) if isinstance(getattr(mind, name), int) else value)
+    is_whole = isinstance(getattr(mind, name), int)
+    if is_whole and value != int(value):
+        caller = sys._getframe(1)
+        doubts[type(mind).__module__][caller.f_code.co_filename, caller.f_lineno, lost_fraction(name)] = None
+    object.__setattr__(mind, name, int(value) if is_whole else value)
 
 
 def _storage(declared: Any) -> Any:
+    if isinstance(declared, Weights):
+        return Numbers(declared.default.shape, declared.default.dtype, is_linked=True)
+    if isinstance(declared, Memory) and isinstance(declared.start, np.ndarray):
+        return Numbers(declared.start.shape, declared.start.dtype, is_linked=False)
     if isinstance(declared, Parameter):
         return declared.kind
     if isinstance(declared, Notes):
@@ -110,7 +144,7 @@ class Decider:
     """The root of all strategies."""
 
     name: ClassVar[str]
-    _cache_name: ClassVar[str]
+    _files: ClassVar[tuple[str, ...]] = ()  # that a user's code comes from
     _switched_off: ClassVar[tuple[str, ...]] = ()  # inherited parameters that are held at 0
     # A built-in that reads less is spared the hiding of the rest. The tests check that it plays the same.
     _reads: ClassVar[int] = READS_PILES
@@ -146,6 +180,12 @@ class Decider:
                 _set_default(name, old.words.index(one_of(value, old.words)), own, inherited)
             elif isinstance(value, _Declared):
                 own[name] = value
+            elif isinstance(value, np.generic) and value.dtype.kind in "biuf":
+                _set_default(name, value.item(), own, inherited)
+        if arrays := [name for name, declared in own.items() if isinstance(declared, Weights)]:
+            if taken := set(arrays) & set(base._assets):
+                raise ValueError(f"{base.__name__} has a '{taken.pop()}' of its own. Give yours another name")
+            cls._assets = (*base._assets, *arrays)
         inherited = [(at, name, 0.0 if name in cls._switched_off else one) for at, name, one in inherited]
         cls._layout_ = layout = _lay_out(cls, base._layout_, own, {} if is_built_in(cls) else methods)
         cls._fields = (*inherited, *((layout, name, declared) for name, declared in own.items()))
@@ -215,15 +255,31 @@ def _lay_out(cls: type, base: type, own: dict[str, Any], methods: dict[str, Any]
     }
     if is_built_in(cls):
         return record(type(cls.__name__, (base,), namespace))
-    methods = {"random": _random, **methods}
-    namespace |= {name: method for name, method in methods.items() if not name.startswith("__")}
+    namespace["__annotations__"]["_hooks"] = Annotated[Hooks, LINK]  # for `super()`
     namespace["_writable_"] = {name for name, declared in own.items() if isinstance(declared, Memory)}
-    layout: Any = record(type(cls.__name__, (base,), {**namespace, "__setattr__": _guard}))
-    layout._compiled_ = {
-        name: Kernel(method, layout) if method is _random else UsersFunction(getattr(method, "fget", method))
-        for name, method in methods.items()
-    }
+    layout: Any = record(type(cls.__name__, (base,), {**namespace, "random": _random, "__setattr__": _guard}))
+    layout._compiled_ = {"random": Kernel(_random, layout)}
+    for name, method in methods.items():
+        if not name.startswith("__"):
+            add_method(layout, name, method)
     return layout
+
+
+def add_method(layout: Any, name: str, method: Any) -> None:
+    """Give a user's mind a method or a property, in Python and in compiled code."""
+    setattr(layout, name, method)
+    layout._compiled_[name] = UsersFunction(getattr(method, "fget", method))
+
+
+def weights_of(cls: type[Decider]) -> dict[str, Weights]:
+    return {name: declared for _, name, declared in cls._fields if isinstance(declared, Weights)}
+
+
+def check_asset(cls: type[Decider], asset: Asset, origin: str) -> None:
+    if declared := weights_of(cls).get(asset.name):
+        array_like(declared.default, asset, origin)
+    else:
+        cls._check_asset(asset, origin)
 
 
 def parameters_of(cls: type[Decider]) -> dict[str, Parameter]:
@@ -260,6 +316,7 @@ def fresh_mind(
     """A mind as it is at the start of every game."""
     mind, tuned, rules = cls._layout_(), cls._defaults(players), rules.at(players)
     visible = {name: layout for layout, name, _ in cls._fields}
+    held, arrays = {asset.name: asset for asset in (*cls._shipped(), *assets)}, []
     for layout, name, declared in cls._fields:
         value = declared
         if isinstance(declared, Parameter):
@@ -267,10 +324,12 @@ def fresh_mind(
             value = declared.kind(values[name]) if is_set else _default(layout, name, declared, tuned)
         elif isinstance(declared, Memory):
             value = declared.start
+        elif isinstance(declared, Weights):
+            arrays.append(value := array_like(declared.default, held[name], name))
         elif isinstance(declared, Animal | Tree):
             value = rules.number_of("animals" if isinstance(declared, Animal) else "trees", declared.name)
         if not isinstance(declared, Notes):
             vars(layout)[name].__set__(mind, value)
     cls._prepare(mind, rules, players)
-    vars(mind)["_linked"] = cls._link(mind, {one.name: one for one in (*cls._shipped(), *assets)}, rules, players)
+    vars(mind)["_linked"] = arrays, cls._link(mind, held, rules, players)
     return mind

@@ -4,6 +4,8 @@ import ctypes
 import threading
 from typing import Any
 
+import numba
+
 from lfsim.simcore.engine.match import Mind
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.primitives import HookFunction
@@ -14,7 +16,8 @@ from lfsim.strategies import view
 from lfsim.strategies.base import fresh_mind, is_built_in
 from lfsim.strategies.loading.diagnosis import raised_at
 from lfsim.strategies.loading.hooks import Method, compiled_hooks, hooks_of, methods_for
-from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.loading.player import Player
+from lfsim.strategies.loading.rehearsal import rehearse, seated
 
 
 class Contestant:
@@ -27,7 +30,14 @@ class Contestant:
         self.reads = self.strategy._reads if is_built_in(self.strategy) else READS_PILES
         self._callbacks: list[Any] = []
         self._caught = threading.local()
+        jit = jit and not numba.config.DISABLE_JIT
         self.hooks = compiled_hooks(self.strategy) if jit else hooks_of(self.strategy, self._call_back)
+        if player.source:
+            vars(type(self.mind))["_hooks"].__set__(self.mind, self.hooks)
+            seated[player.code] = strategy.__module__
+            if jit:
+                suspects = " ".join(f"{doubt}." for doubt in player.doubts)
+                rehearse(self, lambda: Contestant(player, rules, players, jit=False), rules, players, suspects)
 
     def _call_back(self, method: Method) -> int:
         layout, game_view, caught = self.strategy._layout_, view.Game, self._caught
@@ -41,7 +51,8 @@ class Contestant:
                 else:
                     result[0] = max(-(2**62), min(int(choice), 2**62))
             except BaseException as error:
-                caught.story = f"raised {raised_at(error, method.__code__.co_filename)}"
+                # A fault in an inherited method is the cause of the one that follows it.
+                vars(caught).setdefault("story", f"raised {raised_at(error, method.__code__.co_filename)}")
             return 0
 
         self._callbacks.append(HookFunction(ask))
@@ -49,7 +60,7 @@ class Contestant:
 
     def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
         if error is None:
-            return getattr(self._caught, "story", None)
+            return vars(self._caught).pop("story", None)
         # Compiled code keeps no traceback, so ask again in Python to learn the line.
         position = view.Game.from_address(address_of(game))  # type: ignore[attr-defined]
         for owner, method in methods_for(self.strategy, DECISION_NAMES[game.decision]):

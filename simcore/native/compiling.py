@@ -4,8 +4,8 @@ import inspect
 import logging
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_args, get_origin
@@ -28,8 +28,7 @@ Columns = np.ndarray[tuple[int, ...], np.dtype[np.int32]]
 
 _log = logging.getLogger("lfsim")
 _SPECIAL = {None: types.none, Columns: types.int32[:, :, ::1]}
-_COMMON = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-CHECKED = {"boundscheck": True, "error_model": "python"}
+COMMON = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 _lock = threading.RLock()
 
 
@@ -52,7 +51,7 @@ class Kernel(CPUDispatcher):
 
     def __init__(self, function: Callable[..., Any], owner: type | None = None, **options: bool) -> None:
         super().__init__(
-            function, targetoptions={**_COMMON, "no_cpython_wrapper": True, **options}, pipeline_class=Pipeline
+            function, targetoptions={**COMMON, "no_cpython_wrapper": True, **options}, pipeline_class=Pipeline
         )
         self.owner = owner
 
@@ -79,18 +78,7 @@ def subroutine(function: F) -> F:
     return cast(F, Kernel(function, forceinline=False, _nrt=False))
 
 
-class UsersFunction(CPUDispatcher):
-    """A helper in a user's file: compiled for whatever it is given, with every index checked."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(
-            function, targetoptions={**_COMMON, **CHECKED, "no_cpython_wrapper": True}, pipeline_class=Pipeline
-        )
-
-    __call__ = Kernel.__call__
-
-
-class _ForgivingCache(FunctionCache):
+class ForgivingCache(FunctionCache):
     """A damaged cache or a full disk costs a compilation, not the run."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -106,29 +94,40 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
+@contextmanager
+def _numba_setting(name: str, value: object) -> Iterator[None]:
+    users_value = getattr(config, name)
+    setattr(config, name, value)
+    try:
+        yield
+    finally:
+        setattr(config, name, users_value)
+
+
 class Entry:
     """Compiled code that Python or the engine calls. It is loaded from the cache, or built, on first use."""
+
+    pipeline: Any = Pipeline
+    cache: Any = ForgivingCache
 
     def __init__(
         self, function: Callable[..., Any], label: str, signature: Any = None, folder: str = "", **options: Any
     ) -> None:
         self.function, self.label, self.signature, self.folder = function, label, signature, folder
-        self.options = {**_COMMON, "nogil": True, **options}
+        self.options = {**COMMON, "nogil": True, **options}
 
     def _open_cache(self, folder: Path) -> Any:
-        users_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-        try:
-            return _ForgivingCache(self.function)
-        finally:
-            config.CACHE_DIR = users_folder
+        with _numba_setting("CACHE_DIR", str(folder)):
+            return self.cache(self.function)
 
     @cached_property
     def compiled(self) -> Any:
-        with _lock:
+        # The engine has no plain form, and numba needs its own compiled helpers to compile it.
+        with _lock, _numba_setting("DISABLE_JIT", 0):
             if "compiled" in vars(self):
                 return vars(self)["compiled"]
             signature = self.signature or _signature_of(self.function)
-            dispatcher = CPUDispatcher(self.function, targetoptions=self.options, pipeline_class=Pipeline)
+            dispatcher = CPUDispatcher(self.function, targetoptions=self.options, pipeline_class=self.pipeline)
             dispatcher._cache = cache = self._open_cache(cache_folder(self.function.__module__) / self.folder)
             result = cache.load_overload(signature, dispatcher.targetctx)
             if result is None:

@@ -6,6 +6,7 @@ numba's own record type does neither, and takes longer to compile.
 
 import ctypes
 import inspect
+import math
 import operator
 from typing import Any
 
@@ -17,8 +18,9 @@ from numba.core.imputils import lower_builtin, lower_cast, lower_getattr_generic
 from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import NativeValue, models, register_model, typeof_impl, unbox
+from numba.np.numpy_support import from_dtype
 
-from lfsim.simcore.native.structs import Link, Record, address_of
+from lfsim.simcore.native.structs import ArrayField, Link, Numbers, Record, address_of
 
 BYTE_POINTER = ir.IntType(8).as_pointer()
 WORD = ir.IntType(64)
@@ -155,11 +157,31 @@ def _bound_method(ref: Ref, name: str) -> Any:
     return types.BoundFunction(Method, ref)
 
 
+def _array_type(numbers: Numbers) -> Any:
+    return types.Array(from_dtype(numbers.dtype), len(numbers.shape), "C", readonly=numbers.is_linked)
+
+
+def _array_at(context: Any, builder: Any, place: Any, numbers: Numbers) -> Any:
+    """An array over memory that it does not own, so it costs no allocation."""
+    array, size = context.make_array(_array_type(numbers))(context, builder), numbers.dtype.itemsize
+    data = builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())) if numbers.is_linked else place
+    shape = [WORD(length) for length in numbers.shape]
+    strides = [WORD(size * math.prod(numbers.shape[axis + 1 :])) for axis in range(len(shape))]
+    context.populate_array(array, builder.bitcast(data, array.data.type), shape, strides, WORD(size), None)
+    return array._getvalue()
+
+
+def _copy_into(target: Any, source: Any) -> None:
+    target[:] = source
+
+
 @infer_getattr
 class _Attributes(AttributeTemplate):
     key = Ref
 
     def generic_resolve(self, ref: Ref, name: str) -> Any:
+        if isinstance(field := getattr(ref.layout, name, None), ArrayField):
+            return _array_type(field.numbers)
         if (function := ref.member(name)) is None:
             layout = ref.field(name)
             return layout and type_of(layout)
@@ -175,6 +197,8 @@ def _get_attribute(context: Any, builder: Any, ref: Ref, pointer: Any, name: str
         return _call(context, builder, function, signature, [pointer])
     field = getattr(ref.layout, name)
     place = advance(builder, pointer, field.offset)
+    if isinstance(field, ArrayField):
+        return _array_at(context, builder, place, field.numbers)
     if isinstance(field, Link):
         return touching(builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())), name)
     return _load(context, builder, place, ref.field(name), name)
@@ -187,7 +211,10 @@ def _set_attribute(context: Any, builder: Any, signature: Any, args: Any, name: 
         raise TypingError(f"'{name}' cannot be changed")
     field = getattr(ref.layout, name)
     place = advance(builder, args[0], field.offset)
-    if isinstance(field, Link):
+    if isinstance(field, ArrayField):
+        target = _array_at(context, builder, place, field.numbers)
+        context.compile_internal(builder, _copy_into, types.none(value_type, value_type), [target, args[1]])
+    elif isinstance(field, Link):
         builder.store(args[1], builder.bitcast(place, BYTE_POINTER.as_pointer()))
     else:
         _store(context, builder, place, ref.field(name), name, args[1], value_type)

@@ -6,7 +6,11 @@ Compiled code holds only its address, so passing one costs no reference counting
 
 import ctypes
 import inspect
+import math
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args, get_origin
+
+import numpy as np
 
 U8 = Annotated[int, ctypes.c_uint8]
 I8 = Annotated[int, ctypes.c_int8]
@@ -30,8 +34,23 @@ _CACHE_LINE = 64
 _PLAIN = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
+@dataclass(frozen=True)
+class Numbers:
+    """A field that is read as a NumPy array. It lies in the record or, if linked, is read-only and lies elsewhere."""
+
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    is_linked: bool
+
+    @property
+    def items(self) -> Any:
+        return np.ctypeslib.as_ctypes_type(self.dtype) * math.prod(self.shape)
+
+
 def storage_of(annotation: Any) -> Any:
     """The ctypes type that stores a field. `Annotated[list[T], n]` is an array of n."""
+    if isinstance(annotation, Numbers):
+        return ctypes.c_void_p if annotation.is_linked else annotation.items
     if get_origin(annotation) is not Annotated:
         return _PLAIN.get(annotation) or getattr(annotation, "_layout_", annotation)
     kind, detail = get_args(annotation)
@@ -51,6 +70,27 @@ class Link:
 
     def __set__(self, owner: Any, target: Any) -> None:
         self.field.__set__(owner, address_of(target))
+
+
+class ArrayField:
+    """Gives a `Numbers` field to Python, as compiled code sees it. A linked array must be kept alive."""
+
+    def __init__(self, field: Any, numbers: Numbers) -> None:
+        self.field, self.numbers, self.offset = field, numbers, field.offset
+
+    def __get__(self, owner: Any, owner_type: Any = None) -> Any:
+        if owner is None:
+            return self
+        numbers, stored = self.numbers, self.field.__get__(owner)
+        array = np.frombuffer(numbers.items.from_address(stored) if numbers.is_linked else stored, numbers.dtype)
+        array.flags.writeable = not numbers.is_linked
+        return array.reshape(numbers.shape)
+
+    def __set__(self, owner: Any, array: np.ndarray) -> None:
+        if self.numbers.is_linked:
+            self.field.__set__(owner, array.ctypes.data)
+        else:
+            self.__get__(owner)[...] = array
 
 
 def record(cls: type[R]) -> type[R]:
@@ -73,6 +113,8 @@ def record(cls: type[R]) -> type[R]:
     for name, kind in annotations.items():
         if get_args(kind)[1:] == (LINK,):
             setattr(cls, name, Link(getattr(cls, name), get_args(kind)[0]))
+        elif isinstance(kind, Numbers):
+            setattr(cls, name, ArrayField(getattr(cls, name), kind))
     return cls
 
 

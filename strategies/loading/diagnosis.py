@@ -1,8 +1,10 @@
 """Telling users what is wrong with their strategy, and where."""
 
 import re
+import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import PureWindowsPath
 from typing import Any
 
 from lfsim.simcore.errors import InputError, suggestion
@@ -11,15 +13,26 @@ from lfsim.strategies import view
 _NOISE = ("Failed in ", "Internal error at", "During:", "File ", "No implementation of function")
 
 
-def place_of(function: Callable[..., Any]) -> str:
-    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+def place(file: str, line: int | None, short: bool = False) -> str:
+    """A line of a file or of a notebook's cell. What is stored with a run is `short`, and names no folder."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    cell = shell and shell.compile.format_code_name(file)
+    name = " ".join(cell) if cell else PureWindowsPath(file).name if short else file
+    return f"{name}, line {line}" if line else name
+
+
+def place_of(function: Callable[..., Any], short: bool = False) -> str:
+    return place(function.__code__.co_filename, function.__code__.co_firstlineno, short)
 
 
 def raised_at(error: BaseException, filename: str) -> str:
-    """An error in words, with the last line of the user's file that it came through."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename]
-    place = f"{filename}, line {lines[-1]}" if lines else filename
-    return f"{type(error).__name__}: {error} ({place})"
+    """An error in words, with the last line of the user's code that it came through."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == filename or frame.f_globals.get("__name__", "").startswith("lfsim_plugin")
+    ]
+    return f"{type(error).__name__}: {error} ({place(*places[-1]) if places else place(filename, None)})"
 
 
 def _reason(message: str) -> str:
@@ -32,20 +45,21 @@ def _reason(message: str) -> str:
     if unset := re.search(r"Cannot resolve setattr: \((\S+)\)\.(\w+)|'(\w+)' cannot be changed", message):
         return f"'{unset[2] or unset[3]}' cannot be changed. Only what the class declares as Memory() can."
     if "'super'" in message or "__class__" in message:
-        return "super() is not available. Return INHERIT to take the inherited choice."
+        return "write super() as in super().draw(game), in a class that has a file or a notebook's cell."
     if misuse := re.search(r">>> (.*)", message):
         return f"this cannot be done in compiled code: {misuse[1][:200]}."
     lines = [line.strip() for line in message.splitlines() if line.strip() and not line.strip().startswith(_NOISE)]
     return f"{lines[0].partition(' Raised from')[0][:300].rstrip('.')}." if lines else "numba gave no reason."
 
 
-def compile_error(error: Exception, method: Callable[..., Any]) -> InputError:
-    message, filename = re.sub(r"\x1b\[[0-9;]*m", "", str(error)), method.__code__.co_filename
+def compile_error(error: Exception, method: Callable[..., Any], files: Iterable[str]) -> InputError:
+    """`files` are those that the strategy's code comes from."""
+    message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     # numba names the innermost place first, in either of two ways.
-    name = re.escape(re.split(r"[/\\]", filename)[-1])
-    found = re.search(rf'{name}(?: \(|", line )(\d+)', message)
-    place = f"{filename}, line {found[1]}" if found else place_of(method)
+    by_name = {PureWindowsPath(file).name: file for file in files}
+    found = re.search(rf'(?<![\w.-])({"|".join(map(re.escape, by_name))})(?: \(|", line )(\d+)', message)
+    where = place(by_name[found[1]], int(found[2])) if found else place_of(method)
     return InputError(
-        f"{place}: numba cannot compile this: {_reason(message)}\n"
+        f"{where}: numba cannot compile this: {_reason(message)}\n"
         "Keep to numbers, lists, loops and your own functions, or add --no-jit to run it slowly as plain Python."
     )

@@ -10,7 +10,8 @@ from numba import types
 from lfsim.simcore.engine.match import HOOK_DEPTH, Hooks
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.native.compiling import CHECKED, Entry
+from lfsim.simcore.native.checked import UsersEntry
+from lfsim.simcore.native.compiling import Entry
 from lfsim.simcore.native.lowering import type_of
 from lfsim.simcore.terms import DECISION_NAMES
 from lfsim.strategies import view
@@ -43,12 +44,14 @@ def _built_in(owner: type[Decider], method: Method) -> Entry:
 @cache
 def _users(cls: type[Decider], method: Method) -> Entry:
     arguments = (type_of(cls._layout_), type_of(view.Game))
-    folder = cls._cache_name
-    hook = Entry(method, f"{cls.__name__}.{method.__name__}", arguments, folder, no_cpython_wrapper=True, **CHECKED)
+    methods = [one for owner in cls.__mro__ for one in vars(owner).values() if inspect.isfunction(one)]
+    hook = UsersEntry(
+        method, f"{cls.__name__}.{method.__name__}", arguments, f"{cls.__module__}/{methods.index(method)}"
+    )
     try:
         returned = hook.compiled.signature.return_type
     except Exception as error:  # numba raises errors of many kinds
-        raise compile_error(error, method) from None
+        raise compile_error(error, method, cls._files) from None
     if types.unliteral(getattr(returned, "type", returned)) != types.int64:
         raise InputError(
             f"{place_of(method)}: '{method.__name__}' must return one of the game's choices, a whole number, "

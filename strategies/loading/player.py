@@ -12,9 +12,13 @@ import tomli_w
 
 from lfsim.simcore.errors import InputError, suggestion
 from lfsim.simcore.files import fold_key, one_of, read_bytes, whole_number
+from lfsim.strategies.arrays import array_asset, numbers_of
 from lfsim.strategies.assets import MAX_ASSET_BYTES, Asset, asset_files
-from lfsim.strategies.base import Choice, Decider, Parameter, default_values, parameters_of
-from lfsim.strategies.loading.plugins import strategies_in
+from lfsim.strategies.base import Choice, Decider, Parameter, check_asset, default_values, parameters_of
+from lfsim.strategies.loading.capturing import PROGRAM, Places
+from lfsim.strategies.loading.plugins import is_self_contained, strategy_in
+from lfsim.strategies.loading.rehearsal import doubts_about
+from lfsim.strategies.loading.restoring import is_part_of_program, restore
 from lfsim.strategies.registry import BUILT_IN
 
 STORED_PLAYER = "player.json"
@@ -30,6 +34,26 @@ class Player:
     source: str = ""  # a user's code; empty for a built-in
     path: str = field(default="", compare=False)  # of the source, for messages
     assets: tuple[Asset, ...] = ()
+    places: Places = field(default=(), compare=False, repr=False)  # of its program's functions, for messages
+    doubts: tuple[str, ...] = field(default=(), compare=False)  # that reading it raised, or that a run stored
+
+    @property
+    def has_program(self) -> bool:
+        """Without one, a user's player is its source, run again."""
+        return any(asset.name == PROGRAM for asset in self.assets)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why its games may not be what its author thinks. Complete once it has taken a seat; it runs no code."""
+        return [f"Strategy '{self.label}': {doubt}." for doubt in self._all_doubts()]
+
+    def _all_doubts(self) -> list[str]:
+        return list(dict.fromkeys([*self.doubts, *doubts_about(self.code)]))
+
+    @property
+    def code(self) -> tuple[Any, ...]:
+        """Equal for players who differ only in what is set."""
+        return self.name, self.source, tuple(filter(is_part_of_program, self.assets))
 
     @property
     def identity(self) -> tuple[Any, ...]:
@@ -37,8 +61,10 @@ class Player:
         return self.name, self.values, self.source, tuple((asset.name, asset.digest) for asset in self.assets)
 
     def strategy(self) -> type[Decider]:
+        if self.has_program:
+            return restore(self.assets, self.places)
         if self.source:
-            return strategies_in(self.source, self.path)[self.name]
+            return strategy_in(self.source, self.path, self.name)
         if self.name not in BUILT_IN:
             raise InputError(f"This lfsim has no strategy called '{self.name[:60]}'. Upgrade lfsim.")
         return BUILT_IN[self.name]
@@ -48,7 +74,7 @@ class Player:
         return replace(self, assets=tuple(sorted({one.name: one for one in (*self.assets, *assets)}.values())))
 
     def with_values(self, settings: Mapping[str, Any], origin: object = "", folder: Path = Path()) -> "Player":
-        """With parameters set. An asset is given as a file, which is looked for in `folder`."""
+        """With parameters set. An asset is given as an array, or as a file, which is looked for in `folder`."""
         strategy, values, assets = self.strategy(), dict(self.values), []
         declared = parameters_of(strategy)
         known = [*declared, *strategy._assets]
@@ -57,13 +83,18 @@ class Player:
         for key, value in settings.items():
             if (name := key if key in known else names.get(fold_key(key))) is None:
                 raise InputError(f"{place}{self.name} has no parameter '{key}'. {suggestion(key, known)}")
-            if name in strategy._assets:
-                path = folder / Path(str(value)).expanduser()
-                assets.append(Asset.of(name, read_bytes(path, MAX_ASSET_BYTES)))
-                strategy._check_asset(assets[-1], str(path))
-                continue
             try:
-                values[name] = _number(value, declared[name])
+                if name not in strategy._assets:
+                    values[name] = _number(value, declared[name])
+                elif isinstance(value, str | os.PathLike):
+                    path = folder / Path(value).expanduser()
+                    assets.append(Asset.of(name, read_bytes(path, MAX_ASSET_BYTES)))
+                    check_asset(strategy, assets[-1], str(path))
+                else:
+                    assets.append(array_asset(name, numbers_of(value)))
+                    check_asset(strategy, assets[-1], "The array given")
+            except InputError:
+                raise
             except ValueError as error:
                 raise InputError(f"{place}{self.name}, parameter {name}: {error}.") from None
         return replace(self, values=tuple(sorted(values.items()))).with_assets(*assets)
@@ -94,12 +125,15 @@ class Player:
                 yield f"{self.name}'s parameter {name} was {before}, and is now {after}"
         if self.source != stored.source:
             yield f"the source of {self.path or self.label} has changed"
-        # What a run holds no hash of cannot be compared, nor can shipped weights, which the run goes on using.
-        elif held := [asset for asset in stored.assets if asset.data is not None]:
-            for name in sorted({asset.name for asset in {*held} ^ {one for one in self.assets if one.data}}):
-                yield f"what {self.label} reads has changed: {name}"
-        elif not self.source and (given := [one for one in self.assets if one.data and one not in stored.assets]):
-            yield f"what {self.label} reads has changed: {given[0].name}"
+        # A file that was stored without its program holds no hash of what it read.
+        elif stored.has_program or not self.has_program:
+            for name in sorted({asset.name for asset in self._given_assets(stored) | stored._given_assets(self)}):
+                told = "a helper or a value that it uses" if name == PROGRAM else name.partition(".")[0]
+                yield f"what {self.label} reads has changed: {told}"
+
+    def _given_assets(self, other: "Player") -> set[Asset]:
+        """A run goes on with the shipped weights that it began with, so those are no difference."""
+        return {asset for asset in self.assets if asset.data is not None and asset not in other.assets}
 
     def described(self, players: int) -> dict[str, Any]:
         strategy, values = self.strategy(), self.settled(players).typed_values()
@@ -115,15 +149,23 @@ class Player:
     def to_json(self) -> dict[str, Any]:
         """It names the assets, which `save_assets` writes."""
         plain = {"label": self.label, "name": self.name, "values": dict(self.values), "source": self.source}
-        assets = {"assets": [asset.to_json() for asset in self.assets]} if self.assets else {}
-        return plain | {"path": PureWindowsPath(self.path).name} | assets
+        # Without a program, a file that reads others can be run only where it lies.
+        is_movable = self.has_program or not Path(self.path).is_absolute() or is_self_contained(self.source)
+        more = {
+            "assets": [asset.to_json() for asset in self.assets],
+            "places": [[PureWindowsPath(file).name, line] for file, line in self.places],
+            "doubts": self._all_doubts(),
+        }
+        path = PureWindowsPath(self.path).name if is_movable else self.path
+        return plain | {"path": path} | {key: listed for key, listed in more.items() if listed}
 
     @staticmethod
     def from_json(data: Mapping[str, Any], folder: Path = Path()) -> "Player":
         """`folder` is where its assets were saved."""
         assets = tuple(Asset.from_json(entry, folder) for entry in data.get("assets", ()))
         values = tuple(sorted(data["values"].items()))
-        return Player(data["label"], data["name"], values, data["source"], data["path"], assets)
+        places, doubts = tuple(map(tuple, data.get("places", ()))), tuple(map(str, data.get("doubts", ())))
+        return Player(data["label"], data["name"], values, data["source"], data["path"], assets, places, doubts)
 
     def strategy_files(self, file: Path, comment: str) -> dict[Path, bytes]:
         """The strategy file `file`, and last. Before it, for a player that no name or file gives, a folder of it."""

@@ -1,10 +1,12 @@
 """Every way to name a player: a built-in's name, a file, a class, or an instance with parameters."""
 
+import io
 import json
 import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,10 +14,11 @@ from typing import Any
 from lfsim.simcore.errors import InputError, suggestion
 from lfsim.simcore.files import check_format, fold_key, fold_name, read_bytes, read_text, read_toml
 from lfsim.simcore.rulebook.rule_files import parse_settings
-from lfsim.strategies.base import Decider, is_built_in
+from lfsim.strategies.base import Decider, is_built_in, weights_of
+from lfsim.strategies.loading.capturing import Program
 from lfsim.strategies.loading.labels import told_apart, with_unused_label
 from lfsim.strategies.loading.player import STORED_PLAYER, Player
-from lfsim.strategies.loading.plugins import source_of, strategies_in
+from lfsim.strategies.loading.plugins import is_self_contained, name_of, program_of, run_file, strategy_in
 from lfsim.strategies.registry import BUILT_IN
 
 __all__ = ["Player", "PlayerSpec", "parse_lineup", "parse_player", "with_unused_label"]
@@ -29,18 +32,38 @@ _FILE = re.compile(r"(.*?\.(py|toml|npz|player))[/\\]?(?::(.*))?", re.IGNORECASE
 _BETWEEN_SETTINGS = re.compile(r",|:(?![/\\])")
 
 
+def _with_program(player: Player, program: Program) -> Player:
+    return replace(player, assets=tuple(sorted(program.assets)), places=program.places, doubts=tuple(program.doubts))
+
+
+def _unsteady_values(program: Program, again: Program) -> list[str]:
+    return [
+        f"'{name}' has another value each time that the file is run, so the same seed gives other games. "
+        "Give it a fixed value, or take random numbers from self.random()"
+        for name, value in program.values.items()
+        if again.values.get(name) != value
+    ]
+
+
 def _from_python(path: Path, name: str) -> Player:
-    source = read_text(path)
-    found = strategies_in(source, str(path.resolve()))
-    aliases = {fold_name(alias): key for key, cls in found.items() for alias in (cls.__name__, key)}
-    if not name and len(found) > 1:
-        raise InputError(
-            f"{path} holds several strategies: {', '.join(found)}. Name one, as {path}:{next(iter(found))}."
-        )
-    chosen = aliases.get(fold_name(name)) if name else next(iter(found))
+    source, place = read_text(path), str(path.resolve())
+    file = run_file(source, place)
+    aliases = {fold_name(alias): key for key, cls in file.classes.items() for alias in (cls.__name__, key)}
+    if not name and len(file.own) > 1:
+        raise InputError(f"{path} holds several strategies: {', '.join(file.own)}. Name one, as {path}:{file.own[0]}.")
+    chosen = aliases.get(fold_name(name)) if name else file.own[0]
     if chosen is None:
-        raise InputError(f"{path} has no strategy '{name}'. {suggestion(name, found)}")
-    return Player(chosen, chosen, (), source, str(path.resolve()))
+        raise InputError(f"{path} has no strategy '{name}'. {suggestion(name, file.classes)}")
+    program, is_plain = file.program(chosen), is_self_contained(source)
+    if not is_plain:
+        with redirect_stdout(io.StringIO()):
+            again = run_file(source, place)
+        program.doubts += _unsteady_values(program, again.program(chosen))
+    player = Player(chosen, chosen, (), source, place, doubts=tuple(program.doubts))
+    if weights_of(file.classes[chosen]) or (program.is_storable and not is_plain):
+        return _with_program(player, program)
+    strategy_in(source, place, chosen, program)
+    return player
 
 
 def _from_toml(path: Path, seen: tuple[Path, ...]) -> Player:
@@ -79,9 +102,20 @@ def _built_in(typed: str) -> Player:
 def _with_settings(player: Player, settings: Mapping[str, Any], folder: Path) -> Player:
     if not settings:
         return player
-    assets = set(map(fold_key, player.strategy()._assets))
-    shown = (f"{key}={Path(str(value)).name if fold_key(key) in assets else value}" for key, value in settings.items())
-    return replace(player.with_values(settings, folder=folder), label=f"{player.label}:{','.join(shown)}")
+    changed, assets = (
+        player.with_values(settings, folder=folder),
+        {fold_key(name): name for name in player.strategy()._assets},
+    )
+    hashes = {asset.name: f"#{asset.digest[:4]}" for asset in changed.assets}
+
+    def shown(key: str, value: Any) -> Any:
+        if fold_key(key) not in assets:
+            return value
+        return Path(value).name if isinstance(value, str | os.PathLike) else hashes[assets[fold_key(key)]]
+
+    return replace(
+        changed, label=f"{player.label}:{','.join(f'{key}={shown(key, one)}' for key, one in settings.items())}"
+    )
 
 
 def _file_in(text: str) -> re.Match[str] | None:
@@ -111,9 +145,8 @@ def _parse(text: str, folder: Path, seen: tuple[Path, ...]) -> Player:
 def _from_class(cls: type[Decider]) -> Player:
     if is_built_in(cls):
         return _built_in(getattr(cls, "name", cls.__name__))
-    source = source_of(cls)
-    name = list(strategies_in(source, "strategy.py"))[-1]
-    return Player(name, name, (), source, "strategy.py")
+    program = program_of(cls)
+    return _with_program(Player(name_of(cls), name_of(cls), (), program.listing), program)
 
 
 def parse_player(spec: PlayerSpec) -> Player:

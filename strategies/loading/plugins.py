@@ -1,121 +1,104 @@
-"""Loading a user's .py file of strategies."""
+"""Running a user's .py file of strategies, and checking a user's class."""
 
-import dis
-import hashlib
+import ast
 import inspect
 import keyword
-import random
+import pkgutil
 import re
 import sys
-import textwrap
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import cache
+from importlib import invalidate_caches
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
-import numpy as np
-
 from lfsim.simcore.errors import InputError, suggestion
-from lfsim.simcore.files import fold_name, read_text, write_atomically
-from lfsim.simcore.native.cache import cache_folder
-from lfsim.simcore.native.compiling import UsersFunction
+from lfsim.simcore.files import fold_name
 from lfsim.strategies.base import HOOK_NAMES, Decider, is_built_in
+from lfsim.strategies.loading.capturing import Program, capture, is_installed
 from lfsim.strategies.loading.diagnosis import place_of, raised_at
+from lfsim.strategies.loading.function_text import codes_in, texts_run
+from lfsim.strategies.loading.restoring import restore
 
-_loaded: dict[tuple[str, str], dict[str, type[Decider]]] = {}
+_MODULE = "lfsim_strategy_file"
+_PURE_MODULES = {"__future__", "collections", "enum", "functools", "itertools", "lfsim", "math", "typing"}
+_WAYS_OUT = {"open", "input", "eval", "exec", "__import__", "__file__", "hash", "id"}
 _lock = threading.RLock()
 
 
-def digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+def name_of(cls: type[Decider]) -> str:
+    return str(vars(cls).get("name") or fold_name(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)))
 
 
-def _file_holding(source: str, path: str) -> str:
-    """The user's own file if it still holds this source, for debuggers and messages; else a copy."""
+@cache
+def is_self_contained(source: str) -> bool:
+    """Whether a file's text alone says how it plays."""
+    nodes = list(ast.walk(ast.parse(source)))
+    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    return {module.partition(".")[0] for module in modules} <= _PURE_MODULES and not names & _WAYS_OUT
+
+
+def _users_modules(beside: set[str]) -> dict[str, ModuleType]:
+    return {
+        name: module
+        for name, module in list(sys.modules.items())
+        if name.partition(".")[0] in beside and not is_installed(getattr(module, "__dict__", {}))
+    }
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Modules beside a file are read afresh and then forgotten: an edit is seen, and two folders never mix."""
+    invalidate_caches()
+    packages = {path.parent.name for path in folder.glob("*/*.py")}
+    beside = ({found.name for found in pkgutil.iter_modules([str(folder)])} | packages) - {"lfsim", "__main__"}
+    before, wrote_bytecode = _users_modules(beside), sys.dont_write_bytecode
+    for name in before:
+        del sys.modules[name]
+    # Python trusts its bytecode if a file's size and second are the same, as after a quick edit of one digit.
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, str(folder))
     try:
-        if read_text(Path(path)) == source:
-            return path
-    except InputError:
-        pass
-    copy = cache_folder() / "sources" / digest_of(source) / re.split(r"[/\\]", path)[-1]
-    if not copy.is_file():
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(copy, source)
-    return str(copy)
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = wrote_bytecode
+        for name in _users_modules(beside):
+            del sys.modules[name]
+        sys.modules.update(before)
 
 
-def _run(source: str, path: str, name: str) -> ModuleType:
-    module = ModuleType(name)
+def _run(source: str, path: str) -> dict[str, Any]:
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
     module.__file__ = path
-    # numba's cache looks a function's module up by name.
-    sys.modules[name] = module
+    texts_run[path] = source
     try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        code = compile(source, path, "exec", dont_inherit=True)
+        with nullcontext() if is_self_contained(source) else _importing_from(Path(path).parent):
+            exec(code, vars(module))
     except SyntaxError as error:
-        raise InputError(f"{path}, line {error.lineno}: {error.msg}. Mend the file's Python.") from None
+        raise InputError(
+            f"{error.filename or path}, line {error.lineno}: {error.msg}. Mend the file's Python."
+        ) from None
     except (Exception, SystemExit) as error:
         raise InputError(f"The strategy file could not be loaded: {raised_at(error, path)}.") from None
-    return module
+    return vars(module)
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _codes(inner)
-
-
-def _functions(module: ModuleType) -> list[Any]:
-    classes = [one for one in vars(module).values() if inspect.isclass(one) and one.__module__ == module.__name__]
-    members = [getattr(one, "fget", one) for owner in (module, *classes) for one in vars(owner).values()]
-    return [one for one in members if inspect.isfunction(one) and one.__globals__ is vars(module)]
-
-
-def _outside_values(function: Any) -> Iterator[Any]:
-    """What a function reads from its module, following dotted names such as `np.random`."""
-    yield from (cell.cell_contents for cell in function.__closure__ or ())
-    yield function.__defaults__
-    for code in _codes(function.__code__):
-        value = None
-        for step in dis.get_instructions(code):
-            if step.opname == "LOAD_GLOBAL":
-                value = function.__globals__.get(step.argval)
-            elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and inspect.ismodule(value):
-                value = getattr(value, step.argval, None)
-            else:
-                value = None
-            yield value
-
-
-def _is_random(value: Any) -> bool:
-    owner = getattr(value, "__self__", value)
-    kinds = (random.Random, np.random.RandomState, np.random.Generator)
-    return value is random or value is np.random or isinstance(owner, kinds)
-
-
-def _frozen_values(module: ModuleType) -> str:
-    """Compiled code freezes the constants it reads, which may come from outside the file."""
-    told = []
-    for function in _functions(module):
-        for value in _outside_values(function):
-            if _is_random(value):
-                raise InputError(
-                    f"{place_of(function)}: '{function.__name__}' uses a random generator of its own, so a seed "
-                    "would not give the same games again. Use self.random()."
-                )
-            if isinstance(value, int | float | str | tuple | np.generic | np.ndarray):
-                told.append(repr(value.tolist() if isinstance(value, np.ndarray) else value))
-    return re.sub(r" at 0x\w+", "", "\n".join(told))
-
-
-def _check(cls: type[Decider], used_names: set[str]) -> None:
+def _check_methods(cls: type[Decider], used_names: set[str]) -> None:
     for name, member in vars(cls).items():
         if name == "__init__":
             raise InputError(f"{place_of(member)}: a strategy has no __init__. Declare Parameter or Memory instead.")
         if not inspect.isfunction(member) or name.startswith("_"):
             continue
-        if name not in HOOK_NAMES and name not in used_names:
+        is_inherited = any(name in vars(base) for base in cls.__mro__[1:])
+        if name not in HOOK_NAMES and name not in used_names and not is_inherited:
             raise InputError(
                 f"{place_of(member)}: '{name}' is not a decision, and nothing calls it. {suggestion(name, HOOK_NAMES)}"
             )
@@ -123,38 +106,63 @@ def _check(cls: type[Decider], used_names: set[str]) -> None:
             raise InputError(f"{place_of(member)}: write it as `def {name}(self, game):`.")
 
 
-def _load(source: str, path: str) -> dict[str, type[Decider]]:
-    module = _run(source, path, f"lfsim_plugin_{digest_of(source)}")
-    frozen = digest_of(_frozen_values(module))
-    used = {name for code in _codes(compile(source, path, "exec")) if code.co_argcount for name in code.co_names}
-    functions = _functions(module)
-    for name, value in list(vars(module).items()):
-        if inspect.isfunction(value) and value in functions:
-            setattr(module, name, UsersFunction(value))
+def program_of(cls: type[Decider], names_used_nearby: frozenset[str] = frozenset()) -> Program:
+    """A class's program, once the class is found fit to play."""
+    program = capture(cls)
+    _check_methods(cls, program.names_used | names_used_nearby)
+    for function in program.random_users:
+        told = f"'{function.__name__}' uses a random generator of its own"
+        if function.__module__ == cls.__module__ and function not in program.compiled_by_user:
+            raise InputError(
+                f"{place_of(function)}: {told}, so a seed would not give the same games again. Use self.random()."
+            )
+        place = place_of(function, short=True)
+        program.doubts.append(f"{place}: {told}, so a seed may not give the same games again. Use self.random()")
+    return program
+
+
+@dataclass(frozen=True)
+class StrategyFile:
+    classes: dict[str, type[Decider]]
+    names_used: frozenset[str]
+
+    @property
+    def own(self) -> list[str]:
+        """The strategies that it defines; if none, those that it imports."""
+        return [name for name, cls in self.classes.items() if cls.__module__ == _MODULE] or list(self.classes)
+
+    def program(self, name: str) -> Program:
+        return program_of(self.classes[name], self.names_used)
+
+
+def run_file(source: str, path: str) -> StrategyFile:
+    """Run a strategy file. `path` says where its imports lie."""
+    with _lock:
+        namespace = _run(source, path)
     found: dict[str, type[Decider]] = {}
-    for cls in vars(module).values():
-        if inspect.isclass(cls) and issubclass(cls, Decider) and not is_built_in(cls) and cls.__name__[0] != "_":
-            _check(cls, used)
-            cls._cache_name = f"{module.__name__}-{frozen}-{digest_of(cls.__qualname__)}"
-            name = str(vars(cls).get("name") or fold_name(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)))
-            if found.setdefault(name, cls) is not cls:
-                raise InputError(f"{path} has two strategies called '{name}'. Rename one.")
+    classes = [one for one in namespace.values() if inspect.isclass(one) and issubclass(one, Decider)]
+    for cls in sorted(classes, key=lambda one: one.__module__ != _MODULE):
+        if not is_built_in(cls) and cls.__name__[0] != "_":
+            namesake = found.setdefault(name_of(cls), cls)
+            if namesake is not cls and namesake.__module__ == cls.__module__:
+                raise InputError(f"{path} has two strategies called '{name_of(cls)}'. Rename one.")
     if not found:
         raise InputError(f"{path} has no class built on Strategy. `lfsim strategies --new FILE.py` writes one.")
-    return found
+    codes = codes_in(compile(source, path, "exec", dont_inherit=True))
+    return StrategyFile(found, frozenset(name for code in codes if code.co_argcount for name in code.co_names))
 
 
-def strategies_in(source: str, path: str) -> dict[str, type[Decider]]:
-    """The strategies that a source defines, by name. This runs the source."""
+# For players that hold a file's text and no program: what that text came to when it was last run.
+_from_source: dict[tuple[str, str, str], type[Decider]] = {}
+
+
+def strategy_in(source: str, path: str, name: str, program: Program | None = None) -> type[Decider]:
+    """The class that plays for a file. Unless its `program` is given or known, this runs the source."""
     with _lock:
-        if (source, path) not in _loaded:
-            _loaded[source, path] = _load(source, _file_holding(source, path))
-        return _loaded[source, path]
-
-
-def source_of(cls: type[Decider]) -> str:
-    """A class as a strategy file."""
-    return f"from lfsim.strategy import *\n\n{textwrap.dedent(inspect.getsource(cls))}"
+        if program or (source, path, name) not in _from_source:
+            program = program or run_file(source, path).program(name)
+            _from_source[source, path, name] = restore(program.assets, program.places)
+        return _from_source[source, path, name]
 
 
 def template(file_stem: str) -> str:

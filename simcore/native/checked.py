@@ -1,0 +1,142 @@
+"""Compiling a user's code: every index is checked, recursion is bounded, and arithmetic that misleads is noted."""
+
+import ctypes
+import operator
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core import ir as numba_ir
+from numba.core.caching import CompileResultCacheImpl, UserProvidedCacheLocator
+from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import register_pass
+from numba.core.ir_utils import get_definition, guard
+from numba.core.lowering import Lower
+from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NativeLowering
+
+from lfsim.simcore.native.compiling import COMMON, Entry, ForgivingCache, Kernel
+from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, Ref
+from lfsim.simcore.native.optimising import Pipeline
+
+MAX_DEPTH = 10_000
+_CHECKED = {**COMMON, "boundscheck": True, "error_model": "python", "no_cpython_wrapper": True}
+_TOO_DEEP = f"a function called itself more than {MAX_DEPTH:,} deep. Give the recursion a case that ends it"
+NEGATIVE_POWER = "a whole number to a negative power is 0 when compiled. Write the base with a point, as 2.0 ** -n"
+
+# By module: the file, line and text of each doubt that compiling or playing it raised.
+doubts: dict[str, dict[tuple[str, int, str], None]] = defaultdict(dict)
+
+# Each thread's depth of recursion is kept in one of Python's thread-local slots, which need no interpreter lock.
+_DEPTH = "lfsim_recursion_depth"
+_slot = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))()
+ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_slot))
+llvm.add_symbol(_DEPTH, _slot)
+
+
+def lost_fraction(name: str) -> str:
+    return f"'{name}' holds whole numbers, so a fraction stored in it is lost. Declare it as Memory(0.0)"
+
+
+class _CheckingLower(Lower):
+    def _doubt(self, text: str) -> None:
+        doubts[self.fndesc.modname][self.loc.filename, self.loc.line, text] = None
+
+    def lower_inst(self, step: Any) -> Any:
+        if isinstance(step, numba_ir.SetAttr) and isinstance(self.typeof(step.target.name), Ref):
+            is_whole = isinstance(self.fndesc.calltypes[step].args[1], types.Integer)
+            if is_whole and isinstance(self.typeof(step.value.name), types.Float):
+                self._doubt(lost_fraction(step.attr))
+        return super().lower_inst(step)
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        if operation is operator.pow and isinstance(result, types.Integer):
+            power = guard(get_definition, self.func_ir, expression.rhs)
+            is_negated = isinstance(power, numba_ir.Expr) and power.op == "unary" and power.fn is operator.neg
+            if is_negated or (isinstance(power, numba_ir.Const) and power.value < 0):
+                self._doubt(NEGATIVE_POWER)
+        return super().lower_binop(result, expression, operation)
+
+    def _lower_call_RecursiveCall(self, *args: Any) -> Any:
+        builder, module = self.builder, self.builder.module
+        slot = module.globals.get(_DEPTH) or ir.GlobalVariable(module, ir.IntType(8), _DEPTH)
+        read = cgutils.get_or_insert_function(module, ir.FunctionType(WORD, [BYTE_POINTER]), "PyThread_tss_get")
+        kind = ir.FunctionType(ir.IntType(32), [BYTE_POINTER, WORD])
+        write = cgutils.get_or_insert_function(module, kind, "PyThread_tss_set")
+        depth = builder.call(read, [slot])
+        with cgutils.if_unlikely(builder, builder.icmp_signed(">=", depth, WORD(MAX_DEPTH))):
+            builder.call(write, [slot, WORD(0)])
+            self.context.call_conv.return_user_exc(builder, RecursionError, (_TOO_DEEP,))
+        builder.call(write, [slot, builder.add(depth, WORD(1))])
+        result = super()._lower_call_RecursiveCall(*args)
+        builder.call(write, [slot, depth])
+        return result
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _CheckingLowering(NativeLowering):
+    _name = "lfsim_checking_lowering"
+    lowering_class = _CheckingLower
+
+
+class CheckingPipeline(Compiler):
+    """numba's own pipeline with the checks, for a function that the user marked `@njit`."""
+
+    def define_pipelines(self) -> Any:
+        (manager,) = super().define_pipelines()
+        manager.passes = [(_CheckingLowering if one is NativeLowering else one, told) for one, told in manager.passes]
+        manager.finalize()
+        return [manager]
+
+
+class _UsersPipeline(CheckingPipeline, Pipeline):
+    pass
+
+
+class UsersFunction(CPUDispatcher):
+    """A user's helper, compiled for whatever it is given. Called from Python it runs as plain Python."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function, targetoptions=dict(_CHECKED), pipeline_class=_UsersPipeline)
+
+    __call__ = Kernel.__call__
+
+
+class _FolderLocator(UserProvidedCacheLocator):
+    """The folder's name says all that the code depends on, so the function need not have a file."""
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> Any:
+        return cls(function, "hook")
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, file: str) -> str:
+        return ""
+
+    def get_source_stamp(self) -> None:
+        return None
+
+
+class _FolderCacheImpl(CompileResultCacheImpl):
+    _locator_classes = (_FolderLocator,)
+    filename_base = "hook"
+
+
+class _FolderCache(ForgivingCache):
+    _impl_class = _FolderCacheImpl
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return signature, codegen.magic_tuple()
+
+
+class UsersEntry(Entry):
+    """A user's method that the engine calls. It is alone in its `folder` of the cache."""
+
+    pipeline, cache = _UsersPipeline, _FolderCache
+
+    def __init__(self, function: Callable[..., Any], label: str, signature: Any, folder: str) -> None:
+        super().__init__(function, label, signature, folder, **_CHECKED)
