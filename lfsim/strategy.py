@@ -1,12 +1,17 @@
 """Everything that a strategy file imports. See docs/writing-strategies.md."""
 
 from lfsim.simcore.terms import (
+    ACTING,
     ATTRACT,
+    ATTRACTING,
+    BONUS,
     DECLINE,
     DISCARD,
     DONE,
     DRAW,
+    DRAWING,
     EXTINGUISH,
+    EXTINGUISHING,
     FIRE,
     FLOWER,
     FLOWERS,
@@ -14,8 +19,12 @@ from lfsim.simcore.terms import (
     IGNORE,
     INHERIT,
     MOVE,
+    MOVING,
     NO_BONUS,
+    PLACING,
     PLANT,
+    PLANTING,
+    STEALING,
     STOP,
     SUN,
     TAKE,
@@ -33,6 +42,7 @@ A1, B1, C1, D1, E1, A2, B2, C2, D2, E2, A3, B3, C3, D3, E3 = range(15)
 __all__ = [  # noqa: RUF022
     "Strategy", "TreeRush", "FireExtinguisher", "LotusEngine", "Random", "Game",
     "Parameter", "Choice", "Weights", "Memory", "Animal", "Tree",
+    "DRAWING", "ACTING", "ATTRACTING", "EXTINGUISHING", "MOVING", "STEALING", "PLANTING", "PLACING", "BONUS",
     "DRAW", "STOP", "DISCARD", "IGNORE", "DONE", "TAKE", "DECLINE", "INHERIT", "NONE",
     "ATTRACT", "EXTINGUISH", "PLANT", "MOVE", "FRAGMENT", "NO_BONUS",
     "SUN", "WATER", "WIND", "FLOWER", "TREES", "FIRE", "FLOWERS",

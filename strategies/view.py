@@ -88,6 +88,11 @@ class Game(Record):
 
     # The decision
 
+    @property
+    def decision(self) -> int:
+        """Which decision it is: DRAWING, ACTING, ATTRACTING and so on."""
+        return self._game.decision
+
     def options(self) -> list[int]:
         """Every legal choice."""
         bits = self._game.options

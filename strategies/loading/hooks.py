@@ -44,7 +44,7 @@ def _built_in(owner: type[Decider], method: Method) -> Entry:
 @cache
 def _users(cls: type[Decider], method: Method) -> Entry:
     arguments = (type_of(cls._layout_), type_of(view.Game))
-    methods = [one for owner in cls.__mro__ for one in vars(owner).values() if inspect.isfunction(one)]
+    methods: list[Method] = [one for owner in cls.__mro__ for one in vars(owner).values() if inspect.isfunction(one)]
     hook = UsersEntry(
         method, f"{cls.__name__}.{method.__name__}", arguments, f"{cls.__module__}/{methods.index(method)}"
     )

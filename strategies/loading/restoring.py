@@ -139,7 +139,8 @@ class _Restoration:
 
     def _function(self, written: dict[str, Any]) -> Callable[..., Any]:
         prefix = super_prefix(written["heir"]) if "heir" in written else ""
-        code = code_from(written, *self.places[written["place"]], prefix)
+        file, line = self.places[written["place"]]
+        code = code_from(written, file, line, prefix)
         self.names_used |= {name for inner in codes_in(code) for name in inner.co_names}
         cells = tuple(CellType() for _ in code.co_freevars)
         self.unfilled += zip(cells, (written["closure"][name] for name in code.co_freevars), strict=True)
