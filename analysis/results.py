@@ -33,13 +33,13 @@ def _named(things: Iterable[Any], name: str, kind: str) -> Any:
 class Results:
     """What one or more run folders hold. The functions that play give one, and so does `load`."""
 
-    def __init__(self, runs: Sequence[Run], sitting: dict[str, Any] | None = None) -> None:
-        self._runs = runs
+    def __init__(self, runs: Sequence[Run], sitting: dict[str, Any] | None = None, names: Sequence[str] = ()) -> None:
+        self._runs, self._names = runs, names
         self._sitting = sitting or {}  # what only the call that played or saved can tell
 
     @cached_property
     def _contents(self) -> Contents:
-        return compose(self._runs)
+        return compose(self._runs, self._names)
 
     @property
     def folders(self) -> list[Path]:
@@ -110,8 +110,8 @@ class Results:
         return self
 
 
-def results_in(folders: Iterable[File]) -> Results:
-    return Results([Run.load(Path(folder)) for folder in folders])
+def results_in(folders: Iterable[File], names: Sequence[str] = ()) -> Results:
+    return Results([Run.load(Path(folder)) for folder in folders], names=names)
 
 
 @for_python

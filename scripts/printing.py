@@ -71,4 +71,6 @@ def say_report(contents: "Contents", everything: bool = False) -> None:
             if left_out := len(exhibit.shown) - len(rows):
                 is_whole = False
                 say(f"  ... and {left_out:,} more rows")
+            if exhibit.is_open and exhibit.note:
+                say_wrapped(exhibit.note, "  ")
     say("" if is_whole else "\n--all prints the rest.")

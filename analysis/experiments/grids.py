@@ -1,21 +1,25 @@
-"""The grid of a sweep: what `--vary` names, and the table that each setting plays."""
+"""The grid of a sweep: what `--vary` names, and the setups that each setting plays."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import product
+from itertools import combinations, product
 from math import prod
+from typing import Any
 
+from lfsim.analysis.reports.sweep_charts import BASELINE, label_of
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
+from lfsim.simcore.rulebook.keys import parse_key
 from lfsim.simcore.rulebook.rule_files import parse_settings
-from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.rulebook.rules import Rules, SharedRock
+from lfsim.strategies.loading.labels import players_called
 from lfsim.strategies.loading.player_spec import Player
 
 MAX_SETTINGS = 500
-BASELINE = "baseline"
+_DOTTED = ("animals", "trees", "forest")
 _NUMBER = r"\s*(-?[0-9]{1,15}(?:\.[0-9]{1,9})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
@@ -45,39 +49,74 @@ def parse_axes(texts: Sequence[str]) -> dict[str, list[str]]:
     return axes
 
 
-def parameter_in(key: str, player: Player) -> str | None:
-    """The parameter of this player that a key such as `tree-rush.risk` names."""
+def line_ups_of(strategies: Sequence[Player], sizes: Sequence[int]) -> list[tuple[Player, ...]]:
+    """For each table size, the line-ups that seat as many of the strategies as fit, each equally often."""
+    found: dict[tuple[str, ...], tuple[Player, ...]] = {}
+    for size in sizes:
+        rounds, rest = divmod(size, len(strategies))
+        for extra in combinations(strategies, rest):
+            lineup = (*strategies,) * rounds + extra
+            found.setdefault(tuple(sorted(player.label for player in lineup)), lineup)
+    return list(found.values())
+
+
+def parameter_in(key: str, players: Sequence[Player]) -> tuple[str, list[Player]]:
+    """The parameter that a key such as `tree-rush.risk` names, and whose it is: nobody's, for a rule's key."""
     match = re.fullmatch(r"(.*)[.:]([^.:]+)", key)
-    return match[2] if match and fold_key(match[1]) in (fold_key(player.label), fold_key(player.name)) else None
+    if not match or not (owners := players_called(match[1], players)):
+        return "", []
+    if len({(owner.name, owner.source) for owner in owners}) > 1:
+        choices = " or ".join(dict.fromkeys(f"{owner.label}.{match[2]}" for owner in owners))
+        raise InputError(f"'{key}' could mean more than one strategy. Write {choices}.")
+    return match[2], owners
 
 
-def _changed(setup: Setup, key: str, value: str) -> Setup:
-    named = [parameter_in(key, player) for player in setup.lineup]
-    if not any(named):
-        if re.search("[.:]", key) and fold_key(key.partition(".")[0]) not in ("animals", "trees"):
-            raise InputError(f"'{key}' names no seated strategy. Those seated are: {', '.join(setup.labels)}.")
-        return replace(setup, rules=setup.rules.changed({key: value}))
-    lineup = (one.with_values({name: value}) if name else one for one, name in zip(setup.lineup, named, strict=True))
-    return replace(setup, lineup=tuple(lineup))
+def _at_setting(baselines: Sequence[Setup], setting: Mapping[str, str]) -> list[Setup]:
+    seated = {player: player for setup in baselines for player in setup.lineup}
+    rule_changes = {}
+    for key, value in setting.items():
+        parameter, owners = parameter_in(key, list(seated))
+        seated |= {owner: seated[owner].with_values({parameter: value}) for owner in owners}
+        if owners:
+            continue
+        if re.search("[.:]", key) and not parse_key(key).seat and fold_key(key.partition(".")[0]) not in _DOTTED:
+            labels = ", ".join(player.label for player in seated)
+            raise InputError(f"'{key}' names no seated strategy, and no rule. Those seated are: {labels}.")
+        rule_changes[key] = value
+    rules, label = baselines[0].rules.changed(rule_changes), label_of(setting)
+    return [
+        replace(one, label=label, rules=rules, lineup=tuple(map(seated.__getitem__, one.lineup))) for one in baselines
+    ]
 
 
 @dataclass(frozen=True)
 class Grid:
-    setups: list[Setup]  # the baseline first
-    cells: list[tuple[dict[str, str], int]]  # each setting, and the table that plays it
+    setups: list[Setup]  # one for each line-up at the baseline, then as many at each setting that differs
+    cells: list[tuple[dict[str, str], int]]  # each setting, and which of those plays it: 0 for the baseline
+    unplayable: list[str]  # the settings that would start two spirits on one rock
 
 
-def grid_of(rules: Rules, lineup: Sequence[Player], axes: dict[str, list[str]]) -> Grid:
-    """A setting that equals the baseline, or an earlier setting, shares its table."""
-    baseline = Setup(BASELINE, rules, tuple(lineup), f"sweep/{BASELINE}")
-    grid, tables = Grid([baseline], []), {baseline.settled().identity(): 0}
+def grid_of(rules: Rules, line_ups: Sequence[tuple[Player, ...]], axes: dict[str, list[str]], paired: bool) -> Grid:
+    """A setting that equals the baseline, or an earlier setting, shares its games."""
+
+    def identity(setups: Sequence[Setup]) -> tuple[Any, ...]:
+        return tuple(setup.settled().identity() for setup in setups)
+
+    baselines = []
+    for lineup in line_ups:
+        series = f"sweep/{BASELINE}" + f"/{' + '.join(player.label for player in lineup)}" * (len(line_ups) > 1)
+        baselines.append(Setup(BASELINE, rules, lineup, series, paired=paired))
+    grid, known = Grid(list(baselines), [], []), {identity(baselines): 0}
     for values in product(*axes.values()):
         setting = dict(zip(axes, values, strict=True))
-        label = ", ".join(f"{key}={value}" for key, value in setting.items())
-        setup = replace(baseline, label=label, series=f"sweep/{label}")
-        for key, value in setting.items():
-            setup = _changed(setup, key, value)
-        if (table := tables.setdefault(setup.settled().identity(), len(tables))) == len(grid.setups):
-            grid.setups.append(setup)
-        grid.cells.append((setting, table))
+        try:
+            setups = _at_setting(baselines, setting)
+        except SharedRock:
+            grid.unplayable.append(label_of(setting))
+            continue
+        if (at := known.setdefault(identity(setups), len(known))) * len(line_ups) == len(grid.setups):
+            grid.setups.extend(one if paired else replace(one, series=f"sweep/{one.label}") for one in setups)
+        grid.cells.append((setting, at))
+    if not grid.cells:
+        raise InputError("Every setting would start two spirits on one rock. Choose different rocks.")
     return grid

@@ -1,46 +1,33 @@
-"""`sweep`: tune at each setting if asked, play the grid, and confirm the most even setting."""
+"""`sweep`: adapt the players to each setting if asked, play the grid, and confirm the most even setting."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
 
-from lfsim.analysis.experiments.arguments import Named, Settings, as_texts, count, each_named
+from lfsim.analysis.experiments.arguments import Named, Settings, as_texts, count, each_named, sizes_of
 from lfsim.analysis.experiments.conducting import function_of
 from lfsim.analysis.experiments.experiment import Experiment, Plan
-from lfsim.analysis.experiments.grids import grid_of, parameter_in, parse_axes
-from lfsim.analysis.experiments.tuning import Tuning
+from lfsim.analysis.experiments.grids import grid_of, line_ups_of, parse_axes
+from lfsim.analysis.experiments.retuning import retuned, tunings_at
 from lfsim.analysis.reports import sweeps
+from lfsim.analysis.runs.manifest import MANIFEST, Manifest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally
-from lfsim.analysis.stats.changes import unevenness
-from lfsim.analysis.stats.samples import Group, Sample
+from lfsim.analysis.stats.changes import mean_unevenness, unevenness_change
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import fold_key
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.strategies.base import own_parameters
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
 
-RETUNE_BATCH = 250
 _EVEN = ("conditions", "strategies", "seats")
 
 
-def tunings_at(setup: Setup, table: int, varied: Iterable[str]) -> list[Tuning]:
-    """Each strategy against the rest of its table. What the sweep varies stays put, and so does `search`."""
-    tunings = []
-    for place, player in enumerate(setup.lineup):
-        held = {fold_key(parameter_in(key, player) or "") for key in varied}
-        names = [name for name in own_parameters(player.strategy()) if fold_key(name) not in held]
-        is_slow = replace(setup, lineup=(player.settled(setup.players),)).effort > 1
-        if names and not is_slow and setup.lineup.index(player) == place:
-            field = setup.lineup[:place] + setup.lineup[place + 1 :]
-            tunings.append(Tuning(player, [field], setup.rules, RETUNE_BATCH, names, f"retune/{table}/{place}"))
-    return tunings
-
-
-def _retuned(session: Session, setup: Setup, table: int, varied: Iterable[str], games: int) -> Setup:
-    tuned: dict[Player, Player] = {one.player: one.search(session, games) for one in tunings_at(setup, table, varied)}
-    return replace(setup, lineup=tuple(tuned.get(player, player) for player in setup.lineup))
+def _grouped(setups: Sequence[Setup], tallies: Sequence[Tally], line_ups: int) -> list[list[Group]]:
+    samples = [Sample(*pair) for pair in zip(setups, tallies, strict=True)]
+    return [list(sizes.values()) for sizes in groups_by_setting(samples, line_ups)]
 
 
 @dataclass(frozen=True)
@@ -53,6 +40,7 @@ class Sweep(Experiment):
     strategies: Sequence[Named] = ()
     _: KW_ONLY
     vary: Settings = ()
+    players: Sequence[int] | int | str | None = None
     even: str = "conditions"
     retune: bool = False
     tune_games: int = 200_000
@@ -61,37 +49,64 @@ class Sweep(Experiment):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.settle(tune_games=count("--tune-games", self.tune_games))
+        self.settle(players=None if self.players is None else sizes_of(self.players))
         if self.even not in _EVEN:
             raise InputError(f"--even is {self.even!r}. Choose from: {', '.join(_EVEN)}.")
 
     def named(self) -> Sequence[Named]:
         return each_named(self.strategies) or NAMED
 
+    def _is_paired(self) -> bool:
+        """Release 1.0.0 gave each setting seeds of its own, and its sweeps go on as they began."""
+        is_begun = self.resume and (self.folder / MANIFEST).exists()
+        return not is_begun or "line_ups" in Manifest.load(self.folder).settings
+
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
-        axes, games = parse_axes(as_texts(self.vary)), self.games
-        grid, tune_games = grid_of(rules, lineup, axes), self.tune_games * self.retune
+        if len(lineup) == 1 and not self.players:
+            raise InputError("Name two to four strategies, or add --players 3 to seat this one in every seat.")
+        line_ups = line_ups_of(lineup, sizes_of(self.players)) if self.players else [tuple(lineup)]
+        axes, games, is_paired = parse_axes(as_texts(self.vary)), self.games, self._is_paired()
+        grid, tune_games = grid_of(rules, line_ups, axes, is_paired), self.tune_games * self.retune
         tunings = [one for setup in grid.setups for one in tunings_at(setup, 0, axes)] if self.retune else []
         tuning = sum(one.games_used(tune_games, "Raise --tune-games.") for one in tunings)
-        total = games * (len(grid.setups) + 2) + tuning
-        words = f"up to {total:,} games: {games:,} at each of {len(grid.cells)} settings, the baseline and a check"
-        settings = {"vary": axes, "cells": grid.cells, "even": self.even, "tune_games": tune_games}
+        total = games * (len(grid.setups) + 2 * len(line_ups)) + tuning
+        each = f" for each of {len(line_ups)} line-ups" * (len(line_ups) > 1)
+        words = (
+            f"up to {total:,} games: {games:,}{each} at each of {len(grid.cells)} settings, the baseline and a check"
+        )
+        settings: dict[str, Any] = {"vary": axes, "cells": grid.cells, "even": self.even, "tune_games": tune_games}
+        if is_paired or self.players:
+            settings |= {"players": self.players, "line_ups": len(line_ups), "unplayable": grid.unplayable}
         return Plan(words + f", after {tuning:,} to tune" * self.retune, lineup, grid.setups, settings, total)
 
     def play(self, session: Session, plan: Plan) -> None:
-        setups, varied = plan.setups, plan.settings["vary"]
+        setups, line_ups = plan.setups, plan.settings.get("line_ups", 1)
         if self.retune:
-            setups = [_retuned(session, setup, at, varied, self.tune_games) for at, setup in enumerate(setups)]
-
-        def evenness(setup: Setup, tally: Tally) -> dict[str, float]:
-            return unevenness(self.even, Group("", [Sample(setup, tally)]))
-
-        found = [evenness(*pair)["unevenness"] for pair in zip(setups, session.play(setups), strict=True)]
-        setting, best = min(plan.settings["cells"], key=lambda cell: found[cell[1]])
+            varied = plan.settings["vary"]
+            setups = [retuned(session, setup, at, varied, self.tune_games) for at, setup in enumerate(setups)]
+        played = _grouped(setups, session.play(setups), line_ups)
+        found = [mean_unevenness(self.even, groups).value for groups in played]
+        # A setting must beat the baseline to be picked, which wins a tie.
+        baseline = next((cell for cell in plan.settings["cells"] if cell[1] == 0), ({}, 0))
+        setting, best = min([baseline, *plan.settings["cells"]], key=lambda cell: found[cell[1]])
         # The best of many settings looks better than it is, so it is measured again on games of its own.
-        again = [replace(setups[at], series=f"fresh/{setups[at].series}") for at in dict.fromkeys((best, 0))]
-        fresh = [evenness(*pair) for pair in zip(again, session.trial("fresh", again, self.games), strict=True)]
-        most_even = {"set": setting, "table": best, "in": self.even, "fresh": fresh[0], "fresh_baseline": fresh[-1]}
-        session.conclude({"most_even": most_even | {"confirmed": fresh[0]["high"] < fresh[-1]["low"]}})
+        again = [
+            replace(setup, series=f"fresh/{setup.series}")
+            for at in dict.fromkeys((best, 0))
+            for setup in setups[at * line_ups : (at + 1) * line_ups]
+        ]
+        fresh = _grouped(again, session.trial("fresh", again, self.games), line_ups)
+        session.conclude({"most_even": {"set": setting, "table": best, **self._judged(fresh[0], fresh[-1])}})
+
+    def _judged(self, best: list[Group], baseline: list[Group]) -> dict[str, Any]:
+        change = Estimate.mean([unevenness_change(self.even, *pair) for pair in zip(best, baseline, strict=True)])
+        return {
+            "in": self.even,
+            "fresh": mean_unevenness(self.even, best).columns("unevenness"),
+            "fresh_baseline": mean_unevenness(self.even, baseline).columns("unevenness"),
+            "change": change.columns("difference"),
+            "confirmed": change.high < 0,
+        }
 
 
 sweep = function_of(Sweep)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
-from lfsim.analysis.stats.intervals import difference, rate_of
+from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.errors import InputError, suggestion
@@ -140,12 +140,13 @@ class Tuning:
 
     def judge(self, session: Session, tuned: Player, games: int) -> dict[str, Any]:
         """The win rate before and after, on games that the search never saw."""
-        each, rates = -(-games // len(self.fields)), {}
-        total = each * len(self.fields)
+        each, rates, unfinished = -(-games // len(self.fields)), {}, 0
         for name, player in (("before", self.player), ("after", tuned)):
             setups = self._setups(player, self.fields, f"fresh-{name}")
             tallies = session.trial(f"{self.series}-{name}", setups, each)
-            wins = sum(Sample(one, tally).wins_of(one.labels[0]) for one, tally in zip(setups, tallies, strict=True))
-            rates[name] = rate_of(wins, total)
-        gain = difference(*([rates[name][key] for key in ("win_rate", "low", "high")] for name in ("after", "before")))
-        return {**rates, **dict(zip(("gain", "low", "high"), map(float, gain), strict=True))}
+            samples = [Sample(*pair) for pair in zip(setups, tallies, strict=True)]
+            rates[name] = Estimate.rate(sum(one.wins_of(one.setup.labels[0]) for one in samples), each * len(setups))
+            unfinished += sum(one.unfinished for one in samples)
+        gain = rates["after"] - rates["before"]
+        sides = {name: rate.columns("win_rate") for name, rate in rates.items()}
+        return {**sides, "gain": gain.value, "low": gain.low, "high": gain.high, "unfinished": unfinished}

@@ -6,17 +6,36 @@ from typing import Any
 
 from lfsim.analysis.experiments.experiment import kind_of
 from lfsim.analysis.reports import habits, pacing, palette, standings, winners
+from lfsim.analysis.reports.before_after import Variant, before_and_after
 from lfsim.analysis.reports.checks import Evidence, add_doubts, doubts_about
 from lfsim.analysis.reports.contents import Contents, Exhibit
 from lfsim.analysis.reports.phrases import listed
-from lfsim.analysis.reports.pooling import groups_of
+from lfsim.analysis.reports.pooling import groups_of, name_for_each
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.intervals import z_for
+from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.errors import InputError
 
 
-def _of_line_ups(runs: Sequence[Run]) -> Contents:
-    groups, repeats = groups_of(runs)
+def _led_by_changes(side_by_side: Contents, groups: Sequence[Group], names: Sequence[str]) -> Contents:
+    """Where the rules differ, the report is of what that did. The first variant is the game as it was."""
+    before, *after = (
+        Variant(name, [group for group, its in zip(groups, names, strict=True) if its == name])
+        for name in dict.fromkeys(names)
+    )
+    if len({group.samples[0].setup.rules for group in groups}) == 1:
+        return side_by_side
+    contents = before_and_after(before, after)
+    if contents.exhibits:
+        side_by_side.findings, contents.appendix = [], [exhibit.section for exhibit in side_by_side.exhibits]
+        for exhibit in side_by_side.exhibits:
+            exhibit.is_printed = False
+    contents.extend(side_by_side)
+    return contents
+
+
+def _of_line_ups(named: Sequence[tuple[Run, str]]) -> Contents:
+    groups, variants, repeats = groups_of([run for run, _ in named], [name for _, name in named])
     if not groups:
         return Contents()
     colours = palette.of_strategies(label for group in groups for label in group.strategies)
@@ -31,18 +50,18 @@ def _of_line_ups(runs: Sequence[Run]) -> Contents:
     contents.extend(pacing.contents(groups, colours))
     contents.extend(habits.contents(groups))
     contents.extend(Contents(warnings=repeats, summary={"games": sum(group.games for group in groups)}))
-    return contents
+    return _led_by_changes(contents, groups, variants)
 
 
-def _kept_apart(contents: Contents, run: Run, number: int) -> Contents:
+def _kept_apart(contents: Contents, name: str, number: int) -> Contents:
     """One of several experiments in a report, under names of its own."""
 
     def renamed(exhibit: Exhibit) -> Exhibit:
         charts = [replace(chart, name=f"run{number}_{chart.name}") for chart in exhibit.charts]
-        section = f"{exhibit.section}: {run.folder}"
+        section = f"{exhibit.section}: {name}"
         return replace(exhibit, name=f"run{number}_{exhibit.name}", section=section, make_charts=lambda _: charts)
 
-    findings = [f"In {run.folder}: {finding}" for finding in contents.findings]
+    findings = [f"In {name}: {finding}" for finding in contents.findings]
     return Contents(
         findings, contents.warnings, list(map(renamed, contents.exhibits)), {f"run{number}": contents.summary}
     )
@@ -58,14 +77,17 @@ def _scope(runs: Sequence[Run], summary: dict[str, Any]) -> str:
     )
 
 
-def compose(runs: Sequence[Run]) -> Contents:
-    contents = Contents(summary={"games": sum(run.store.games_done for run in runs)})
-    contents.extend(_of_line_ups([run for run in runs if not kind_of(run.manifest.command).report]))
-    for number, run in enumerate(runs, start=1):
+def compose(runs: Sequence[Run], names: Sequence[str] = ()) -> Contents:
+    named = list(zip(runs, name_for_each(runs, names), strict=True))
+    contents = _of_line_ups([(run, name) for run, name in named if not kind_of(run.manifest.command).report])
+    contents.summary = {"games": sum(run.store.games_done for run in runs)} | contents.summary
+    for number, (run, name) in enumerate(named, start=1):
         if report := kind_of(run.manifest.command).report:
-            contents.extend(report(run) if len(runs) == 1 else _kept_apart(report(run), run, number))
+            contents.extend(
+                report(run) if len(runs) == 1 else _kept_apart(report(run), name or str(run.folder), number)
+            )
     contents.scope = _scope(runs, contents.summary)
-    add_doubts(contents, doubts_about(Evidence.of(runs)))
+    add_doubts(contents, doubts_about(Evidence.of(runs, names)))
     if not contents.exhibits:
         raise InputError(f"There is nothing to report yet. {' '.join(contents.warnings)}")
     seeds = list(dict.fromkeys(run.manifest.seed for run in runs))

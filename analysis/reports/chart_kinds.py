@@ -1,6 +1,6 @@
-"""The four kinds of chart. Each draws its intervals, and reads its columns by name."""
+"""The kinds of chart. Each draws its intervals, and reads its columns by name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
@@ -26,6 +26,11 @@ def _bounds(data: pd.DataFrame, value: str) -> tuple[Any, Any, Any]:
 
 def _whiskers(value: Any, low: Any, high: Any) -> Any:
     return np.abs([value - low, high - value])
+
+
+def _entry(data: pd.DataFrame, hue: str, key: Any, mark: Any) -> Legend:
+    """A lone series needs none."""
+    return {f"seat {key}" if hue == "seat" else str(key): mark} if data[hue].nunique() > 1 else {}
 
 
 def _scale(axis: Any, unit: str) -> None:
@@ -96,7 +101,7 @@ class Bars:
 
 @dataclass(frozen=True)
 class Curves:
-    """Lines with bands over numbers, or points with whiskers over words."""
+    """Lines with bands, over numbers."""
 
     value: str
     x: str
@@ -105,6 +110,7 @@ class Curves:
     x_axis: str
     y_axis: str
     unit: str = "%"
+    baseline: Mapping[Any, float] = field(default_factory=dict)  # a level to rule across, for each hue
 
     def chart(self, name: str, title: str, data: pd.DataFrame) -> Chart:
         return Chart(name, title, data, self)
@@ -112,29 +118,65 @@ class Curves:
     def __call__(self, ax: "Axes", data: pd.DataFrame) -> Legend:
         from matplotlib.ticker import MaxNLocator
 
-        numbers, words, legend = pd.to_numeric(data[self.x], errors="coerce"), list(data[self.x].unique()), {}
-        is_numeric, series = numbers.notna().all(), data[self.hue].nunique()
-        placed = data.assign(_x=numbers if is_numeric else data[self.x].map(words.index))
-        for at, ((key, rows), marker) in enumerate(zip(placed.groupby(self.hue, sort=False), cycle(_MARKERS))):
+        placed, legend = data.assign(_x=pd.to_numeric(data[self.x])), {}
+        for (key, rows), marker in zip(placed.groupby(self.hue, sort=False), cycle(_MARKERS)):
             rows = rows.sort_values("_x")
             value, low, high = _bounds(rows, self.value)
             style: dict[str, Any] = {"color": self.colours[key], "marker": marker}
-            if is_numeric and len(rows) > 1:
+            if len(rows) > 1:
                 ax.fill_between(rows["_x"], low, high, color=style["color"], alpha=0.2, lw=0)
                 mark: Any = ax.plot(rows["_x"], value, ms=4, markevery=1 + len(rows) // 30, **style)[0]
             else:
-                shift = 0 if is_numeric else 0.4 * ((at + 0.5) / series - 0.5)
-                mark = ax.errorbar(rows["_x"] + shift, value, _whiskers(value, low, high), ls="", capsize=3, **style)
-            legend[f"seat {key}" if self.hue == "seat" else str(key)] = mark
-        if not is_numeric:
-            ax.set_xticks(range(len(words)), [wrapped(word, max(50 // len(words), 6)) for word in words])
-            ax.set_xlim(-0.5, len(words) - 0.5)
-        elif (numbers % 1 == 0).all():
+                mark = ax.errorbar(rows["_x"], value, _whiskers(value, low, high), ls="", capsize=3, **style)
+            legend |= _entry(data, self.hue, key, mark)
+        for key, level in self.baseline.items():
+            ax.axhline(level, color=self.colours[key], ls=":", lw=1.2)
+        if self.baseline:
+            (legend["baseline"],) = ax.plot([], [], color=_INK, ls=":", lw=1.2)
+        if (placed["_x"] % 1 == 0).all():
             ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         ax.set(xlabel=wrapped(self.x_axis, 55), ylabel=wrapped(self.y_axis, 32))
         ax.grid(axis="y", color=_GRID)
         _scale(ax.yaxis, self.unit)
-        return legend if series > 1 else {}
+        return legend
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """Each `difference` as a point with whiskers about a line at zero, one row for each `label`."""
+
+    label: str
+    axis: str
+    label_axis: str = ""
+    hue: str = ""
+    colours: palette.Colours = field(default_factory=dict)
+    unit: str = "points"
+
+    def chart(self, name: str, title: str, data: pd.DataFrame) -> Chart:
+        labels = data[self.label].unique()
+        lines = max(wrapped(label, _LABEL_WIDTH, 2).count("\n") + 1 for label in labels)
+        row = max(0.17 * lines + 0.03, 0.09 * len(data) / len(labels))
+        return Chart(name, title, data, self, 0.8 + max(row * len(labels), 1.0))
+
+    def __call__(self, ax: "Axes", data: pd.DataFrame) -> Legend:
+        labels, legend = list(data[self.label].unique()), {}
+        series = list(data.groupby(self.hue, sort=False)) if self.hue else [("", data)]
+        for at, ((key, rows), marker) in enumerate(zip(series, cycle(_MARKERS))):
+            value, low, high = _bounds(rows, "difference")
+            places = rows[self.label].map(labels.index).to_numpy(float) + 0.7 * ((at + 0.5) / len(series) - 0.5)
+            colour = self.colours.get(key, _INK)
+            mark = ax.errorbar(value, places, xerr=_whiskers(value, low, high), fmt=marker, color=colour, ms=4, lw=1.2)
+            legend |= _entry(data, self.hue, key, mark) if self.hue else {}
+        ax.axvline(0, color=_INK, lw=1)
+        ax.set_yticks(range(len(labels)), [wrapped(label, _LABEL_WIDTH, 2) for label in labels], fontsize=9)
+        ax.set_yticks(np.arange(len(labels)) + 0.5, minor=True)
+        ax.set(ylim=(len(labels) - 0.5, -0.5), xlabel=wrapped(self.axis, 44))
+        ax.set_ylabel(wrapped(self.label_axis, 16 + 2 * len(labels)))
+        ax.tick_params(axis="y", which="both", length=0)
+        ax.locator_params(axis="x", nbins=6)
+        ax.grid(axis="y", which="minor", color=_GRID)
+        _scale(ax.xaxis, self.unit)
+        return legend
 
 
 @dataclass(frozen=True)
@@ -169,7 +211,8 @@ class HeatMap:
         value, low, high = _bounds(data, self.value)
         grid = np.full((len(rows), len(columns)), np.nan)
         grid[data[self.row].map(rows.index), data[self.column].map(columns.index)] = value
-        reach = max(float(np.abs(value - self.middle).max()), 1e-9)
+        # Shades are scaled to the intervals too, so that mere noise stays pale.
+        reach = max(float(np.abs(value - self.middle).max()), float((high - low).max()), 1e-9)
         shades = LinearSegmentedColormap.from_list("", ["#BF812D", "#FFFFFF", "#5A9BD0"])
         edges = (np.arange(len(side) + 1) - 0.5 for side in (columns, rows))
         ax.pcolormesh(*edges, grid, cmap=shades, vmin=self.middle - reach, vmax=self.middle + reach, ec="white")

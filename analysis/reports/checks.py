@@ -3,7 +3,6 @@
 To add a check, write a function from Evidence to Doubts, and list it.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -12,15 +11,17 @@ from pathlib import PureWindowsPath
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents
 from lfsim.analysis.reports.fonts import stand_ins
 from lfsim.analysis.reports.phrases import listed
+from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.stats.samples import Group, Sample, samples_of
+from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting, samples_of
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
 
 # From this share of unfinished games on, the round cap may be what a finding is about.
 _MANY_UNFINISHED = 0.05
 _MOST_NAMED = 3
+_CAUTION = "Read what follows with care."
 _UNLEARNED = (*NAMED, "adaptive", "search", "random")
 
 
@@ -65,6 +66,11 @@ def _some(names: Sequence[str]) -> str:
     return "; ".join(names[:_MOST_NAMED]) + f"; and {rest} more" * (rest > 0)
 
 
+def _tunings(evidence: Evidence) -> list[Manifest]:
+    """These keep no samples, but say in their result what the games that judged it came to."""
+    return [run.manifest for run in evidence.runs if run.manifest.command == "tune" and run.manifest.result]
+
+
 def _missing_games(evidence: Evidence) -> Iterator[Doubt]:
     for run in evidence.runs:
         for warning in run.warnings():
@@ -89,6 +95,7 @@ def _unfinished_games(evidence: Evidence) -> Iterator[Doubt]:
     counts = [
         (one.setup.label or one.setup.rules.summary(), one.unfinished, one.tally.games) for one in evidence.samples
     ]
+    counts += [("", one.result.get("unfinished", 0), 2 * one.result["after"]["games"]) for one in _tunings(evidence)]
     if not (unfinished := sum(count for _, count, _ in counts)):
         return
     games, where = sum(games for _, _, games in counts), ""
@@ -105,10 +112,34 @@ def _unfinished_games(evidence: Evidence) -> Iterator[Doubt]:
 
 
 def _idle_keys(evidence: Evidence) -> Iterator[Doubt]:
-    sizes = sorted({setup.players for setup in evidence.setups})
-    for key in dict.fromkeys(key for rules in {setup.rules: 0 for setup in evidence.setups} for key in rules.changes()):
-        if (size := re.search(r"_([234])p(\.\d)?$", key)) and int(size[1]) not in sizes:
-            yield Doubt(f"{key} has no effect with {listed(sizes)} players. It is a rule for {size[1]}.", Weight.GRAVE)
+    played = {(setup.rules, setup.players): None for setup in evidence.setups}
+    played |= {(one.rules, one.settings["players"]): None for one in _tunings(evidence)}
+    sizes, in_play = sorted({size for _, size in played}), {rules: rules.changes() for rules, _ in played}
+    for key in dict.fromkeys(key for changes in in_play.values() for key in changes):
+        if not any(key in in_play[rules] and rules.takes_effect(key, size) for rules, size in played):
+            is_compared = len({str(changes.get(key)) for changes in in_play.values()}) > 1
+            yield Doubt(
+                f"{key} has no effect with {listed(sizes)} players. "
+                "It is for another table size or seat, or a key for this size overrules it.",
+                Weight.GRAVE if is_compared else Weight.WARNING,
+            )
+
+
+def _idle_settings(evidence: Evidence) -> Iterator[Doubt]:
+    for run in (run for run in evidence.runs if run.manifest.command == "sweep" and run.manifest.setups):
+        settings = run.manifest.settings
+        baseline, *others = (
+            [sample for group in sizes.values() for sample in group.samples]
+            for sizes in groups_by_setting(samples_of(run), settings.get("line_ups", 1))
+        )
+        tallies = [sample.tally.counts for sample in baseline]
+        idle = [one[0].setup.label for one in others if [sample.tally.counts for sample in one] == tallies]
+        if idle and baseline[0].tally.games >= FEWEST_GAMES_FOR_FINDINGS:
+            yield Doubt(f"Not one game went otherwise than the baseline's with {_some(idle)}.")
+        if unplayable := settings.get("unplayable"):
+            yield Doubt(f"Left out, since two spirits would start on one rock: {_some(unplayable)}.")
+        if settings["even"] == "strategies" and len({player.label for player in evidence.players}) == 1:
+            yield Doubt("One strategy is always even with itself. Seat others, or even conditions or seats.")
 
 
 def _winless_entrants(evidence: Evidence) -> Iterator[Doubt]:
@@ -146,7 +177,7 @@ def _namesakes(evidence: Evidence) -> Iterator[Doubt]:
 def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:
     is_about_the_game = any(run.manifest.command not in ("compare", "tune") for run in evidence.runs)
     if is_about_the_game and all(player.source or player.name in _UNLEARNED for player in evidence.players):
-        yield Doubt("Heuristics have habits of their own, so check these findings with `expert`.", Weight.NOTE)
+        yield Doubt("Heuristics have habits, so check these findings with the learned player, expert.", Weight.NOTE)
 
 
 CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
@@ -155,6 +186,7 @@ CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
     _set_position,
     _unfinished_games,
     _idle_keys,
+    _idle_settings,
     _winless_entrants,
     _undrawable_names,
     _namesakes,
@@ -168,8 +200,9 @@ def doubts_about(evidence: Evidence) -> list[Doubt]:
 
 def add_doubts(contents: Contents, doubts: Sequence[Doubt]) -> None:
     """Put each where its weight says."""
-    contents.scope = " ".join([contents.scope, *(one.text for one in doubts if one.weight is Weight.NOTE)])
+    contents.scope = " ".join([contents.scope, *(one.text for one in doubts if one.weight is Weight.NOTE)]).strip()
     contents.warnings[:0] = [one.text for one in doubts if one.weight is not Weight.NOTE]
     grave = [one.text.partition(". ")[0].removesuffix(".") for one in doubts if one.weight is Weight.GRAVE]
     if grave and contents.findings:
-        contents.findings.insert(0, f"Read what follows with care. {'. '.join(grave)}.")
+        earlier = contents.findings.pop(0).removeprefix(_CAUTION) if contents.findings[0].startswith(_CAUTION) else ""
+        contents.findings.insert(0, f"{_CAUTION} {'. '.join(grave)}.{earlier}")

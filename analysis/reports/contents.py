@@ -55,13 +55,15 @@ class Contents:
     exhibits: list[Exhibit] = field(default_factory=list)
     summary: dict[str, Any] = field(default_factory=dict)  # for --json
     scope: str = ""  # the players and rules that the findings are about
-    title: str = "Living Forest balance report"
+    title: str = ""  # of the page, if not the usual one
+    appendix: Sequence[str] = ()  # sections that the page folds away
 
     def extend(self, other: "Contents") -> None:
         self.findings += other.findings
         self.warnings += other.warnings
         self.exhibits += other.exhibits
         self.summary |= other.summary
+        self.title, self.appendix = other.title or self.title, [*self.appendix, *other.appendix]
 
 
 def stacked(groups: Sequence[Group], table: Callable[[Group], pd.DataFrame]) -> pd.DataFrame:
@@ -76,6 +78,12 @@ def stacked(groups: Sequence[Group], table: Callable[[Group], pd.DataFrame]) -> 
 def with_rivals(table: pd.DataFrame) -> pd.DataFrame:
     """Without the groups of one strategy, which can only win its share against itself."""
     return table[table.groupby("group")["strategy"].transform("nunique") > 1]
+
+
+def as_decided(table: pd.DataFrame) -> pd.DataFrame:
+    """Each difference with the corrected interval, which is the one that says whether it is real."""
+    ends = {f"corrected_{end}": f"difference_{end}" for end in ("low", "high")}
+    return table.drop(columns=list(ends.values())).rename(columns=ends)
 
 
 def rows_of(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -26,6 +26,12 @@ def points(gap: Estimate, unit: str = " points") -> str:
     return number(gap * 100, f"+.{_decimals(gap)}f", unit)
 
 
+def give_or_take(estimate: Estimate, unit: str = "", scale: int = 100, places: int = 1) -> str:
+    """For a narrow column; a rate, unless `scale` is 1. The margin is that of the interval's longer side."""
+    margin = max(estimate.high - estimate.value, estimate.value - estimate.low)
+    return f"{scale * estimate.value:.{places}f}{unit} ±{scale * margin:.{places}f}"
+
+
 def listed(items: Sequence[object]) -> str:
     words = [str(item) for item in items]
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
@@ -65,7 +71,9 @@ def readable(table: pd.DataFrame, forms: Mapping[str, Form] | None = None) -> tu
         hidden |= {"players", "group"} if table["group"].nunique() < 2 else {"players"}
     for name in (name for name in table.columns if name not in hidden):
         form = forms.get(name)
-        heading = "" if name == "group" else name.replace("_", " ")
+        # A sweep's columns are named after rule keys, which are shown as they are typed.
+        is_key = not form and table[name].map(type).eq(str).all()
+        heading = "" if name == "group" else name if is_key else name.replace("_", " ")
         columns[heading + ", points" * (form is bare_points)] = [
             "" if pd.isna(row[name]) else form(Estimate.of(row, name)) if form else _plain(row[name], name)
             for row in rows

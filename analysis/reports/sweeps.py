@@ -1,161 +1,184 @@
 """A sweep's report: each setting against the baseline, and the most even of them."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from lfsim.analysis.reports import palette
-from lfsim.analysis.reports.chart_kinds import Bars, Curves, HeatMap
-from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
-from lfsim.analysis.reports.phrases import number, percent, points
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, as_decided
+from lfsim.analysis.reports.phrases import Form, bare_points, give_or_take, listed, percent, points, signed
+from lfsim.analysis.reports.sweep_charts import BASELINE, SweepCharts, label_of, largest_change
 from lfsim.analysis.reports.winners import summary_of
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.stats.changes import MEASURES, against_baseline, unevenness
+from lfsim.analysis.stats.changes import (
+    MEASURES,
+    against_baseline,
+    difference_columns,
+    estimates,
+    unevenness,
+    unevenness_change,
+)
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.analysis.stats.intervals import z_for
-from lfsim.analysis.stats.samples import Group, Sample
+from lfsim.analysis.stats.paired import are_paired
+from lfsim.analysis.stats.samples import Group, groups_by_setting, samples_of
 
-_AXES = {
-    "conditions": "Share of games",
-    "strategies": "Win rate per seat",
-    "seats": "Win rate",
-    "length": "Mean rounds",
-}
-_MOST_BARS = 40
-
-
-def _label(setting: dict[str, str]) -> str:
-    return ", ".join(f"{key}={value}" for key, value in setting.items())
-
-
-def _subject(measure: str, row: Any) -> str:
-    if measure == "length":
-        return "the length of a game"
-    key = row[MEASURES[measure][1]]
-    return {"conditions": f"the share of {key}", "seats": f"seat {key}'s win rate"}.get(measure, f"{key}'s win rate")
+_Setting = Mapping[str, str]
+_MOST_IN_ORDER = 15
+_UNEVENNESS = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
 
 
 class _Sweep:
     def __init__(self, run: Run) -> None:
-        manifest = run.manifest
-        samples = [Sample(setup, done.tally) for setup, done in zip(manifest.setups, run.store.progress, strict=True)]
-        self.groups = [Group(sample.setup.label, [sample]) for sample in samples]
+        settings = run.manifest.settings
+        played = groups_by_setting(samples_of(run), settings.get("line_ups", 1))
+        self.baselines = {size: group for size, group in played[0].items() if group.games}
         self.cells = [
-            (setting, self.groups[table]) for setting, table in manifest.settings["cells"] if self.groups[table].games
+            (setting, played[at][size])
+            for size in self.baselines
+            for setting, at in settings["cells"]
+            if played[at][size].games
         ]
-        self.axes, self.even = list(manifest.settings["cells"][0][0]), manifest.settings["even"]
-        self.baseline, self.most_even = self.groups[0], manifest.result.get("most_even")
-        self.colours = palette.of_strategies(self.baseline.strategies)
-        self.z = z_for(tests=len(self.cells) * (4 + self.baseline.players + len(self.baseline.strategies)))
+        self.axes, self.even = list(settings["cells"][0][0]), settings["even"]
+        self.tests = sum(5 + group.players + len(group.strategies) for _, group in self.cells)
+        self.most_even = run.manifest.result.get("most_even")
+        self.confirmed = self.most_even["set"] if self.most_even and self.most_even["confirmed"] else {}
 
-    def _stack(self, table: Any) -> pd.DataFrame:
-        frames = [(setting, table(group)) for setting, group in self.cells]
-        return pd.concat(
-            [frame.assign(**setting)[[*setting, *frame.columns]] for setting, frame in frames], ignore_index=True
+    def _stack(self, table: Callable[[Group], pd.DataFrame], cells: list[tuple[_Setting, Group]]) -> pd.DataFrame:
+        frames = []
+        for setting, group in cells:
+            frame, first = table(group), {**setting, "players": group.players}
+            is_sure = (frame["corrected_low"] > 0) | (frame["corrected_high"] < 0)
+            is_sure &= min(group.games, self.baselines[group.players].games) >= FEWEST_GAMES_FOR_FINDINGS
+            frames.append(frame.assign(**first, differs=is_sure)[[*first, *frame.columns, "differs"]])
+        return pd.concat(frames, ignore_index=True)
+
+    def _rows(self, measure: str, group: Group) -> pd.DataFrame:
+        baseline = self.baselines[group.players]
+        if measure in MEASURES:
+            return against_baseline(measure, group, baseline, self.tests)
+        gaps = (unevenness_change(self.even, group, baseline, tests) for tests in (1, self.tests))
+        return pd.DataFrame([unevenness(self.even, group).columns("unevenness") | difference_columns(*gaps)])
+
+    def table(self, measure: str) -> pd.DataFrame:
+        """Of a measure, or of "evenness": the rows of every setting at every table size."""
+        return self._stack(partial(self._rows, measure), self.cells)
+
+    def with_baseline(self, measure: str, table: pd.DataFrame) -> pd.DataFrame:
+        name = dict.fromkeys(self.axes, "") | {self.axes[0]: BASELINE}
+        first = self._stack(partial(self._rows, measure), [(name, group) for group in self.baselines.values()])
+        rows = pd.concat([first.assign(difference=None, differs=None), table], ignore_index=True)
+        return rows.astype({"difference": float}).sort_values("players", kind="stable", ignore_index=True)
+
+    def shown(self, measure: str, table: pd.DataFrame) -> pd.DataFrame:
+        if measure == "strategies" and table["strategy"].nunique() == 1:
+            return table.iloc[:0]
+        rows = as_decided(self.with_baseline(measure, table))
+        return rows if len(self.baselines) > 1 else rows.drop(columns="players")
+
+    def overview(self, size: int, evenness: Exhibit) -> pd.DataFrame:
+        """The baseline and each setting in one row: what is to be even, the length, and how even it is."""
+        groups = [self.baselines[size], *(group for _, group in self.cells if group.players == size)]
+        rows, evens = [], self.with_baseline("evenness", evenness.table).query("players == @size")
+        for group, even in zip(groups, evens.to_dict("records"), strict=True):
+            row = {key: even.pop(key) for key in (*self.axes, "players", "games")}
+            for key, share in estimates(self.even, group).items():
+                row |= share.beside(self._column(key))
+            rows.append(row | estimates("length", group)[None].beside("rounds") | even)
+        return pd.DataFrame(rows)
+
+    def _column(self, key: Any) -> str:
+        return {"conditions": f"{key}", "seats": f"seat {key}"}.get(self.even, f"{key} wins")
+
+    def _overview_shown(self, table: pd.DataFrame) -> pd.DataFrame:
+        rows = as_decided(table).drop(columns=["players", "differs", *["games"] * (table["games"].nunique() == 1)])
+        if len(rows) > _MOST_IN_ORDER:
+            rows = pd.concat([rows.iloc[:1], rows.iloc[1:].sort_values("unevenness", kind="stable")])
+        if len(self.axes) > 1:
+            values = [", ".join(filter(None, setting)) for setting in rows[self.axes].to_numpy()]
+            rows = rows.drop(columns=self.axes)
+            rows.insert(0, ", ".join(self.axes), values)
+        return rows
+
+    def overview_exhibit(self, size: int, evenness: Exhibit) -> Exhibit:
+        baseline = self.baselines[size]
+        forms: dict[str, Form] = dict.fromkeys(map(self._column, estimates(self.even, baseline)), give_or_take)
+        forms |= {"unevenness": give_or_take, "rounds": lambda length: f"{length.value:.1f}", "difference": bare_points}
+        is_ranked = sum(group.players == size for _, group in self.cells) >= _MOST_IN_ORDER
+        return Exhibit(
+            "sweep_overview" + f"_{size}p" * (len(self.baselines) > 1),
+            "Settings",
+            f"With {size} players, in % of {baseline.games:,} games" + ", the most even first" * is_ranked,
+            partial(self.overview, size, evenness),
+            is_printed=True,
+            make_shown=self._overview_shown,
+            forms=forms,
+            is_open=True,
         )
-
-    def changes(self, measure: str) -> pd.DataFrame:
-        def table(group: Group) -> pd.DataFrame:
-            sure = against_baseline(measure, group, self.baseline, self.z)
-            differs = (sure["difference_low"] > 0) | (sure["difference_high"] < 0)
-            differs &= min(group.games, self.baseline.games) >= FEWEST_GAMES_FOR_FINDINGS
-            return against_baseline(measure, group, self.baseline).assign(differs=differs)
-
-        return self._stack(table)
-
-    def evenness(self) -> pd.DataFrame:
-        return self._stack(lambda group: pd.DataFrame([unevenness(self.even, group)]))
-
-    def largest_change(self, measure: str, table: pd.DataFrame) -> str | None:
-        if not len(sure := table[table["differs"]]):
-            return None
-        row = sure.loc[sure["difference"].abs().idxmax()]
-        gap = Estimate.of(row, "difference")
-        size = number(gap, "+.2f", " rounds") if measure == "length" else points(gap)
-        return f"{_label({key: row[key] for key in self.axes})} moves {_subject(measure, row)} by {size}"
-
-    def change_charts(self, measure: str, table: pd.DataFrame) -> list[Chart]:
-        _, key, value = MEASURES[measure]
-        name, unit = f"sweep_{measure}", "" if measure == "length" else "%"
-        if len(self.axes) == 1:
-            data = table if key else table.assign(series="")
-            colours = {"condition": palette.CONDITIONS, "strategy": self.colours}.get(key) or palette.greys(
-                data[key or "series"]
-            )
-            title = self.largest_change(measure, table) or f"No setting measurably changes the {measure}"
-            return [
-                Curves(value, self.axes[0], key or "series", colours, self.axes[0], _AXES[measure], unit).chart(
-                    name, title, data
-                )
-            ]
-        down, across = self.axes[:2]
-        charts, heat = [], HeatMap("difference", down, across, down, across, unit=unit and "points")
-        parts = [rows for _, rows in table.groupby(key, sort=False)] if key else [table]
-        for at, rows in enumerate(parts if len(self.axes) == 2 else ()):
-            title = (
-                self.largest_change(measure, rows) or f"No setting measurably changes {_subject(measure, rows.iloc[0])}"
-            )
-            charts.append(heat.chart(name + f"_{at + 1}" * bool(key), title, rows))
-        return charts
-
-    def evenness_charts(self, table: pd.DataFrame) -> list[Chart]:
-        labels = [_label(setting) for setting, _ in self.cells]
-        data = table.assign(setting=labels, group="").nsmallest(_MOST_BARS, "unevenness")
-        title = f"{data['setting'].iloc[0]} came out most even in {self.even}"
-        return [
-            Bars("unevenness", "setting", "Games that would have to end otherwise").chart("sweep_evenness", title, data)
-        ]
 
     def evenness_finding(self) -> list[str]:
         best = self.most_even
         if not best or best["fresh"]["games"] < FEWEST_GAMES_FOR_FINDINGS:
             return []
-        fresh, before = (percent(Estimate.of(best[side], "unevenness")) for side in ("fresh", "fresh_baseline"))
-        verdict = "confirms it is" if best["confirmed"] else "does not show that it is"
-        against = (
-            f", against the baseline's {before}, which {verdict} more even" if best["table"] else ". It is the baseline"
-        )
+        fresh, before = (Estimate.of(best[side], "unevenness") for side in ("fresh", "fresh_baseline"))
+        over = f", as a mean over {listed(list(self.baselines))} players" * (len(self.baselines) > 1)
+        if not best["confirmed"]:
+            return [
+                f"No setting is shown to be more even in {self.even} than the baseline, "
+                f"whose unevenness on {before.games:,} fresh games is {percent(before)}{over}."
+            ]
+        gap = f", a change of {points(Estimate.of(best['change'], 'difference'))}" if "change" in best else ""
         return [
-            f"The most even setting in {self.even} is {_label(best['set'])}. "
-            f"On {best['fresh']['games']:,} fresh games its unevenness is {fresh}{against}."
+            f"{label_of(best['set'])} came out most even in {self.even}. {fresh.games:,} fresh games confirm that it "
+            f"beats the baseline{over}: its unevenness is {percent(fresh)} against {percent(before)}{gap}."
         ]
 
-    def summary(self, exhibits: list[Exhibit]) -> dict[str, Any]:
+    def worse_sizes(self, evenness: pd.DataFrame) -> list[str]:
+        """A setting that is more even over all table sizes may be less even at one."""
+        if not self.confirmed:
+            return []
+        is_best = (evenness[self.axes] == pd.Series(self.confirmed)[self.axes]).all(axis=1)
+        worse = as_decided(evenness[is_best & evenness["differs"] & (evenness["difference"] > 0)])
+        return [
+            f"But with {row['players']} players it is less even, by {points(Estimate.of(row, 'difference'))}."
+            for row in worse.to_dict("records")
+        ]
+
+    def summary(self, exhibits: Mapping[str, Exhibit]) -> dict[str, Any]:
+        baselines = [summary_of(group) for group in self.baselines.values()]
         return {
-            "baseline": summary_of(self.baseline),
+            "baseline": baselines[0],
+            "baselines": baselines,
             "settings": [{"set": setting, **summary_of(group)} for setting, group in self.cells],
-            **{exhibit.name.removeprefix("sweep_"): exhibit.table.to_dict("records") for exhibit in exhibits},
+            **{name: exhibit.table.to_dict("records") for name, exhibit in exhibits.items()},
             "most_even": self.most_even,
+            "paired": are_paired(*self.baselines.values()),
         }
 
 
 def sweep(run: Run) -> Contents:
-    if not run.manifest.setups or not (one := _Sweep(run)).baseline.games or not one.cells:
+    if not run.manifest.setups or not (one := _Sweep(run)).cells:
         return Contents()
-    note = "Differences are from the baseline. “Differs” is corrected for the number of comparisons."
-    exhibits = [
-        Exhibit(
+    seeds = ", on the same seeds" * are_paired(*one.baselines.values())
+    note = f"Differences are from the baseline{seeds}. Their intervals are widened to hold for all rows at once."
+    charts = SweepCharts(one.axes, one.even, list(one.baselines), one.confirmed)
+    exhibits = {
+        measure: Exhibit(
             f"sweep_{measure}",
-            "Sweep",
+            "What moves",
             f"{measure.capitalize()} by setting",
-            partial(one.changes, measure),
-            partial(one.change_charts, measure),
-            note,
-            True,
+            partial(one.table, measure),
+            partial(charts.of, measure),
+            f"{_UNEVENNESS} {note}" if measure == "evenness" else note,
+            make_shown=partial(one.shown, measure),
+            forms={"difference": signed} if measure == "length" else {},
         )
-        for measure in MEASURES
-    ]
-    largest = [one.largest_change(measure, exhibit.table) for measure, exhibit in zip(MEASURES, exhibits, strict=True)]
-    note = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
-    exhibits.append(
-        Exhibit("sweep_evenness", "Sweep", f"Evenness of {one.even}", one.evenness, one.evenness_charts, note, True)
-    )
-    findings = one.evenness_finding() + [f"{told}." for told in largest if told]
-    return Contents(
-        findings,
-        [],
-        exhibits,
-        one.summary(exhibits),
-    )
+        for measure in ("evenness", *MEASURES)
+    }
+    note = f"{_UNEVENNESS} The last column is its change{seeds}, with an interval that holds for all rows at once."
+    overviews = [one.overview_exhibit(size, exhibits["evenness"]) for size in one.baselines]
+    overviews[-1].note = note
+    largest = [largest_change(measure, exhibits[measure].shown, one.axes) for measure in MEASURES]
+    findings = one.evenness_finding() + one.worse_sizes(exhibits["evenness"].table)
+    findings += [f"{told}." for told in largest if told]
+    return Contents(findings, [], [*overviews, *exhibits.values()], one.summary(exhibits))

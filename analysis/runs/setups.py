@@ -25,12 +25,13 @@ class Setup:
     label: str
     rules: Rules
     lineup: tuple[Player, ...]
-    series: str = ""  # setups of one run have different series, so their games are independent
+    series: str = ""  # setups of one series play the same seeds; those of different series are independent
     fixed_seats: bool = False
     gift: Gift | None = None
     count_usage: bool = False
     count_decisions: bool = False
     start: Sketch | None = None  # the position that every game goes on from
+    paired: bool = False  # its tally keeps what a difference from another of its series needs: see stats/paired.py
 
     @property
     def players(self) -> int:
@@ -84,6 +85,7 @@ def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
             "count_usage": setup.count_usage,
             **({"count_decisions": True} if setup.count_decisions else {}),
             **({"start": setup.start.to_json()} if setup.start else {}),
+            **({"paired": True} if setup.paired else {}),
         }
         for setup in setups
     ]
@@ -103,6 +105,7 @@ def setups_from_json(data: Mapping[str, Any], rules: Rules, folder: Path) -> Seq
             table["count_usage"],
             count_decisions=table.get("count_decisions", False),
             start=sketch_from(table["start"]) if "start" in table else None,
+            paired=table.get("paired", False),
         )
         for table in data["tables"]
     ]

@@ -17,6 +17,11 @@ RISK_BANDS = {"busts": (0, 1, 2, 3, 4), "fragments_spent": (0, 1, 3, 5, 8), "var
 NO_GIFT = -1
 # How the sections of `habit_tally` begin. Their first key is a place in the line-up.
 HABIT = "habit_"
+# A paired setup's games are dealt into a prime number of blocks, so that every seating comes round in each.
+BLOCKS = 61
+BLOCK_SUMS = ("games", "length", "gift", "conditions", "seats", "strategies")
+# There a win is this many parts, since a winner's share is shared again among the conditions that it meets.
+BLOCK_PARTS = 6 * WIN_PARTS
 
 
 class Tally:
@@ -108,6 +113,27 @@ def _add_risk(tally: Tally, played: Played) -> None:
             games = np.bincount((both * ((counted >= low) & (counted < high))).sum(axis=0, dtype=np.int8))
             keys = [(measure, band, *divmod(code, MAX_PLAYERS + 1)) for code in np.flatnonzero(games).tolist()]
             tally.put("risk", zip(keys, games[games > 0].tolist(), strict=True))
+
+
+def add_blocks(tally: Tally, played: Played, games: range) -> None:
+    """Each of BLOCK_SUMS, by block; and by condition, seat or place in the line-up where it has such."""
+    numbers, each, won = np.arange(games.start, games.stop), np.arange(len(games)), played.by_seat("won")
+    parts, goals = won * (BLOCK_PARTS // won.sum(axis=0).clip(1)), played.by_seat("goals_met")
+    per_goal = parts // np.bitwise_count(goals).clip(1)
+    seat_of_place = np.argsort([order for order, _ in played.seatings])[played.seating].T
+    sums: dict[str, Any] = {
+        "games": [np.ones(len(games))],
+        "length": [played.columns["rounds"][:, 0]],
+        "gift": [parts[numbers % len(won), each]],
+        "conditions": [(per_goal * (goals >> route & 1)).sum(axis=0) for route in range(len(ROUTE_NAMES))],
+        "seats": parts,
+        "strategies": parts[seat_of_place, each],
+    }
+    blocks = numbers % BLOCKS
+    for kind, name in enumerate(BLOCK_SUMS):
+        for which, column in enumerate(sums[name]):
+            totals = np.bincount(blocks, column).astype(np.int64).tolist()
+            tally.put("blocks", (((kind, which, block), total) for block, total in enumerate(totals)))
 
 
 def tally_of(played: Played, goals: Sequence[int], wins_only: bool = False) -> Tally:

@@ -8,7 +8,7 @@ from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.habit_tally import habit_tally
 from lfsim.analysis.runs.parts import encode_part, rows_of
 from lfsim.analysis.runs.setups import Setup
-from lfsim.analysis.runs.tally import Tally, tally_of
+from lfsim.analysis.runs.tally import Tally, add_blocks, tally_of
 from lfsim.simcore import VERSION
 from lfsim.simcore.decision_log import keep_journal, logs_of
 from lfsim.simcore.engine.batch import play_batch
@@ -71,6 +71,8 @@ def play_task(task: Task) -> Result:
         tally = tally_of(played, setup.rules.at(setup.players).goals, task.wins_only)
         if habits:
             tally += habits
+        if setup.paired:
+            add_blocks(tally, played, games)
         if task.owner:
             note = {"format": 1, "owner": task.owner, "games": [games.start, games.stop], "tally": tally.counts}
             parts[games.start] = encode_part(rows_of(played, task.table, games, setup.labels), note)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.runs.tally import Tally
+from lfsim.analysis.runs.tally import BLOCK_SUMS, BLOCKS, Tally
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.terms import ROUTE_NAMES
 
@@ -24,6 +24,14 @@ class Sample:
     @property
     def unfinished(self) -> int:
         return sum(row[-1] for row in self.tally.rows("outcome") if not any(row[MAX_PLAYERS : 2 * MAX_PLAYERS]))
+
+    @cached_property
+    def blocks(self) -> np.ndarray:
+        """Of a paired setup: by kind of sum, by its condition, seat or place in the line-up, and by block."""
+        sums, rows = np.zeros((len(BLOCK_SUMS), MAX_PLAYERS, BLOCKS)), np.array(self.tally.rows("blocks"), np.int64)
+        *at, counts = rows.reshape(-1, 4).T
+        sums[tuple(at)] = counts
+        return sums
 
     def seat_columns(self) -> dict[str, np.ndarray]:
         """For each way a game ended and each seat: who sat there, and its share of the win by condition."""
@@ -94,3 +102,15 @@ class Group:
         rows = [row for sample in self.samples for row in sample.tally.rows(name)]
         frame = pd.DataFrame(rows, columns=[*keys, "games"], dtype="int64")
         return frame.groupby(list(keys), as_index=False).sum()
+
+
+def groups_by_setting(samples: Sequence[Sample], line_ups: int) -> list[dict[int, Group]]:
+    """Samples that come setting after setting, with as many line-ups each: their groups, by table size."""
+    settings = [samples[first : first + line_ups] for first in range(0, len(samples), line_ups)]
+    return [
+        {
+            size: Group(setting[0].setup.label, [one for one in setting if one.setup.players == size])
+            for size in dict.fromkeys(one.setup.players for one in setting)
+        }
+        for setting in settings
+    ]

@@ -19,6 +19,10 @@ from lfsim.simcore.rulebook.sheets import read_components
 UNSET = "unset"
 
 
+class SharedRock(InputError):
+    """A sweep or a search over starting rocks passes over such a setting."""
+
+
 @dataclass(frozen=True)
 class Rules:
     animals: tuple[Animal, ...]
@@ -144,7 +148,7 @@ class Rules:
         for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
             if len(set(start := rules.start_rocks(players))) < players:
                 shared = setting_text(f"start_rocks_{players}p", start)
-                raise InputError(f"These settings give {shared}: two spirits on one rock. Choose different rocks.")
+                raise SharedRock(f"These settings give {shared}: two spirits on one rock. Choose different rocks.")
             rules.at(players)  # which checks that size's components
         return rules
 

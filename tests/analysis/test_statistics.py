@@ -100,7 +100,7 @@ def test_differences_and_unevenness_cover_the_truth():
         table = against_baseline("conditions", one, other)
         changes += ((table["difference_low"] <= [0.2, 0, -0.2]) & (table["difference_high"] >= [0.2, 0, -0.2])).tolist()
         gap = unevenness("conditions", one)
-        gaps.append(gap["low"] <= 1 / 6 <= gap["high"])
+        gaps.append(not gap.excludes(1 / 6))
     assert 0.93 < np.mean(changes) < 0.97
     assert np.mean(gaps) >= 0.95
 

@@ -1,0 +1,57 @@
+"""How two sets of rules differ, in a designer's words."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lfsim.simcore.rulebook.components import KINDS
+from lfsim.simcore.rulebook.keys import parse_key
+from lfsim.simcore.rulebook.options import OPTIONS
+from lfsim.simcore.rulebook.rules import Rules, setting_text
+
+_NOUNS = {"animals": "the {}", "trees": "the {} tree"}
+_COLUMNS = {"copies": "number of copies", "repeat_action": "repeated action"}
+
+
+def _meaning(key: str) -> str:
+    asked = parse_key(key)
+    if option := OPTIONS.get(key) or OPTIONS.get(asked.rule):
+        return re.split(r" \(|: ", option.meaning)[0] + f", for seat {asked.seat}" * bool(asked.seat)
+    kind, _, rest = asked.rule.partition(".")
+    name, _, column = rest.rpartition(".")
+    if kind in _NOUNS:
+        return f"The {_COLUMNS.get(column, column)} of {_NOUNS[kind].format(name)}"
+    if kind == "forest" and name:
+        return f"The {column} that a full {'row' if name.isdigit() else 'column'} {name} of the forest yields"
+    return f"The bonus for planting on {column}" if kind == "forest" else key
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return setting_text("", value).removeprefix("=") or "none"
+
+
+def _sheet_changes(kind: str, before: Rules, after: Rules) -> Iterator[tuple[str, str, str, str]]:
+    old, new = ({row.name: vars(row) for row in getattr(rules, kind)} for rules in (before, after))
+    for name in old | new:
+        if name in old and name in new:
+            for column in (column for column in new[name] if new[name][column] != old[name][column]):
+                key = f"{kind}.{name}.{column}"
+                yield _meaning(key), _value(old[name][column]), _value(new[name][column]), key
+        else:
+            was, now = ("in the game" if name in side else "not in the game" for side in (old, new))
+            yield _NOUNS[kind].format(name).capitalize(), was, now, f"{kind}.{name}"
+
+
+def changes_in_words(before: Rules, after: Rules, players: int) -> Iterator[tuple[str, str, str, str]]:
+    """Each rule that differs at a table size: what it is, what it was, what it is now, and its key."""
+    before, after = before.at(players), after.at(players)
+    for key in after.changes(before):
+        if key in KINDS:
+            yield from _sheet_changes(key, before, after)
+        elif after.takes_effect(key, players):
+            was, now = before.value_of(key), after.value_of(key)
+            if key == "start_fragments":
+                was, now = was[:players], now[:players]
+            yield _meaning(key), _value(was), _value(now), key
