@@ -174,6 +174,10 @@ def _namesakes(evidence: Evidence) -> Iterator[Doubt]:
             yield Doubt(f"More than one is called {name}: {'; '.join(map(_origin, alike.values()))}.", Weight.NOTE)
 
 
+def _doubtful_code(evidence: Evidence) -> Iterator[Doubt]:
+    yield from (Doubt(warning) for player in evidence.players for warning in player.warnings)
+
+
 def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:
     is_about_the_game = any(run.manifest.command not in ("compare", "tune") for run in evidence.runs)
     if is_about_the_game and all(player.source or player.name in _UNLEARNED for player in evidence.players):
@@ -190,6 +194,7 @@ CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
     _winless_entrants,
     _undrawable_names,
     _namesakes,
+    _doubtful_code,
     _no_learned_player,
 ]
 

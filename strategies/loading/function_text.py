@@ -70,7 +70,8 @@ def _moved(code: CodeType, file: str, lines: int) -> CodeType:
 def text_of(code: CodeType) -> tuple[dict[str, Any], int]:
     """What `code_from` takes, and the line it begins on. Bytecode stands in for a source that is gone or edited."""
     is_lazy = bool(code.co_flags & _LAZY_ANNOTATIONS)
-    for whole, node in ((whole, node) for whole in _texts_of(code.co_filename) for node in _definitions(whole)):
+    candidates = ((whole, node) for whole in _texts_of(code.co_filename) for node in _definitions(whole))
+    for whole, node in candidates:
         if code.co_firstlineno in [one.lineno for one in (node, *getattr(node, "decorator_list", ()))]:
             source = ast.get_source_segment(whole, node, padded=isinstance(node, ast.FunctionDef))
             text = {"source": source, "lazy_annotations": is_lazy, "free": list(code.co_freevars)}

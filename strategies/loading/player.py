@@ -181,9 +181,6 @@ class Player:
         text = "".join(f"# {line}\n" for line in comment.splitlines()) + tomli_w.dumps(document)
         return files | {file: text.encode()}
 
-    def to_toml(self, folder: Path, comment: str) -> str:
-        """A strategy file, to be saved in `folder`."""
-        return self.strategy_files(file := folder / "strategy.toml", comment)[file].decode()
 
 
 def _number(value: object, declared: Parameter) -> float:

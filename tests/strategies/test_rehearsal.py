@@ -44,7 +44,7 @@ def test_a_value_that_is_new_each_time_is_named_and_a_seeded_one_is_not():
 def test_a_generator_in_the_users_own_compiled_function_is_refused_unless_it_repeats():
     top = "import random, numba\n@numba.njit\ndef coin(seed):\n    {}\n    return random.random() < 0.5"
     body = "return STOP if coin(game.round) else INHERIT"
-    with pytest.raises(InputError, match="same game twice: at the decision 'draw'.*'coin' uses a random generator"):
+    with pytest.raises(InputError, match=r"same game twice: at the decision 'draw'.*'coin' uses a random generator"):
         played(bot(top.format("pass"), body))
     seeded = bot(top.format("random.seed(seed)"), body)
     assert played(seeded) == played(seeded)
