@@ -10,7 +10,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from lfsim.analysis.runs.progress import in_notebook
@@ -18,21 +18,11 @@ from lfsim.simcore.errors import InputError, StrategyError
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_SWITCHES = (
-    "resume",
-    "summary_only",
-    "fixed_seats",
-    "retune",
-    "retrain",
-    "no_jit",
-    "no_report",
-    "record",
-    "decisions",
-    "why",
-)
+_SWITCHES = {"resume", "summary_only"}  # and each public function's own
 _RENAMED = {"set": "settings", "from": "from_"}
 _FLAG = r"(?<![\w/\\'\"-])--([a-z]+(?:-[a-z]+)*)\b"
-_COMMAND = re.compile(r"`lfsim (?!strategies|components|bench|play)([a-z]+)((?: [^`]*)?)`")
+_MENTION = re.compile(rf"`(lfsim|dask|pip) ([a-z]+)([^`]*)`|`?{_FLAG}(?: ([\w.-]+=\S*\w))?`?")
+_SHELL_ONLY = ("strategies", "components", "bench", "play")
 _log = logging.getLogger("lfsim")
 
 
@@ -47,17 +37,20 @@ def _argument(flag: str, value: str) -> str:
     return f"{name}={ {key: values}!r}" if equals else f"{name}={value if value.isdigit() else repr(value)}"
 
 
-def _call(match: re.Match[str]) -> str:
-    first, *flagged = re.split(_FLAG, match[2])
+def _reworded(mention: re.Match[str]) -> str:
+    program, command, rest, flag, value = mention.groups("")
+    if flag:
+        return f"`{_argument(flag, value)}`"
+    if program != "lfsim" or command in _SHELL_ONLY:
+        return mention[0]
+    first, *flagged = re.split(_FLAG, rest)
     keywords = (_argument(flag, value.strip()) for flag, value in zip(flagged[::2], flagged[1::2], strict=True))
-    return f"`lfsim.{match[1]}({', '.join([*map(repr, first.split()), *keywords])})`"
+    return f"`lfsim.{command}({', '.join([*map(repr, first.split()), *keywords])})`"
 
 
 def in_pythons_words(text: str) -> str:
     """A message with arguments for its flags, and calls for its commands."""
-    return re.sub(
-        rf"`?{_FLAG}(?: ([\w.-]+=\S*\w))?`?", lambda at: f"`{_argument(at[1], at[2] or '')}`", _COMMAND.sub(_call, text)
-    )
+    return _MENTION.sub(_reworded, text)
 
 
 def _source_of(value: Any) -> str:
@@ -87,14 +80,15 @@ def _reword(record: logging.LogRecord) -> bool:
 def _telling() -> Iterator[None]:
     """A notebook shows what is being compiled and played, unless its owner has set up logging."""
     handler, is_shown = logging.StreamHandler(sys.stdout), in_notebook() and not _log.hasHandlers() and not _log.level
-    _log.addFilter(_reword)
+    # A filter of its own, which a call within this one does not remove.
+    _log.addFilter(reword := partial(_reword))
     if is_shown:
         _log.addHandler(handler)
         _log.setLevel(logging.INFO)
     try:
         yield
     finally:
-        _log.removeFilter(_reword)
+        _log.removeFilter(reword)
         if is_shown:
             _log.removeHandler(handler)
             _log.setLevel(logging.NOTSET)
@@ -102,14 +96,15 @@ def _telling() -> Iterator[None]:
 
 def for_python(function: Callable[P, T]) -> Callable[P, T]:
     """Mark a public function. The command line calls its `__wrapped__`, and so keeps the flags."""
+    _SWITCHES.update(name for name, one in inspect.signature(function).parameters.items() if type(one.default) is bool)
 
     @wraps(function)
     def public(*arguments: P.args, **keywords: P.kwargs) -> T:
         try:
             with _telling():
                 return function(*arguments, **keywords)
-        except (InputError, StrategyError) as error:
-            error.args = (in_pythons_words(str(error)),)
+        except (InputError, StrategyError, KeyboardInterrupt) as error:
+            error.args = tuple(in_pythons_words(told) if isinstance(told, str) else told for told in error.args)
             # The message says it all, and lfsim's own frames would bury it.
             raise error.with_traceback(None) from None
 

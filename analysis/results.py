@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from lfsim.analysis import notebook_display
 from lfsim.analysis.experiments.arguments import File
-from lfsim.analysis.python_calls import for_python
+from lfsim.analysis.game_rows import game_rows
+from lfsim.analysis.python_calls import for_python, in_pythons_words
 from lfsim.analysis.reports.build import compose
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.saving import check_report_folder, save_page, save_tables
-from lfsim.analysis.runs.chunk_store import GAMES
 from lfsim.analysis.runs.decision_sample import DECISION_FILE
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.analysis.runs.stored_run import Run
@@ -41,11 +42,25 @@ class Results:
     def _contents(self) -> Contents:
         return compose(self._runs, self._names)
 
+    def __repr__(self) -> str:
+        try:
+            told = notebook_display.as_text(self._contents)
+        except InputError as error:
+            told = in_pythons_words(str(error))
+        return f"Results of {', '.join(map(str, self.folders))}\n{told}"
+
+    def _repr_html_(self) -> str | None:
+        try:
+            return notebook_display.as_html(self._contents)
+        except InputError:
+            return None
+
     @property
     def folders(self) -> list[Path]:
         return [one.folder for one in self._runs]
 
     @property
+    @for_python
     def summary(self) -> dict[str, Any]:
         """What the command's --json prints: the main figures, the findings and any warnings."""
         return json.loads(json.dumps(self._contents.summary | self._sitting))
@@ -58,12 +73,18 @@ class Results:
     def chart_names(self) -> list[str]:
         return [chart.name for exhibit in self._contents.exhibits for chart in exhibit.charts]
 
+    @for_python
     def table(self, name: str) -> pd.DataFrame:
         return _named(self._contents.exhibits, name, "table").table.copy()
 
-    def chart(self, name: str, ax: "Axes") -> "Axes":
-        """Draw a chart on `ax`, and return `ax`."""
-        _named((chart for exhibit in self._contents.exhibits for chart in exhibit.charts), name, "chart").draw_on(ax)
+    def chart(self, name: str, ax: "Axes | None" = None) -> "Axes":
+        """Draw a chart on `ax`, or else in a new figure of pyplot's, and return the axes."""
+        chart = _named((chart for exhibit in self._contents.exhibits for chart in exhibit.charts), name, "chart")
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.figure(figsize=(7, chart.height + 0.5), layout="constrained").add_subplot()
+        chart.draw_on(ax)
         return ax
 
     @for_python
@@ -74,7 +95,7 @@ class Results:
             raise InputError("Only a single run that was played without --summary-only has rows of games.")
         if warnings := one.warnings():
             raise InputError(" ".join(warnings))
-        return pd.read_parquet(one.folder / GAMES)
+        return game_rows(one)
 
     @for_python
     def decisions(self) -> pd.DataFrame:

@@ -9,11 +9,13 @@ from study import claims, figures, goals, headlines
 from study.lab import NAMED, SEED, SIZES, Lab
 from study.writing import write_page
 
+import lfsim
+
 _QUICK_SCALE = 0.002
 
 
 def _ladder(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
-    tournament = lab.command(["tournament", *NAMED, "adaptive"], 12_000)
+    tournament = lab.experiment(lfsim.tournament, 12_000, *NAMED, "adaptive")
     figures.lfsims_own(tournament, "by_strategy", charts / "strategies.png", 4.6)
     return {
         name: tournament.table(name).drop(columns="group")
@@ -22,7 +24,7 @@ def _ladder(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
 
 
 def _cards(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
-    played = {players: lab.command(["cards", "--players", str(players)], 9600) for players in SIZES}
+    played = {players: lab.experiment(lfsim.cards, 9600, players=players) for players in SIZES}
     figures.lfsims_own(played[3], "animals", charts / "animals.png", 5.2)
     return {
         kind: pd.concat(
@@ -35,9 +37,9 @@ def _cards(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
 def _retuned(lab: Lab, best: pd.DataFrame) -> pd.DataFrame:
     """The best change at three players, once the players have adapted to it."""
     change = best.query("who == 'named' and players == 3")["change"].iloc[-1]
-    tuning = ["--retune", "--tune-games", str(max(lab.games(300_000), 8000))]
+    tuning = {"retune": True, "tune_games": max(lab.games(300_000), 8000)}
     key, _, value = change.partition("=")
-    sweep = lab.command(["sweep", "--vary", f"{key}=12,{value}", *tuning], 24_000).table("sweep_evenness")
+    sweep = lab.experiment(lfsim.sweep, 24_000, vary=f"{key}=12,{value}", **tuning).table("sweep_evenness")
     return sweep.assign(change=["none", change]).drop(columns=key)
 
 

@@ -168,7 +168,7 @@ def function_of(experiment: Callable[P, Experiment]) -> Callable[P, Results]:
             results = carry_out(kind, given, caller)
         except (KeyboardInterrupt, OSError) as error:
             if caller.way_to_go_on:
-                error.add_note(f"What was played is kept. Go on with:\n  {caller.way_to_go_on}")
+                error.add_note(f"What was played is kept, for lfsim.load to read. Go on with:\n  {caller.way_to_go_on}")
             raise
         results._save(None, with_page=not given.get("no_report", True))
         return results._warned()

@@ -1,12 +1,11 @@
-"""Playing the study's games, each set on a seed of its own, and the arithmetic of estimates."""
+"""Playing the study's games, each set on a seed of its own."""
 
 import hashlib
 import json
-import subprocess
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -74,21 +73,10 @@ class Lab:
         self.games_played += games
         return Table(results.summary, Estimate.of(results.table("mean_rounds").iloc[0], "mean"))
 
-    def command(self, words: Sequence[str], games: int) -> lfsim.Results:
-        seed, out = self._place(words)
-        options = [
-            "--games",
-            str(self.games(games)),
-            "--seed",
-            str(seed),
-            "--out",
-            str(out),
-            "--summary-only",
-            "--no-report",
-        ]
-        done = subprocess.run([sys.executable, "-m", "lfsim", *words, *options], capture_output=True, text=True)
-        if done.returncode:
-            raise SystemExit(done.stderr)
-        results = lfsim.load(out)
+    def experiment(self, play: Callable[..., lfsim.Results], games: int, *names: str, **options: Any) -> lfsim.Results:
+        """Its seed follows from its command line."""
+        flags = ([f"--{key.replace('_', '-')}", *[str(value)] * (value is not True)] for key, value in options.items())
+        seed, out = self._place([play.__name__, *names, *chain(*flags)])
+        results = play(names, games=self.games(games), seed=seed, out=out, summary_only=True, **options)
         self.games_played += results.summary["games"]
         return results

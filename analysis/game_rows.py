@@ -1,0 +1,34 @@
+"""A run's stored rows, with columns that say which setting, gift or line-up each belongs to."""
+
+from contextlib import suppress
+
+import pandas as pd
+
+from lfsim.analysis.runs.chunk_store import GAMES
+from lfsim.analysis.runs.stored_run import Run
+
+_LABEL_COLUMNS = {"run": "", "compare": "", "tournament": "line_up", "cards": "gift"}
+
+
+def _varied(run: Run) -> pd.DataFrame:
+    """By setup, the value of each key that a sweep varies. A baseline that is none of the settings has no values."""
+    cells = {number: setting for setting, number, *_ in reversed(run.manifest.settings.get("cells", []))}
+    values = pd.DataFrame.from_dict(cells, orient="index")
+    for key in values:
+        with suppress(ValueError):
+            values[key] = pd.to_numeric(values[key])
+    return values
+
+
+def game_rows(run: Run) -> pd.DataFrame:
+    rows, setups = pd.read_parquet(sorted((run.folder / GAMES).glob("part-*.parquet"))), run.manifest.setups
+    numbers, added = rows["table"].to_numpy(), {}
+    if column := _LABEL_COLUMNS.get(run.manifest.command, "setting"):
+        added[column] = pd.Categorical([setup.label for setup in setups]).take(numbers)
+    added |= {key: values.reindex(numbers).to_numpy() for key, values in _varied(run).items() if key not in rows}
+    if any(setup.gift for setup in setups):
+        # A gift goes round the seats, game by game.
+        by_setup = pd.DataFrame({"players": setup.players, "has_gift": bool(setup.gift)} for setup in setups)
+        players, has_gift = (by_setup[name].to_numpy()[numbers] for name in by_setup)
+        added["is_gifts_seat"] = has_gift & (rows["game"] % players + 1 == rows["seat"])
+    return rows.assign(**added)
