@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lfsim.analysis.experiments.show import show
     from lfsim.analysis.experiments.sweep import sweep
     from lfsim.analysis.experiments.tournament import tournament
+    from lfsim.analysis.experiments.train import train
     from lfsim.analysis.experiments.tune import tune
     from lfsim.analysis.results import Results, load
     from lfsim.analysis.stats.estimate import Estimate
@@ -39,6 +40,7 @@ __all__ = [
     "show",
     "sweep",
     "tournament",
+    "train",
     "tune",
 ]
 # Any other name is in the file of its name under analysis/experiments.

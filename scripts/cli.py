@@ -42,6 +42,7 @@ _COMMANDS = {
         "compare",
         "tournament",
         "tune",
+        "train",
         "bench",
     ),
 }

@@ -2,11 +2,14 @@
 
 from lfsim.strategies.base import Decider
 from lfsim.strategies.heuristic.builtins import Adaptive, FireExtinguisher, LotusEngine, TreeRush
+from lfsim.strategies.learned.expert import Expert
+from lfsim.strategies.learned.master import Master
 from lfsim.strategies.random_play import Random
 from lfsim.strategies.search import Search
 
 BUILT_IN: dict[str, type[Decider]] = {
-    strategy.name: strategy for strategy in (TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search, Random)
+    strategy.name: strategy
+    for strategy in (TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search, Expert, Master, Random)
 }
 # Who plays on from a position, unless another is named.
 ADVISER = "adaptive"

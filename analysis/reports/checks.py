@@ -179,7 +179,7 @@ def _doubtful_code(evidence: Evidence) -> Iterator[Doubt]:
 
 
 def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:
-    is_about_the_game = any(run.manifest.command not in ("compare", "tune") for run in evidence.runs)
+    is_about_the_game = any(run.manifest.command not in ("compare", "tune", "train") for run in evidence.runs)
     if is_about_the_game and all(player.source or player.name in _UNLEARNED for player in evidence.players):
         yield Doubt("Heuristics have habits, so check these findings with the learned player, expert.", Weight.NOTE)
 

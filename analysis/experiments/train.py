@@ -1,0 +1,170 @@
+"""`train`: learn the game by self-play, judge the result on fresh games, and write it as a strategy file."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import cycle, islice
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from lfsim.analysis.experiments.arguments import File, Named, count, each_named, sizes_of
+from lfsim.analysis.experiments.conducting import function_of
+from lfsim.analysis.experiments.experiment import Experiment, Plan
+from lfsim.analysis.reports import learning
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.written import Written
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.samples import Sample
+from lfsim.analysis.training import trainer
+from lfsim.analysis.training.course import Course
+from lfsim.simcore.engine.streams import key_of
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.native.cores import core_count
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.assets import Asset
+from lfsim.strategies.learned.familiar import weights_played_by
+from lfsim.strategies.learned.weights import Weights
+from lfsim.strategies.loading.player_spec import Player
+
+_log = logging.getLogger("lfsim")
+_USUAL_GAMES, _MOST_MINUTES = 300_000, 100_000
+_CHECKPOINT, _LEARNER = "checkpoint.npz", "the learner"
+# A point of the curve has this many times fewer games than the last judgement.
+_CURVE_SHARE = 8
+
+
+def _playing(weights: Weights, label: str = _LEARNER) -> Player:
+    return Player(label, "expert").with_assets(Asset.of("weights", weights.to_bytes()))
+
+
+@dataclass(frozen=True)
+class Train(Experiment):
+    """Learn the game by self-play, or a best reply. `summary["file"]` is the result, which plays as any strategy."""
+
+    command = "train"
+    naming = ("from_", "against")
+    report = staticmethod(learning.training)
+
+    _: KW_ONLY
+    players: Sequence[int] | int | str = (2, 3, 4)
+    from_: Named = None
+    against: Sequence[Named] = ()
+    minutes: float | None = None
+    fresh_games: int | None = None
+    games: int = _USUAL_GAMES
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.settle(players=sizes_of(self.players), against=each_named(self.against))
+        if self.fresh_games is not None:
+            self.settle(fresh_games=count("--fresh-games", self.fresh_games))
+        if self.minutes is not None and not (isinstance(self.minutes, Real) and 0 < self.minutes <= _MOST_MINUTES):
+            raise InputError(f"--minutes must be above 0 and at most {_MOST_MINUTES:,}, not {self.minutes!r}.")
+        if self.minutes and self.games != _USUAL_GAMES:
+            raise InputError("--games and --minutes both say how long to train. Give one.")
+
+    @staticmethod
+    def folder_for(out: File) -> Path:
+        """`--out mine.npz` names the strategy file, and its run folder stands beside that."""
+        return Path(out).with_suffix(".training") if Path(out).suffix.lower() == ".npz" else Path(out)
+
+    @property
+    def _file(self) -> Path:
+        return self.folder / "trained.npz" if self.folder == Path(self.out or "") else Path(self.out or "")
+
+    def named(self) -> Sequence[Named]:
+        return [*([self.from_] if self.from_ else []), *self.against]
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        sizes, file = sizes_of(self.players), self._file
+        for players in sizes:
+            rules.check_players(players)
+        if self.from_ and not weights_played_by(lineup[0]):
+            raise InputError(f"{lineup[0].label} has no network to go on from. Give --from expert or a .npz file.")
+        if file.parent != self.folder and file.exists() and not (self.resume and self.folder.exists()):
+            raise InputError(f"{file} already exists, and is left as it is. Choose another --out.")
+        length = f"for {self.minutes:g} minutes" if self.minutes else f"{self.games:,} games"
+        goal = "a best reply" if self.against else "the game"
+        words = f"{length} to learn {goal} at {', '.join(map(str, sizes))} players"
+        # Pinned now, so that a resumed run goes on against the same weights.
+        lineup = [player.with_assets(*player.strategy()._shipped(), *player.assets) for player in lineup]
+        return Plan(words, lineup, (), {"players": sizes, "is_timed": bool(self.minutes), "from": bool(self.from_)})
+
+    def _train(self, session: Session, course: Course) -> trainer.Training:
+        seen = [0, 1]
+
+        def on_batch(training: trainer.Training) -> None:
+            planned = self.games if not self.minutes else int(training.games * 60 * self.minutes / training.seconds)
+            session.execution.on_progress(planned - seen[0], trainer.BATCH_GAMES)
+            if len(training.stages) > seen[1]:
+                _log.info("%s games learned from, after %.0f s.", f"{training.games:,}", training.seconds)
+            seen[:] = planned, len(training.stages)
+
+        started = time.perf_counter()
+        training = trainer.train(course, self.workers or core_count(), self.folder / _CHECKPOINT, on_batch)
+        session.play_seconds += time.perf_counter() - started
+        return training
+
+    def _samples(self, session: Session, name: str, one: Player, rivals: Sequence[Player], games: int) -> list[Sample]:
+        """At each size: `one` among the rivals, who take turns to fill the seats."""
+        setups = [
+            Setup("", session.manifest.rules, (one, *islice(cycle(rivals), players - 1)), f"{name}/{players}")
+            for players in sizes_of(self.players)
+        ]
+        return list(map(Sample, setups, session.trial(name, setups, games)))
+
+    def _rates(self, session: Session, name: str, one: Player, rivals: Sequence[Player], games: int) -> list[Estimate]:
+        samples = self._samples(session, name, one, rivals, games)
+        return [Estimate.rate(sample.wins_of(one.label), games) for sample in samples]
+
+    def _curve(self, session: Session, training: trainer.Training, rivals: Sequence[Player], games: int) -> list[Any]:
+        rows, first = [], training.stages[0].about["games"]
+        for stage, (weights, sums) in enumerate(zip(training.stages, [{}, *training.log], strict=False)):
+            player = _playing(weights)
+            rates = self._rates(session, f"curve-{stage}", player, rivals, games)
+            for rate, own in zip(rates, self._samples(session, f"own-{stage}", player, [player], games), strict=True):
+                row = {"players": own.setup.players, "trained_games": weights.about["games"] - first}
+                row |= rate.columns("win_rate")
+                for route in ROUTE_NAMES:
+                    row |= Estimate.rate(own.wins_of(player.label, route), games).beside(route)
+                rows.append(row | {key: sums[key] / sums["weight"] if sums else None for key in ("entropy", "moved")})
+        return rows
+
+    def play(self, session: Session, plan: Plan) -> dict[str, Any]:
+        lineup, sizes = session.manifest.strategies, tuple(sizes_of(self.players))
+        start, against = (weights_played_by(lineup[0]), lineup[1:]) if self.from_ else (None, lineup)
+        games, seed = None if self.minutes else self.games, key_of(session.seed, "training") % 2**64
+        course = Course((session.manifest.rules,), sizes, seed, games, self.minutes, start, tuple(against))
+        training = self._train(session, replace(course, varied=0) if against else course)
+        file = Written(self.folder).write(self._file, training.stages[-1].to_bytes(), durable=True)
+
+        fresh = self.fresh_games or min(max(training.games // 40, 200), 20_000)
+        learner, began = _playing(training.stages[-1]), [_playing(training.stages[0], "where it started")]
+        rivals = against or (began if start else [Player("adaptive", "adaptive")])
+        matches = {"where it started": began, " and ".join(rival.label for rival in rivals): rivals}
+        rates = {
+            name: self._rates(session, f"fresh-{at}", learner, matches[name], fresh) for at, name in enumerate(matches)
+        }
+        overall = Estimate.mean(rates["where it started"])
+        session.conclude(
+            {
+                "games": training.games,
+                "seconds": training.seconds,
+                **{"win_rate": overall.value, "low": overall.low, "high": overall.high, "fresh_games": overall.games},
+                "judged": [
+                    {"opponent": name, "players": players, **rate.columns("win_rate")}
+                    for name in rates
+                    for players, rate in zip(sizes, rates[name], strict=True)
+                ],
+                "curve_opponent": list(matches)[-1],
+                "curve": self._curve(session, training, rivals, max(fresh // _CURVE_SHARE, 24)),
+            }
+        )
+        return {"file": str(file)}
+
+
+train = function_of(Train)

@@ -1,0 +1,1 @@
+"""Learning by self-play: the games, what is learned from them, and the loop over both."""

@@ -1,0 +1,63 @@
+"""Muon for the hidden layers' weights and Adam for the rest, with a running average of the weights for play."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lfsim.analysis.training.gradient import HIDDEN, Slope
+from lfsim.strategies.learned.weights import Reals
+
+_MOMENTUM, _SQUARES_MOMENTUM, _ADAM_MOMENTUM, _ADAM_SHARE = 0.95, 0.99, 0.9, 0.3
+_DECAY, _AVERAGED_STEPS = 0.02, 200
+# The quintic iteration of Keller Jordan's Muon, which brings every singular value near 1.
+_ITERATIONS, _A, _B, _C = 5, 3.4445, -4.7750, 2.0315
+_MATRICES = tuple(f"{layer}.weights" for layer in HIDDEN)
+
+
+def orthogonal(matrix: np.ndarray) -> np.ndarray:
+    """For a matrix with no more columns than rows."""
+    matrix = matrix / (np.linalg.norm(matrix) + 1e-12)
+    for _ in range(_ITERATIONS):
+        gram = matrix.T @ matrix
+        factor = _B * gram + _C * (gram.T @ gram)
+        factor.flat[:: len(gram) + 1] += _A
+        matrix = matrix @ factor
+    return matrix
+
+
+@dataclass
+class Optimiser:
+    reals: Reals
+    averaged: Reals
+    momentum: Reals
+    squares: Reals
+    steps: int = 0
+
+    @staticmethod
+    def starting_at(reals: Reals) -> "Optimiser":
+        copies = [{name: array * share for name, array in reals.items()} for share in (1, 1, 0, 0)]
+        return Optimiser(*copies)  # type: ignore[arg-type]
+
+    def step(self, slopes: Sequence[Slope], rate: float, each: Callable[..., Iterable[Any]] = map) -> None:
+        """`each` may share the layers out among threads."""
+        self.steps += 1
+        list(each(lambda name: self._move(name, slopes, rate), self.reals))
+
+    def _move(self, name: str, slopes: Sequence[Slope], rate: float) -> None:
+        reals, momentum, gradient = self.reals[name], self.momentum[name], np.zeros_like(self.reals[name])
+        for slope in slopes:
+            gradient[: len(slope.gradient[name])] += slope.gradient[name]
+        gradient /= sum(slope.weight for slope in slopes)
+        if name in _MATRICES:
+            momentum += (1 - _MOMENTUM) * (gradient - momentum)
+            reals *= 1 - rate * _DECAY
+            reals -= rate * orthogonal(gradient + _MOMENTUM * (momentum - gradient))
+        else:
+            momentum += (1 - _ADAM_MOMENTUM) * (gradient - momentum)
+            self.squares[name] += (1 - _SQUARES_MOMENTUM) * (gradient * gradient - self.squares[name])
+            spread = np.sqrt(self.squares[name] / (1 - _SQUARES_MOMENTUM**self.steps))
+            reals -= rate * _ADAM_SHARE / (1 - _ADAM_MOMENTUM**self.steps) * momentum / (spread + 1e-8)
+        # Early on the average looks back less far, so that it forgets where it began.
+        self.averaged[name] += (reals - self.averaged[name]) / min(1 + self.steps / 10, _AVERAGED_STEPS)

@@ -1,0 +1,62 @@
+"""Going on from a learned player under other rules, for experiments that judge each rule by a player who knows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lfsim.analysis.runs import gate
+from lfsim.analysis.runs.manifest import digest
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.training.course import Course
+from lfsim.analysis.training.trainer import train
+from lfsim.simcore.engine.streams import key_of
+from lfsim.simcore.files import write_atomically
+from lfsim.simcore.native.cores import core_count
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.learned.familiar import weights_played_by
+from lfsim.strategies.loading.player import Player
+
+# Enough, at one size of table, for a route that a change of goal has opened to be found and to settle.
+USUAL_GAMES = 100_000
+_FOLDER = "weights"
+
+
+@dataclass(frozen=True)
+class Retraining:
+    player: Player  # any with a network
+    rules: tuple[Rules, ...]  # met equally often
+    players: tuple[int, ...]
+    games: int = USUAL_GAMES
+    series: str = ""  # another series trains on other games
+
+
+def _retrain(job: Retraining, seed: int, workers: int, checkpoint: Path | None) -> bytes:
+    key = key_of(seed, f"retraining/{job.series}") % 2**64
+    course = Course(job.rules, job.players, key, job.games, start=weights_played_by(job.player), varied=0)
+    return train(course, workers, checkpoint, lambda _: gate.stop_if_asked()).stages[-1].to_bytes()
+
+
+def retrained(session: Session, jobs: Sequence[Retraining]) -> list[Player]:
+    """Each job's player with new weights. They are kept in the run folder, so a resumed run trains only the rest."""
+    execution, folder = session.execution, session.folder / _FOLDER
+
+    def path_of(job: Retraining) -> Path:
+        start = [asset.digest for asset in job.player.settled(job.players[0]).assets if asset.name == "weights"]
+        asked = [start, [rules.changes() for rules in job.rules], job.players, job.games, job.series]
+        return folder / f"{digest(asked)[:16]}.npz"
+
+    paths = list(map(path_of, jobs))
+    due = [(path, job) for path, job in dict(zip(paths, jobs, strict=True)).items() if not path.is_file()]
+    folder.mkdir(exist_ok=True)
+    workers = 1 if execution.scheduler else max((execution.workers or core_count()) // max(len(due), 1), 1)
+    tasks = (
+        (job, session.seed, workers, None if execution.scheduler else path.with_suffix(".checkpoint"))
+        for path, job in due
+    )
+    execution.on_progress(sum(job.games for _, job in due), 0)
+    for number, data in session.executor.each(_retrain, tasks):
+        path, job = due[number]
+        write_atomically(path, data)
+        path.with_suffix(".checkpoint").unlink(missing_ok=True)
+        execution.on_progress(0, job.games)
+    return [job.player.with_values({"weights": path}) for job, path in zip(jobs, paths, strict=True)]

@@ -1,0 +1,59 @@
+"""Playing a few games of a course on the engine, with the network in the learners' seats."""
+
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from lfsim.analysis.training.course import Course, Learner, PastSelf, Seated
+from lfsim.analysis.training.experience import Lessons, lessons_of
+from lfsim.analysis.training.pupil import Notebook, Pupil
+from lfsim.simcore.chunks import Chunk
+from lfsim.simcore.engine.match import Mind
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.native.structs import aligned
+from lfsim.strategies.contestants import Contestant
+from lfsim.strategies.learned.network import ANY_ROUTE
+from lfsim.strategies.learned.weights import Weights
+from lfsim.strategies.loading.hooks import compiled_hooks
+
+GAMES_AT_ONCE = 16
+_SETS_IN_AN_ERA = 300
+_contestant = lru_cache(maxsize=256)(Contestant)
+_own = threading.local()
+
+
+class _Seat:
+    """A pupil, as the engine needs it."""
+
+    def __init__(self, seated: Learner | PastSelf, weights: Weights, notebook: Notebook) -> None:
+        self.name, self.hooks, self.reads = repr(seated), compiled_hooks(Pupil), Pupil._reads
+        self.mind: Any = aligned(Pupil._layout_)
+        desk, self._network = self.mind._desk, weights.network
+        desk.network, desk.notebook = self._network, notebook
+        desk.is_learning, desk.route = isinstance(seated, Learner), getattr(seated, "route", ANY_ROUTE)
+
+    def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
+        return None
+
+
+def play(course: Course, number: int, weights: Weights, past: Sequence[Weights]) -> Lessons:
+    """The course's `number`th set of games. Only the weights and the course's seed decide them."""
+    generator = np.random.default_rng([course.seed, number])
+    players = course.size(generator)
+    rules = course.rules_for(players, number // _SETS_IN_AN_ERA, generator)
+    notebook = _own.notebook = getattr(_own, "notebook", None) or Notebook()
+
+    def seat(seated: Seated) -> Any:
+        if isinstance(seated, PastSelf):
+            return _Seat(seated, past[int(seated.age * len(past))], notebook)
+        return _Seat(seated, weights, notebook) if isinstance(seated, Learner) else _contestant(seated, rules, players)
+
+    games = range(number * GAMES_AT_ONCE, (number + 1) * GAMES_AT_ONCE)
+    chunk = Chunk(rules, list(map(seat, course.line_up(players, generator))), course.seed, games, series="training")
+    notebook.batch, notebook.count, notebook.option_count = chunk.batch, 0, 0
+    played = chunk.play()
+    assert played is not None
+    return lessons_of(notebook, played, generator)

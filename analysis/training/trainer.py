@@ -1,0 +1,170 @@
+"""The training loop: play a batch of games, learn from it while the next is played, and keep a checkpoint."""
+
+import io
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from lfsim.analysis.training import self_play
+from lfsim.analysis.training.course import Course
+from lfsim.analysis.training.experience import Lessons
+from lfsim.analysis.training.gradient import Slope, slope_of, untrained
+from lfsim.analysis.training.optimiser import Optimiser
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.files import check_format, write_atomically
+from lfsim.strategies.learned.weights import Weights, weights_in
+
+_SETS_IN_A_BATCH = 12
+BATCH_GAMES = _SETS_IN_A_BATCH * self_play.GAMES_AT_ONCE
+# One step learns from a few shards of lessons. They are cut alike for any number of threads, so the result is too.
+_SHARD, _SHARDS_IN_A_STEP = 1024, 4
+_WARM_UP_STEPS = 50
+STAGES = 8
+_CHECKPOINT_SECONDS = 15
+_STATE = ("reals", "averaged", "momentum", "squares")
+
+
+@dataclass
+class Training:
+    """How far a course has come. All of it is in the checkpoint, so a resumed course ends as an unbroken one."""
+
+    optimiser: Optimiser
+    playing: Weights  # what the next batch is played with
+    stages: list[Weights]  # the start, then the player after each of STAGES equal parts
+    batches: int = 0
+    seconds: float = 0.0
+    log: list[dict[str, float]] = field(default_factory=list)  # for each part, sums over its lessons
+
+    @property
+    def games(self) -> int:
+        return self.batches * BATCH_GAMES
+
+    def save(self, path: Path) -> None:
+        arrays = {f"{part}/{name}": one for part in _STATE for name, one in getattr(self.optimiser, part).items()}
+        note = {"format": 1, "steps": self.optimiser.steps, "stages": len(self.stages)}
+        note |= {key: getattr(self, key) for key in ("batches", "seconds", "log")}
+        files = {str(at): one.to_bytes() for at, one in enumerate([*self.stages, self.playing])}
+        arrays |= {name: np.frombuffer(data, np.uint8) for name, data in files.items()}
+        np.savez(file := io.BytesIO(), note=json.dumps(note), allow_pickle=False, **arrays)
+        write_atomically(path, file.getvalue())
+
+    @staticmethod
+    def load(path: Path) -> "Training":
+        try:
+            with np.load(path, allow_pickle=False) as file:
+                note = json.loads(str(file["note"]))
+                check_format(note["format"], path)
+                *stages, playing = (weights_in(file[str(at)].tobytes(), str(path)) for at in range(note["stages"] + 1))
+                state = [{name: file[f"{part}/{name}"] for name in playing.reals()} for part in _STATE]
+            optimiser = Optimiser(*state, steps=note["steps"])  # type: ignore[misc, arg-type]
+            return Training(optimiser, playing, stages, note["batches"], note["seconds"], note["log"])
+        except InputError:
+            raise
+        except Exception as error:  # zipfile, numpy and json each have errors of their own
+            raise InputError(f"{path} is damaged ({error!s:.80}). Remove it to train from the start.") from None
+
+
+def _about(course: Course, games: int) -> dict[str, Any]:
+    return {
+        "players": list(course.players),
+        "rules": [rules.changes() for rules in course.rules],
+        "varied": course.varied > 0,
+        "against": [player.label for player in course.against],
+        "games": games + (course.start.about["games"] if course.start else 0),
+    }
+
+
+def _begin(course: Course) -> Training:
+    reals = course.start.reals() if course.start else untrained(np.random.default_rng(course.seed))
+    start = course.start or Weights.of(reals, _about(course, 0))
+    return Training(Optimiser.starting_at(reals), start, [start])
+
+
+def _shards(batch: Sequence[Lessons], generator: np.random.Generator) -> Iterator[tuple[Lessons, np.ndarray]]:
+    """Rows picked at random, each shard from one size of table and in order of decision."""
+    for width in sorted({part.inputs.shape[1] for part in batch if len(part)}):
+        lessons = Lessons.joined([part for part in batch if part.inputs.shape[1] == width])
+        # A route player that seldom wins has small surprises, and must not learn slower for it.
+        for route in np.unique(lessons.route):
+            rows = lessons.route == route
+            advantage, weight = lessons.advantage[rows], lessons.weight[rows]
+            advantage = advantage - np.average(advantage, weights=weight)
+            lessons.advantage[rows] = advantage / (np.sqrt(np.average(advantage**2, weights=weight)) + 0.01)
+        for rows in np.array_split(generator.permutation(len(lessons)), max(round(len(lessons) / _SHARD), 1)):
+            yield lessons, rows[np.argsort(lessons.decision[rows], kind="stable")]
+
+
+def _learn(training: Training, course: Course, batch: Sequence[Lessons], done: float, each: Any) -> list[Slope]:
+    optimiser, generator = training.optimiser, np.random.default_rng([course.seed, training.batches, 0, 1])
+    shards, slopes = list(_shards(batch, generator)), []
+    curiosity = float(np.interp(done, (0, 1), course.curiosity))
+
+    def slope(at: int) -> Slope:
+        lessons, rows = shards[at]
+        return slope_of(optimiser.reals, lessons.rows(rows), curiosity)
+
+    for step in np.array_split(generator.permutation(len(shards)), max(round(len(shards) / _SHARDS_IN_A_STEP), 1)):
+        if found := list(each(slope, step)):
+            rate = course.rate * min((optimiser.steps + 1) / _WARM_UP_STEPS, 1) * (1 - done)
+            optimiser.step(found, rate, each)
+            slopes += found
+    return slopes
+
+
+def _share_done(training: Training, course: Course) -> float:
+    return training.games / course.games if course.games else training.seconds / (60 * (course.minutes or 1))
+
+
+def _note(training: Training, course: Course, slopes: Sequence[Slope]) -> None:
+    if len(training.log) < len(training.stages):
+        training.log.append({})
+    sums = training.log[-1]
+    for name in ("weight", "loss", "entropy", "moved"):
+        sums[name] = sums.get(name, 0.0) + sum(getattr(slope, name) for slope in slopes)
+    if _share_done(training, course) * STAGES >= len(training.stages) or _share_done(training, course) >= 1:
+        training.stages.append(Weights.of(training.optimiser.averaged, _about(course, training.games)))
+
+
+def train(
+    course: Course,
+    workers: int = 1,
+    checkpoint: Path | None = None,
+    on_batch: Callable[[Training], None] = lambda training: None,
+) -> Training:
+    """Take a course from its start, or from `checkpoint` if that exists. The last of the stages is the result."""
+    training = Training.load(checkpoint) if checkpoint and checkpoint.exists() else _begin(course)
+    pool, saved_at = ThreadPoolExecutor(workers), training.seconds
+
+    def begin_batch(number: int) -> list[Future[Lessons]]:
+        # A stage is met from the second batch after it on, so that a checkpoint need not say which were known.
+        first = training.stages[0].about["games"]
+        past = [one for one in training.stages if one.about["games"] - first <= max(number - 1, 0) * BATCH_GAMES]
+        sets = range(number * _SETS_IN_A_BATCH, (number + 1) * _SETS_IN_A_BATCH)
+        return [pool.submit(self_play.play, course, at, training.playing, past) for at in sets]
+
+    try:
+        with threadpool_limits(1, "blas"):
+            playing = begin_batch(training.batches)
+            while (done := _share_done(training, course)) < 1:
+                started, batch = time.perf_counter(), [future.result() for future in playing]
+                training.playing = Weights.of(training.optimiser.reals, training.playing.about)
+                playing = begin_batch(training.batches + 1)
+                slopes = _learn(training, course, batch, done, pool.map)
+                training.batches += 1
+                training.seconds += time.perf_counter() - started
+                _note(training, course, slopes)
+                on_batch(training)
+                is_due = training.seconds > saved_at + _CHECKPOINT_SECONDS or _share_done(training, course) >= 1
+                if checkpoint and is_due:
+                    training.save(checkpoint)
+                    saved_at = training.seconds
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return training

@@ -1,0 +1,233 @@
+"""A network's layers in whole numbers, which every processor works out alike.
+
+As in primitives.py, the Python says what each operation means. An input of ONE stands for 1.0. A weight has seven
+bits and is stored with ZERO added, so that no vector instruction on bytes can overflow.
+"""
+
+import ctypes
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from lfsim.simcore.native.lowering import WORD, advance
+from lfsim.simcore.native.primitives import primitive
+from lfsim.simcore.native.structs import I32, U8, Record, record
+
+ONE, ZERO, TOP = 32, 64, 127
+# An input and its change from the one before must both fit a byte.
+LEAST_INPUT, MOST_INPUT = -16, 111
+SCALE_BITS = 14
+# What 1.0 is in a layer's finished sums, and in the result of `weigh`.
+SUM_ONE = ONE << SCALE_BITS
+_WEIGH_SHIFT = 9
+WEIGHED_ONE = SUM_ONE >> _WEIGH_SHIFT
+
+_BYTE, _SHORT, _INT = ir.IntType(8), ir.IntType(16), ir.IntType(32)
+_GROUP, _GROUPS_AT_ONCE = 4, 64
+
+
+@cache
+def layer_of(inputs: int, outputs: int) -> Any:
+    """The record of a layer. Inputs come in fours, and outputs in sixteens."""
+    row = Annotated[list[I32], outputs]
+    fields = {"scale": row, "bias": row, "weights": Annotated[list[U8], inputs * outputs]}
+    return record(type(f"Layer{inputs}x{outputs}", (Record,), {"__annotations__": fields, "__module__": __name__}))
+
+
+def rounded(weights: np.ndarray, bias: np.ndarray) -> dict[str, np.ndarray]:
+    """Real weights, by input and output, as the whole numbers of a layer."""
+    scale = np.ceil(np.abs(weights).max(axis=-2) * (1 << SCALE_BITS) / (ZERO - 1)).clip(1)
+    return {
+        "weights": np.rint(weights * ((1 << SCALE_BITS) / scale)[..., None, :]).astype(np.int8),
+        "scale": scale.astype(np.int32),
+        "bias": np.rint(bias * SUM_ONE).astype(np.int32),
+    }
+
+
+def unrounded(weights: np.ndarray, scale: np.ndarray, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return (weights * (scale[..., None, :] / (1 << SCALE_BITS))).astype(np.float32), (bias / SUM_ONE).astype(np.float32)
+
+
+def fill_layer(layer: Any, weights: np.ndarray, scale: np.ndarray, bias: np.ndarray) -> None:
+    """Each output's weights for four inputs lie side by side, as the vector instructions take them."""
+    _numbers(layer.scale, np.int32)[:], _numbers(layer.bias, np.int32)[:] = scale, bias
+    _numbers(layer.weights, np.int8)[:] = (weights + ZERO).reshape(-1, _GROUP, len(bias)).transpose(0, 2, 1).ravel()
+
+
+def _numbers(struct: Any, kind: Any) -> np.ndarray:
+    return np.frombuffer(struct, kind)
+
+
+def _load(builder: Any, pointer: Any, item: Any, count: int, first: int = 0) -> Any:
+    place = advance(builder, pointer, first * item.width // 8)
+    return builder.load(builder.bitcast(place, ir.VectorType(item, count).as_pointer()), align=1)
+
+
+def _store(builder: Any, pointer: Any, lanes: Any, first: int = 0) -> None:
+    place = advance(builder, pointer, first * lanes.type.element.width // 8)
+    builder.store(lanes, builder.bitcast(place, lanes.type.as_pointer()), align=1)
+
+
+def _all(lanes: Any, value: int) -> Any:
+    return lanes.type([value] * lanes.type.count)
+
+
+def _spread(builder: Any, value: Any, count: int) -> Any:
+    single = builder.insert_element(ir.VectorType(value.type, count)(None), value, _INT(0))
+    return builder.shuffle_vector(single, single, ir.VectorType(_INT, count)(None))
+
+
+def _widened(builder: Any, lanes: Any) -> Any:
+    return builder.sext(lanes, ir.VectorType(_INT, lanes.type.count))
+
+
+def _bytes_between(builder: Any, lanes: Any, least: int, most: int) -> Any:
+    for comparison, bound in ((">", _all(lanes, least)), ("<", _all(lanes, most))):
+        lanes = builder.select(builder.icmp_signed(comparison, lanes, bound), lanes, bound)
+    return builder.trunc(lanes, ir.VectorType(_BYTE, lanes.type.count))
+
+
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    kind = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
+def _total(builder: Any, lanes: Any) -> Any:
+    return _call(builder, f"llvm.vector.reduce.add.v{lanes.type.count}i32", _INT, lanes)
+
+
+def _by_vnni(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
+    return _call(builder, f"llvm.x86.avx512.vpdpbusd.{32 * sums.type.count}", sums.type, sums, weights, inputs)
+
+
+def _by_avx2(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
+    pairs = _call(builder, "llvm.x86.avx2.pmadd.ub.sw", ir.VectorType(_SHORT, 16), weights, inputs)
+    return builder.add(sums, _call(builder, "llvm.x86.avx2.pmadd.wd", sums.type, pairs, _all(pairs, 1)))
+
+
+def _plainly(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
+    lanes = builder.mul(_widened(builder, weights), _widened(builder, inputs))
+    for count in (2 * sums.type.count, sums.type.count):
+        picks = (ir.VectorType(_INT, count)(list(range(odd, 2 * count, 2))) for odd in (0, 1))
+        lanes = builder.add(*(builder.shuffle_vector(lanes, lanes, pick) for pick in picks))
+    return builder.add(sums, lanes)
+
+
+def _instructions(context: Any) -> tuple[Any, int, int]:
+    """How this processor best adds four products to each sum, the sums in a vector, and the vectors it can hold."""
+    features = context.codegen().magic_tuple()[2].split(",")
+    if "+avx512vnni" in features:
+        return _by_vnni, 16, 16
+    if "+avx2" in features:
+        return _by_vnni if "+avxvnni" in features else _by_avx2, 8, 8
+    return _plainly, 4, 8
+
+
+def _emit_add_products(context: Any, builder: Any, signature: Any, sums: Any, weights: Any, inputs: Any) -> None:
+    outputs, groups = (ctypes.sizeof(signature.args[at].layout) // _GROUP for at in (0, 2))
+    multiply, width, vectors = _instructions(context)
+    fours, masks, excess = builder.bitcast(inputs, _INT.as_pointer()), {}, _INT(0)
+    for first in range(0, groups, _GROUPS_AT_ONCE):
+        held = _load(builder, inputs, _INT, count := min(_GROUPS_AT_ONCE, groups - first), first)
+        mask = builder.bitcast(builder.icmp_signed("!=", held, _all(held, 0)), ir.IntType(count))
+        masks[first] = mask if count == WORD.width else builder.zext(mask, WORD)
+        held = builder.bitcast(held, ir.VectorType(_BYTE, _GROUP * count))
+        excess = builder.add(excess, builder.mul(_total(builder, _widened(builder, held)), _INT(ZERO)))
+    for start in range(0, outputs, width * vectors):
+        places = range(start, min(start + width * vectors, outputs), width)
+        running = {at: cgutils.alloca_once_value(builder, _load(builder, sums, _INT, width, at)) for at in places}
+        for first, mask in masks.items():
+            left = cgutils.alloca_once_value(builder, mask)
+            with cgutils.for_range(builder, builder.ctpop(mask)):
+                bits = builder.load(left)
+                builder.store(builder.and_(bits, builder.sub(bits, WORD(1))), left)
+                group = builder.add(builder.cttz(bits, cgutils.true_bit), WORD(first))
+                four = _spread(builder, builder.load(builder.gep(fours, [group]), align=1), width)
+                four = builder.bitcast(four, ir.VectorType(_BYTE, _GROUP * width))
+                row = advance(builder, weights, builder.mul(group, WORD(_GROUP * outputs)))
+                for at, total in running.items():
+                    block = _load(builder, row, _BYTE, _GROUP * width, _GROUP * at)
+                    builder.store(multiply(builder, builder.load(total), block, four), total)
+        for at, total in running.items():
+            _store(builder, sums, builder.sub(builder.load(total), _spread(builder, excess, width)), at)
+
+
+@primitive(types.none, _emit_add_products)
+def add_products(sums: list[int], weights: list[int], inputs: list[int]) -> None:
+    """Add each output's weighted inputs to its sum. Four inputs of zero cost nothing."""
+    by_output = _numbers(weights, np.uint8).reshape(-1, len(sums), _GROUP).astype(np.int32) - ZERO
+    _numbers(sums, np.int32)[:] += np.einsum("gof,gf->o", by_output, _numbers(inputs, np.int8).reshape(-1, _GROUP))
+
+
+def _emit_clear(context: Any, builder: Any, signature: Any, struct: Any) -> None:
+    cgutils.memset(builder, struct, WORD(ctypes.sizeof(signature.args[0].layout)), 0)
+
+
+@primitive(types.none, _emit_clear)
+def clear(struct: Any) -> None:
+    _numbers(struct, np.uint8)[:] = 0
+
+
+def _finished(builder: Any, count: int, first: int, *rows: Any) -> Any:
+    sums, scale, bias = (_load(builder, row, _INT, count, first) for row in rows)
+    return builder.add(builder.mul(sums, scale), bias)
+
+
+def _emit_finish(context: Any, builder: Any, signature: Any, sums: Any, *rows: Any) -> None:
+    _store(builder, sums, _finished(builder, signature.args[0].layout._length_, 0, sums, *rows))
+
+
+@primitive(types.none, _emit_finish)
+def finish(sums: list[int], scale: list[int], bias: list[int]) -> None:
+    """Turn a last layer's sums into its outputs, in which SUM_ONE stands for 1.0."""
+    _numbers(sums, np.int32)[:] = _numbers(sums, np.int32) * _numbers(scale, np.int32) + _numbers(bias, np.int32)
+
+
+def _emit_activate(context: Any, builder: Any, signature: Any, outputs: Any, *rows: Any) -> None:
+    size = signature.args[0].layout._length_
+    for first in range(0, size, 64):
+        lanes = _finished(builder, min(64, size - first), first, *rows)
+        lanes = builder.ashr(builder.add(lanes, _all(lanes, 1 << SCALE_BITS - 1)), _all(lanes, SCALE_BITS))
+        _store(builder, outputs, _bytes_between(builder, lanes, 0, TOP), first)
+
+
+@primitive(types.none, _emit_activate)
+def activate(outputs: list[int], sums: list[int], scale: list[int], bias: list[int]) -> None:
+    """Turn a hidden layer's sums into the next one's inputs, each kept from 0 to TOP."""
+    finished = _numbers(sums, np.int32) * _numbers(scale, np.int32) + _numbers(bias, np.int32)
+    _numbers(outputs, np.int8)[:] = (finished + (1 << SCALE_BITS - 1) >> SCALE_BITS).clip(0, TOP)
+
+
+def _emit_update_inputs(context: Any, builder: Any, signature: Any, inputs: Any, change: Any, *rows: Any) -> None:
+    size = signature.args[0].layout._length_
+    for first in range(0, size, 64):
+        counts, steps = (_load(builder, row, _SHORT, min(64, size - first), first) for row in rows)
+        counts = builder.sext(_bytes_between(builder, counts, -TOP, TOP), counts.type)
+        now = _bytes_between(builder, builder.mul(counts, steps), LEAST_INPUT, MOST_INPUT)
+        _store(builder, change, builder.sub(now, _load(builder, inputs, _BYTE, now.type.count, first)), first)
+        _store(builder, inputs, now, first)
+
+
+@primitive(types.none, _emit_update_inputs)
+def update_inputs(inputs: list[int], change: list[int], counts: Any, steps: list[int]) -> None:
+    """Set each input to a 16-bit count times its step, and note by how much that changed it."""
+    now = (_numbers(counts, np.int16).clip(-TOP, TOP) * _numbers(steps, np.int16)).clip(LEAST_INPUT, MOST_INPUT)
+    _numbers(change, np.int8)[:] = now - _numbers(inputs, np.int8)
+    _numbers(inputs, np.int8)[:] = now
+
+
+def _emit_weigh(context: Any, builder: Any, signature: Any, outputs: Any, counts: Any) -> Any:
+    weights = _load(builder, outputs, _INT, size := signature.args[0].layout._length_)
+    weights = builder.ashr(weights, _all(weights, _WEIGH_SHIFT))
+    products = builder.mul(weights, _widened(builder, _load(builder, counts, _SHORT, size)))
+    return builder.sext(_total(builder, products), WORD)
+
+
+@primitive(types.int64, _emit_weigh)
+def weigh(outputs: list[int], counts: Any) -> int:
+    """The sum of some 16-bit counts, each weighted by one of a last layer's outputs."""
+    return int((_numbers(outputs, np.int32) >> _WEIGH_SHIFT) @ _numbers(counts, np.int16))
