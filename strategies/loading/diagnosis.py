@@ -10,7 +10,7 @@ from typing import Any
 from lfsim.simcore.errors import InputError, suggestion
 from lfsim.strategies import view
 
-_NOISE = ("Failed in ", "Internal error at", "During:", "File ", "No implementation of function")
+_NOISE = ("Failed in ", "Internal error at", "During:", "File ", "No implementation of function", "- Resolution")
 
 
 def place(file: str, line: int | None, short: bool = False) -> str:
@@ -46,6 +46,10 @@ def _reason(message: str) -> str:
         return f"'{unset[2] or unset[3]}' cannot be changed. Only what the class declares as Memory() can."
     if "'super'" in message or "__class__" in message:
         return "write super() as in super().draw(game), in a class that has a file or a notebook's cell."
+    if "compiler re-entrant" in message:
+        return "a method cannot call itself. Write the recursion as a function outside the class."
+    if "runaway recursion" in message:
+        return "the recursion has no end that can be seen. Let each function in it first return in its simplest case."
     if misuse := re.search(r">>> (.*)", message):
         return f"this cannot be done in compiled code: {misuse[1][:200]}."
     lines = [line.strip() for line in message.splitlines() if line.strip() and not line.strip().startswith(_NOISE)]

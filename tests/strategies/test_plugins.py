@@ -106,6 +106,7 @@ def test_a_fault_stops_the_run_and_is_named(cli, body, told, flag):
         ("def draw(self, game):\n    x = 1\n    return game.bust_chanse()", "line 6.*Did you mean 'bust_chance'"),
         ("def draw(self, game):\n    self.count = 1\n    return STOP", "Memory"),
         ("def draw(self, game):\n    return 'stop'", "must return one of the game's choices"),
+        ("def draw(self, game):\n    return self.draw(game)", "line 5.*cannot call itself"),
         ("def drow(self, game):\n    return STOP", "Did you mean 'draw'"),
         ("def draw(self, game)\n    return STOP", "line 4"),
         ("x = Animal('wolff')", "Did you mean 'wolf'"),
