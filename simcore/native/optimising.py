@@ -5,6 +5,8 @@ code, and a conditional move beats a branch that depends on the cards.
 """
 
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -17,18 +19,18 @@ if platform.machine().lower() in ("x86_64", "amd64"):
     _OPTIONS["x86-cmov-converter"] = ("false", "true")
 
 
-class _Library(JITCodeLibrary):
-    def finalize(self) -> None:
-        for linked in self._linking_libraries:
-            linked._ensure_finalized()
-        for option, (ours, _) in _OPTIONS.items():
-            llvm.set_option("", f"-{option}={ours}")
-        try:
-            super().finalize()
-        finally:
-            for option, (_, usual) in _OPTIONS.items():
-                llvm.set_option("", f"-{option}={usual}")
+@contextmanager
+def tuned_llvm() -> Iterator[None]:
+    for option, (ours, _) in _OPTIONS.items():
+        llvm.set_option("", f"-{option}={ours}")
+    try:
+        yield
+    finally:
+        for option, (_, usual) in _OPTIONS.items():
+            llvm.set_option("", f"-{option}={usual}")
 
+
+class _Library(JITCodeLibrary):
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
             if not function.is_declaration and "alwaysinline" not in function.attributes:
@@ -38,17 +40,52 @@ class _Library(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
+
+class _HelperLibrary(_Library):
+    """A function that only compiled code calls. It waits, as it was lowered, for an entry to take it in.
+
+    numba would optimise it and make machine code of it, and do both again in each of its callers.
+    """
+
+    def finalize(self) -> None:
+        self.lowered = self._final_module
+        # numba stores each function's environment in a variable, so that much must exist.
+        names = [variable.name for variable in self.lowered.global_variables if "NumbaEnv" in variable.name]
+        self._final_module = llvm.parse_assembly("\n".join(f'@"{name}" = common global ptr null' for name in names))
+        self._finalize_final_module()
+
+
+class _EntryLibrary(_Library):
+    def finalize(self) -> None:
+        helpers: dict[_HelperLibrary, None] = {}
+        waiting, self._linking_libraries = self._linking_libraries, []
+        while waiting:
+            library = waiting.pop()
+            library._ensure_finalized()
+            if not isinstance(library, _HelperLibrary):
+                self._linking_libraries.append(library)
+            elif library not in helpers:
+                helpers[library] = None
+                waiting += library._linking_libraries
+        own = {function.name for function in self.get_defined_functions()}
+        for helper in helpers:
+            self._final_module.link_in(helper.lowered, preserve=True)
         # With its subroutines private, LLVM sees that they never raise, and drops the checks around each call.
-        for function in self._final_module.functions:
-            if function.linkage == llvm.Linkage.linkonce_odr and "lfsim" in function.name:
+        for function in self.get_defined_functions():
+            if function.name not in own and function.linkage == llvm.Linkage.external:
                 function.linkage = "internal"
+        with tuned_llvm():
+            super().finalize()
+
+    def _optimize_final_module(self) -> None:
         passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, slp_vectorize=False)
         passes.run(self._final_module, builder)
 
 
 class Pipeline(Compiler):
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
+        # Only entries let go of the interpreter lock.
+        kind = _EntryLibrary if self.state.flags.release_gil else _HelperLibrary
+        self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
