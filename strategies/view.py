@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from lfsim.simcore.engine import actions, drawing, scoring, upkeep
+from lfsim.simcore.engine import actions, circle, drawing, scoring, upkeep
 from lfsim.simcore.engine import state as engine
 from lfsim.simcore.engine.step import ILLEGAL, choice_of, option_of
 from lfsim.simcore.native.compiling import Kernel, kernel
@@ -74,9 +74,8 @@ def _steps(game: engine.Game, steps: int) -> int:
 @kernel
 def _rock_after(game: engine.Game, steps: int) -> int:
     rock, steps = game.seats[game.seat].rock, _steps(game, steps)
-    while steps:
-        rock = actions.next_rock(game, rock)
-        steps -= actions.rival_on(game, rock, game.seat) == engine.NOBODY
+    for _ in range(steps):
+        rock, _ = circle.next_free_rock(game, game.seat, rock)
     return rock
 
 
@@ -245,8 +244,8 @@ class Game(Record):
         game, seats = self._game, []
         rock, steps = game.seats[game.seat].rock, _steps(game, steps)
         while steps:
-            rock = actions.next_rock(game, rock)
-            if actions.rival_on(game, rock, game.seat) == engine.NOBODY:
+            rock = circle.next_rock(game, rock)
+            if circle.rival_on(game, rock, game.seat) == engine.NOBODY:
                 steps -= 1
             else:
                 seats.append(game.spirit_on[rock] + 1)

@@ -1,6 +1,9 @@
 """The second phase of a round: the five actions, steals and bonus actions."""
 
 from lfsim.simcore.engine import forest
+from lfsim.simcore.engine.circle import longest_move as longest_move
+from lfsim.simcore.engine.circle import next_rock as next_rock
+from lfsim.simcore.engine.circle import rival_on as rival_on
 from lfsim.simcore.engine.drawing import next_seat
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Prices, Seat
 from lfsim.simcore.native.compiling import kernel
@@ -66,22 +69,6 @@ def plantable_with(game: Game, seat: Seat, plant: int) -> int:
 @kernel
 def plantable(game: Game, seat: Seat) -> int:
     return plantable_with(game, seat, seat.total[PLANT])
-
-
-@kernel
-def longest_move(game: Game, wind: int) -> int:
-    return max(0, min(wind, game.rules.longest_move))
-
-
-@kernel
-def next_rock(game: Game, rock: int) -> int:
-    return rock + 1 if rock + 1 < game.rules.rocks else 0
-
-
-@kernel
-def rival_on(game: Game, rock: int, mover: int) -> int:
-    """The seat whose spirit `mover` would jump on a rock, or NOBODY. After a lap its own rock is free."""
-    return NOBODY if game.spirit_on[rock] == mover else game.spirit_on[rock]
 
 
 @kernel

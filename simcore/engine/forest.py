@@ -2,23 +2,13 @@
 
 from lfsim.simcore.engine.state import Game, Seat
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import count_bits
+from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.vectors import add
 from lfsim.simcore.rulebook.board import START_CELL_NAME, cells_in
-from lfsim.simcore.terms import CELL_NAMES, FLOWER, SUN, WATER, WIND
+from lfsim.simcore.terms import CELL_NAMES
 
 ALL_CELLS = cells_in("1", "2", "3")
 START_CELL = CELL_NAMES.index(START_CELL_NAME)
-ATTRACT_CORNER, ATTRACT_CORNER_SUN = CELL_NAMES.index("a1"), 3
-EXTINGUISH_CORNER, EXTINGUISH_CORNER_WATER = CELL_NAMES.index("e3"), 2
-FRAGMENT_CORNERS, CORNER_FRAGMENTS = cells_in("e1", "a3"), 2
-# The cells to fill, the element they then yield, and how much of it.
-FOREST_BONUSES = (
-    (cells_in("b"), WATER, 1),
-    (cells_in("c"), SUN, 1),
-    (cells_in("d"), WIND, 1),
-    (cells_in("2"), FLOWER, 2),
-)
 _WEST_EDGE, _EAST_EDGE = cells_in("a"), cells_in("e")
 
 
@@ -37,6 +27,27 @@ def completing_cells(game: Game, filled: int) -> int:
         missing = game.rules.line_cells[line] & ~filled
         completing |= missing if count_bits(missing) == 1 else 0
     return completing
+
+
+@kernel
+def cells_yielding(game: Game, element: int) -> int:
+    """The cells of the columns and rows that yield an element."""
+    cells = 0
+    for line in range(game.rules.forest_lines):
+        cells |= game.rules.line_cells[line] if game.rules.line_yield[line][element] else 0
+    return cells
+
+
+@kernel
+def yield_within(game: Game, filled: int, element: int, plants: int) -> int:
+    """What the columns and rows that lack no more than so many trees would yield in an element."""
+    gain, lines = 0, game.rules.lines_yielding[element]
+    while lines:
+        line = lowest_bit(lines)
+        lines &= lines - 1
+        missing = count_bits(game.rules.line_cells[line] & ~filled)
+        gain += game.rules.line_yield[line][element] if (missing > 0) & (missing <= plants) else 0
+    return gain
 
 
 @kernel

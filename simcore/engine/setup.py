@@ -46,11 +46,16 @@ def _lay_out_board(data: RuleData, rules: Rules, players: int) -> None:
     data.longest_move = MAX_MOVE if rules.laps else data.rocks - players
     data.rock_bonus[: data.rocks] = [BONUS_NAMES.index(bonus) for bonus in rules.rocks]
     for cell in range(len(CELL_NAMES)):
-        data.cell_bonus[cell], data.cell_extra[cell] = rules.forest.bonus_of(cell)
-        data.bonus_cells |= (data.cell_bonus[cell] != NO_BONUS) << cell
+        action, extra = data.cell_bonus[cell], data.cell_extra[cell] = rules.forest.bonus_of(cell)
+        if action != NO_BONUS:
+            data.bonus_cells |= 1 << cell
+            data.cells_giving[action] |= 1 << cell
+            data.most_extra[action] = max(data.most_extra[action], extra)
     for line, (cells, amounts) in enumerate(rules.forest.yielding_lines()):
         data.line_cells[line], data.line_yield[line][: len(amounts)] = cells, amounts
         data.forest_lines += 1
+        for element, amount in enumerate(amounts):
+            data.lines_yielding[element] |= (amount > 0) << line
 
 
 @lru_cache(maxsize=64)
@@ -60,7 +65,7 @@ def rule_data(rules: Rules, players: int) -> RuleData:
     data = aligned(RuleData)
     data.goal[:] = rules.goals
     data.bust_limit, data.circle_capacity = rules.bust_limit, rules.circle_capacity
-    data.round_cap = rules.round_cap
+    data.round_cap, data.market_width = rules.round_cap, rules.market_width
     data.varans_per_value = rules.varans_per == "value"
     data.fragment_ignores = rules.fragment_effect == "discard-or-ignore"
     data.fragment_chain = rules.fragment_chain

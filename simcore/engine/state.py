@@ -10,7 +10,7 @@ from lfsim.simcore import limits
 from lfsim.simcore.native.primitives import BLOCK
 from lfsim.simcore.native.structs import I8, I16, I32, LINK, U8, Record, offset_of, record
 from lfsim.simcore.rulebook.board import LINE_NAMES
-from lfsim.simcore.terms import CELL_NAMES, COUNT_NAMES
+from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, COUNT_NAMES, ELEMENT_NAMES
 
 SLOTS = 32
 # The price of an empty market slot or a sold-out tree, which no budget reaches.
@@ -36,6 +36,7 @@ class RuleData(Record):
     bust_limit: I32
     circle_capacity: I32
     round_cap: I32
+    market_width: I32
     varans_per_value: bool
     fragment_ignores: bool
     fragment_chain: bool
@@ -54,6 +55,9 @@ class RuleData(Record):
     cell_bonus: Annotated[list[U8], len(CELL_NAMES)]  # the same
     cell_extra: Annotated[list[U8], len(CELL_NAMES)]  # what a cell adds to its action's total, or to the one fragment
     bonus_cells: I32  # bits: the cells that give a bonus action
+    cells_giving: Annotated[list[I32], len(ACTION_NAMES)]  # bits: those that give each action
+    most_extra: Annotated[list[U8], len(ACTION_NAMES)]  # that any of them adds
+    lines_yielding: Annotated[list[U8], len(ELEMENT_NAMES)]  # bits: the lines below that yield each element
     forest_lines: I32  # how many columns and rows yield something once filled
     line_cells: Annotated[list[I32], len(LINE_NAMES)]  # bits
     line_yield: Annotated[list[Totals], len(LINE_NAMES)]

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.engine.actions import victim
+from lfsim.simcore.engine.circle import longest_move
+from lfsim.simcore.engine.setup import rule_data
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import choice_of
 from lfsim.simcore.native.primitives import lowest_bit
@@ -26,10 +28,11 @@ from lfsim.simcore.terms import (
     SUN,
     TAKE,
     TREES,
+    WIND,
 )
-from lfsim.strategies.heuristic import acting, drawing, outlooks, planning, win_search
-from lfsim.strategies.heuristic.acting import CHOICE
-from lfsim.strategies.heuristic.parameters import READING, TOP_TOTAL, Parameters
+from lfsim.strategies.heuristic import acting, appraising, drawing, outlooks, planning, sheets, win_search
+from lfsim.strategies.heuristic.notes import choice_in
+from lfsim.strategies.heuristic.parameters import READING, Parameters
 
 TUNED_FILE = Path(__file__).parents[1] / "data" / "tuned.json"
 
@@ -43,35 +46,36 @@ class Heuristic(Parameters):
     _tuned_as = ""
 
     def decide(self, game: Game) -> int:
-        plan, decision, seat = self._plan, game.decision, game.seats[game.seat]
+        decision, seat = game.decision, game.seats[game.seat]
         if decision == DRAWING and drawing.is_plain_draw(game):
             return drawing.plain_draw(game)
-        if plan.planned != game.round:
+        if self._prices.set_in != game.round:
             planning.plan_round(self, game)
         if decision == DRAWING:
             return drawing.choose_draw(self, game)
         option = win_search.winning_option(self, game)
         if option != win_search.NO_WIN:
             return choice_of(game, option)
-        if plan.watched != game.round:
-            plan.watched = game.round
+        if self._race.watched_in != game.round:
             outlooks.watch_rivals(self, game)
         if decision == ACTING:
-            return acting.choose_action(self, game, game.options, seat.actions)
+            return acting.choose_action(
+                self, game, game.options, seat.actions > 1, longest_move(game, seat.total[WIND])
+            )
         if decision == ATTRACTING:
             return acting.choose_card(self, game)
         if decision == PLANTING:
-            return acting.best_tree(self, game, game.options) & CHOICE
+            return choice_in(appraising.best_tree(self, game, game.options))
         if decision == PLACING:
-            return acting.best_cell(self, game, game.options) & CHOICE
+            return acting.choose_cell(self, game)
         if decision == EXTINGUISHING:
             return lowest_bit(game.options)
         if decision == MOVING:
             return acting.choose_steps(self, game)
         if decision == STEALING:
-            return acting.best_steal(self, game, victim(game)) & CHOICE
-        unwanted = game.bonus == ATTRACT and acting.attract_value(self, game, seat.total[SUN] + game.bonus_extra) < 0
-        return DECLINE if unwanted else TAKE
+            return choice_in(appraising.best_steal(self, game, victim(game)))
+        sun = seat.total[SUN] + game.bonus_extra
+        return DECLINE if game.bonus == ATTRACT and appraising.attract_value(self, game, sun) < 0 else TAKE
 
     @classmethod
     def _defaults(cls, players: int) -> dict[str, float]:
@@ -79,17 +83,10 @@ class Heuristic(Parameters):
 
     @classmethod
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
-        drawing.prepare_drawing(mind)
+        sheets.prepare_sheets(mind)
         outlooks.prepare_outlooks(mind)
         planning.prepare_trees(mind, rules)
-        acting.prepare_cells(mind)
-        for element in range(5):
-            gains = [tree.elements[element] for tree in rules.trees]
-            mind._plan.yielding[element] = sum((gain > 0) << kind for kind, gain in enumerate(gains))
-            mind._plan.best_yield[element][:] = [
-                max(gain * (min(tree.cost, TOP_TOTAL) <= plant) for gain, tree in zip(gains, rules.trees, strict=True))
-                for plant in range(TOP_TOTAL + 1)
-            ]
+        appraising.prepare_cells(mind, rule_data(rules, players))
 
 
 class OneRoute(Heuristic):

@@ -1,215 +1,143 @@
 """Whether to draw: each card that could come, weighed by what it would let the player do."""
 
-from lfsim.simcore.engine.actions import longest_move, next_rock
 from lfsim.simcore.engine.drawing import last_card, next_cards
 from lfsim.simcore.engine.scoring import score
-from lfsim.simcore.engine.state import NOBODY, Game, Totals
-from lfsim.simcore.engine.upkeep import fire_tiles, heat
+from lfsim.simcore.engine.state import Game, Totals
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import count_bits
-from lfsim.simcore.native.vectors import add, clamped_sum, running_max, subtract
+from lfsim.simcore.native.vectors import add, clamped_sum, subtract
 from lfsim.simcore.terms import (
     ATTRACT,
     DISCARD,
     DRAW,
     DRAW_ON,
     EXTINGUISH,
-    FIRE,
     FLOWER,
     FLOWERS,
-    FRAGMENT,
     IGNORE,
     LONELINESS,
-    LOWEST_FIRE,
     MOVE,
     PLANT,
     SOLITARY,
     STOP,
     SUN,
-    TREES,
     VARANS,
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.acting import CHOICE_BITS, best_steal
-from lfsim.strategies.heuristic.outlooks import lateness
-from lfsim.strategies.heuristic.parameters import ANY_ROUTE, POINT, TOP_TOTAL, WIN, ByTotal, Parameters
-from lfsim.strategies.heuristic.points_in_reach import finish_values, table_finishes
+from lfsim.strategies.heuristic.notes import WIN
+from lfsim.strategies.heuristic.parameters import Parameters
+from lfsim.strategies.heuristic.points_in_reach import finish_values
+from lfsim.strategies.heuristic.sheets import fill_sheets
 
-# The most that the tables of worth hold.
-_MOST = 24_000
-# Rivals may get there first, so a win that needs actions is not yet sure. `adaptive` judges it in points_in_reach.py.
-_LIKELY_WIN = WIN // 4
-_FAR_OFF = 1000
-# With more flowers missing than this, one more makes no difference.
-_FLOWERS_IN_SIGHT = 5
+_CANNOT_UNDO = -4 * WIN
 
 
 @kernel
-def _offer(mind: Parameters, price: int, value: int) -> None:
-    """Any total from `price` up can have `value`."""
-    offers, price = mind._plan.offers, min(price, TOP_TOTAL + 1)
-    offers[price] = min(max(offers[price], value), _MOST)
-
-
-@kernel
-def _close_offers(mind: Parameters, worth: ByTotal, floor: int, slope: int) -> None:
-    running_max(worth, mind._plan.offers, floor, slope)
-    for price in range(TOP_TOTAL + 1):
-        mind._plan.offers[price] = -_MOST
-
-
-@kernel
-def _table_sun(mind: Parameters, game: Game) -> None:
-    for slot in range(3 * count_bits(game.rules.level_slots[0])):
-        _offer(mind, game.market_price[slot], mind._plan.card_value[slot])
-
-
-@kernel
-def _table_water(mind: Parameters, game: Game) -> None:
-    each, water = mind._plan.fire_tile, 0
-    missing = game.rules.goal[FIRE] - score(game.seats[game.seat], FIRE)
-    if mind._route == ANY_ROUTE:
-        each, missing = int(each * (1.0 - mind.late_fire * lateness(game, 0))), _FAR_OFF
-    for tile in range(fire_tiles(game)):
-        water += LOWEST_FIRE + (tile >= game.circle[0]) + (tile >= game.circle[0] + game.circle[1])
-        _offer(mind, water, (tile + 1) * each + _LIKELY_WIN * (tile + 1 >= missing))
-
-
-@kernel
-def _table_plant(mind: Parameters, game: Game) -> None:
-    seat = game.seats[game.seat]
-    if count_bits(seat.cells) == 15:
-        return
-    for tree in range(game.rules.tree_kinds):
-        _offer(mind, game.tree_price[tree], mind._plan.tree_rank[tree] >> CHOICE_BITS)
-    if game.rules.goal[TREES] - score(seat, TREES) == 1 and mind._route != ANY_ROUTE:
-        for tree in range(game.rules.tree_kinds):
-            _offer(mind, game.tree_price[tree], _LIKELY_WIN * (~seat.kinds >> tree & 1))
-
-
-@kernel
-def _table_wind(mind: Parameters, game: Game) -> None:
-    plan, seat = mind._plan, game.seats[game.seat]
-    rock, steps, stolen, usual = seat.rock, 0, 0, plan.outlooks[game.seat].usual
-    plan.usual_bonus[FRAGMENT] = plan.fragment
-    for bonus in range(MOVE):
-        plan.usual_bonus[bonus] = plan.worth[bonus][min(int(usual[bonus]), TOP_TOTAL)]
-    while steps < longest_move(game, seat.forest[WIND] + seat.owned_total[WIND]):
-        rock = next_rock(game, rock)
-        if game.spirit_on[rock] != NOBODY:
-            victim = game.spirit_on[rock]
-            if mind._route == ANY_ROUTE:
-                stolen += best_steal(mind, game, victim) >> CHOICE_BITS
-            else:
-                stolen += plan.tile[mind._route] * (game.seats[victim].tiles[mind._route] > 0)
-            continue
-        steps += 1
-        _offer(mind, steps, stolen + plan.usual_bonus[game.rules.rock_bonus[rock]])
-
-
-@subroutine
-def _tabulate(mind: Parameters, game: Game) -> None:
-    """What each action would be worth at each total."""
-    plan = mind._plan
-    plan.tabled = game.round
-    # No action is worth less than the fragment that could be taken in its place.
-    floor = min(plan.fragment, _MOST)
-    _table_sun(mind, game)
-    _close_offers(mind, plan.worth[ATTRACT], floor, int(POINT * mind.spare_sun))
-    _table_water(mind, game)
-    _close_offers(mind, plan.worth[EXTINGUISH], floor, 0)
-    _table_plant(mind, game)
-    _close_offers(mind, plan.worth[PLANT], floor, 0)
-    _table_wind(mind, game)
-    _close_offers(mind, plan.worth[MOVE], floor, 0)
-    _offer(mind, min(heat(game), TOP_TOTAL), plan.varan * min(fire_tiles(game), game.varan_stock))
-    _close_offers(mind, plan.unburnt, 0, 0)
-    if mind._route == ANY_ROUTE:
-        table_finishes(mind, game)
-    plan.shift[FLOWER] = game.seats[game.seat].tiles[FLOWERS] - game.rules.goal[FLOWERS] + _FLOWERS_IN_SIGHT
-
-
-def prepare_drawing(mind: Parameters) -> None:
-    """What stays the same all game."""
-    # One flower past the goal is safe from a steal.
-    worth = [int(WIN * 1.125), WIN]
-    while len(worth) <= _FLOWERS_IN_SIGHT:
-        worth.append(int(worth[-1] * mind.flower_chase))
-    mind._plan.flower_worth[: len(worth) + 1] = [0, *reversed(worth)]
-    mind._plan.offers[:] = [-_MOST] * len(mind._plan.offers)
-    mind._plan.tops[:5] = [TOP_TOTAL] * 4 + [_FLOWERS_IN_SIGHT + 1]
+def line_terms(mind: Parameters, line: Totals, card: Totals) -> tuple[int, int, int, int]:
+    """The worth of a line with one more card: its best action, its second best, taking no varans, and its flowers."""
+    sheets = mind._sheets
+    totals = sheets.imagined
+    clamped_sum(totals, line, card, sheets.tops)
+    sun, water = sheets.worth[ATTRACT][totals[SUN]], sheets.worth[EXTINGUISH][totals[WATER]]
+    plant, wind = sheets.worth[PLANT][totals[PLANT]], sheets.worth[MOVE][totals[WIND]]
+    best = max(max(sun, water), max(plant, wind))
+    second = max(min(max(sun, water), max(plant, wind)), min(sun, water), min(plant, wind))
+    return best, second, sheets.unburnt[totals[WATER]], sheets.flower_worth[totals[FLOWER]]
 
 
 @kernel
 def _line_values(mind: Parameters, game: Game, line: Totals, card: Totals, finishing: bool) -> tuple[int, int]:
-    """The worth of a line with one more card: with one action, and what a second would add."""
-    plan = mind._plan
-    clamped_sum(plan.imagined, line, card, plan.tops)
-    sun, water = plan.worth[ATTRACT][plan.imagined[SUN]], plan.worth[EXTINGUISH][plan.imagined[WATER]]
-    plant, wind = plan.worth[PLANT][plan.imagined[PLANT]], plan.worth[MOVE][plan.imagined[WIND]]
-    best = max(sun, water, plant, wind)
-    second = max(min(max(sun, water), max(plant, wind)), min(sun, water), min(plant, wind))
-    if finishing:
-        flowers = line[FLOWER] + card[FLOWER] - plan.shift[FLOWER]
-        with_one, with_two = finish_values(mind, game, plan.imagined, flowers)
-        best, second = best + with_one, second + with_two - with_one
-    return best + plan.unburnt[plan.imagined[WATER]] + plan.flower_worth[plan.imagined[FLOWER]], second
+    """The worth of a line with one more card: if it has busted, and if it has both actions."""
+    best, second, unburnt, flowers = line_terms(mind, line, card)
+    busted = best + unburnt + flowers
+    if not finishing:
+        return busted, busted + second
+    flower_total = line[FLOWER] + card[FLOWER] - mind._sheets.shift[FLOWER]
+    finish_with_one, finish_with_two = finish_values(mind, game, mind._sheets.imagined, flower_total)
+    return busted + finish_with_one, busted + second + finish_with_two
 
 
 @kernel
-def _line_so_far(mind: Parameters, game: Game) -> Totals:
+def line_so_far(mind: Parameters, game: Game) -> Totals:
     """The line's totals, with flowers counted from where they begin to matter."""
-    plan, seat = mind._plan, game.seats[game.seat]
-    plan.line = seat.total
-    add(plan.line, plan.shift)
-    return plan.line
+    sheets = mind._sheets
+    sheets.line = game.seats[game.seat].total
+    add(sheets.line, sheets.shift)
+    return sheets.line
 
 
 @kernel
 def _fragment_cost(mind: Parameters) -> int:
-    return int(mind.spend * mind._plan.fragment)
+    return int(mind.spend * mind._prices.fragment)
 
 
 @kernel
-def _escape_bust(mind: Parameters, game: Game) -> int:
-    line, can_ignore = _line_so_far(mind, game), game.options >> IGNORE & 1
-    busted, _ = _line_values(mind, game, line, mind._plan.no_card, mind._plan.finishing != 0)
-    if not can_ignore:
+def escape_terms(mind: Parameters, game: Game) -> tuple[int, int, int]:
+    """After a bust: the line's worth as it is, its worth once a fragment has undone the bust, and the fragment's."""
+    line, no_card, finishing = line_so_far(mind, game), mind._sheets.no_card, mind._sheets.finishing != 0
+    busted, _ = _line_values(mind, game, line, no_card, finishing)
+    if not game.options >> IGNORE & 1:
         subtract(line, game.rules.card_yield[last_card(game)])
-    first, second = _line_values(mind, game, line, mind._plan.no_card, mind._plan.finishing != 0)
-    if first + second - _fragment_cost(mind) < busted:
-        return STOP
-    return IGNORE if can_ignore else DISCARD
+    _, undone = _line_values(mind, game, line, no_card, finishing)
+    return busted, undone, _fragment_cost(mind)
+
+
+@kernel
+def draw_terms(mind: Parameters, game: Game, finishing: bool) -> tuple[int, int, int, int, int]:
+    """The line's worth now; summed over the cards that could come, what the safe ones and the busting ones would
+    add to it; how many bust; and how many there are.
+    """
+    rules, seat, line = game.rules, game.seats[game.seat], line_so_far(mind, game)
+    _, now = _line_values(mind, game, line, mind._sheets.no_card, finishing)
+    is_at_risk = seat.total[LONELINESS] == rules.bust_limit - 1
+    undone = now - _fragment_cost(mind) if seat.fragments else _CANNOT_UNDO
+    pile, start, end = next_cards(seat, game.piles[game.seat])
+    if_all_were_safe = busting_if_safe = busting = busts = 0
+    for position in range(start, end):
+        card = rules.card_yield[pile[position]]
+        busted, safe = _line_values(mind, game, line, card, finishing)
+        banishing = mind._prices.varan * card[VARANS]
+        if_all_were_safe += safe
+        busts += card[SOLITARY]
+        busting_if_safe += card[SOLITARY] * safe
+        busting += card[SOLITARY] * max(busted, undone + banishing)
+    if not is_at_risk:
+        busting_if_safe = busting = busts = 0
+    cards = end - start
+    return now, if_all_were_safe - busting_if_safe - now * (cards - busts), busting - now * busts, busts, cards
+
+
+@kernel
+def is_too_risky(mind: Parameters, game: Game, busts: int, cards: int) -> bool:
+    return (busts > mind.risk * cards) & (game.seats[game.seat].fragments == 0)
 
 
 @kernel
 def _draw_or_stop(mind: Parameters, game: Game, finishing: bool) -> int:
-    plan, rules, seat, line = mind._plan, game.rules, game.seats[game.seat], _line_so_far(mind, game)
-    first, second = _line_values(mind, game, line, plan.no_card, finishing)
-    now, at_risk = first + second, seat.total[LONELINESS] == rules.bust_limit - 1
-    undone = now - _fragment_cost(mind) if seat.fragments else -4 * WIN
-    pile, start, end = next_cards(seat, game.piles[game.seat])
-    safe = risky = busts = 0
-    for position in range(start, end):
-        card = rules.card_yield[pile[position]]
-        first, second = _line_values(mind, game, line, card, finishing)
-        bust = card[SOLITARY] & at_risk
-        busts += bust
-        risky += max(first, undone + plan.varan * card[VARANS]) * bust
-        safe += first + second & bust - 1
-    safe, risky = safe - now * (end - start - busts), risky - now * busts
-    too_risky = (busts > mind.risk * (end - start)) & (seat.fragments == 0)
-    return STOP if too_risky | (safe * mind.greed + risky < 0) else DRAW
+    _, from_safe, from_busts, busts, cards = draw_terms(mind, game, finishing)
+    return STOP if is_too_risky(mind, game, busts, cards) | (from_safe * mind.greed + from_busts < 0) else DRAW
+
+
+@kernel
+def can_banish(game: Game) -> bool:
+    """A varan is a solitary card and nothing else, and a fragment is the one way to be rid of it."""
+    return (last_card(game) == game.rules.varan) & (game.options >> DISCARD & 1 == 1)
+
+
+@kernel
+def is_plain_bust(mind: Parameters, game: Game) -> bool:
+    """A second action is worth a fragment, unless this very line could end the game or the card can be kept."""
+    seat = game.seats[game.seat]
+    could_end = mind._sheets.finishing != 0 or score(seat, FLOWERS) >= game.rules.goal[FLOWERS]
+    return seat.total[LONELINESS] >= game.rules.bust_limit and not (could_end or game.options >> IGNORE & 1 == 1)
 
 
 @kernel
 def is_plain_draw(game: Game) -> bool:
     """Most draws risk nothing and need no thought."""
     seat, rules = game.seats[game.seat], game.rules
-    safe = (seat.total[LONELINESS] < rules.bust_limit - 1) & (game.options >> DRAW & 1)
-    varan_to_banish = (last_card(game) == rules.varan) & (game.options >> DISCARD & 1)
-    return safe & ~varan_to_banish & (score(seat, FLOWERS) < rules.goal[FLOWERS]) != 0
+    is_safe = (seat.total[LONELINESS] < rules.bust_limit - 1) & (game.options >> DRAW & 1 == 1)
+    return is_safe & (not can_banish(game)) & (score(seat, FLOWERS) < rules.goal[FLOWERS])
 
 
 @kernel
@@ -222,21 +150,16 @@ def plain_draw(game: Game) -> int:
 
 @subroutine
 def choose_draw(mind: Parameters, game: Game) -> int:
-    plan, seat = mind._plan, game.seats[game.seat]
-    busted = seat.total[LONELINESS] >= game.rules.bust_limit
-    if last_card(game) == game.rules.varan and game.options >> DISCARD & 1:
-        # A varan is a solitary card and nothing else, and this is the one way to be rid of it.
+    if can_banish(game) or is_plain_bust(mind, game):
         return DISCARD
-    if busted and not (
-        game.options >> IGNORE & 1 or plan.finishing or score(seat, FLOWERS) >= game.rules.goal[FLOWERS]
-    ):
-        # A second action is worth a fragment, unless this very line ends the game.
-        return DISCARD
-    if plan.tabled != game.round:
-        _tabulate(mind, game)
-    if busted:
-        return _escape_bust(mind, game)
+    if mind._sheets.filled_in != game.round:
+        fill_sheets(mind, game)
+    if game.seats[game.seat].total[LONELINESS] >= game.rules.bust_limit:
+        busted, undone, fragment = escape_terms(mind, game)
+        if undone - fragment < busted:
+            return STOP
+        return IGNORE if game.options >> IGNORE & 1 else DISCARD
     if not game.options >> DRAW & 1:
         return STOP
     # Two copies, so that the usual one holds no call.
-    return _draw_or_stop(mind, game, True) if plan.finishing else _draw_or_stop(mind, game, False)
+    return _draw_or_stop(mind, game, True) if mind._sheets.finishing else _draw_or_stop(mind, game, False)

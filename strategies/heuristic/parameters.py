@@ -1,117 +1,20 @@
-"""The heuristic's parameters, and the notes it keeps during a round.
+"""The heuristic's parameters. They are in points: one is about one step on the player's own route."""
 
-Parameters are in points: one point is about one step on the player's own route. In the notes, values are
-whole numbers of which POINT make a point.
-"""
-
-from typing import Annotated
-
-from lfsim.simcore.engine.state import SLOTS, Totals
-from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS
-from lfsim.simcore.native.structs import I8, I16, I32, Record, record
-from lfsim.simcore.terms import NO_BONUS, READS_SEATS
+from lfsim.simcore.terms import READS_SEATS
 from lfsim.strategies.base import Decider, Notes, Parameter, parameters_of
+from lfsim.strategies.heuristic.notes import Almanac, Prices, Race, Sheets, Turn
 
-POINT = 256
-WIN = 40 * POINT
-# Totals from here up are judged alike while drawing.
-TOP_TOTAL = 15
 ANY_ROUTE = -1
-WIN_STEPS = 24
-
-Ranked = Annotated[list[I32], SLOTS]
-ByRoute = Annotated[list[float], 3]
-ByTotal = Annotated[list[I16], TOP_TOTAL + 1]
-ByAction = Annotated[list[int], NO_BONUS + 1]
-
-
-@record
-class Outlook(Record):
-    """What one player can expect of a round."""
-
-    share: float  # of its cards that a line holds
-    usual: Annotated[list[float], 4]  # totals of sun, water, plant and wind
-    rounds_per_point: ByRoute
-    distance: ByRoute  # in rounds
-    threat: Annotated[list[int], 3]  # the worth of taking a point from it
-
-
-@record
-class Reach(Record):
-    """The points that a turn could bring on one route."""
-
-    gap: int  # the points missing; for flowers, before the line's and the forest's
-    steps: int  # the longest move that is tabled
-    once: ByTotal  # by the total that pays: from one action,
-    twice: ByTotal  # and from two
-    passing: ByTotal  # by wind: the tiles stolen,
-    landing: ByTotal  # and those stolen when landing on the route's own bonus
-
-
-@record
-class Step(Record):
-    decision: I8
-    option: I8
-
-
-@record
-class Plan(Record):
-    planned: int  # the round for which each part was last worked out
-    tabled: int
-    watched: int
-    winning_steps: Annotated[list[Step], WIN_STEPS]  # the last first
-    steps_to_win: int
-    move_for: int
-    steps: int
-    outlooks: Annotated[list[Outlook], MAX_PLAYERS]
-    focus: ByRoute
-    heading: ByRoute  # how clearly some rival heads for each goal, from 0 to 1
-    urgency: float  # how near the nearest rival is to any goal, from 0 to 1
-    dryness: float  # how little water the driest rival has, from 0 to 1
-    blocking: float
-    point: Annotated[list[int], 3]
-    tile: Annotated[list[int], 3]  # a victory tile may be stolen back, so it is not worth a point
-    danger: Annotated[list[I32], MAX_ROCKS]  # the cost of standing where a rival can jump it this round
-    fire_tile: int
-    varan: int
-    fragment: int
-    wanted_cards: int  # bits
-    card_weights: Totals
-    tree_weights: Totals
-    card_value: Ranked
-    card_rank: Ranked  # value less price, with the slot in the low bits
-    tree_rank: Ranked  # value, with the kind in the low bits
-    kinds_owned: int
-    tree_traits: Annotated[list[Totals], SLOTS]
-    offers: Annotated[list[I16], 2 * (TOP_TOTAL + 1)]  # the best at each price; the dearest fall off the end
-    worth: Annotated[list[ByTotal], 4]  # of each action, by the total that pays for it
-    usual_bonus: ByAction  # of landing on each bonus with its usual totals
-    flower_worth: Annotated[list[I32], 8]
-    line: Totals
-    shift: Totals
-    tops: Totals
-    no_card: Totals
-    imagined: Totals
-    unburnt: ByTotal  # by water: the worth of taking no varans
-    finishing: int  # bits: the routes on which this round could end the game
-    finish_worth: Annotated[list[int], 5]
-    reaches: Annotated[list[Reach], 3]
-    rivals_reach: Reach
-    market_seen: int  # the round, sun and gaps for which attracting was last valued
-    companion: ByAction  # the best action to go with a move that lands on each bonus
-    cell_traits: Annotated[list[Totals], 16]  # which forest bonuses a cell counts for, and which corners it opens
-    cell_weights: Totals
-    cell_value: Ranked
-    first: ByAction  # what each action is worth now,
-    again: ByAction  # and if taken a second time this turn
-    best_yield: Annotated[list[Annotated[list[I8], TOP_TOTAL + 1]], 5]  # of any tree, by element and plant total
-    yielding: Annotated[list[int], 5]  # bits: the trees that yield each element
 
 
 class Parameters(Decider):
     """Defaults here are where tuning starts; those in force are in data/tuned.json."""
 
-    _plan = Notes(Plan)
+    _race = Notes(Race)
+    _prices = Notes(Prices)
+    _sheets = Notes(Sheets)
+    _turn = Notes(Turn)
+    _almanac = Notes(Almanac)
     _reads = READS_SEATS
     _route = ANY_ROUTE
 

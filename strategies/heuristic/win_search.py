@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from lfsim.simcore.engine import forest
-from lfsim.simcore.engine.actions import affordable, can_repeat, longest_move, next_rock, plantable
+from lfsim.simcore.engine import circle, forest
+from lfsim.simcore.engine.actions import can_repeat, plantable, plantable_with
 from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, score, score_sum, winners
-from lfsim.simcore.engine.state import BOARD_BYTES, NOBODY, Game
+from lfsim.simcore.engine.state import BOARD_BYTES, Game, Seat
 from lfsim.simcore.engine.step import apply_to_turn
 from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
@@ -20,9 +20,9 @@ from lfsim.simcore.terms import (
     FIRE,
     FLOWER,
     FLOWERS,
-    FRAGMENT,
     MOVE,
     MOVING,
+    NO_BONUS,
     PLACING,
     PLANT,
     PLANTING,
@@ -32,16 +32,20 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.parameters import ANY_ROUTE, TOP_TOTAL, WIN_STEPS, Parameters
-from lfsim.strategies.heuristic.points_in_reach import FLOWER_ROW, tiles_within
+from lfsim.strategies.heuristic.notes import (
+    TOP_TOTAL,
+    WIN_STEPS,
+)
+from lfsim.strategies.heuristic.parameters import ANY_ROUTE, Parameters
+from lfsim.strategies.heuristic.points_in_reach import best_yield, holders, tiles_within
 
 NO_WIN = -1
+_ALL_ROUTES = 1 << TREES | 1 << FIRE | 1 << FLOWERS
 # A bound on the time spent in odd variants; the standard game stays well below it.
 _MOST_STEPS = 2000
 _STEPS_FOR_FIRMER = 150
-_FIRE_CORNER = forest.cells_in("e3")
-_TOWARD_FIRE_CORNER = forest.cells_in("d3", "e2")
-_WATER_COLUMN, _WIND_COLUMN = forest.cells_in("b"), forest.cells_in("d")
+# In firmness, what each point by which steals could leave it short of the goal costs, and a point of the nearest rival.
+_EXPOSED, _CHASED = 6, 2
 
 
 @record
@@ -55,58 +59,60 @@ _new_trail = scratch(_Trail)
 
 
 @kernel
-def _tree_gain(mind: Parameters, plant: int, element: int) -> int:
-    return mind._plan.best_yield[element][max(0, min(plant, TOP_TOTAL))]
+def _chaining_cells(game: Game) -> int:
+    """The cells whose bonus is itself an action that can score: none on the standard board."""
+    return game.rules.cells_giving[PLANT] | game.rules.cells_giving[MOVE]
 
 
 @kernel
-def _best_in_stock(mind: Parameters, game: Game, trees: int, element: int) -> int:
-    best, trees = 0, trees & mind._plan.yielding[element]
-    while trees:
-        best = max(best, game.rules.tree_yield[lowest_bit(trees)][element])
-        trees &= trees - 1
-    return best
+def _actions_in_sight(game: Game, seat: Seat) -> int:
+    """The actions left, and one more if a cell that it could plant on gives a tree or a move."""
+    return seat.actions + (_chaining_cells(game) != 0 and _chaining_cells(game) & forest.open_cells(seat.cells) != 0)
 
 
 @kernel
 def _in_reach(game: Game, wind: int, route: int) -> tuple[int, int]:
     """The tiles of a route that a move could steal and, as bits, the bonuses it could land on."""
-    rock, steps, tiles, bonuses = game.seats[game.seat].rock, longest_move(game, wind), 0, 0
-    while steps:
-        rock = next_rock(game, rock)
-        if game.spirit_on[rock] == NOBODY:
-            steps -= 1
-            bonuses |= 1 << game.rules.rock_bonus[rock]
-        else:
-            tiles += game.seats[game.spirit_on[rock]].tiles[route] > 0
-    return tiles, bonuses
+    rock, passed, bonuses, victims = game.seats[game.seat].rock, 0, 0, holders(game, route)
+    for _ in range(circle.longest_move(game, wind)):
+        rock, jumped = circle.next_free_rock(game, game.seat, rock)
+        passed += count_bits(jumped & victims)
+        bonuses |= 1 << game.rules.rock_bonus[rock]
+    return passed, bonuses
+
+
+@kernel
+def _most_yield(mind: Parameters, game: Game, trees: int, element: int, plants: int) -> int:
+    """The most that planting some trees could add to a total, with the columns and rows that they fill."""
+    from_lines = forest.yield_within(game, game.seats[game.seat].cells, element, plants)
+    return plants * best_yield(mind, game, trees, element) + from_lines
 
 
 @subroutine
 def _most_gain(mind: Parameters, game: Game, route: int) -> int:
-    """No less than what the actions left could add to a score."""
-    seat = game.seats[game.seat]
-    trees, twice = plantable(game, seat), seat.actions > 1
-    repeats = can_repeat(game, seat) or trees & game.rules.repeat_trees != 0
-    boosted = twice and trees != 0
-    # A tree planted first may add to a total, and so may the column that it completes.
-    plant = seat.total[PLANT] + boosted * _best_in_stock(mind, game, trees, PLANT)
-    later = affordable(game.tree_price, plant) * (trees != 0)
-    column = count_bits(_WIND_COLUMN & ~seat.cells) == 1
-    wind = seat.total[WIND] + boosted * (_best_in_stock(mind, game, trees, WIND) + column)
-    moves = (repeats or not game.used >> MOVE & 1) + (twice and repeats)
+    """No less than what the actions left could add to a score. Chains of cells' bonuses count for one link."""
+    seat, most_extra = game.seats[game.seat], game.rules.most_extra
+    trees, actions = plantable(game, seat), _actions_in_sight(game, seat)
+    repeats = can_repeat(game, seat) or trees & game.rules.repeat_trees != 0 or actions > seat.actions
+    plant, wind = seat.total[PLANT], seat.total[WIND]
+    if actions > 1 and trees:
+        # A tree planted first adds to the totals of what follows.
+        plant += _most_yield(mind, game, trees, PLANT, 1) + most_extra[PLANT]
+        wind += _most_yield(mind, game, trees, WIND, 1) + most_extra[MOVE]
+    later_trees = plantable_with(game, seat, plant) if trees else 0
+    moves = (repeats or not game.used >> MOVE & 1) + (actions > 1 and repeats)
     stolen, bonuses = _in_reach(game, wind * moves, route)
     stolen *= moves
-    plants = (trees != 0) * min(1 + (repeats or bonuses >> PLANT & 1), seat.actions)
+    plants = min(1 + (repeats or bonuses >> PLANT & 1), actions) if trees else 0
     if route == TREES:
-        return stolen + min(plants, count_bits(later & ~seat.kinds))
+        return stolen + min(plants, count_bits(later_trees & ~seat.kinds))
     if route == FLOWERS:
-        row = count_bits(FLOWER_ROW & ~seat.cells)
-        return stolen + plants * _best_in_stock(mind, game, later, FLOWER) + 2 * (0 < row <= plants)
-    corner = plants > 0 and seat.cells & _FIRE_CORNER == 0 and (plants > 1 or seat.cells & _TOWARD_FIRE_CORNER != 0)
-    column = 0 < count_bits(_WATER_COLUMN & ~seat.cells) <= plants
-    water = seat.total[WATER] + plants * _best_in_stock(mind, game, later, WATER) + column + 2 * corner
-    dousings = min(1 + (repeats or corner or bonuses >> EXTINGUISH & 1), seat.actions)
+        return stolen + _most_yield(mind, game, later_trees, FLOWER, plants)
+    fire_cells = game.rules.cells_giving[EXTINGUISH] & ~seat.cells
+    by_cell = fire_cells != 0 if plants > 1 else plants > 0 and fire_cells & forest.open_cells(seat.cells) != 0
+    water = seat.total[WATER] + _most_yield(mind, game, later_trees, WATER, plants)
+    water += most_extra[EXTINGUISH] if by_cell else 0
+    dousings = min(1 + (repeats or by_cell or bonuses >> EXTINGUISH & 1), actions)
     return stolen + tiles_within(game, water * dousings)
 
 
@@ -114,11 +120,12 @@ def _most_gain(mind: Parameters, game: Game, route: int) -> int:
 def _routes_in_sight(mind: Parameters, game: Game) -> int:
     """As bits, the routes that a glance cannot rule out."""
     seat, goal = game.seats[game.seat], game.rules.goal
-    row = count_bits(FLOWER_ROW & ~seat.cells)
-    flowers = seat.actions * _tree_gain(mind, seat.total[PLANT] + 1, FLOWER) + 2 * ((row > 0) & (row <= seat.actions))
-    steals = (game.players - 1) << can_repeat(game, seat)
+    actions, plant = _actions_in_sight(game, seat), max(0, min(seat.total[PLANT] + 1, TOP_TOTAL))
+    flowers = actions * mind._almanac.best_flowers[plant] + forest.yield_within(game, seat.cells, FLOWER, actions)
+    moves = 2 if can_repeat(game, seat) else 1
+    steals = moves * circle.most_jumps(game, seat.total[WIND] + 1)
     return (
-        (goal[TREES] - score(seat, TREES) <= seat.actions + steals) << TREES
+        (goal[TREES] - score(seat, TREES) <= actions + steals) << TREES
         | (goal[FIRE] - score(seat, FIRE) <= fire_tiles(game) + steals) << FIRE
         | (goal[FLOWERS] - score(seat, FLOWERS) <= flowers + steals) << FLOWERS
     )
@@ -131,11 +138,13 @@ def _could_reach(mind: Parameters, game: Game, route: int) -> bool:
 
 @kernel
 def _cells_to_try(game: Game, route: int) -> int:
-    seat = game.seats[game.seat]
-    useful = _FIRE_CORNER if route == FIRE else 0
-    if seat.actions:
-        useful |= _TOWARD_FIRE_CORNER if route == FIRE else FLOWER_ROW if route == FLOWERS else 0
-    return useful | forest.completing_cells(game, seat.cells)
+    seat, fire_cells = game.seats[game.seat], game.rules.cells_giving[EXTINGUISH]
+    useful = forest.completing_cells(game, seat.cells) | _chaining_cells(game)
+    if route == FIRE:
+        useful |= fire_cells | (forest.open_cells(fire_cells) if seat.actions else 0)
+    elif route == FLOWERS and seat.actions:
+        useful |= forest.cells_yielding(game, FLOWER)
+    return useful
 
 
 @kernel
@@ -144,24 +153,26 @@ def _moves_to_try(game: Game, route: int) -> int:
     seat, useful, seen = game.seats[game.seat], 0, 0
     if seat.actions and can_repeat(game, seat):
         return game.options
-    rock, steps = seat.rock, 0
-    while game.options >> steps + 1:
-        rock = next_rock(game, rock)
-        if game.spirit_on[rock] != NOBODY:
-            seen = 0
-            continue
-        steps += 1
+    rock = seat.rock
+    for steps in range(1, count_bits(game.options) + 1):
+        rock, jumped = circle.next_free_rock(game, game.seat, rock)
+        seen = 0 if jumped else seen
         bonus = game.rules.rock_bonus[rock]
-        bonus = bonus if bonus == PLANT or (bonus == EXTINGUISH and route == FIRE) else FRAGMENT
+        bonus = bonus if bonus == PLANT or (bonus == EXTINGUISH and route == FIRE) else NO_BONUS
         useful |= (~seen >> bonus & 1) << steps
         seen |= 1 << bonus
     return useful
 
 
 @kernel
+def _first_of(options: int) -> int:
+    return options & -options
+
+
+@kernel
 def _options_to_try(mind: Parameters, game: Game, route: int) -> int:
     """The options that could lead to a goal; any one option where the choice cannot matter."""
-    decision, options, yielding = game.decision, game.options, mind._plan.yielding
+    decision, options, yielding = game.decision, game.options, mind._almanac.yielding
     seat = game.seats[game.seat]
     if decision == ACTING:
         useful = 1 << PLANT | 1 << MOVE | (route == FIRE or score(seat, route) >= game.rules.goal[route]) << EXTINGUISH
@@ -169,9 +180,8 @@ def _options_to_try(mind: Parameters, game: Game, route: int) -> int:
     if decision == PLANTING:
         useful = ~seat.kinds if route == TREES else yielding[WATER] if route == FIRE else yielding[FLOWER]
         # One new kind scores like another, unless it helps the action that follows.
-        useful &= options
-        useful &= -useful if route == TREES else useful
-        useful |= (yielding[WIND] | yielding[PLANT] | game.rules.repeat_trees) * (seat.actions > 0)
+        useful = _first_of(useful & options) if route == TREES else useful
+        useful |= yielding[WIND] | yielding[PLANT] | game.rules.repeat_trees if seat.actions else 0
     elif decision == PLACING:
         useful = _cells_to_try(game, route)
     elif decision == STEALING:
@@ -180,24 +190,24 @@ def _options_to_try(mind: Parameters, game: Game, route: int) -> int:
         useful = 1 << ENOUGH
     elif decision == EXTINGUISHING:
         # Lowest first puts out the most, unless a second action could use the low ones better.
-        useful = ~(1 << ENOUGH) * (seat.actions > 0 and route == FIRE)
+        useful = ~(1 << ENOUGH) if seat.actions and route == FIRE else 0
     elif decision == MOVING:
         useful = _moves_to_try(game, route)
     else:
         useful = options
-    return options & useful or options & -options
+    return options & useful or _first_of(options)
 
 
 @kernel
 def _keep_route(mind: Parameters, trail: _Trail, depth: int) -> None:
-    plan = mind._plan
-    plan.steps_to_win = 0
+    turn = mind._turn
+    turn.steps_to_win = 0
     for at in range(depth, -1, -1):
         # The engine takes forced steps without asking.
         if count_bits(trail.boards[at].options) > 1:
-            step = plan.winning_steps[plan.steps_to_win]
+            step = turn.winning_steps[turn.steps_to_win]
             step.decision, step.option = trail.boards[at].decision, trail.taken[at]
-            plan.steps_to_win += 1
+            turn.steps_to_win += 1
 
 
 @kernel
@@ -207,12 +217,12 @@ def _firmness(game: Game, me: int, route: int) -> int:
     for who in range(game.players):
         if who != me:
             rival = game.seats[who]
-            ahead = seat.rock - rival.rock + game.rules.rocks * (seat.rock < rival.rock)
+            ahead = circle.rocks_between(game, rival.rock, seat.rock)
             jumpers += rival.actions > 0 and ahead <= rival.total[WIND] + 1
             for other in range(3):
                 nearest = max(nearest, score(rival, other) - game.rules.goal[other])
     spare = score(seat, route) - game.rules.goal[route] - min(jumpers, seat.tiles[route])
-    return 6 * min(spare, 0) + score_sum(seat) - 2 * nearest
+    return _EXPOSED * min(spare, 0) + score_sum(seat) - _CHASED * nearest
 
 
 @subroutine
@@ -243,7 +253,9 @@ def _search(mind: Parameters, game: Game, route: int) -> None:
             firmness = _firmness(board, me, route)
             if firmness > firmest:
                 _keep_route(mind, trail, depth)
-                firmest, steps_left = (firmness, min(steps_left, _STEPS_FOR_FIRMER * (mind._route == ANY_ROUTE)))
+                if mind._route != ANY_ROUTE:
+                    return
+                firmest, steps_left = firmness, min(steps_left, _STEPS_FOR_FIRMER)
         if board.seat == me and board.decision != ROUND_OVER and depth + 2 < WIN_STEPS:
             depth += 1
             trail.untried[depth] = _options_to_try(mind, board, route)
@@ -252,18 +264,18 @@ def _search(mind: Parameters, game: Game, route: int) -> None:
 @kernel
 def winning_option(mind: Parameters, game: Game) -> int:
     """An option on the way to a win this turn, or NO_WIN."""
-    plan, routes = mind._plan, 0
-    if plan.steps_to_win:
-        step = plan.winning_steps[plan.steps_to_win - 1]
+    turn, routes = mind._turn, 0
+    if turn.steps_to_win:
+        step = turn.winning_steps[turn.steps_to_win - 1]
         # A strategy built on this one may have made a choice of its own, and left the route.
         if step.decision != game.decision or not game.options >> step.option & 1:
-            plan.steps_to_win, routes = 0, 0b111
+            turn.steps_to_win, routes = 0, _ALL_ROUTES
     elif game.decision == ACTING:
         routes = _routes_in_sight(mind, game)
-    while routes and not plan.steps_to_win:
+    while routes and not turn.steps_to_win:
         _search(mind, game, lowest_bit(routes))
         routes &= routes - 1
-    if not plan.steps_to_win:
+    if not turn.steps_to_win:
         return NO_WIN
-    plan.steps_to_win -= 1
-    return plan.winning_steps[plan.steps_to_win].option
+    turn.steps_to_win -= 1
+    return turn.winning_steps[turn.steps_to_win].option

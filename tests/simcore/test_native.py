@@ -12,7 +12,7 @@ from lfsim.simcore.native import vectors as v
 from lfsim.simcore.native.compiling import Entry
 from lfsim.simcore.native.primitives import copy_bytes
 from lfsim.simcore.native.structs import Record, record, size_of
-from lfsim.strategies.heuristic.parameters import ByTotal, Ranked
+from lfsim.strategies.heuristic.notes import BySlot, ByTotal
 from tests.playing import ROOT, environment
 
 
@@ -23,7 +23,7 @@ class Rows(Record):
     tops: Totals
     clamped: Totals
     prices: Prices
-    values: Ranked
+    values: BySlot
     offers: ByTotal
     best: ByTotal
 
@@ -78,7 +78,8 @@ def test_an_edit_to_a_callee_in_another_file_is_never_missed_and_no_folder_need_
     for package in ("lfsim", "simcore", "strategies"):
         shutil.copytree(ROOT / package, Path("copy", package), ignore=shutil.ignore_patterns("__pycache__"))
     Path("copy/simcore/probe.py").write_text(
-        "from lfsim.simcore.engine.actions import next_rock\ndef probe(rock: int) -> int:\n    return next_rock(rock)\n"
+        "from lfsim.simcore.engine.streams import pick\n"
+        "def probe(count: int) -> int:\n    return pick(1 << 32, count + 1)\n"
     )
 
     def probe(cache):
@@ -90,8 +91,8 @@ def test_an_edit_to_a_callee_in_another_file_is_never_missed_and_no_folder_need_
     files = set(Path("copy").rglob("*"))
     assert probe("cache") == ["compiled", "6"]
     assert probe("cache") == ["6"]
-    callee = Path("copy/simcore/engine/actions.py")
-    callee.write_text(callee.read_text().replace("return rock + 1 if", "return rock + 2 if"))
+    callee = Path("copy/simcore/engine/streams.py")
+    callee.write_text(callee.read_text().replace("luck * count >>", "luck * (count + 1) >>"))
     assert probe("cache") == ["compiled", "7"]
     for index in Path("cache").rglob("*.nb?"):
         index.write_bytes(b"damaged")
