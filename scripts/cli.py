@@ -17,7 +17,7 @@ import click
 from lfsim.scripts.printing import tell
 from lfsim.scripts.run_command import command_line, way_to_go_on
 from lfsim.simcore import VERSION
-from lfsim.simcore.errors import InputError, RecordError, StrategyError
+from lfsim.simcore.errors import InputError, RecordError, StrategyError, visible
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _GRACE_SECONDS = 1.0
@@ -97,6 +97,11 @@ def _interrupt(number: int, frame: object) -> None:
     raise KeyboardInterrupt
 
 
+class _Visibly(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return visible(super().format(record))
+
+
 def _set_up_process() -> None:
     # The matrices here are tiny: BLAS threads would only slow the start and compete with the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -109,7 +114,8 @@ def _set_up_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     log = logging.getLogger("lfsim")
-    log.addHandler(logging.StreamHandler())
+    log.addHandler(handler := logging.StreamHandler())
+    handler.setFormatter(_Visibly())
     log.setLevel(logging.INFO)
     log.propagate = False
 
@@ -120,6 +126,7 @@ def execute(arguments: list[str] | None = None) -> int:
     try:
         return lfsim.main(arguments, prog_name="lfsim", standalone_mode=False) or 0
     except click.ClickException as error:
+        error.message = visible(error.message)
         error.show()
         return BAD_INPUT
     except (click.Abort, KeyboardInterrupt):

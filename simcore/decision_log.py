@@ -12,17 +12,20 @@ import numpy as np
 
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine import drawing, upkeep
-from lfsim.simcore.engine.batch import Batch
+from lfsim.simcore.engine.batch import Batch, game_key
 from lfsim.simcore.engine.match import JOURNAL_STEPS, OPTION_BITS, Journal
+from lfsim.simcore.engine.opening import deal
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.step import apply_to_line, apply_to_turn, apply_upkeep, choice_of
+from lfsim.simcore.engine.streams import Stream
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import Columns, entry, kernel
 from lfsim.simcore.native.primitives import copy_bytes, count_bits, lowest_bit
 from lfsim.simcore.native.structs import Record, aligned, record, size_of
 from lfsim.simcore.terms import (
+    ACTING,
     ATTRACTING,
     DECISIONS,
     DRAW,
@@ -30,8 +33,11 @@ from lfsim.simcore.terms import (
     ELEMENT_NAMES,
     GAME_OVER,
     LONELINESS,
+    PLACING,
+    PLANTING,
     REVEALING,
     ROUTE_NAMES,
+    VARANS,
 )
 
 # The deciding seat as it stood before it chose.
@@ -52,6 +58,7 @@ _GAME_BYTES = size_of(Game)
 class _Follower(Record):
     game: Game
     aside: Aside
+    dealer: Stream
     step: int  # of the journal
     followed: int  # games
     row: int
@@ -93,9 +100,28 @@ def _note_offer(game: Game, offers: Columns, number: int) -> None:
 
 
 @kernel
+def _set_up(follower: _Follower, batch: Batch, number: int) -> None:
+    game, opening = follower.game, batch.opening
+    copy_bytes(
+        game, opening.game if batch.has_opening else batch.seatings[number % batch.seating_count].start, _GAME_BYTES
+    )
+    game.hiding = batch.hiding
+    if batch.has_opening:
+        deal(game, follower.aside, opening.unknowns, follower.dealer, game_key(batch.key, number))
+    for who in range(game.players):
+        seat, made = game.seats[who], follower.made[who]
+        for decision in range(DECISIONS):
+            made[decision] = 0
+        # A game that starts from a position has a past.
+        made[PLANTING] = made[PLACING] = count_bits(seat.cells) - 1
+        made[ATTRACTING] = max(drawing.card_count(seat) - seat.owned_total[VARANS] - game.rules.starters, 0)
+    follower.made[game.seat][ACTING] = count_bits(game.used)
+
+
+@kernel
 def _follow_game(follower: _Follower, journal: Journal, rows: Columns, offers: Columns, number: int) -> None:
     game = follower.game
-    while game.decision != GAME_OVER:
+    while game.decision != GAME_OVER and follower.step < journal.length:
         step = journal.steps[follower.step]
         luck, option = step >> OPTION_BITS, step & (1 << OPTION_BITS) - 1
         follower.step += 1
@@ -120,12 +146,7 @@ def follow(follower: _Follower, batch: Batch, rows: Columns, offers: Columns) ->
     """Fill `rows[field, 0, decision]` and `offers[game, seat, card]` for the batch's next games."""
     follower.row = 0
     for number in range(offers.shape[0]):
-        seating = batch.seatings[(batch.first_game + follower.followed) % batch.seating_count]
-        copy_bytes(follower.game, seating.start, _GAME_BYTES)
-        follower.game.hiding = batch.hiding
-        for who in range(MAX_PLAYERS):
-            for decision in range(DECISIONS):
-                follower.made[who][decision] = 0
+        _set_up(follower, batch, batch.first_game + follower.followed)
         _follow_game(follower, batch.match.journal, rows, offers, number)
         follower.followed += 1
 

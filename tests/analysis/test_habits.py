@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from lfsim.simcore.decision_log import keep_journal, logs_of
 
 LINEUP = ["random", "tree-rush", "random"]
 RULES = {"actions": "optional", "bonus_actions": "optional", "first_seat": "random", "start_fragments": 1}
+POSITION = """round = 3\n[[seats]]\nforest = {b2 = "3-sun"}\nline = ["bear"]\n[[seats]]\nforest = {d2 = "3-water"}"""
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +115,17 @@ def test_games_too_long_for_one_journal_are_followed_in_parts(run, monkeypatch):
         return habit_tally(logs_of(chunk, journal), setup.labels, 3).counts
 
     assert counts(False) == counts(True)
+
+
+def test_games_from_a_position_are_followed_from_there():
+    Path("position.toml").write_text(POSITION)
+    run = lfsim.run(["random", "random"], from_="position.toml", games=20, seed=1, decisions=True, sample=20, workers=1)
+    (tally,) = (progress.tally for progress in Run.load(run.folders[0]).store.progress)
+    rows, record = run.decisions(), lfsim.show(run.folders[0], 19, record=True).summary
+    assert len(rows) == tally.counts["decisions"]["0"]
+    drawn = [event.split()[2] for event in record["events"] if " draw " in event]
+    assert rows.query("game == 19")["drawn"].dropna().tolist() == drawn
+    assert run.table("habit_trees")["order"].min() == 2
 
 
 def test_the_report_draws_the_tables_and_says_that_they_only_describe(run, cli):
