@@ -43,8 +43,6 @@ class SingleRun(Experiment):
         super().__post_init__()
         if self.sample is not None:
             self.settle(sample=whole("--sample", count("--sample", self.sample), 1, MAX_SAMPLE))
-        if self.from_ and (self.decisions or self.sample):
-            raise InputError("Habits are counted over whole games. Leave out --from, or --decisions and --sample.")
 
     def rules_asked(self) -> Rules:
         rules = super().rules_asked()
