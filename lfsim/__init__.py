@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from lfsim.analysis.experiments.compare import compare
     from lfsim.analysis.experiments.replay import replay
     from lfsim.analysis.experiments.report import report
+    from lfsim.analysis.experiments.review import review
     from lfsim.analysis.experiments.run import run
     from lfsim.analysis.experiments.show import show
     from lfsim.analysis.experiments.sweep import sweep
@@ -36,6 +37,7 @@ __all__ = [
     "load",
     "replay",
     "report",
+    "review",
     "run",
     "show",
     "sweep",

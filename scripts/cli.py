@@ -35,6 +35,7 @@ _COMMANDS = {
     ),
     "For players": (
         "advise",
+        "review",
         "show",
         "replay",
     ),

@@ -83,6 +83,9 @@ workers_option = click.option(
     help="Threads that play. By default, one a core.",
 )
 all_option = click.option("--all", "in_full", is_flag=True, help="Print every table, not just the main ones.")
+no_jit_option = click.option(
+    "--no-jit", is_flag=True, help="Run .py strategies as plain Python: slowly, with the same games."
+)
 no_report_option = click.option("--no-report", is_flag=True, help="Skip the charts and the HTML page.")
 rules_options = _together(
     click.option("--rules", metavar="FILE", help="A .toml file of rule changes."),
@@ -97,6 +100,18 @@ def games_option(default: str, meaning: str) -> Decorator:
     return click.option("--games", type=COUNT, default=default, show_default=True, help=meaning)
 
 
+def playing_on_options(games_meaning: str) -> Decorator:
+    return _together(
+        click.option("--by", metavar="STRATEGY", help="Who plays on, in every seat. By default expert."),
+        click.option("--games", type=COUNT, help=games_meaning),
+        seed_option,
+        workers_option,
+        no_jit_option,
+        rules_options,
+        json_option,
+    )
+
+
 def playing_options(games: str, meaning: str) -> Decorator:
     return _together(
         games_option(games, meaning),
@@ -107,7 +122,7 @@ def playing_options(games: str, meaning: str) -> Decorator:
         click.option("--resume", is_flag=True, help="Go on with the run in --out, or extend it to more --games."),
         workers_option,
         click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
-        click.option("--no-jit", is_flag=True, help="Run .py strategies as plain Python: slowly, with the same games."),
+        no_jit_option,
         no_report_option,
         all_option,
         json_option,

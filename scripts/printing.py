@@ -12,6 +12,7 @@ from lfsim.simcore.errors import visible
 
 if TYPE_CHECKING:
     from lfsim.analysis.reports.contents import Contents
+    from lfsim.analysis.reports.telling import Telling
 
 _MOST_COLUMNS, _MOST_ROWS = 100, 60
 
@@ -53,6 +54,13 @@ def say_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]
     say(f"\n{title}", bold=True)
     for line in Console(width=_width() - 2, markup=False, emoji=False).render_lines(grid):
         say(f"  {''.join(part.text for part in line)}".rstrip())
+
+
+def say_parts(parts: "Telling") -> None:
+    from lfsim.analysis.reports.telling import Grid
+
+    for part in parts:
+        say_table(part.title, part.headings, part.rows) if isinstance(part, Grid) else say_wrapped(part.text, part.lead)
 
 
 def say_report(contents: "Contents", everything: bool = False) -> None:

@@ -1,11 +1,10 @@
-"""Games, positions and advice as text."""
+"""Games as text."""
 
 from typing import Any
 
-from lfsim.scripts.printing import say, say_table, say_wrapped
+from lfsim.scripts.printing import say, say_wrapped
 
 _FATES = {"kept": "", "discarded": " (removed by a fragment)", "ignored": " (symbol ignored)"}
-_MOST_OPTIONS = 12
 
 
 def _counts(counts: dict[str, int]) -> str:
@@ -44,33 +43,3 @@ def say_story(title: str, story: dict[str, Any]) -> None:
     say()
     for sentence in ending(story, story["strategies"]):
         say_wrapped(sentence)
-
-
-def _say_position(board: dict[str, Any]) -> None:
-    say(f"Round {board['round']}. Seat {board['sacred_tree']} acts first. Fire on the circle: {_fire(board)}.")
-    say_wrapped(", ".join(board["market"]), "Market: ")
-    for seat in board["seats"]:
-        say(f"Seat {seat['seat']}: {_counts(seat['scores'])}")
-        say_wrapped(", ".join(seat["line"]) or "not seen yet", "  line   ")
-        held = {key: seat[key] for key in ("loneliness", "fragments", "rock", "deck", "discard", "varans")}
-        say_wrapped(_counts(seat["totals"] | held), "  has    ")
-        say_wrapped(_counts(seat["tiles"]), "  tiles  ")
-        say_wrapped(", ".join(f"{cell} {tree}" for cell, tree in seat["forest"].items()), "  forest ")
-
-
-def say_advice(advice: dict[str, Any]) -> None:
-    from lfsim.analysis.reports.phrases import percent
-    from lfsim.analysis.stats.estimate import Estimate
-
-    _say_position(advice["position"])
-    if "bust_chance" in advice:
-        say(f"\nThe chance that one more card busts is exactly {advice['bust_chance']:.1%}.")
-    options = advice["options"]
-    best_of_kind = {one["option"].split()[0]: one for one in reversed(options)}.values()
-    shown = [one for at, one in enumerate(options) if at < _MOST_OPTIONS or one in best_of_kind]
-    rows = [[one["option"], f"{one['games']:,}", percent(Estimate.of(one, "win_rate"))] for one in shown]
-    say_table(f"Seat {advice['seat']} is to choose", ["option", "games", "chance of winning (95% interval)"], rows)
-    if len(shown) < len(options):
-        say(f"  ... and {len(options) - len(shown)} worse options, which --json lists")
-    doubt = "" if advice["is_clear"] else " The best is not clearly ahead; more --games may tell."
-    say(f"\nThe adaptive strategy plays on in every seat, with seed {advice['seed']}.{doubt}")

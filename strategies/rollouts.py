@@ -8,8 +8,8 @@ from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import apply_to_line, apply_to_turn
 from lfsim.simcore.engine.streams import next_luck
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.compiling import entry, kernel, subroutine
-from lfsim.simcore.native.primitives import copy_bytes, count_bits, scramble, scratch
+from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.primitives import copy_bytes, count_bits, scratch
 from lfsim.simcore.native.structs import Record, record, size_of
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAWING
@@ -72,21 +72,3 @@ def play_out(imagined: Imagined, policy: Policy, game: Game, option: int, key: i
     while play_round(match):
         pass
     return (match.game.winners >> game.seat & 1) / max(count_bits(match.game.winners), 1)
-
-
-@entry("the advice")
-def _add_up_wins(policy: Policy, game: Game, option: int, key: int, first: int, end: int) -> float:
-    imagined, wins = new_imagined(), 0.0
-    for number in range(first, end):
-        wins += play_out(imagined, policy, game, option, scramble(key + scramble(number)))
-    return wins
-
-
-class Rollouts:
-    def __init__(self, rules: Rules, players: int) -> None:
-        self._policy, self._compiled = Policy(), _add_up_wins.compiled
-        prepare_policy(self._policy, rules, players)
-
-    def wins(self, game: Game, option: int, key: int, games: range) -> float:
-        """How many of some imagined games the player to move wins after taking `option`."""
-        return self._compiled.entry_point(self._policy, game, option, key, games.start, games.stop)

@@ -1,108 +1,103 @@
-"""`advise`: each option's chance of winning, from the point where a record stops."""
+"""`advise`: the best whole turns in a position, or where a record stops."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.experiments.arguments import File, Settings, count, seed_of, workers_of
+from lfsim.analysis.experiments.arguments import File, Named, Settings, seed_of, workers_of
 from lfsim.analysis.experiments.experiment import rules_named
+from lfsim.analysis.experiments.playing_on import PlayingOn
+from lfsim.analysis.experiments.ranking import USUAL_GAMES, WORSE, ranking
 from lfsim.analysis.python_calls import for_python
+from lfsim.analysis.reports.telling import Telling, advice_parts, told_as_html
 from lfsim.analysis.runs.executors import executor_for
-from lfsim.analysis.stats.intervals import difference, rate_of
+from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.simcore.engine.drawing import bust_chance
-from lfsim.simcore.engine.streams import key_of
-from lfsim.simcore.errors import InputError, RecordError
-from lfsim.simcore.records import replaying
+from lfsim.simcore.errors import InputError, warn
+from lfsim.simcore.files import write_new_files
+from lfsim.simcore.positions.files import EXAMPLE, last_position, position_json, read_game
 from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.reading import read_records
-from lfsim.simcore.records.wording import bits_of, option_text
-from lfsim.simcore.terms import (
-    ACTING,
-    ATTRACTING,
-    BONUS,
-    DECISION_NAMES,
-    DRAWING,
-    EXTINGUISHING,
-    FRAGMENT,
-    GAME_OVER,
-    PLANTING,
-    REVEALING,
-)
-from lfsim.strategies.rollouts import Rollouts
+from lfsim.simcore.terms import DECISION_NAMES, DRAWING
+from lfsim.strategies.registry import ADVISER
 
-_GAMES_AT_ONCE = 200
-
-
-def _options(position: Position, said: str) -> Iterator[tuple[str, Position, int]]:
-    """Each option as a player would say it, with the position and engine option that complete it."""
-    game = position.game
-    for option in bits_of(game.options):
-        text = f"{said} {option_text(position.rules, game, option)}".strip()
-        if game.decision == PLANTING or (game.decision == ACTING and option != FRAGMENT):
-            yield from _options(position.after(option), text)
-        else:
-            yield text + " first" * (game.decision in (ATTRACTING, EXTINGUISHING)), position, option
-
-
-def _ranked(position: Position, games: int, seed: int, workers: int | None) -> dict[str, Any]:
-    """Every option meets the same luck, and `adaptive` plays on in every seat."""
-    game = position.game
-    if game.decision == GAME_OVER:
-        raise InputError("That game is over. Cut the record's events at the decision you want advice on.")
-    if game.decision >= REVEALING:
-        raise InputError("The record stops at the end of a round. Add its last events and the `reveal` events.")
-    said = "" if game.decision in (DRAWING, ACTING, BONUS) else DECISION_NAMES[game.decision]
-    options, rollouts, key = (
-        list(_options(position, said)),
-        Rollouts(position.rules, game.players),
-        key_of(seed, "advice"),
-    )
-
-    rated = []
-    with executor_for(workers) as executor:
-        for text, start, option in options:
-            chunks = (range(first, min(first + _GAMES_AT_ONCE, games)) for first in range(0, games, _GAMES_AT_ONCE))
-            wins = executor.each(rollouts.wins, ((start.game, option, key, chunk) for chunk in chunks))
-            rated.append({"option": text, **rate_of(math.fsum(won for _, won in wins), games)})
-    rated.sort(key=lambda row: -row["win_rate"])
-    best, *others = ([row[key] for key in ("win_rate", "low", "high")] for row in rated)
-    return {
-        "seed": seed,
-        "seat": game.seat + 1,
-        "decision": DECISION_NAMES[game.decision],
-        **({"bust_chance": bust_chance(game)} if game.decision == DRAWING else {}),
-        "options": rated,
-        "is_clear": all(difference(best, other)[1] > 0 for other in others),
-        "position": position.board(hidden_too=False),
-    }
+_HINT_GAMES = 600
 
 
 @dataclass(frozen=True)
 class Advice:
     summary: dict[str, Any]
 
+    def parts(self) -> Telling:
+        return advice_parts(self.summary)
+
+    def _repr_html_(self) -> str:
+        return told_as_html(self.parts())
+
+
+def hint(position: Position, games: int = _HINT_GAMES, seed: int = 0) -> list[dict[str, Any]]:
+    """The best turns first, quickly, for a seat at any decision."""
+    with executor_for(None) as executor:
+        playing = PlayingOn(ADVISER, position.rules, position.game.players, seed, executor)
+        ranked = ranking(position, playing, games, every_first_choice=False)
+    return [ranked.row(trial) for trial in ranked.trials]
+
+
+def _advice_on(position: Position, playing: PlayingOn, games: int) -> dict[str, Any]:
+    game, ranked = position.game, ranking(position, playing, games, every_first_choice=True)
+    turns = [ranked.row(trial) for trial in ranked.trials]
+    options = [
+        {"option": choice, **trial.chance().columns("win_rate")} for choice, trial in ranked.by_first_choice().items()
+    ]
+    return {
+        "seed": playing.seed,
+        "by": playing.label,
+        "seat": game.seat + 1,
+        "decision": DECISION_NAMES[game.decision],
+        **({"bust_chance": bust_chance(game)} if game.decision == DRAWING else {}),
+        "turns": turns,
+        "turns_found": ranked.found,
+        "is_exhaustive": ranked.is_exhaustive,
+        "options": options,
+        "is_clear": all(turn["standing"] == WORSE for turn in turns[1:]),
+        "assumed": position.assumed,
+        "warnings": playing.warnings(position, games),
+    }
+
+
+def _write_example(path: Path) -> Advice:
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"A position's file name ends in .toml. Try --new {path.with_suffix('.toml')}.")
+    write_new_files({path: EXAMPLE.read_bytes()})
+    return Advice({"files": [str(path)]})
+
 
 @for_python
 def advise(
-    file: File,
+    file: File | None = None,
     *,
-    games: int = 2000,
+    new: File | None = None,
+    by: Named = ADVISER,
+    games: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
+    no_jit: bool = False,
     rules: File | None = None,
     settings: Settings | None = None,
     animals: File | None = None,
     trees: File | None = None,
     encoding: str | None = None,
 ) -> Advice:
-    """Rank the options at the point where a game record stops."""
-    record, *others = read_records(Path(file), rules_named(rules, settings, animals, trees, encoding), encoding)
-    if others:
-        raise InputError(f"{file} holds {len(others) + 1} games. Keep just the one that you want advice on.")
-    try:
-        position = replaying.replay(record).position
-    except replaying.IllegalEvent as error:
-        raise RecordError(f"{record.source}: event {error.number} is illegal: {error}.") from None
-    return Advice(_ranked(position, count("--games", games), seed_of(seed), workers_of(workers)))
+    """Rank the whole turns open in a position, or where a record stops. `new` writes a position to edit instead."""
+    if (file is None) == (new is None):
+        raise InputError("Name one position or record to advise on, or else write one to edit with --new FILE.")
+    if new is not None:
+        return _write_example(Path(new))
+    record = read_game(Path(file or ""), rules_named(rules, settings, animals, trees, encoding), encoding)
+    position = last_position(record)
+    with executor_for(workers_of(workers)) as executor, ProgressBar() as bar:
+        playing = PlayingOn(by, record.rules, record.players, seed_of(seed), executor, not no_jit)
+        playing.on_progress = bar.update
+        summary = _advice_on(position, playing, playing.games_for(games, USUAL_GAMES))
+    for warning in summary["warnings"]:
+        warn(warning)
+    return Advice(summary | {"position": position_json(position, record)})

@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from lfsim.analysis.experiments.arguments import File, whole
+from lfsim.analysis.experiments.chance_curve import chance_curve
 from lfsim.analysis.python_calls import for_python
 from lfsim.analysis.reports.game_page import game_page
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.runs.written import Written
 from lfsim.simcore.files import write_new_files
 from lfsim.simcore.limits import MAX_GAMES
+from lfsim.simcore.positions.files import position_json, position_toml
+from lfsim.simcore.positions.points import position_at
 from lfsim.simcore.records.story import story_of
 from lfsim.simcore.rulebook.rules import Rules
 
@@ -24,9 +27,18 @@ class Retelling:
 
 @for_python
 def show(
-    folder: File, game: int, *, table: int = 0, record: bool = False, html: File | bool | None = None
+    folder: File,
+    game: int,
+    *,
+    table: int = 0,
+    record: bool = False,
+    position: str | int | None = None,
+    html: File | bool | None = None,
 ) -> Retelling:
-    """Retell one stored game. Games count from 0. `html=True` draws it on a page in the run folder."""
+    """Retell one stored game. Games count from 0. `html=True` draws it on a page in the run folder.
+
+    `position` gives a position file's text as `summary["toml"]`: 7 is round 7's start, and "7:2" seat 2's turn in it.
+    """
     game, number = whole("The game's number", game, 0, MAX_GAMES), whole("--table", table, 0, MAX_GAMES)
     run = Run.load(Path(folder))
     played, strategies = run.replayed(number, game)
@@ -34,9 +46,13 @@ def show(
     title = f"Game {game} of seed {seed}" + f", {setups[number].label}" * (len(setups) > 1)
     if record:
         return Retelling(title, played.to_json() | {"strategies": strategies}, played.rules)
+    if position is not None:
+        event, found = position_at(played, str(position))
+        text = position_toml(found, played, f"{title}, before event {event}")
+        return Retelling(title, {"format": 1, "position": position_json(found, played), "toml": text}, played.rules)
     if html is None or html is False:
         return Retelling(title, story_of(played) | {"game": game, "seed": seed, "strategies": strategies}, played.rules)
-    page = game_page(played, strategies, title)
+    page = game_page(played, strategies, title, chance_curve(played))
     if html is True or not html:
         path = Written(run.folder).write(run.folder / f"game-{f'{number}-' if number else ''}{game}.html", page)
     else:

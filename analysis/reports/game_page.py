@@ -7,7 +7,6 @@ from typing import Any
 
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.pages import TEMPLATES, render
-from lfsim.simcore.positions.turns import turn_text
 from lfsim.simcore.records.moments import moments_of
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.story import caption, ending, outcome_of
@@ -77,7 +76,7 @@ def game_page(
         ending=end,
         rules=record.rules.summary(),
         game=game,
-        mistakes=[{**one, **{key: turn_text(one[key]) for key in ("played", "better")}} for one in mistakes],
+        mistakes=[{**one, **{key: one[f"{key}_turn"] for key in ("played", "better")}} for one in mistakes],
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

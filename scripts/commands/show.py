@@ -22,6 +22,14 @@ from lfsim.scripts.run_command import with_flags
 )
 @click.option("--record", is_flag=True, help="Print the game's record.")
 @click.option(
+    "--position",
+    is_flag=False,
+    flag_value="",
+    metavar="[POINT]",
+    help="Print a position file: 7 is the start of round 7, 7:2 seat 2's turn in it, event=240 just before that event. "
+    "By default the last turn.",
+)
+@click.option(
     "--html",
     is_flag=False,
     flag_value="",
@@ -38,6 +46,8 @@ def show(as_json: bool, **given: Any) -> None:
         say_json(told.summary, indent=None)
     elif as_json:
         say_json(told.summary)
+    elif given["position"] is not None:
+        say(told.summary["toml"])
     elif given["html"] is not None:
         say(f"Page: {told.summary['page']}")
     else:

@@ -82,9 +82,16 @@ def _gather(draft: Draft, who: int, bought: list[int], placed: list[int]) -> Non
 
 def _take_from_deck(draft: Draft, who: int, card: int) -> int:
     seat, deck = draft.game.seats[who], draft.game.piles[who].deck
-    seat.deck_size -= 1
-    deck[deck[: seat.deck_size + 1].index(card)] = deck[seat.deck_size]
+    others = deck[: seat.deck_size]
+    others.remove(card)
+    deck[: len(others)], seat.deck_size = others, len(others)
     return card
+
+
+def _discard(draft: Draft, who: int, card: int) -> None:
+    seat = draft.game.seats[who]
+    draft.game.piles[who].discard[seat.discard_size] = _take_from_deck(draft, who, card)
+    seat.discard_size += 1
 
 
 def _draw_line(draft: Draft, who: int, line: list[int]) -> None:
@@ -126,6 +133,10 @@ def _split_deck(draft: Draft, who: int) -> None:
             f"{seat.deck_size + seat.discard_size}, of which {seat.known} are named on top of the deck and "
             f"{seat.discard_size} in the discards. Check `bought` and `varans`, or leave the counts out."
         )
+    if not unknown.line and (to_discard == loose or to_keep == 0):
+        for card in draft.game.piles[who].deck[:loose]:
+            _discard(draft, who, card)
+        return
     unknown.to_discard, unknown.to_keep = (-1 if count is None else count for count in (to_discard, to_keep))
     unknown.split = to_discard != 0 and to_keep != loose
     if unknown.split:
@@ -139,8 +150,7 @@ def lay_out_cards(draft: Draft, who: int) -> None:
     _gather(draft, who, bought, line + top + discards)
     _draw_line(draft, who, line)
     for card in discards:
-        piles.discard[seat.discard_size] = _take_from_deck(draft, who, card)
-        seat.discard_size += 1
+        _discard(draft, who, card)
     for card in top:
         if not game.rules.card_level[_take_from_deck(draft, who, card)]:
             name = draft.position.name(card)
@@ -187,7 +197,7 @@ def lay_out_market(draft: Draft, has_anyone_acted: bool) -> None:
         game.attracted[:] = sketch.attracted
     elif game.gaps and has_anyone_acted:
         game.attracted[:] = [(game.gaps & slots).bit_count() for slots in game.rules.level_slots]
-        draft.assume(f"The {game.gaps.bit_count()} missing from the market were attracted this round, and start fires")
+        draft.assume(f"What the market lacks ({game.gaps.bit_count()}) was attracted this round, and starts fires")
     elif game.gaps and not draft.is_drawing:
         draft.assume("The market's cards that are not named cannot be attracted this round")
     if game.gaps and draft.is_drawing:

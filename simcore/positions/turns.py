@@ -3,8 +3,10 @@
 A rich turn can be taken in a million ways, so at each step only so many are followed: the best of each kind.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import chain, islice
 from typing import Any, cast
 
@@ -13,19 +15,17 @@ from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.step import apply, choice_of, option_of
 from lfsim.simcore.records.position import Position, copy_of
 from lfsim.simcore.records.wording import bits_of, option_text
-from lfsim.simcore.records.writing import write_step
 from lfsim.simcore.terms import (
     ACTING,
+    ACTION_NAMES,
     ATTRACTING,
     BONUS,
     DECISION_NAMES,
     DECLINE,
-    DRAW,
     DRAWING,
     ENOUGH,
     EXTINGUISHING,
     FRAGMENT,
-    PLACING,
     PLANTING,
     ROUND_OVER,
     STEALING,
@@ -34,6 +34,7 @@ from lfsim.simcore.terms import (
 Steps = tuple[int, ...]
 # The mover's chance of winning, as far as it can be told at a glance.
 Judge = Callable[[Game], float]
+_MOST_REORDERINGS = 100
 _UNUSED = Aside()  # only drawing sets anything aside
 
 
@@ -90,14 +91,14 @@ def _next_steps(game: Game) -> Iterator[tuple[Steps, Game]]:
             yield (option,), later
 
 
-def _is_over(game: Game, mover: int) -> bool:
+def is_over(game: Game, mover: int) -> bool:
     return game.seat != mover or game.decision == ROUND_OVER
 
 
 def _outcome(game: Game, mover: int) -> tuple[object, ...]:
     """All that matters of a position within one turn, but the order in which cards went on the deck."""
     pieces = tuple(map(bytes, cast(list[Any], [game.seats, game.market_price, game.circle, game.tree_stock])))
-    if _is_over(game, mover):
+    if is_over(game, mover):
         return pieces
     decision = game.decision
     pending = {
@@ -112,10 +113,10 @@ def _outcome(game: Game, mover: int) -> tuple[object, ...]:
 def _judged(turn: Turn, start: Game, judge: Judge) -> Turn:
     game, mover = turn.game, start.seat
     seat, rivals = game.seats[mover], (game.seats[who] for who in range(game.players) if who != mover)
-    tiles = bytes(seat.tiles), *(bytes(game.seats[who].tiles) for who in range(game.players - 1))
-    actions = bytes(game.counts[mover])[: 4 * (FRAGMENT + 1)]
+    tiles = tuple(bytes(game.seats[who].tiles) for who in range(game.players))
+    actions = tuple(game.counts[mover][: len(ACTION_NAMES)])
     scores = tuple(score(seat, route) for route in range(3))
-    turn.kind = actions, None if _is_over(game, mover) else game.decision, scores, tiles
+    turn.kind = actions, None if is_over(game, mover) else game.decision, scores, tiles
     turn.lead = goals_met(game, seat) > 0, sum(scores) - max(map(score_sum, rivals))
     turn.chance = judge(game)
     return turn
@@ -152,7 +153,7 @@ class TurnSearch:
             self._beginnings = list(_first_choices(position, self._start, said, ()))
 
     def _note(self, begun: dict[object, Turn], ways: dict[str, Steps], game: Game) -> Turn:
-        found = self._finished if _is_over(game, self._start.seat) else begun
+        found = self._finished if is_over(game, self._start.seat) else begun
         if (turn := found.get(outcome := _outcome(game, self._start.seat))) is None:
             turn = found[outcome] = _judged(Turn(ways, game=game), self._start, self._judge)
         else:
@@ -163,11 +164,24 @@ class TurnSearch:
 
     def including(self, steps: Steps) -> Turn:
         """The turn that these steps make, kept whether or not the search would find it."""
-        game = self._start
-        for option in steps:
-            game = _after(game, option)
         choices = (text for text, first, _ in self._beginnings if steps[: len(first)] == first)
-        return self._note({}, {next(choices): steps}, game)
+        return self._note({}, {next(choices): steps}, reduce(_after, steps, self._start))
+
+    def find_other_orders(self, turn: Turn) -> None:
+        """Add the first choices from which the same steps, in another order, end in the same position."""
+        mover, steps = self._start.seat, Counter(turn.steps)
+        goal = _outcome(reduce(_after, turn.steps, self._start), mover)
+        for choice, first, game in self._beginnings:
+            waiting = [(first, game)] if choice not in turn.ways and Counter(first) <= steps else []
+            for _ in range(_MOST_REORDERINGS):
+                if not waiting or choice in turn.ways:
+                    break
+                taken, game = waiting.pop()
+                if not is_over(game, mover):
+                    left = [option for option in (ENOUGH, *steps - Counter(taken)) if game.options >> option & 1]
+                    waiting += [((*taken, option), _after(game, option)) for option in left]
+                elif _outcome(game, mover) == goal:
+                    turn.ways[choice] = taken
 
     def turns(self, width: int, every_first_choice: bool = False) -> list[Turn]:
         """While drawing, a turn is one step."""
@@ -187,27 +201,3 @@ class TurnSearch:
                 for more, game in _next_steps(turn.game):
                     self._note(begun, {choice: steps + more for choice, steps in turn.ways.items()}, game)
         return list(self._finished.values())
-
-
-def events_of(position: Position, steps: Steps) -> list[str]:
-    """Some steps as a record has them. A draw has no card yet; an action under way lists what is still to come."""
-    game, events = position.game, list[str]()
-    if game.decision == DRAWING and steps == (DRAW,):
-        return [f"{game.seat + 1} draw"]
-    if game.decision == PLACING:
-        events.append(f"{game.seat + 1} plant {position.rules.trees[game.tree].name}")
-    elif game.options >> ENOUGH & 1:
-        events.append(f"{game.seat + 1} {DECISION_NAMES[game.decision]}")
-    scratch = position.copy()
-    for option in steps:
-        write_step(scratch, option, 0, events)
-    return events
-
-
-def turn_text(events: Sequence[str]) -> str:
-    """Such as "move 2, steal fire from seat 3, fragment, then extinguish 2 2"."""
-    told = []
-    for event in events:
-        _, verb, *details = event.split()
-        told.append(f"steal {details[1]} from seat {details[0]}" if verb == "steal" else " ".join([verb, *details]))
-    return ", then ".join(filter(None, [", ".join(told[:-1]), *told[-1:]]))

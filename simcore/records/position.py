@@ -39,18 +39,22 @@ class Position:
         self.game, self.aside = new_game(rules, players, gift), Aside()
         # Of a position that somebody described: what each game must deal afresh, and what was taken for granted.
         self.unknowns, self.assumed = Unknowns(), list[str]()
+        self.before_step: Callable[[int], None] | None = None  # is told of each option before it is taken
         # The engine needs only which cells are filled; people want to see what stands on them.
         self.forests: list[dict[str, str]] = [{"c2": "start"} for _ in range(players)]
         if gift and gift.table == "trees" and not gift.barred:
             self.forests[gift.seat][CELL_NAMES[GIFT_CELL]] = gift.name
 
     def step(self, option: int = 0, luck: int = 0) -> None:
+        if self.before_step:
+            self.before_step(option)
         if self.game.decision == PLACING:
             self.forests[self.game.seat][CELL_NAMES[option]] = self.rules.trees[self.game.tree].name
         self._engine(self.game, self.aside, option, luck)
 
     def copy(self) -> "Position":
         other = copy(self)
+        other.before_step = None
         other.game, other.aside = copy_of(self.game), copy_of(self.aside)
         other.forests = [dict(forest) for forest in self.forests]
         return other
