@@ -40,7 +40,9 @@ class StrategyError(ReadableError, RuntimeError):
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of an error message about an unknown word: the nearest known one, or the choices."""
     choices = list(known)
-    if nearest := get_close_matches(word[:100].lower(), choices, n=1):
+    letters = sorted(typed := word[:100].lower())
+    # difflib is poor at two letters that changed places: it takes 'baer' for the beaver.
+    if nearest := [one for one in choices if sorted(one) == letters] or get_close_matches(typed, choices, n=1):
         return f"Did you mean '{nearest[0]}'?"
     if not choices:
         return "There are none to choose from."

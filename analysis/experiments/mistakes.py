@@ -94,7 +94,7 @@ def _best_other(choice: Choice, playing: PlayingOn, games: int) -> Turn | None:
     if position.game.decision == DRAWING:
         if position.game.options.bit_count() < 2 or _is_plain_draw(choice):
             return None
-        return None if (own := playing.own_steps(position)) == steps else Turn({"": own})
+        return None if (instead := playing.own_steps(position)) == steps else Turn({"": instead})
     search = search_from(position)
     played, own = search.including(steps), search.including(playing.own_steps(position))
     others = [

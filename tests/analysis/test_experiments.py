@@ -1,4 +1,3 @@
-import json
 from collections import Counter
 from pathlib import Path
 
@@ -6,7 +5,7 @@ import pytest
 
 import lfsim
 from lfsim.analysis.experiments.grids import parse_axes
-from tests.playing import recorded, setup_of, stored_games, write_strategy
+from tests.playing import stored_games, write_strategy
 
 QUIET = "--no-report --json"
 
@@ -108,36 +107,3 @@ def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays(cli):
     assert summary["parameters"]["cards"] > 4
     assert cli(f"compare best.toml {name} --seed 2 {QUIET}").json["verdict"] == "better"
     assert "already exists" in cli(line).err
-
-
-def cut_record(name, keep):
-    record = recorded(setup_of(["tree-rush", "lotus-engine"]), 0)[1].to_json()
-    Path(name).write_text(json.dumps(record | {"events": keep(record["events"])}))
-    return name
-
-
-def test_advice_gives_the_exact_odds_and_ignores_a_hidden_line(cli):
-    mine = ["2 draw bear", "2 draw owl", "2 draw hare"]
-    first, second = (
-        cli(
-            "advise --games 300 --seed 1 --json --workers",
-            workers,
-            cut_record("game", lambda _, line=line: [*line, "1 stop", *mine]),
-        ).json
-        for workers, line in ((1, ["1 draw bee"]), (2, ["1 draw beetle", "1 draw lynx"]))
-    )
-    assert first == second
-    assert first["bust_chance"] == 3 / 11
-    assert {row["option"] for row in first["options"]} == {"draw", "stop"}
-
-
-def test_advice_spells_out_actions_and_needs_a_decision(cli):
-    lines = ["1 draw bear", "1 draw owl", "1 stop", "2 draw bee", "2 stop"]
-    options = [
-        row["option"] for row in cli("advise --games 50 --json", cut_record("game", lambda _: lines)).json["options"]
-    ]
-    assert {"fragment", "move 1", "plant 4-wind d2"} <= set(options)
-    assert len(options) == 2 + 4 * 4
-    assert "Seat 1 is to choose" in cli("advise --games 50 game").out
-    assert "game is over" in cli("advise", cut_record("game", list)).err
-    assert cli("advise", cut_record("game", lambda _: ["1 stop"])).status == 1

@@ -147,7 +147,8 @@ def test_the_bounds_checks_are_really_on():
 
 @pytest.mark.skipif(CHECKS_BOUNDS, reason="this is that run")
 def test_no_index_leaves_its_array():
-    command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", __file__]
+    spoiled = str(ROOT / "tests" / "simcore" / "test_spoiled_positions.py")
+    command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", __file__, spoiled]
     run = subprocess.run(command, cwd=ROOT, env=environment(NUMBA_BOUNDSCHECK="1"), capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-3000:]
-    assert "2 passed" in run.stdout
+    assert "3 passed" in run.stdout

@@ -1,0 +1,212 @@
+"""`advise`, `review` and `run --from`. Nothing here depends on how strong the learned player is."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lfsim
+from lfsim.analysis.experiments.advise import hint
+from lfsim.analysis.experiments.calibration import calibration_bands
+from lfsim.analysis.experiments.mistakes import choices_in
+from lfsim.simcore.records.replaying import replay
+from tests.playing import write_strategy
+from tests.positions import game_of, saved
+
+QUICK = "--by adaptive --seed 1 --workers 1 --json"
+# Seat 1 is to act and lacks one fire tile. Seat 2 acts after it, and takes that tile and the game if it is left.
+LAST_FIRE = """
+round = 7
+sacred_tree = 1
+turn = 1
+circle = [2]
+market = "wolf, beaver"
+[[seats]]
+line = "goldfish, weasel, hare"
+fire = 10
+[[seats]]
+line = "goldfish, hummingbird"
+fire = 10
+"""
+
+
+def written(text, name="position.toml"):
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def test_advice_gives_the_exact_odds_and_ignores_a_hidden_line(cli):
+    record, mine = game_of(2), ["2 draw bear", "2 draw owl", "2 draw hare"]
+    first, second = (
+        cli(f"advise --games 300 {QUICK} --workers {workers}", saved(record, [*line, "1 stop", *mine])).json
+        for workers, line in ((1, ["1 draw bee"]), (2, ["1 draw beetle", "1 draw lynx"]))
+    )
+    assert first == second
+    assert first["bust_chance"] == 3 / 11
+    assert {row["option"] for row in first["options"]} == {"draw", "stop"}
+    assert sorted(row["events"] for row in first["turns"]) == [["2 draw"], ["2 stop"]]
+
+
+def test_every_first_choice_is_rated_and_every_turn_is_a_whole_legal_one(cli):
+    record, lines = game_of(2), ["1 draw bear", "1 draw owl", "1 stop", "2 draw bee", "2 stop"]
+    advice = cli(f"advise --games 200 {QUICK}", saved(record, lines)).json
+    options = [row["option"] for row in advice["options"]]
+    assert {"fragment", "move 1", "plant 4-wind d2"} <= set(options)
+    assert len(options) == 2 + 4 * 4
+    for rows in (advice["turns"], advice["options"]):
+        assert [row["win_rate"] for row in rows] == sorted((row["win_rate"] for row in rows), reverse=True)
+    assert advice["turns"][0]["games"] == 200 > advice["turns"][-1]["games"]
+    for turn in advice["turns"]:
+        for events in (turn["events"], *turn["other_orders"]):
+            assert replay(replace(record, events=lines + events)).game.seat == 1
+    assert "Seat 1 is to choose" in cli("advise --by adaptive --games 20 game.jsonl").out
+
+
+def test_a_first_action_is_not_charged_for_a_bad_second_one(cli):
+    advice = cli(f"advise --games 200 {QUICK}", written(LAST_FIRE)).json
+    rates = {row["option"]: row["win_rate"] for row in advice["options"]}
+    assert rates["extinguish 2 first"] == rates["fragment"] == rates["attract beaver first"] == 1
+    winning = [turn for turn in advice["turns"] if "1 extinguish 2" in turn["events"]]
+    assert [turn["standing"] for turn in winning] == ["best", "tie", "tie"]
+    assert all(turn["other_orders"] for turn in winning)
+    assert {(turn["win_rate"], turn["standing"]) for turn in advice["turns"][3:]} == {(0, "worse")}
+    assert not advice["is_clear"]
+
+
+def test_a_position_gets_the_advice_of_the_record_it_came_from(cli):
+    assert cli("run adaptive tree-rush --games 1 --seed 5 --out one --no-report").status == 0
+    record = cli("show one 0 --record").json
+    text = cli("show one 0 --position 3:2").out
+    event = int(text.splitlines()[0].split()[-1])
+    assert cli(f"show one 0 --position event={event}").out == text
+    cut = written(json.dumps(record | {"events": record["events"][: event - 1]}), "cut.jsonl")
+    of_record = cli(f"advise --games 600 {QUICK} {cut}").json
+    as_json = written(json.dumps({"format": 1, "position": of_record["position"]}), "position.json")
+    of_toml, of_json = (cli(f"advise --games 600 {QUICK} {name}").json for name in (written(text), as_json))
+    assert of_toml == of_json
+    assert (of_toml["position"], of_toml["assumed"]) == (of_record["position"], [])
+    best, same = of_record["turns"][0], of_toml["turns"][0]
+    assert max(best["low"], same["low"]) < min(best["high"], same["high"])
+    assert "no such choice" in cli("show one 0 --position 99").err
+
+
+def test_a_users_class_plays_on_and_its_fault_is_named(cli):
+    written(LAST_FIRE)
+    rash = write_strategy("def action(self, game):\n    return MOVE", "rash.py")
+    failed = cli(f"advise position.toml --games 20 --no-jit --by {rash}")
+    assert (failed.status, "illegal" in failed.err) == (1, True)
+    meek = write_strategy("def action(self, game):\n    return FRAGMENT if game.can(FRAGMENT) else INHERIT", "meek.py")
+    written(LAST_FIRE.replace("goldfish, hummingbird", "goldfish, bear, fox, owl"))
+    by_meek, by_adaptive = (
+        lfsim.advise("position.toml", by=by, games=40, seed=1, no_jit=True).summary for by in (meek, "adaptive")
+    )
+    assert by_adaptive["turns"][-1]["win_rate"] == 0 < by_meek["turns"][-1]["win_rate"]
+
+
+def test_a_new_position_is_advised_on_and_never_overwritten(cli):
+    assert cli("advise --new mine.toml").status == 0
+    assert "already exists" in cli("advise --new mine.toml").err
+    advice = lfsim.advise("mine.toml", games=20, seed=1)
+    assert (advice.summary["position"]["round"], advice.summary["by"]) == (6, "adaptive")
+    assert "is sampled for each game" in advice._repr_html_()
+
+
+def test_advice_refuses_what_it_cannot_answer(cli):
+    record = game_of(2)
+    assert "game is over" in cli("advise", saved(record)).err
+    assert cli("advise", saved(record, ["1 stop"])).status == 1
+    assert "limit here is 1,000,000" in cli(f"advise --games 1000M {QUICK}", saved(record, [])).err
+    assert "more than one game" in cli("advise", written(Path("game.jsonl").read_text() * 2, "two.jsonl")).err
+    assert "--new" in cli("advise").err
+
+
+def test_a_position_beside_a_record_is_never_ignored_in_silence(cli):
+    record = game_of(2).to_json() | {"position": {"round": 4, "players": 2}}
+    alone = cli(f"advise --games 4 {QUICK}", written(json.dumps(record | {"events": []}), "game.jsonl"))
+    assert alone.json["position"]["round"] == 4
+    both = cli(
+        f"advise --games 4 {QUICK}", written(json.dumps(record | {"events": record["events"][:1]}), "game.jsonl")
+    )
+    assert (both.json["position"]["round"], '"position" is ignored' in both.err) == (1, True)
+
+
+def test_unfinished_games_are_told(cli):
+    advice = cli(f"advise --games 20 --set round_cap=2 {QUICK}", written("players = 2")).json
+    assert "unfinished" in advice["warnings"][0]
+
+
+def test_a_hint_is_given_in_the_middle_of_an_action():
+    turn = max((one for one in choices_in(game_of(2)) if one.position.game.round < 4), key=lambda one: len(one.steps))
+    position = turn.position
+    assert len(turn.steps) > 4
+    for option in turn.steps:
+        assert hint(position, games=4)[0]["turn"]
+        position = position.after(option)
+
+
+def test_review_finds_the_lost_tie_break_of_the_first_game(cli):
+    assert cli("run --games 1 --seed 1 --out one --no-report").status == 0
+    review = cli(f"review one 0 --games 100 {QUICK} --html page.html").json
+    worst, record = review["mistakes"][0], cli("show one 0 --record").json
+    assert (worst["seat"], worst["round"], worst["cost"]) == (1, 7, 1)
+    assert record["events"][worst["event"] - 1 :][: len(worst["played"])] == worst["played"]
+    assert worst["better_turn"] in Path("page.html").read_text(encoding="utf-8")
+    assert all(0 < one["low"] <= one["cost"] <= one["high"] <= 1 for one in review["mistakes"])
+    points = review["chances"]
+    assert points[-1]["chances"] == [0, 0, 1]
+    assert [sum(point["chances"]) for point in points] == pytest.approx([1] * len(points), abs=1e-3)
+    assert all(not any(point["luck"]) for point in points if point["after"] == "turn")
+    for seat in review["seats"]:
+        causes = seat["luck"] + seat["own_choices"] + seat["others_choices"]
+        assert seat["start"] + causes == pytest.approx(seat["end"])
+
+
+def test_review_finds_a_planted_blunder_in_drawing(cli):
+    """Seat 1 stops before the card that it knows would give it the water to win."""
+    market = "hedgehog ram lemur bat goat frog bull crane dog stag panda bison"
+    seats = [{"top": "wolf flamingo", "fire": 10, "discards": []}, {"fire": 10, "top": "tortoise", "discards": []}]
+    events = ["1 draw wolf", "1 stop", "2 draw tortoise", "2 stop"]
+    record = {"start": {"round": 7, "sacred_tree": 1, "market": market, "seats": seats}, "events": events}
+    review = cli(f"review --games 100 {QUICK}", written(json.dumps(record), "game.jsonl")).json
+    worst = review["mistakes"][0]
+    assert [worst[key] for key in ("seat", "event", "played", "better")] == [1, 2, ["1 stop"], ["1 draw"]]
+    assert review["chances"][1]["choice"][0] <= -worst["low"] < -0.5
+    assert "Not finished" in cli("review game.jsonl --by adaptive --games 20").out
+
+
+def test_calibration_tells_honest_chances_from_bold_ones(cli):
+    random = np.random.default_rng(1)
+    truths = random.random(4000)
+    won = (random.random(4000) < truths).astype(float)
+    honest, bold = (
+        calibration_bands(
+            [np.array([[one, 1 - one]] * 3 + [[win, 1 - win]]) for one, win in zip(told, won, strict=True)]
+        )
+        for told in (truths, (0.5 + (truths - 0.5) * 1.4).clip(0, 1))
+    )
+    assert sum(band["low"] < 0 < band["high"] for band in honest) >= 8
+    assert (bold[0]["low"] > 0.05, bold[-1]["high"] < -0.05) == (True, True)
+    assert cli("run adaptive adaptive --games 3 --seed 1 --out own --no-report").status == 0
+    assert "3 games of adaptive and adaptive" in cli("review own --calibration").out
+    assert "Name one game" in cli("review own").err
+
+
+def test_a_run_from_a_position_is_stored_shown_and_resumed_without_its_file(cli):
+    assert cli("advise --new mine.toml").status == 0
+    line = "run adaptive tree-rush random --from mine.toml --seed 1 --workers 1 --no-report --json"
+    whole = cli(f"{line} --games 60 --out whole").json
+    assert cli(f"{line} --games 30 --out part").status == 0
+    assert "has 3 seats" in cli("run adaptive random --from mine.toml").err
+    written(Path("mine.toml").read_text(encoding="utf-8").replace("round = 6", "round = 9"), "mine.toml")
+    assert "position was" in cli("run --resume --out part").err
+    Path("mine.toml").unlink()
+    assert cli("run --resume --out part --games 60 --no-report --json").json["by_seat"] == whole["by_seat"]
+    assert lfsim.load("whole").table("scores_by_round")["round"].min() == 6
+    records = [cli(f"show whole {game} --record").json for game in (0, 1)]
+    assert records[0]["start"]["seats"][1]["discards"] != records[1]["start"]["seats"][1]["discards"]
+    story = cli("show whole 1 --json").json
+    assert story["story"][0]["round"] == 6
+    assert cli("replay --json", written(json.dumps(records[1]), "game.jsonl")).json["winners"] == story["winners"]
+    assert cli("show whole 1 --html").status == 0
