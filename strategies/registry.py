@@ -12,5 +12,5 @@ BUILT_IN: dict[str, type[Decider]] = {
     for strategy in (TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search, Expert, Master, Random)
 }
 # Who plays on from a position, unless another is named.
-ADVISER = "adaptive"
+ADVISER = Expert.name
 NAMED = (TreeRush.name, FireExtinguisher.name, LotusEngine.name)

@@ -16,7 +16,16 @@ from lfsim.strategies import view
 from tests.playing import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FEWER = {"run": "48", "tournament": "6", "sweep": "24", "cards": "3", "compare": "96", "tune": "1500", "advise": "10"}
+FEWER = {
+    "run": "48",
+    "tournament": "6",
+    "sweep": "24",
+    "cards": "3",
+    "compare": "96",
+    "tune": "1500",
+    "advise": "10",
+    "review": "4",
+}
 # These have tests of their own, which start the servers or take the time that they need.
 ELSEWHERE = ("--scheduler", "lfsim bench")
 
@@ -29,7 +38,11 @@ def run_line(cli, line):
     line, _, target = line.partition(" > ")
     words = shlex.split(line, comments=True)[1:]
     if words[0] in FEWER:
-        words += ["--games", "4" if "search" in line else FEWER[words[0]], *["--no-report"] * (words[0] != "advise")]
+        words += [
+            "--games",
+            "4" if "search" in line else FEWER[words[0]],
+            *["--no-report"] * (words[0] not in ("advise", "review")),
+        ]
     outcome = cli("", *words, *["--tune-games", "8k"] * ("--retune" in words))
     assert outcome.status == 0, f"{line}\n{outcome.err}"
     if target:

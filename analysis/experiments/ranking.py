@@ -4,34 +4,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lfsim.analysis.experiments.chance_curve import chances_in
 from lfsim.analysis.experiments.playing_on import PlayingOn, Trial
+from lfsim.simcore.engine.state import Game
 from lfsim.simcore.positions.turn_words import events_of, turn_text
 from lfsim.simcore.positions.turns import TurnSearch, best_by_first_choice, shortlist
 from lfsim.simcore.records.position import Position
-from lfsim.simcore.terms import DRAWING
+from lfsim.simcore.terms import DRAWING, ROUND_OVER
+from lfsim.strategies.learned.chances import win_chances
 
 BEST, TIE, UNCLEAR, WORSE = "best", "tie", "unclear", "worse"
 # The search and the screening grow with the games asked for, up to their size at this many.
 USUAL_GAMES = 2000
 _FINALISTS, _FULLY_PLAYED, _WELL_PLAYED = 8, 3, 10
-# A turn is looked at again and again, so it is given up only on evidence that would survive this many looks.
-_LOOKS = 100
+# A turn is checked again and again, so it is given up only on evidence that would survive this many checks.
+_CHECKS = 100
+# The last turn of a round is judged by so many samples of the next round's cards.
+_LOOKS_AT_NEXT_ROUND = 3
 # Two turns tie if neither is shown to be better and the gap is known to be within the first of these.
 _TIE_WIDTH, _NEGLIGIBLE = 0.05, 0.002
 
 
 def search_from(position: Position) -> TurnSearch:
     """What is unknown decides no turn's legality, so one deal serves."""
-    mover = position.game.seat
-    return TurnSearch(position.dealt(0), lambda game: chances_in(game)[mover])
+
+    def judge(game: Game) -> float:
+        return win_chances(game, looks=_LOOKS_AT_NEXT_ROUND if game.decision == ROUND_OVER else 1)[position.game.seat]
+
+    return TurnSearch(position.dealt(0), judge)
 
 
 def _games_due(trial: Trial, place: int, leader: Trial, games: int) -> int:
     """The leaders get every game; the others fewer, the further down they stand, and none once their gap is clear."""
     due = int(games * min(_FULLY_PLAYED / (place + 1), 1) ** 2)
     if trial is not leader and trial.games < due:
-        gap = leader.lead_over(trial, _LOOKS)
+        gap = leader.lead_over(trial, _CHECKS)
         if gap.low > 0 or max(gap.high, -gap.low) < _NEGLIGIBLE:
             return min(due, min(games, USUAL_GAMES) // 10 * (place < _WELL_PLAYED))
     return due

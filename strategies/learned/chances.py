@@ -21,19 +21,19 @@ class _Chances(Record):
 
 
 @entry("the chances of winning")
-def _add_chances(chances: _Chances, network: Network, game: Game) -> None:
+def _add_chances(chances: _Chances, network: Network, game: Game, looks: int) -> None:
     foresight = new_foresight()
     prepare(foresight)
-    for look in range(_LOOKS):
+    for look in range(looks):
         imagine(foresight, game, scramble(look))
         play_on(foresight, network, game.round, NOBODY)
         for who in range(game.players):
             for route in range(3):
-                chances.by_seat[who] += foresight.wins[who][route] / _LOOKS
+                chances.by_seat[who] += foresight.wins[who][route] / looks
 
 
-def win_chances(game: Game, weights: Weights | None = None) -> list[float]:
+def win_chances(game: Game, weights: Weights | None = None, looks: int = _LOOKS) -> list[float]:
     """With `expert` in every seat from here. Where cards are still to be drawn, it is the mean over some draws."""
     chances = _Chances()
-    _add_chances(chances, (weights or shipped.weights_of(shipped.current())).network, game)
+    _add_chances(chances, (weights or shipped.weights_of(shipped.current())).network, game, looks)
     return chances.by_seat[: game.players]

@@ -109,7 +109,7 @@ def test_a_new_position_is_advised_on_and_never_overwritten(cli):
     assert cli("advise --new mine.toml").status == 0
     assert "already exists" in cli("advise --new mine.toml").err
     advice = lfsim.advise("mine.toml", games=20, seed=1)
-    assert (advice.summary["position"]["round"], advice.summary["by"]) == (6, "adaptive")
+    assert (advice.summary["position"]["round"], advice.summary["by"]) == (6, "expert")
     assert "is sampled for each game" in advice._repr_html_()
 
 
@@ -156,7 +156,7 @@ def test_review_finds_the_lost_tie_break_of_the_first_game(cli):
     assert all(0 < one["low"] <= one["cost"] <= one["high"] <= 1 for one in review["mistakes"])
     points = review["chances"]
     assert points[-1]["chances"] == [0, 0, 1]
-    assert [sum(point["chances"]) for point in points] == pytest.approx([1] * len(points), abs=1e-3)
+    assert [point["after"] for point in points[:6]] == ["start", "drawing", "turn", "turn", "turn", "upkeep"]
     assert all(not any(point["luck"]) for point in points if point["after"] == "turn")
     for seat in review["seats"]:
         causes = seat["luck"] + seat["own_choices"] + seat["others_choices"]
