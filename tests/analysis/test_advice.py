@@ -97,7 +97,9 @@ def test_a_users_class_plays_on_and_its_fault_is_named(cli):
     rash = write_strategy("def action(self, game):\n    return MOVE", "rash.py")
     failed = cli(f"advise position.toml --games 20 --no-jit --by {rash}")
     assert (failed.status, "illegal" in failed.err) == (1, True)
-    meek = write_strategy("def action(self, game):\n    return FRAGMENT if game.can(FRAGMENT) else INHERIT", "meek.py")
+    hooks = (("action", "FRAGMENT"), ("draw", "STOP"))
+    body = "".join(f"def {hook}(self, game):\n    return {it} if game.can({it}) else INHERIT\n" for hook, it in hooks)
+    meek = write_strategy(body, "meek.py")
     written(LAST_FIRE.replace("goldfish, hummingbird", "goldfish, bear, fox, owl"))
     by_meek, by_adaptive = (
         lfsim.advise("position.toml", by=by, games=40, seed=1, no_jit=True).summary for by in (meek, "adaptive")
