@@ -87,7 +87,7 @@ class Sweep(Experiment):
         played = _grouped(setups, session.play(setups), line_ups)
         found = [mean_unevenness(self.even, groups).value for groups in played]
         # A setting must beat the baseline to be picked, which wins a tie.
-        baseline = next((cell for cell in plan.settings["cells"] if cell[1] == 0), ({}, 0))
+        baseline: Any = next((cell for cell in plan.settings["cells"] if cell[1] == 0), ({}, 0))
         setting, best = min([baseline, *plan.settings["cells"]], key=lambda cell: found[cell[1]])
         # The best of many settings looks better than it is, so it is measured again on games of its own.
         again = [

@@ -50,9 +50,12 @@ class _Pair:
 
 
 def _line_ups(group: Group) -> set[tuple[Any, ...]]:
-    """Weights aside: a learned player is meant to have been retrained on each variant."""
+    """A built-in's weights aside: a learned player is meant to have been retrained on each variant."""
     seats = [sample.setup.lineup for sample in group.samples]
-    return {tuple(sorted((one.label, one.values, one.source) for one in lineup)) for lineup in seats}
+    return {
+        tuple(sorted((one.label, one.identity if one.source else (one.name, one.values)) for one in lineup))
+        for lineup in seats
+    }
 
 
 def _pairs(before: Variant, variants: Sequence[Variant]) -> Iterator[_Pair]:

@@ -118,7 +118,8 @@ class Curves:
     def __call__(self, ax: "Axes", data: pd.DataFrame) -> Legend:
         from matplotlib.ticker import MaxNLocator
 
-        placed, legend = data.assign(_x=pd.to_numeric(data[self.x])), {}
+        placed = data.assign(_x=pd.to_numeric(data[self.x]))
+        legend: Legend = {}
         for (key, rows), marker in zip(placed.groupby(self.hue, sort=False), cycle(_MARKERS)):
             rows = rows.sort_values("_x")
             value, low, high = _bounds(rows, self.value)
@@ -159,7 +160,8 @@ class Gaps:
         return Chart(name, title, data, self, 0.8 + max(row * len(labels), 1.0))
 
     def __call__(self, ax: "Axes", data: pd.DataFrame) -> Legend:
-        labels, legend = list(data[self.label].unique()), {}
+        labels = list(data[self.label].unique())
+        legend: Legend = {}
         series = list(data.groupby(self.hue, sort=False)) if self.hue else [("", data)]
         for at, ((key, rows), marker) in enumerate(zip(series, cycle(_MARKERS))):
             value, low, high = _bounds(rows, "difference")

@@ -11,6 +11,7 @@ import pandas as pd
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.pages import render
+from lfsim.analysis.runs.folders import is_litter
 from lfsim.analysis.runs.manifest import MANIFEST
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.runs.written import LEDGER, Written
@@ -25,7 +26,11 @@ def check_report_folder(folder: Path) -> None:
     """A report goes into a folder that is new, empty, or that an earlier report went into."""
     if folder.is_file():
         raise InputError(f"{folder} is a file, and is left as it is. Give --out a folder.")
-    held = {path.name for path in folder.iterdir() if not path.name.startswith(".")} if folder.is_dir() else set()
+    held = (
+        {path.name for path in folder.iterdir() if path.name != LEDGER and not is_litter(path)}
+        if folder.is_dir()
+        else set()
+    )
     is_of_release_1 = held == {PAGE, TABLES} and b'content="lfsim"' in (folder / PAGE).read_bytes()[:500]
     is_ours = MANIFEST not in held and (folder / LEDGER).exists() and (folder / TABLES).is_dir()
     if held and not is_ours and not is_of_release_1:

@@ -114,9 +114,8 @@ class SweepCharts:
             who = f"{len(better)} settings make" if len(better) > 1 else f"{label_of(better.iloc[0][self.axes])} makes"
             title = f"{who} the {self.even} more even{where}"
         elif self.confirmed:
-            title = f"{label_of(self.confirmed)} came out most even in {self.even}" + f" overall; here{where}" * bool(
-                where
-            )
+            title = f"{label_of(self.confirmed)} came out most even in {self.even}"
+            title += f" overall; here{where}" * bool(where)
         else:
             title = f"No setting clearly makes the {self.even} more even{where}"
         gaps = Gaps("setting", "Unevenness, less the baseline's (points)", ", ".join(self.axes))

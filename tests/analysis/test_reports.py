@@ -126,3 +126,30 @@ def test_the_pages_load_in_a_browser_with_no_error_request_or_sideways_scroll(cl
             assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
             assert page.evaluate("document.documentElement.scrollWidth") <= width
             assert AWKWARD[0] in page.text_content("body")
+
+
+def test_a_run_prints_its_findings_first_and_at_most_forty_lines_of_tables(cli):
+    line = "run tree-rush fire-extinguisher lotus-engine adaptive --games 500 --seed 1 --no-report"
+    brief, whole = (cli(line, *more).out.splitlines() for more in ([], ["--all"]))
+    assert brief[1].startswith("Findings") and max(map(len, brief + whole)) <= 100
+    assert brief.index("--all prints the rest.") - brief.index("") <= 40
+    assert "Game length" in whole and "Game length" not in brief
+
+
+def test_a_lone_strategy_is_not_set_against_itself(cli):
+    out = cli("run adaptive adaptive adaptive --games 100 --seed 1 --no-report --all --out run").out
+    results = lfsim.load("run")
+    assert "33.3% (" not in out and "by strategy" not in out
+    assert [name for name in results.chart_names if "strategy" in name] == []
+    assert results.table("by_strategy")["win_rate"].tolist() == pytest.approx([1 / 3])
+
+
+def test_a_report_replaces_only_what_it_wrote_and_nobody_changed(cli):
+    assert cli("compare adaptive random --seed 1 --out run").status == 0
+    theirs = {"tables/mine.csv": "a", "tables/mine.png": "b", "tables/comparison.svg": "c", "report.html": "d"}
+    for name, text in theirs.items():
+        Path("run", name).write_text(text)
+    assert cli("report run --json").json["report"] == str(Path("run/report-2.html"))
+    assert cli("report run --no-report").status == 0
+    assert {name: Path("run", name).read_text() for name in theirs} == theirs
+    assert not Path("run/tables/comparison.png").exists() and not Path("run/report-2.html").exists()

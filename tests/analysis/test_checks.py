@@ -1,0 +1,58 @@
+"""No verdict without what undermines it."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import lfsim
+
+HOW = "--seed 1 --workers 1 --summary-only --json"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run adaptive tree-rush --games 300",
+        "tournament adaptive tree-rush --players 2 --games 100",
+        "compare adaptive tree-rush --games 3k",
+        "sweep adaptive tree-rush --vary goal_fire=9 --games 200",
+        "tune tree-rush --against adaptive --only risk --games 200 --fresh-games 200",
+    ],
+)
+def test_every_command_tells_of_unfinished_games_and_idle_keys(cli, line):
+    summary = cli(f"{line} --set round_cap=6 --set goal_fire_4p=9 --no-report {HOW}").json
+    assert "unfinished" in summary["findings"][0]
+    assert "unfinished" in summary["warnings"][0] and "goal_fire_4p has no effect" in summary["warnings"][1]
+    assert lfsim.load(summary["out"]).summary["findings"] == summary["findings"]
+
+
+def test_the_page_carries_the_doubts_too(cli):
+    page = Path(cli(f"compare adaptive tree-rush --games 500 --set round_cap=6 {HOW}").json["report"]).read_text(
+        "utf-8"
+    )
+    assert re.search(r'id="findings">\s*<li>[^<]*unfinished', page) and re.search('"warning">[^<]*unfinished', page)
+
+
+def test_a_clean_run_has_no_warning_but_points_to_the_learned_player():
+    summary = lfsim.run(games=100, seed=1).summary
+    assert summary["warnings"] == [] and "expert" in summary["scope"]
+
+
+def test_an_entrant_that_never_wins_blurs_no_other_rating():
+    alone, beside = (
+        lfsim.tournament(["adaptive", "tree-rush", *more], players=2, games=300, seed=1, workers=1).summary
+        for more in ([], ["random"])
+    )
+    for without, row in zip(alone["ratings"], beside["ratings"], strict=False):
+        assert all(row[key] == pytest.approx(without[key], abs=1) for key in ("rating", "low", "high", "behind_best"))
+    assert [row["in_mean"] for row in beside["ratings"]] == [True, True, False]
+    assert beside["warnings"][0].startswith("random never beat")
+    # Both are far above their share, but neither is surely above the other.
+    assert "wins most" not in beside["findings"][0] and "random wins least" in beside["findings"][0]
+
+
+def test_no_difference_is_told_with_the_interval_that_decided_it():
+    summary = lfsim.compare("random", "random", smallest=0.1, alpha=0.001, beta=0.2, seed=1, workers=1).summary
+    low, high = map(float, re.search(r"\((\S+) to (\S+)\), a 80% interval", summary["findings"][0]).groups())
+    assert -10 <= low < high <= 10 and summary["high"] - summary["low"] > 0.2
