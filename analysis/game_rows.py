@@ -12,7 +12,8 @@ _LABEL_COLUMNS = {"run": "", "compare": "", "tournament": "line_up", "cards": "g
 
 def _varied(run: Run) -> pd.DataFrame:
     """By setup, the value of each key that a sweep varies. A baseline that is none of the settings has no values."""
-    cells = {number: setting for setting, number, *_ in reversed(run.manifest.settings.get("cells", []))}
+    line_ups, settings = run.manifest.settings.get("line_ups", 1), run.manifest.settings.get("cells", [])
+    cells = {at * line_ups + one: setting for setting, at in reversed(settings) for one in range(line_ups)}
     values = pd.DataFrame.from_dict(cells, orient="index")
     for key in values:
         with suppress(ValueError):

@@ -49,7 +49,9 @@ def _parts(contents: Contents) -> Iterator[str]:
     main = [exhibit for exhibit in contents.exhibits if exhibit.is_printed and len(exhibit.shown)]
     yield f"<p><b>Findings</b> (brackets are 95% intervals)</p><ul>{_each('li', _findings(contents))}</ul>"
     yield _each("p", [*_warnings(contents), in_pythons_words(contents.scope)])
-    yield from map(_picture, [chart for exhibit in main for chart in exhibit.charts[:1]][:_MOST_CHARTS])
+    # A sweep's main tables have no charts of their own.
+    charted = main if any(exhibit.charts for exhibit in main) else contents.exhibits
+    yield from map(_picture, [chart for exhibit in charted for chart in exhibit.charts[:1]][:_MOST_CHARTS])
     yield from map(_numbers, main)
 
 

@@ -1,14 +1,14 @@
 """`sweep`: adapt the players to each setting if asked, play the grid, and confirm the most even setting."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
+from lfsim.analysis.experiments.adapting import retrainings_for, retuned, tunings_at, with_retrained_players
 from lfsim.analysis.experiments.arguments import Named, Settings, as_texts, count, each_named, sizes_of
 from lfsim.analysis.experiments.conducting import function_of
 from lfsim.analysis.experiments.experiment import Experiment, Plan
 from lfsim.analysis.experiments.grids import grid_of, line_ups_of, parse_axes
-from lfsim.analysis.experiments.retuning import retuned, tunings_at
 from lfsim.analysis.reports import sweeps
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest
 from lfsim.analysis.runs.session import Session
@@ -17,12 +17,14 @@ from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.stats.changes import mean_unevenness, unevenness_change
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting
+from lfsim.analysis.training.retraining import USUAL_GAMES
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
 
 _EVEN = ("conditions", "strategies", "seats")
+_USUAL_SIZE = 3
 
 
 def _grouped(setups: Sequence[Setup], tallies: Sequence[Tally], line_ups: int) -> list[list[Group]]:
@@ -44,43 +46,63 @@ class Sweep(Experiment):
     even: str = "conditions"
     retune: bool = False
     tune_games: int = 200_000
+    retrain: bool = False
+    train_games: int = USUAL_GAMES
     games: int = 20_000
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.settle(tune_games=count("--tune-games", self.tune_games))
+        self.settle(
+            tune_games=count("--tune-games", self.tune_games), train_games=count("--train-games", self.train_games)
+        )
         self.settle(players=None if self.players is None else sizes_of(self.players))
         if self.even not in _EVEN:
             raise InputError(f"--even is {self.even!r}. Choose from: {', '.join(_EVEN)}.")
 
     def named(self) -> Sequence[Named]:
-        return each_named(self.strategies) or NAMED
+        return each_named(self.strategies) or (["expert"] if self.retrain else NAMED)
 
     def _is_paired(self) -> bool:
         """Release 1.0.0 gave each setting seeds of its own, and its sweeps go on as they began."""
         is_begun = self.resume and (self.folder / MANIFEST).exists()
         return not is_begun or "line_ups" in Manifest.load(self.folder).settings
 
+    def _preparation(self, setups: Sequence[Setup], varied: Iterable[str]) -> dict[str, int]:
+        """The games that come before any that count, by what they are for."""
+        games = {}
+        if self.retrain:
+            if not (jobs := retrainings_for(setups, self.train_games)):
+                raise InputError("--retrain needs a learned player. Seat expert or a .npz file, or use --retune.")
+            games["train"] = len(jobs) * self.train_games
+        if self.retune:
+            tunings = [one for setup in setups for one in tunings_at(setup, 0, varied)]
+            games["tune"] = sum(one.games_used(self.tune_games, "Raise --tune-games.") for one in tunings)
+        return games
+
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
-        if len(lineup) == 1 and not self.players:
-            raise InputError("Name two to four strategies, or add --players 3 to seat this one in every seat.")
-        line_ups = line_ups_of(lineup, sizes_of(self.players)) if self.players else [tuple(lineup)]
+        sizes = self.players or (_USUAL_SIZE if len(lineup) == 1 else None)
+        line_ups = line_ups_of(lineup, sizes_of(sizes)) if sizes else [tuple(lineup)]
         axes, games, is_paired = parse_axes(as_texts(self.vary)), self.games, self._is_paired()
-        grid, tune_games = grid_of(rules, line_ups, axes, is_paired), self.tune_games * self.retune
-        tunings = [one for setup in grid.setups for one in tunings_at(setup, 0, axes)] if self.retune else []
-        tuning = sum(one.games_used(tune_games, "Raise --tune-games.") for one in tunings)
-        total = games * (len(grid.setups) + 2 * len(line_ups)) + tuning
+        grid = grid_of(rules, line_ups, axes, is_paired)
+        first = self._preparation(grid.setups, axes)
+        total = games * (len(grid.setups) + 2 * len(line_ups)) + sum(first.values())
         each = f" for each of {len(line_ups)} line-ups" * (len(line_ups) > 1)
         words = (
             f"up to {total:,} games: {games:,}{each} at each of {len(grid.cells)} settings, the baseline and a check"
         )
-        settings: dict[str, Any] = {"vary": axes, "cells": grid.cells, "even": self.even, "tune_games": tune_games}
-        if is_paired or self.players:
+        words += "".join(f", after {number:,} to {what}" for what, number in first.items())
+        settings: dict[str, Any] = {"vary": axes, "cells": grid.cells, "even": self.even}
+        settings |= {"tune_games": self.tune_games * self.retune}
+        if is_paired or sizes:
             settings |= {"players": self.players, "line_ups": len(line_ups), "unplayable": grid.unplayable}
-        return Plan(words + f", after {tuning:,} to tune" * self.retune, lineup, grid.setups, settings, total)
+        if self.retrain:
+            settings |= {"train_games": self.train_games}
+        return Plan(words, lineup, grid.setups, settings, total)
 
     def play(self, session: Session, plan: Plan) -> None:
         setups, line_ups = plan.setups, plan.settings.get("line_ups", 1)
+        if self.retrain:
+            setups = with_retrained_players(session, setups, self.train_games)
         if self.retune:
             varied = plan.settings["vary"]
             setups = [retuned(session, setup, at, varied, self.tune_games) for at, setup in enumerate(setups)]

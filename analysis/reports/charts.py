@@ -52,13 +52,13 @@ class Chart:
         from matplotlib import rc_context
         from matplotlib.text import Text
 
-        with rc_context(self._style()):
+        with rc_context(style := self._style()):
             marks, labels = self._draw(ax)
             ax.set_title(wrapped(self.title, 60, 5), fontweight="bold")
             if marks:
                 ax.legend(marks, labels, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
             for text in ax.findobj(Text):
-                text.set_parse_math(False)
+                text.set(parse_math=False, fontfamily=style.get("font.family", text.get_fontfamily()))
 
     def figure(self) -> "Figure":
         from matplotlib import rc_context

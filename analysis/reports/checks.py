@@ -178,6 +178,14 @@ def _doubtful_code(evidence: Evidence) -> Iterator[Doubt]:
     yield from (Doubt(warning) for player in evidence.players for warning in player.warnings)
 
 
+def _luck_of_adapting(evidence: Evidence) -> Iterator[Doubt]:
+    for settings in (run.manifest.settings for run in evidence.runs if run.manifest.command == "sweep"):
+        for key, done in (("train_games", "trained"), ("tune_games", "tuned")):
+            if games := settings.get(key):
+                told = f"The players were {done} on {games:,} games at each setting, and at the baseline."
+                yield Doubt(f"{told} The intervals leave out the luck of that: another seed shows it.", Weight.NOTE)
+
+
 def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:
     is_about_the_game = any(run.manifest.command not in ("compare", "tune", "train") for run in evidence.runs)
     if is_about_the_game and all(player.source or player.name in _UNLEARNED for player in evidence.players):
@@ -195,6 +203,7 @@ CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
     _undrawable_names,
     _namesakes,
     _doubtful_code,
+    _luck_of_adapting,
     _no_learned_player,
 ]
 

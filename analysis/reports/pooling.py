@@ -24,8 +24,8 @@ def _places(setup: Setup, model: Setup) -> list[int]:
 class _Pool:
     run: Run  # the first that it holds
     name: str  # given by the user, if at all
-    # For each table and each seed, the fullest copy of its games.
-    tables: dict[Any, dict[Any, Sample]] = field(default_factory=dict)
+    # For each line-up and each seed, the fullest copy of its games.
+    line_ups: dict[Any, dict[Any, Sample]] = field(default_factory=dict)
 
     @property
     def setup(self) -> Setup:
@@ -33,7 +33,7 @@ class _Pool:
 
     def samples(self) -> list[Sample]:
         pooled = []
-        for seeds in self.tables.values():
+        for seeds in self.line_ups.values():
             first, *others = seeds.values()
             # Tallies name a seat by its place in the line-up, which another run may have typed in another order.
             tallies = (other.tally.reordered(_places(other.setup, first.setup)) for other in others)
@@ -95,7 +95,7 @@ def groups_of(runs: Sequence[Run], names: Sequence[str]) -> tuple[list[Group], l
             # An engine or built-in of another version plays other games, so its runs stand apart.
             kind = (name, manifest.versions_in_play, frozenset(sample.setup.identity() for sample in sized))
             for sample in (sample for sample in sized if sample.tally.games):
-                seeds = pools.setdefault(kind, _Pool(run, name)).tables.setdefault(sample.setup.identity(), {})
+                seeds = pools.setdefault(kind, _Pool(run, name)).line_ups.setdefault(sample.setup.identity(), {})
                 other = seeds.get((manifest.seed, sample.setup.series), Sample(sample.setup, Tally()))
                 if other.tally.games:
                     repeated[f"{run.folder} repeats games of seed {manifest.seed}. They are counted once."] = None

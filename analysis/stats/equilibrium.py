@@ -54,13 +54,13 @@ def equilibrium(group: Group) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The mix, with each strategy's win rate against it; and how exploitable the mix may truly be."""
     seats, wins, games = line_ups(group)
     size, unit = seats.shape[1], np.eye(seats.shape[1], dtype=int)
-    table_of = {tuple(row): table for table, row in enumerate(seats)}
+    number_of = {tuple(row): at for at, row in enumerate(seats)}
     fields = np.unique([row - unit[at] for row in seats for at in np.flatnonzero(row)], axis=0)
-    tables = np.array([[table_of[tuple(field + unit[at])] for field in fields] for at in range(size)])
-    own = tables, np.arange(size)[:, None]
+    played = np.array([[number_of[tuple(field + unit[at])] for field in fields] for at in range(size)])
+    own = played, np.arange(size)[:, None]
     orders = np.array([factorial(group.players - 1) / prod(map(factorial, field)) for field in fields])
 
-    payoffs = Payoffs(fields, orders, wins[own] / (seats[own] * games[tables]))
+    payoffs = Payoffs(fields, orders, wins[own] / (seats[own] * games[played]))
     mix, generator = payoffs.solve(np.full(size, 1 / size)), np.random.default_rng(0)
 
     def resampled() -> np.ndarray:
@@ -70,9 +70,9 @@ def equilibrium(group: Group) -> tuple[pd.DataFrame, dict[str, Any]]:
         return replace(payoffs, rates=shares[own] / seats[own]).solve(mix)
 
     low, high = np.quantile([resampled() for _ in range(_RESAMPLES)], [ALPHA / 2, 1 - ALPHA / 2], axis=0)
-    share = (wins[own] + 2) / (games[tables] + 4)
+    share = (wins[own] + 2) / (games[played] + 4)
     chances, gains = payoffs.chances(mix), payoffs.gains(mix)
-    error = np.sqrt((share * (1 - share) / (games[tables] * seats[own] ** 2)) @ chances**2)
+    error = np.sqrt((share * (1 - share) / (games[played] * seats[own] ** 2)) @ chances**2)
     against = payoffs.rates @ chances
     frame = {
         "strategy": group.strategies,

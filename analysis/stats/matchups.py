@@ -10,13 +10,13 @@ from lfsim.analysis.stats.samples import Group
 
 
 def line_ups(group: Group) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each table: each strategy's seats, each strategy's wins, and the games."""
+    """For each line-up: each strategy's seats, each strategy's wins, and the games."""
     names = group.strategies
     seats = np.array([[sample.setup.labels.count(name) for name in names] for sample in group.samples])
     wins = np.zeros(seats.shape)
-    for table, sample in enumerate(group.samples):
+    for line_up, sample in enumerate(group.samples):
         columns = sample.seat_columns()
-        wins[table] = [columns["wins"][columns["strategy"] == name].sum() for name in names]
+        wins[line_up] = [columns["wins"][columns["strategy"] == name].sum() for name in names]
     return seats, wins, np.array([sample.tally.games for sample in group.samples])
 
 
@@ -28,11 +28,13 @@ def _against_fields(group: Group, z: float) -> pd.DataFrame:
     names, rows = group.strategies, []
     seats, wins, games = line_ups(group)
     for at, name in enumerate(names):
-        for table in np.flatnonzero(seats[:, at]):
-            others = list(np.repeat(names, seats[table] - (np.arange(len(names)) == at)))
+        for line_up in np.flatnonzero(seats[:, at]):
+            others = list(np.repeat(names, seats[line_up] - (np.arange(len(names)) == at)))
             only = str(others[0]) if len(set(others)) == 1 else None
-            held = seats[table, at]
-            rows.append((name, " + ".join(others), only, games[table], held, wins[table, at] / (held * games[table])))
+            held = seats[line_up, at]
+            rows.append(
+                (name, " + ".join(others), only, games[line_up], held, wins[line_up, at] / (held * games[line_up]))
+            )
     frame = pd.DataFrame(rows, columns=["strategy", "field", "opponent", "games", "held", "win_rate"])
     return with_interval(frame, "win_rate", seats=frame["held"], z=z).drop(columns="held")
 

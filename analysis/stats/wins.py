@@ -25,10 +25,10 @@ def strategy_sums(group: Group) -> pd.DataFrame:
         for strategy in sums["strategy"]
     ]
     return sums.assign(
-        games=[sum(games for _, games in tables) for tables in held],
-        fewest=[min(count for count, _ in tables) for tables in held],
+        games=[sum(games for _, games in line_ups) for line_ups in held],
+        fewest=[min(count for count, _ in line_ups) for line_ups in held],
         effective=sums["seats"].astype(float) ** 2
-        / [sum(count**2 * games for count, games in tables) for tables in held],
+        / [sum(count**2 * games for count, games in line_ups) for line_ups in held],
     )
 
 

@@ -21,7 +21,7 @@ from lfsim.scripts.run_command import conduct
     metavar="KEY=VALUES",
     help="A rule, component value or STRATEGY.PARAMETER, with values as 1,3,5 or 10..15 or 0.1..0.9:0.2.",
 )
-@click.option("--players", metavar="LIST", help="The sizes of table, as 2,3,4. By default, as many as are named.")
+@click.option("--players", metavar="LIST", help="The sizes of table, as 2,3,4. By default, as many as are named, or 3.")
 @click.option(
     "--even",
     type=click.Choice(["conditions", "strategies", "seats"]),
@@ -37,10 +37,19 @@ from lfsim.scripts.run_command import conduct
     show_default=True,
     help="With --retune: games for each strategy and setting.",
 )
+@click.option("--retrain", is_flag=True, help="Train the learned players further at each setting. By default, expert.")
+@click.option(
+    "--train-games",
+    type=COUNT,
+    default="100k",
+    show_default=True,
+    help="With --retrain: games for each setting and table size.",
+)
 @playing_options("20k", "Games for each setting and line-up.")
 def sweep(**_: Any) -> None:
     """See how balance moves as rules or components change.
 
-    Name the two to four strategies of the table, as for `run`. With --players they take turns in the seats.
+    Name the two to four strategies of the table, as for `run`, or one for every seat.
+    With --players they take turns in the seats.
     """
     conduct()

@@ -84,8 +84,8 @@ def test_no_two_charts_of_a_report_say_the_same(play):
 
 
 def test_a_name_is_drawn_in_a_font_that_has_it_or_given_a_key():
-    # matplotlib's STIX fonts have the script letter. No font has the other two, which Unicode leaves unassigned.
-    names = ["\U0001d49c", "\U000e0080x", "\U000e0081x"]
+    # Of matplotlib's own fonts, STIX has the script letter. No font has the other two, which Unicode leaves unassigned.
+    names = ["\U0001d49c", "\U00050001x", "\U00050010x"]
     for at, name in enumerate(names):
         Path(f"{at}.toml").write_text(f"strategy = 'tree-rush'\nname = '{name}'\nrisk = 0.{at + 3}", encoding="utf-8")
     results = lfsim.run([f"{at}.toml" for at in range(3)], games=60, **HOW)

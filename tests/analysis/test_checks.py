@@ -55,4 +55,4 @@ def test_an_entrant_that_never_wins_blurs_no_other_rating():
 def test_no_difference_is_told_with_the_interval_that_decided_it():
     summary = lfsim.compare("random", "random", smallest=0.1, alpha=0.001, beta=0.2, seed=1, workers=1).summary
     low, high = map(float, re.search(r"\((\S+) to (\S+)\), a 80% interval", summary["findings"][0]).groups())
-    assert -10 <= low < high <= 10 and summary["high"] - summary["low"] > 0.2
+    assert -10 <= low < high <= 10 and high - low < 100 * (summary["high"] - summary["low"]) - 5

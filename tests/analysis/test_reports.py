@@ -105,7 +105,7 @@ def test_a_report_overwrites_no_other_files(cli):
 def test_the_api_names_what_it_lacks():
     with pytest.raises(lfsim.InputError, match="Did you mean 'by_seat'"):
         lfsim.run(games=10).table("by_seats")
-    with pytest.raises(lfsim.InputError, match="games must be"):
+    with pytest.raises(lfsim.InputError, match="`games` must be"):
         lfsim.run(games=0)
 
 

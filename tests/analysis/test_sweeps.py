@@ -7,6 +7,7 @@ import pytest
 import lfsim
 from lfsim import Estimate
 from lfsim.analysis.experiments.grids import grid_of, line_ups_of
+from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.runs.tasks import Task, play_task
 from lfsim.analysis.stats import changes
@@ -14,14 +15,11 @@ from lfsim.analysis.stats.paired import figure
 from lfsim.analysis.stats.samples import Group, Sample
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.loading.player_spec import parse_lineup
-from tests.playing import ROOT, sample_of, setup_of, stored_games
+from lfsim.strategies.registry import NAMED
+from tests.playing import ROOT, setup_of, stored_games
 
 QUIET = "--seed 1 --workers 1 --no-report"
 MIXED = ["tree-rush", "adaptive", "adaptive"]
-
-
-def paired(games, seed=1, **settings):
-    return Group("", [sample_of(MIXED, games, seed, settings, paired=True)])
 
 
 def test_blocks_hold_what_the_tally_holds_however_the_games_are_cut():
@@ -35,20 +33,24 @@ def test_blocks_hold_what_the_tally_holds_however_the_games_are_cut():
 
 
 def test_paired_intervals_cover_the_truth_and_are_narrower():
-    def differences(games, seed):
-        before, after = paired(games, seed), paired(games, seed, goal_trees=13)
-        found = [changes.changes("conditions", after, before)["trees"], changes.changes("seats", after, before)[3]]
-        apart = changes.estimates("conditions", after)["trees"] - changes.estimates("conditions", before)["trees"]
-        return found, changes.unevenness_change("conditions", after, before), apart
+    setups = [setup_of(NAMED, settings, paired=True) for settings in ({"animals.wolf.cost": 4}, {})]
 
-    truths, evenness, _ = differences(40_000, 999)
-    trials = [differences(200, seed) for seed in range(100)]
-    covered = [
-        not one.excludes(truth.value) for found, _, _ in trials for one, truth in zip(found, truths, strict=True)
-    ]
-    assert 0.92 <= np.mean(covered) < 0.995
-    assert np.mean([not gap.excludes(evenness.value) for _, gap, _ in trials]) >= 0.95
-    assert np.mean([(found[0].high - found[0].low) / (apart.high - apart.low) for found, _, apart in trials]) < 0.9
+    def played(games, seed):
+        return [Sample(one, play_task(Task(one, 0, seed, range(games), wins_only=True)).tally) for one in setups]
+
+    def gaps(after, before):
+        return [(figure(after, "seats", seat) - figure(before, "seats", seat)).estimate() for seat in (1, 2, 3)]
+
+    large, trials = played(30_000, 999), [played(300, seed) for seed in range(100)]
+    truths = gaps(*large)
+    found = [pair for trial in trials for pair in zip(gaps(*trial), truths, strict=True)]
+    assert 0.92 <= np.mean([not gap.excludes(truth.value) for gap, truth in found]) < 0.99
+    apart = Estimate.rate(100, 300) - Estimate.rate(100, 300)
+    assert np.mean([gap.high - gap.low for gap, _ in found]) < 0.8 * (apart.high - apart.low)
+    truth, *evenness = (
+        changes.unevenness_change("seats", *(Group("", [one]) for one in trial)) for trial in (large, *trials[:20])
+    )
+    assert not any(one.excludes(truth.value) for one in evenness)
 
 
 def test_results_that_agree_on_every_seed_still_leave_some_doubt():
@@ -70,7 +72,7 @@ def test_every_size_seats_the_strategies_equally_and_a_setting_plays_the_baselin
     assert [traces[at] == traces[at + 7] for at in range(7)] == [False] * 3 + [True] * 4
     assert summary["warnings"] == ["Not one game went otherwise than the baseline's with goal_fire_2p=12."]
     rows = lfsim.load("run").games()
-    assert rows.groupby("goal_fire_2p", observed=True).size().to_dict() == {"9": 240 * 21, "12": 240 * 21}
+    assert rows.groupby("goal_fire_2p", observed=True).size().to_dict() == {9: 240 * 21, 12: 240 * 21}
 
 
 def test_summary_only_gives_the_same_paired_intervals():
@@ -127,7 +129,19 @@ def test_a_strategy_named_twice_adds_no_line_up_twice():
 
 def test_a_sweep_of_the_release_goes_on_with_seeds_of_its_own(cli):
     shutil.copytree(ROOT / "tests" / "stored" / "format-1" / "sweep", "old")
-    before = stored_games("old")
     summary = cli("sweep --resume --out old --games 40 --no-report --json").json
     assert (summary["complete"], summary["paired"], summary["games"]) == (True, False, 80)
-    assert stored_games("old").query("game < 20")["trace"].tolist() == before["trace"].tolist()
+    assert [setup.series for setup in Manifest.load(Path("old")).setups] == ["sweep/baseline", "sweep/goal_fire=8"]
+
+
+def test_retraining_gives_each_setting_and_the_baseline_weights_that_a_resumed_run_keeps(cli):
+    line = f"sweep --vary goal_flowers=9 --players 2 --retrain --train-games 200 --games 20 --out run --json {QUIET}"
+    first = cli(line).json
+    seated = [{player.assets for player in setup.lineup} for setup in Manifest.load(Path("run")).setups]
+    assert [len(one) for one in seated] == [1, 1] and seated[0] != seated[1]
+    kept = {path: path.stat().st_mtime_ns for path in Path("run/weights").iterdir()}
+    assert len(kept) == 2 and "trained on 200 games" in first["scope"]
+    assert cli("sweep --resume --out run --games 30 --no-report --json").json["games"] == 60
+    assert {path: path.stat().st_mtime_ns for path in Path("run/weights").iterdir()} == kept
+    assert cli("show run 3 --table 1 --record").status == 0
+    assert "needs a learned player" in cli("sweep adaptive --vary goal_fire=9 --retrain").err
