@@ -182,7 +182,6 @@ class Player:
         return files | {file: text.encode()}
 
 
-
 def _number(value: object, declared: Parameter) -> float:
     if isinstance(declared, Choice):
         is_place = type(value) is int and 0 <= value < len(declared.words)
