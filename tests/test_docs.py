@@ -43,6 +43,7 @@ def run_line(cli, line):
             "4" if "search" in line else FEWER[words[0]],
             *["--no-report"] * (words[0] not in ("advise", "review")),
         ]
+    words += ["--train-games", "200"] * ("--retrain" in words)
     outcome = cli("", *words, *["--tune-games", "8k"] * ("--retune" in words))
     assert outcome.status == 0, f"{line}\n{outcome.err}"
     if target:

@@ -39,11 +39,6 @@ def difference(first: Sequence[Any], second: Sequence[Any]) -> tuple[Any, Any, A
     return (gap, gap - np.hypot(one - one_low, other_high - other), gap + np.hypot(one_high - one, other - other_low))
 
 
-def rate_of(wins: float, games: int) -> dict[str, Any]:
-    low, high = wilson(wins / games, games)
-    return {"games": games, "win_rate": wins / games, "low": float(low), "high": float(high)}
-
-
 def mean_and_error(total: Any, squares: Any, games: Any) -> tuple[Any, Any]:
     """A mean and its standard error, from sums."""
     mean = total / games

@@ -31,10 +31,8 @@ def _against_fields(group: Group, z: float) -> pd.DataFrame:
         for line_up in np.flatnonzero(seats[:, at]):
             others = list(np.repeat(names, seats[line_up] - (np.arange(len(names)) == at)))
             only = str(others[0]) if len(set(others)) == 1 else None
-            held = seats[line_up, at]
-            rows.append(
-                (name, " + ".join(others), only, games[line_up], held, wins[line_up, at] / (held * games[line_up]))
-            )
+            held, played = seats[line_up, at], games[line_up]
+            rows.append((name, " + ".join(others), only, played, held, wins[line_up, at] / (held * played)))
     frame = pd.DataFrame(rows, columns=["strategy", "field", "opponent", "games", "held", "win_rate"])
     return with_interval(frame, "win_rate", seats=frame["held"], z=z).drop(columns="held")
 
