@@ -16,7 +16,7 @@ from lfsim.strategies.learned.weights import Weights
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.registry import NAMED
 
-_HEURISTICS = tuple(Player(name, name) for name in (*NAMED, "adaptive", "adaptive"))
+HEURISTICS = tuple(Player(name, name) for name in (*NAMED, "adaptive", "adaptive"))
 # The share of line-ups of each kind: only itself; with route players; with heuristics; a route player among
 # heuristics, where even a slow route is sometimes rewarded; with past selves.
 _KINDS = {"itself": 0.46, "routes": 0.18, "heuristics": 0.18, "route and heuristics": 0.12, "past": 0.06}
@@ -45,8 +45,18 @@ class Course:
     start: Weights | None = None
     against: tuple[Player, ...] = ()  # if any, they take every other seat
     varied: float = 0.3  # the share of games under goals, costs and readings that are moved at random
-    rate: float = 5e-3  # of learning; it falls to 0 by the end
-    curiosity: tuple[float, float] = (0.05, 0.01)  # the weight of the policy's entropy, at the start and the end
+
+    @property
+    def games_before(self) -> int:
+        return int(self.start.about["games"]) if self.start else 0
+
+    def rate(self, done: float) -> float:
+        """Of learning. It falls to 0 by the end, and starts lower for a player who already knows more."""
+        return float(0.03 * (1 + self.games_before / 100_000) ** -0.25 * (1 - done))
+
+    def curiosity(self, done: float) -> float:
+        """The weight of the policy's entropy, which keeps it trying other options."""
+        return float(np.interp(done, (0, 1), (0.025, 0.01) if self.start else (0.05, 0.02)))
 
     def size(self, generator: np.random.Generator) -> int:
         """A larger table's games teach more seats, so fewer are played."""
@@ -64,9 +74,9 @@ class Course:
         if kind == "routes":
             return [*any_of(route_players, 1), *any_of([Learner(), Learner(), *route_players])]
         if kind == "heuristics":
-            return [Learner(), *any_of(_HEURISTICS, 1), *any_of([Learner(), *_HEURISTICS], players - 2)]
+            return [Learner(), *any_of(HEURISTICS, 1), *any_of([Learner(), *HEURISTICS], players - 2)]
         if kind == "route and heuristics":
-            return [*any_of(route_players, 1), *any_of(_HEURISTICS)]
+            return [*any_of(route_players, 1), *any_of(HEURISTICS)]
         if kind == "past":
             return [Learner(), PastSelf(generator.random()), *[Learner()] * (players - 2)]
         return [Learner()] * players

@@ -12,7 +12,7 @@ from lfsim.simcore.native.structs import offset_of, size_of
 from lfsim.strategies.learned.network import ANY_ROUTE, NOBODY_WINS, OUTCOMES
 
 # How much of a seat's next surprise is laid to this choice: the lambda of generalised advantage estimation.
-CREDIT = 0.85
+CREDIT = 0.78
 # A choice that was all but sure teaches the policy little. Few are kept, and each counts for those left out.
 _LEAST_KEPT, _KEPT_PER_DOUBT = 0.25, 3.0
 _KINDS = dict.fromkeys(("game", "seat", "route", "decision", "options", "taken"), "i8")

@@ -9,7 +9,7 @@ import numpy as np
 from lfsim.analysis.training.gradient import HIDDEN, Slope
 from lfsim.strategies.learned.weights import Reals
 
-_MOMENTUM, _SQUARES_MOMENTUM, _ADAM_MOMENTUM, _ADAM_SHARE = 0.95, 0.99, 0.9, 0.3
+_MOMENTUM, _SQUARES_MOMENTUM, _ADAM_MOMENTUM, _ADAM_SHARE = 0.95, 0.99, 0.9, 0.1
 _DECAY, _AVERAGED_STEPS = 0.02, 200
 # The quintic iteration of Keller Jordan's Muon, which brings every singular value near 1.
 _ITERATIONS, _A, _B, _C = 5, 3.4445, -4.7750, 2.0315

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.training.course import Course, Learner, PastSelf, Seated
+from lfsim.analysis.training.course import HEURISTICS, Course, Learner, PastSelf, Seated
 from lfsim.analysis.training.experience import Lessons, lessons_of
 from lfsim.analysis.training.pupil import Notebook, Pupil
 from lfsim.simcore.chunks import Chunk
+from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.engine.match import Mind
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.structs import aligned
@@ -37,6 +38,13 @@ class _Seat:
 
     def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
         return None
+
+
+def compile_for(course: Course) -> None:
+    """Before the clock runs, and on the caller's thread, where Ctrl-C is heard."""
+    _ = compiled_hooks(Pupil), play_batch.compiled
+    for player in course.against or HEURISTICS:
+        _contestant(player, course.rules[0], course.players[0])
 
 
 def play(course: Course, number: int, weights: Weights, past: Sequence[Weights]) -> Lessons:

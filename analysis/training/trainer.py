@@ -77,7 +77,7 @@ def _about(course: Course, games: int) -> dict[str, Any]:
         "rules": [rules.changes() for rules in course.rules],
         "varied": course.varied > 0,
         "against": [player.label for player in course.against],
-        "games": games + (course.start.about["games"] if course.start else 0),
+        "games": course.games_before + games,
     }
 
 
@@ -104,16 +104,16 @@ def _shards(batch: Sequence[Lessons], generator: np.random.Generator) -> Iterato
 def _learn(training: Training, course: Course, batch: Sequence[Lessons], done: float, each: Any) -> list[Slope]:
     optimiser, generator = training.optimiser, np.random.default_rng([course.seed, training.batches, 0, 1])
     shards, slopes = list(_shards(batch, generator)), []
-    curiosity = float(np.interp(done, (0, 1), course.curiosity))
+    # A beginner gains from many small steps. Later the lessons are mostly noise, and larger steps cost less.
+    steps = max(round(len(shards) / (_SHARDS_IN_A_STEP * (2 if course.start else 1))), 1)
 
     def slope(at: int) -> Slope:
         lessons, rows = shards[at]
-        return slope_of(optimiser.reals, lessons.rows(rows), curiosity)
+        return slope_of(optimiser.reals, lessons.rows(rows), course.curiosity(done))
 
-    for step in np.array_split(generator.permutation(len(shards)), max(round(len(shards) / _SHARDS_IN_A_STEP), 1)):
+    for step in np.array_split(generator.permutation(len(shards)), steps):
         if found := list(each(slope, step)):
-            rate = course.rate * min((optimiser.steps + 1) / _WARM_UP_STEPS, 1) * (1 - done)
-            optimiser.step(found, rate, each)
+            optimiser.step(found, course.rate(done) * min((optimiser.steps + 1) / _WARM_UP_STEPS, 1), each)
             slopes += found
     return slopes
 
@@ -140,12 +140,13 @@ def train(
 ) -> Training:
     """Take a course from its start, or from `checkpoint` if that exists. The last of the stages is the result."""
     training = Training.load(checkpoint) if checkpoint and checkpoint.exists() else _begin(course)
+    self_play.compile_for(course)
     pool, saved_at = ThreadPoolExecutor(workers), training.seconds
 
     def begin_batch(number: int) -> list[Future[Lessons]]:
         # A stage is met from the second batch after it on, so that a checkpoint need not say which were known.
-        first = training.stages[0].about["games"]
-        past = [one for one in training.stages if one.about["games"] - first <= max(number - 1, 0) * BATCH_GAMES]
+        known = course.games_before + max(number - 1, 0) * BATCH_GAMES
+        past = [stage for stage in training.stages if stage.about["games"] <= known]
         sets = range(number * _SETS_IN_A_BATCH, (number + 1) * _SETS_IN_A_BATCH)
         return [pool.submit(self_play.play, course, at, training.playing, past) for at in sets]
 
