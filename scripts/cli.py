@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import signal
@@ -34,6 +35,7 @@ _COMMANDS = {
         "components",
     ),
     "For players": (
+        "play",
         "advise",
         "review",
         "show",
@@ -98,9 +100,9 @@ def _interrupt(number: int, frame: object) -> None:
     raise KeyboardInterrupt
 
 
-class _Visibly(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return visible(super().format(record))
+def _make_visible(record: logging.LogRecord) -> bool:
+    record.msg, record.args = visible(record.getMessage()), ()
+    return True
 
 
 def _set_up_process() -> None:
@@ -115,8 +117,7 @@ def _set_up_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     log = logging.getLogger("lfsim")
-    log.addHandler(handler := logging.StreamHandler())
-    handler.setFormatter(_Visibly())
+    log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     log.propagate = False
 
@@ -124,11 +125,12 @@ def _set_up_process() -> None:
 def execute(arguments: list[str] | None = None) -> int:
     """Run a command line, tell of any failure, and give the exit status."""
     command_line.way_to_go_on = ""
+    logging.getLogger("lfsim").addFilter(_make_visible)
     try:
         return lfsim.main(arguments, prog_name="lfsim", standalone_mode=False) or 0
     except click.ClickException as error:
-        error.message = visible(error.message)
-        error.show()
+        error.show(shown := io.StringIO())
+        tell(shown.getvalue().rstrip())
         return BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         return _interrupted()

@@ -109,6 +109,7 @@ def review(
         record, known["strategies"] = Run.load(path).replayed(table, whole("The game's number", game, 0, MAX_GAMES))
     else:
         record = read_game(path, rules_named(rules, settings, animals, trees, encoding), encoding)
+        known |= {"strategies": record.strategies} if record.strategies else {}
     if not record.events:
         raise InputError(f"Nothing has been played in {path}, so it has no review. Try `lfsim advise {path}`.")
     if html and Path(html).exists():

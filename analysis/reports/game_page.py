@@ -58,9 +58,9 @@ def game_page(
 ) -> str:
     """`chances` and `mistakes` are as `review` gives them. Each is placed by its `event`."""
     moments, replay = moments_of(record)
-    steps, end = list(_steps(moments, strategies)), " ".join(ending(outcome_of(replay), strategies))
+    steps, end = list(_steps(moments, strategies)), ending(outcome_of(replay), strategies)
     if replay.game.winners:
-        steps[-1]["caption"] = end
+        steps[-1]["caption"] = " ".join(end)
     game = _components(replay.rules) | {
         "steps": steps,
         "strategies": strategies,
@@ -73,10 +73,10 @@ def game_page(
     return render(
         "game.html",
         title=title,
-        ending=end,
+        ending=end[-1],
         rules=record.rules.summary(),
         game=game,
-        mistakes=[{**one, **{key: one[f"{key}_turn"] for key in ("played", "better")}} for one in mistakes],
+        mistakes=mistakes,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -47,6 +47,7 @@ class GameRecord:
     gift: Gift | None = None
     start: Sketch | None = None  # in the place of a new game and its market
     source: str = field(default="the record", compare=False)  # where it was read, for messages
+    strategies: list[str] = field(default_factory=list, compare=False)  # who sat in each seat, if the record says
 
     def to_json(self) -> dict[str, Any]:
         variant = {
@@ -101,7 +102,11 @@ def record_from(data: Any, base: Rules) -> GameRecord:
     if start and start.players != players:
         raise ValueError(f'"players" is {players}, but "start" has {start.players} seats')
     gift = _gift(data.get("gift"), rules, players)
-    return GameRecord(rules, players, _texts(data, "market"), _texts(data, "events"), gift, start)
+    named = data.get("strategies")
+    strategies = [str(name)[:60] for name in named] if isinstance(named, list) and len(named) == players else []
+    return GameRecord(
+        rules, players, _texts(data, "market"), _texts(data, "events"), gift, start, strategies=strategies
+    )
 
 
 def _text_of(path: Path, encoding: str | None) -> str:

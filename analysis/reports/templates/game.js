@@ -4,6 +4,7 @@ const byId = (id) => document.getElementById(id);
 const game = JSON.parse(byId("game").textContent);
 const steps = game.steps, last = steps.length - 1;
 const animals = new Map(game.animals.map((animal) => [animal.name, animal]));
+const ROUTES = ["trees", "fire", "flowers"];
 const SVG = "http://www.w3.org/2000/svg";
 let at = 0;
 
@@ -22,7 +23,7 @@ function filled(element, attributes, children) {
 }
 const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) => filled(document.createElementNS(SVG, tag), attributes, children);
-const counts = (named) => Object.entries(named).map(([name, count]) => `${name}\u00a0${count}`).join(", ");
+const counts = (names, of) => names.map((name) => `${name}\u00a0${of[name]}`).join(", ");
 const percent = (chance) => `${Math.round(100 * chance)}%`;
 
 function card(name, fate, isPriced) {
@@ -33,10 +34,9 @@ function card(name, fate, isPriced) {
 }
 
 function marketRows(market) {
-  return ["1", "2", "3"].flatMap((level) => [
+  return ["1", "2", "3"].map((level) => html("div", {},
     html("div", { class: "quiet" }, `Level ${level}`),
-    html("div", { class: "cards" }, market.filter((name) => animals.get(name).level === level).map((name) => card(name, "", true))),
-  ]);
+    html("div", { class: "cards" }, market.filter((name) => animals.get(name).level === level).map((name) => card(name, "", true)))));
 }
 
 function forest(trees, earlier) {
@@ -46,25 +46,24 @@ function forest(trees, earlier) {
   }));
 }
 
-function scoreBar([route, goal], scores) {
-  const width = 100 * Math.max(0, Math.min(scores[route] / goal, 1));
+function scoreBar(route, scores) {
+  const goal = game.goals[route], width = 100 * Math.max(0, Math.min(scores[route] / goal, 1));
   const bar = html("i", { style: `background: ${game.route_colours[route]}; width: ${width}%` });
-  return html("div", { class: "score" }, html("span", {}, `${route} ${scores[route]} of ${goal}`), html("span", {}, bar));
+  return html("div", { class: "score" }, html("span", {}, `${route} ${scores[route]}/${goal}`), html("span", {}, bar));
 }
 
 function seatPanel(seat, who) {
   const step = steps[at], earlier = steps[Math.max(at - 1, 0)].seats[who];
   const notes = [step.chances && `${percent(step.chances[who])} to win`, step.board.sacred_tree === seat.seat && "first"];
-  const { fragments, deck, discard, varans } = seat;
   return html("section", { class: step.seat === seat.seat ? "seat active" : "seat", style: `--seat: ${game.seat_colours[who]}` },
     html("h2", {}, html("span", { class: "dot" }, `${seat.seat}`), ` ${game.strategies[who]} `,
       html("span", { class: "quiet" }, notes.filter(Boolean).join(", "))),
-    ["trees", "fire", "flowers"].map((route) => scoreBar([route, game.goals[route]], seat.scores)),
-    html("div", { class: "cards line" }, seat.drawn.map((one) => card(one.card, one.fate, false))),
-    html("p", { class: "totals" }, html("b", {}, game.elements.map((one) => `${one}\u00a0${seat.totals[one]}`).join(", "))),
-    html("p", {}, `loneliness ${seat.loneliness} of ${game.bust_limit}`, seat.busted ? html("b", {}, ": bust") : []),
-    html("p", { class: "quiet" }, `${counts({ fragments, deck, discard, varans })}. Tiles: ${counts(seat.tiles)}`),
-    forest(seat.forest, earlier.forest));
+    ROUTES.map((route) => scoreBar(route, seat.scores)),
+    forest(seat.forest, earlier.forest),
+    html("p", { class: "quiet" }, counts(["fragments", "deck", "discard", "varans"], seat), `; tiles: ${counts(ROUTES, seat.tiles)}`),
+    html("p", { class: "totals" }, counts(game.elements, seat.totals), `; loneliness\u00a0${seat.loneliness}/${game.bust_limit}`,
+      seat.busted ? html("b", {}, " bust") : []),
+    html("div", { class: "cards line" }, seat.drawn.map((one) => card(one.card, one.fate, false))));
 }
 
 function circleParts(step) {
@@ -89,7 +88,7 @@ function circleParts(step) {
   return [...stones, ...spirits, ...(tiles.length ? tiles : [svg("text", {}, "no fire")])];
 }
 
-const PLOT = { left: 34, width: 300, top: 8, height: 176 };
+const PLOT = { left: 34, width: 300, top: 8, height: 120 };
 const xOf = (number) => PLOT.left + PLOT.width * number / Math.max(last, 1);
 const yOf = (chance) => PLOT.top + PLOT.height * (1 - chance);
 const rule = (x1, x2, y1, y2, stroke) => svg("line", { x1, x2, y1, y2, stroke });
@@ -100,7 +99,7 @@ function drawCurve() {
     [rule(xOf(0), xOf(last), yOf(chance), yOf(chance), "#ccd3d9"), svg("text", { x: 16, y: yOf(chance) }, percent(chance))]);
   const starts = [...steps.keys()].filter((number) => steps[number].kind === "round");
   const rounds = starts.filter((_, count) => count % Math.ceil(starts.length / 14) === 0).flatMap((number) =>
-    [rule(xOf(number), xOf(number), yOf(0), yOf(1), "#e9edf0"), svg("text", { x: xOf(number), y: 195 }, `${steps[number].board.round}`)]);
+    [rule(xOf(number), xOf(number), yOf(0), yOf(1), "#e9edf0"), svg("text", { x: xOf(number), y: 139 }, `${steps[number].board.round}`)]);
   const lines = game.strategies.map((_, who) => svg("polyline", {
     points: steps.map((step, number) => step.chances ? `${xOf(number)},${yOf(step.chances[who])}` : "").join(" "),
     fill: "none", stroke: game.seat_colours[who], "stroke-width": 2, "stroke-dasharray": ["", "7 2", "3 2", "9 2 2 2"][who],
@@ -110,7 +109,7 @@ function drawCurve() {
     fill: "#fff", stroke: game.seat_colours[seat - 1], "stroke-width": 2,
   }));
   const cursor = svg("line", { id: "cursor", y1: yOf(0), y2: yOf(1), stroke: "#1c2329" });
-  byId("curve").append(...levels, ...rounds, svg("text", { x: xOf(last / 2), y: 211 }, "Round"), ...lines, ...marks, cursor);
+  byId("curve").append(...levels, ...rounds, svg("text", { x: xOf(last / 2), y: 153 }, "Round"), ...lines, ...marks, cursor);
 }
 
 function show(number) {

@@ -1,0 +1,94 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import lfsim
+from lfsim.analysis.experiments.chance_curve import chance_curve
+from lfsim.analysis.reports.game_page import game_page
+from lfsim.simcore.records.reading import record_from
+from lfsim.simcore.records.replaying import Replay
+from lfsim.simcore.records.story import story_of
+from lfsim.simcore.rulebook.rules import standard_rules
+
+NAME = "</script><img/src=x>"
+BOARD = {"rocks": "plant/none/attract/fragment/extinguish/none/plant", "forest.c1": "move+1", "animals.bear.name": NAME}
+
+
+def record_of(lineup, settings):
+    out = lfsim.run(lineup, games=1, seed=1, settings=settings, workers=1).folders[0]
+    return record_from(lfsim.show(out, 0, record=True).summary, standard_rules())
+
+
+def test_show_tells_the_fire_at_each_start_and_why_the_tie_break_fell(cli):
+    lfsim.run(games=1, seed=1, out="run", workers=1)
+    story, told = lfsim.show("run", 0).summary, " ".join(cli("show run 0").out.split())
+    assert [story["story"][at]["circle_at_start"] for at in (0, -1)] == [[2], [2, 2, 2, 4, 4]]
+    assert [(one["seat"], one["sum"]) for one in story["tie_break"]] == [(3, 21), (1, 20), (2, 20)]
+    assert "Round 7 Fire on the circle: 2 2 2 4 4" in told
+    assert "seat 1 (tree-rush), at the goal in trees, has 12 + 3 + 5 = 20" in told
+
+
+def test_a_record_as_a_person_writes_it_tells_the_same_story():
+    record = record_of(["random", "random"], {"actions": "optional", "bonus_actions": "optional"})
+    story = story_of(record)
+    assert any(event.endswith("decline") for event in record.events)
+    last = max(at for at, event in enumerate(record.events) if event.endswith("stop"))
+    record.events[:last] = [event.upper() for event in record.events[:last] if not event.endswith("pass")]
+    for seat in (seat for board in story["story"][:-1] for seat in board["seats"]):
+        seat["actions"] = [action for action in seat["actions"] if action != "pass"]
+    assert story_of(record) == story
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_the_page_is_stepped_through_by_key_and_by_click():
+    from playwright.sync_api import sync_playwright
+
+    record = record_of(["tree-rush", "random"], BOARD)
+    curve, planting = chance_curve(record), next(at for at, event in enumerate(record.events) if "1 plant" in event)
+    turn = record.events[planting : planting + 1]
+    mistake = {"seat": 1, "round": 1, "event": planting + 1, "played_turn": turn[0], "better_turn": "fragment"}
+    mistakes = [mistake | {"cost": 0.2, "low": 0.1, "high": 0.3}]
+    Path("game.html").write_text(game_page(record, [NAME, "random"], "A game", curve, mistakes), encoding="utf-8")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, noticed = browser.new_page(viewport={"width": 360, "height": 700}), []
+        for event in ("console", "pageerror", "dialog", "request"):
+            page.on(event, lambda what: noticed.append(getattr(what, "url", str(what))))
+        page.goto(Path("game.html").resolve().as_uri())
+
+        def check(events):
+            replay = Replay(record)
+            for event in record.events[:events]:
+                replay.play(event)
+            board = replay.position.board()
+            chances = [point for point in curve if point["event"] <= events][-1]["chances"]
+            for seat, panel, chance in zip(board["seats"], page.locator(".seat").all(), chances, strict=True):
+                assert sorted(panel.locator(".tree").all_text_contents()) == sorted(seat["forest"].values())
+                assert panel.locator(".line .card:not(.discarded)").count() == len(seat["line"])
+                assert f"fire {seat['scores']['fire']}/12" in panel.text_content()
+                assert f"{int(100 * chance + 0.5)}% to win" in panel.text_content()
+                assert f"on rock {seat['rock']}" in page.get_attribute("#circle", "aria-label")
+            assert page.locator("#market .card").count() == len(board["market"])
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+        check(0)
+        assert page.locator("#circle > circle").count() == 7 + 2 + 1
+        for _ in range(3):
+            page.keyboard.press("ArrowRight")
+        page.get_by_label("Back a step").click()
+        check(2)
+        assert f"Seat 1 ({NAME}) draws the {record.events[1].split()[-1]}." in page.text_content("#caption")
+        page.keyboard.press("Shift+ArrowRight")
+        check(record.events.index("1 stop") + 1)
+        page.get_by_label("On a round").click()
+        assert page.text_content("#caption").startswith("Round 2. Seat 2 holds the Sacred Tree")
+        page.locator("#mistakes button").click()
+        assert "plants {} on {}".format(*turn[0].split()[2:]) in page.text_content("#caption")
+        page.keyboard.press("End")
+        check(len(record.events))
+        assert "Won in round" in page.text_content("#caption") and page.get_by_label("On a step").is_disabled()
+        page.locator("#curve").click()
+        assert 100 < float(page.get_attribute("#cursor", "x1")) < 240
+        assert noticed == [page.url]
+        browser.close()

@@ -1,0 +1,147 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import lfsim
+from lfsim.analysis.experiments.play import sit_down
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.records.typed_moves import names_in, words_of
+from lfsim.simcore.records.wording import bits_of, option_text
+from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.simcore.terms import ACTING, BONUS, DECISION_NAMES, DRAWING, ENOUGH, PLANTING, STOP, TAKE
+
+TYPOS = [
+    *("", "drwa", "plant", "plant 3-sun z9", "attract unicorn", "move 99", "extinguish 7", "steal 9 gold", "stop it"),
+    *("move 1 2", "\x1b[2J", "1", "é" * 600, "card", "card drgon", "extinguish ２ x", "attract bear", "hint?"),
+]
+START = "play random tree-rush --seat 2 --seed 3"
+
+
+def a_move(position):
+    """A legal move, as a person would type it."""
+    game = position.game
+    first = bits_of(game.options)[0]
+    word = option_text(position.rules, game, first)
+    if game.decision == DRAWING:
+        return "STOP" if game.seats[game.seat].line_size > 3 and game.options >> STOP & 1 else word[:2]
+    if game.decision in (ACTING, BONUS):
+        kind = bits_of(game.options)[game.round % game.options.bit_count()]
+        word = option_text(position.rules, game, kind)
+        if word in ("fragment", "pass", "decline") or (kind == TAKE and game.bonus == 4):
+            return word.replace("take", "fragment")
+        return a_move(position.after(kind))
+    assert first != ENOUGH
+    cell = a_cell(position.after(first)) if game.decision == PLANTING else ""
+    return f" {DECISION_NAMES[game.decision].title()}  {word.replace('-', ' ')} {cell}"
+
+
+def a_cell(position):
+    return option_text(position.rules, position.game, bits_of(position.game.options)[0])
+
+
+def play_through(game):
+    moves = []
+    while not game.is_over:
+        moves.append(a_move(game.position))
+        game.move(*words_of(moves[-1], game.position.game, ()))
+    return moves
+
+
+@pytest.fixture
+def typing(cli, monkeypatch):
+    def run(line, lines):
+        waiting = iter(lines)
+
+        def answer(prompt):
+            print(prompt)
+            if (typed := next(waiting, None)) is None:
+                raise EOFError
+            return typed
+
+        monkeypatch.setattr("builtins.input", answer)
+        return cli(line)
+
+    return run
+
+
+def test_a_game_goes_from_start_to_finish_through_typos_and_a_kill(typing, cli):
+    calm = sit_down(["random", "tree-rush"], Path("calm.jsonl"), 2, 3, None)
+    moves = play_through(calm)
+    half = len(moves) // 2
+    environment = os.environ | {"PYTHONPATH": str(Path(lfsim.__file__).parents[1]), "PYTHONUNBUFFERED": "1"}
+    command = [sys.executable, "-m", "lfsim", *START.split(), "--out", "game.jsonl"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as process:
+        process.stdin.write(b"\xff\xfe\x00\n" + "\n".join([*moves[:half], "the-end", ""]).encode())
+        process.stdin.flush()
+        assert any(b"no move 'the-end'" in line for line in process.stdout)
+        process.kill()
+    assert cli("replay game.jsonl --json").json["finished"] is False
+    lines = [line for at, move in enumerate(moves[half:]) for line in (*TYPOS[at % 3 :: 3], "board", "deck", move)]
+    outcome = typing("play --out game.jsonl", lines)
+    assert outcome.status == 0
+    assert "Did you mean 'draw'" in outcome.out and "\x1b" not in outcome.out
+    assert Path("game.jsonl").read_text() == Path("calm.jsonl").read_text()
+    (winner,) = cli("replay game.jsonl --json").json["winners"]
+    assert re.search(rf"Won in round \d+: seat {winner} ", outcome.out)
+    assert "Won in round" in typing("play --out game.jsonl", []).out
+    assert cli("review game.jsonl --games 2 --by random --workers 1 --json").json["winners"] == [winner]
+
+
+def test_nothing_on_the_screen_depends_on_a_hidden_line(typing):
+    typing(f"{START} --out game.jsonl", [])
+    saved, screens = json.loads(Path("game.jsonl").read_text()), []
+    own = [event for event in saved["events"] if event.startswith("2 ")]
+    for line in (["bear"], ["owl", "lynx", "bee"]):
+        events = [*(f"1 draw {card}" for card in line), "1 stop", *own]
+        Path("game.jsonl").write_text(json.dumps(saved | {"events": events}))
+        screens.append(typing("play --out game.jsonl", ["board", "deck", "hint", "quit"]).out)
+    assert "chance of winning" in screens[0]
+    assert screens[0] == screens[1]
+
+
+def test_any_rules_can_be_played_and_safe_never_busts(cli):
+    settings = {"actions": "optional", "bonus_actions": "optional", "first_seat": "random", "start_fragments": 1}
+    rules = standard_rules().changed(
+        settings | {"goal_trees": 5, "forest.c1": "move+1", "rocks": "plant/none/attract/none/fragment/none/extinguish"}
+    )
+    game = sit_down(["random"], Path("game.jsonl"), 1, 1, rules)
+    game.move("safe", [])
+    assert game.position.seat(0)["loneliness"] == 2
+    with pytest.raises(InputError, match="not safe"):
+        game.move("safe", [])
+    play_through(game)
+    assert cli("replay game.jsonl --json").json["winners"] == game.position.winners != []
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("play --out notes.txt", "left as it is"),
+        ("play --out game.jsonl --seat 1", "with seat 2"),
+        ("play random --out game.jsonl", "with bots random, tree-rush"),
+        ("play --out game.jsonl --set goal_fire=3", "with the standard rules"),
+        ("play random --seat 3 --out new", "from 1 to 2"),
+        ("play random random random random --out new", "one to three bots"),
+        ("play randon --out new", "Did you mean"),
+    ],
+)
+def test_a_bad_request_changes_no_file(typing, line, cause):
+    typing(f"{START} --out game.jsonl", [])
+    Path("notes.txt").write_text("mine")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    outcome = typing(line, ["draw"])
+    assert outcome.status == 2 and cause in outcome.err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_names_may_have_spaces_or_be_cut_short():
+    known = ["owl", "horned-owl", "hedgehog", "écureuil"]
+    assert names_in(["horned", "owl", "owl", "hed", "ecureuil"], known) == ["horned-owl", "owl", "hedgehog", "écureuil"]
+    assert names_in(["h"], known, likely=["hedgehog"]) == ["hedgehog"]
+    with pytest.raises(InputError, match="could be hedgehog or horned-owl"):
+        names_in(["h"], known)
