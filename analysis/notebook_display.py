@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import islice
 
 from lfsim.analysis.python_calls import in_pythons_words
 from lfsim.analysis.reports.charts import Chart
@@ -49,9 +50,8 @@ def _parts(contents: Contents) -> Iterator[str]:
     main = [exhibit for exhibit in contents.exhibits if exhibit.is_printed and len(exhibit.shown)]
     yield f"<p><b>Findings</b> (brackets are 95% intervals)</p><ul>{_each('li', _findings(contents))}</ul>"
     yield _each("p", [*_warnings(contents), in_pythons_words(contents.scope)])
-    # A sweep's main tables have no charts of their own.
-    charted = main if any(exhibit.charts for exhibit in main) else contents.exhibits
-    yield from map(_picture, [chart for exhibit in charted for chart in exhibit.charts[:1]][:_MOST_CHARTS])
+    main_first = sorted(contents.exhibits, key=lambda exhibit: not exhibit.is_printed)
+    yield from map(_picture, islice((chart for one in main_first for chart in one.charts[:1]), _MOST_CHARTS))
     yield from map(_numbers, main)
 
 

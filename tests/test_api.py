@@ -49,6 +49,8 @@ def test_stored_games_are_read_by_functions_as_by_commands(cli):
         (lambda: lfsim.run(games=float("nan")), "`games` must be a whole number"),
         (lambda: lfsim.run(PAIR, out="taken"), "another `out`, or add `resume=True`"),
         (lambda: lfsim.sweep(), "`vary={'goal_fire': '10..15'}`"),
+        (lambda: lfsim.sweep(vary={"goal_fire": range(10**12)}), "the limit"),
+        (lambda: lfsim.report([]), "Name a run folder"),
         (lambda: lfsim.compare("random"), "`lfsim.compare('tree-rush', 'adaptive')`"),
         (lambda: lfsim.tune("adaptive", games=10), "Raise `games`, or lower `batch`"),
         (lambda: lfsim.sweep(vary={"goal_fire": 11}, retune=True, tune_games=5), "Raise `tune_games`."),

@@ -26,17 +26,32 @@ FEWER = {
     "advise": "10",
     "review": "4",
 }
-# These have tests of their own, which start the servers or take the time that they need.
-ELSEWHERE = ("--scheduler", "lfsim bench")
+# The benchmark compiles afresh and times itself. It has a test of its own, and here its options are only parsed.
+ONLY_PARSED = ("bench",)
 
 
 def text_of(page):
     return (ROOT / "docs" / page).read_text(encoding="utf-8")
 
 
-def run_line(cli, line):
+@pytest.fixture
+def scheduler():
+    """The address of a cluster within this process."""
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as cluster:
+        yield cluster.scheduler_address
+
+
+def run_line(cli, line, request):
+    """Whether the line was run."""
     line, _, target = line.partition(" > ")
     words = shlex.split(line, comments=True)[1:]
+    if words[0] in ONLY_PARSED:
+        commands.commands[words[0]].make_context(words[0], words[1:])
+        return False
+    if "--scheduler" in words:
+        words[words.index("--scheduler") + 1] = request.getfixturevalue("scheduler")
     if words[0] in FEWER:
         words += [
             "--games",
@@ -48,12 +63,13 @@ def run_line(cli, line):
     assert outcome.status == 0, f"{line}\n{outcome.err}"
     if target:
         Path(target.split()[0]).write_text(outcome.out, encoding="utf-8")
+    return True
 
 
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))], ids=lambda page: page.name
 )
-def test_what_a_page_shows_works(cli, page):
+def test_what_a_page_shows_works(cli, page, request):
     ran = 0
     for language, block in re.findall(
         r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
@@ -65,10 +81,9 @@ def test_what_a_page_shows_works(cli, page):
             ran += 1
         elif language == "sh":
             for line in re.findall(r"(?:^|/bin/)(lfsim .*)", block, re.MULTILINE):
-                ran += 1
-                if not any(word in line for word in ELSEWHERE):
-                    run_line(cli, line)
-    assert ran
+                ran += run_line(cli, line, request)
+    if not ran:
+        pytest.skip("It shows nothing that can be run here.")
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "results" / "README.md"], ids=lambda page: str(page.relative_to(ROOT)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from itertools import islice
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -16,6 +17,7 @@ Named = Any  # a strategy: a name, a file, a class or an instance
 Settings = Mapping[str, Any] | Iterable[str]  # a dictionary, or KEY=VALUE texts
 
 _COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9_]{0,24}[0-9](?:\.[0-9]{1,12})?(?:e\+?[0-9]{1,2})?)\s*([kmbg]?)")
+_MOST_LISTED = 100_000
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
@@ -66,7 +68,11 @@ def listed(things: Any) -> list[Any]:
     """One thing stands for a list of one, and None for none."""
     if things is None:
         return []
-    return list(things) if isinstance(things, Iterable) and not isinstance(things, str | bytes | Mapping) else [things]
+    if not isinstance(things, Iterable) or isinstance(things, str | bytes | Mapping):
+        return [things]
+    if len(found := list(islice(things, _MOST_LISTED + 1))) > _MOST_LISTED:
+        raise InputError(f"{things!r:.60} holds more than {_MOST_LISTED:,} values, the limit. Give fewer.")
+    return found
 
 
 def each_named(things: Any) -> list[Any]:

@@ -10,6 +10,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
+from lfsim.analysis.experiments.arguments import listed
 from lfsim.analysis.experiments.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment
 from lfsim.analysis.python_calls import call_text, for_python
 from lfsim.analysis.results import Results
@@ -155,7 +156,7 @@ def _given(kind: type[Experiment], arguments: tuple[Any, ...], keywords: dict[st
         arguments = (arguments,)
     given = signature.bind(*arguments, **keywords).arguments
     # A generator can be read only once.
-    return {name: list(one) if hasattr(one, "__next__") else one for name, one in given.items() if one is not None}
+    return {name: listed(one) if hasattr(one, "__next__") else one for name, one in given.items() if one is not None}
 
 
 def function_of(experiment: Callable[P, Experiment]) -> Callable[P, Results]:

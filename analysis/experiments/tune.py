@@ -75,7 +75,7 @@ class Tune(Experiment):
         if file.parent != self.folder and file.exists() and not (self.resume and self.folder.exists()):
             raise InputError(f"{file} already exists, and is left as it is. Choose another --out.")
         searched, judged = tuning.games_used(self.games, "Raise --games, or lower --batch."), 2 * self._fresh_games
-        words = f"{searched:,} games to tune {len(tuning.declared)} parameters, then {judged:,} to judge them"
+        words = f"{searched:,} games to tune {len(tuning.declared)} of its parameters, then {judged:,} to judge it"
         settings = {"players": len(tuning.fields[0]) + 1, "fields": len(tuning.fields)}
         return Plan(words, lineup, (), settings | {"only": tuning.names, "batch": tuning.batch}, searched + judged)
 

@@ -6,7 +6,7 @@ from importlib.metadata import PackageNotFoundError, version
 from lfsim.strategies.loading.player_spec import Player
 
 ENGINE = "engine"
-# One rises when the same seed gives other games; tests/pinned.py holds each to its games.
+# One rises when the same seed gives other games; tests/test_behaviour.py ties each to its pinned games.
 # Whatever is not listed, here or in a manifest, is at 1. A network's weights are told apart by their hash.
 VERSIONS = {
     ENGINE: 1,
@@ -16,6 +16,8 @@ VERSIONS = {
     "lotus-engine": 1,
     "adaptive": 1,
     "search": 1,
+    "expert": 1,
+    "master": 1,
 }
 _LIBRARIES = ("numba", "numpy", "scipy", "cma")
 

@@ -169,6 +169,10 @@ class Cluster(Executor):
                 raise ConnectionError(f"it has had no workers for {_WORKER_WAIT_SECONDS} seconds")
         return 3 * self.cores
 
+    def scheduler_seconds(self) -> float:
+        """The processor time that the scheduler has used."""
+        return self._client.run_on_scheduler(lambda: time.process_time())
+
     def close(self) -> None:
         try:
             self._client.close(timeout=1)

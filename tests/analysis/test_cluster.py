@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from lfsim.scripts.bench.cluster import measure_cluster
 from tests.playing import ROOT, environment, start, stored_games, write_strategy
 
 distributed = pytest.importorskip("distributed")
@@ -99,3 +100,10 @@ def test_a_scheduler_that_does_not_answer_is_a_clear_error(cli):
         unused.bind(("127.0.0.1", 0))
         outcome = cli(f"run --out run --scheduler tcp://127.0.0.1:{unused.getsockname()[1]}")
     assert (outcome.status, "No Dask scheduler answers" in outcome.err, Path("run").exists()) == (2, True, False)
+
+
+def test_the_benchmark_derives_the_cores_fed_from_the_dearer_of_client_and_scheduler(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])
+    found = measure_cluster(tasks=10)
+    dearer = max(found["client_ms_per_task"], found["scheduler_ms_per_task"])
+    assert found["cores_fed"] == pytest.approx(120_000 / dearer)
