@@ -132,7 +132,9 @@ class Results:
 
 
 def results_in(folders: Iterable[File], names: Sequence[str] = ()) -> Results:
-    return Results([Run.load(Path(folder)) for folder in folders], names=names)
+    if not (runs := [Run.load(Path(folder)) for folder in folders]):
+        raise InputError("Name a run folder, or several.")
+    return Results(runs, names=names)
 
 
 @for_python

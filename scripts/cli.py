@@ -71,7 +71,7 @@ def lfsim() -> None:
     """Simulate strategies and test the balance of the board game Living Forest.
 
     A STRATEGY is a name (tree-rush), a name with parameters (tree-rush:risk=0.3), a .toml file of parameters,
-    or a .py file (mine.py, mine.py:name).
+    a .py file (mine.py, mine.py:name), or a trained network (mine.npz).
     """
 
 
@@ -132,6 +132,11 @@ def execute(arguments: list[str] | None = None) -> int:
         error.show(shown := io.StringIO())
         tell(shown.getvalue().rstrip())
         return BAD_INPUT
+    except SystemExit as leaving:
+        # This is how click ends when the reader of --help has left.
+        if not isinstance(leaving.__context__, BrokenPipeError):
+            raise
+        return 0
     except (click.Abort, KeyboardInterrupt):
         return _interrupted()
     except (InputError, StrategyError) as error:

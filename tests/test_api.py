@@ -31,7 +31,8 @@ def test_each_flag_is_a_keyword_with_the_default_that_help_shows(name):
             keyword = re.sub(r"`|=True", "", in_pythons_words(option.opts[0]))
             assert keyword in keywords
             if option.show_default:
-                assert option.type_cast_value(context, option.default) == keywords[keyword].default
+                shown, default = option.type_cast_value(context, option.default), keywords[keyword].default
+                assert shown == (",".join(map(str, default)) if isinstance(default, tuple) else default)
 
 
 def test_stored_games_are_read_by_functions_as_by_commands(cli):

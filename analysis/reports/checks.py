@@ -3,6 +3,8 @@
 To add a check, write a function from Evidence to Doubts, and list it.
 """
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -192,6 +194,17 @@ def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:
         yield Doubt("Heuristics have habits, so check these findings with the learned player, expert.", Weight.NOTE)
 
 
+def _unhashed_reading(evidence: Evidence) -> Iterator[Doubt]:
+    """Release 1.0.0 kept a strategy's source, but no hash of the modules and files that it read."""
+    released = [run for run in evidence.runs if not run.manifest.is_sealed]
+    for player, runs in Counter(one for run in released for one in set(run.manifest.strategies)).items():
+        if runs > 1 and re.search(r"^\s*(from|import)\s+(?!lfsim|math\b)|\bopen\(", player.source, re.MULTILINE):
+            yield Doubt(
+                f"{player.label} may read other files, of which these runs of release 1.0.0 kept no hash. "
+                "If one changed between the runs, two different players are taken for one."
+            )
+
+
 CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
     _missing_games,
     _fixed_seats,
@@ -203,6 +216,7 @@ CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
     _undrawable_names,
     _namesakes,
     _doubtful_code,
+    _unhashed_reading,
     _luck_of_adapting,
     _no_learned_player,
 ]

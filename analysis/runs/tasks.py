@@ -18,8 +18,8 @@ _MOST_GAMES, _FEWEST_GAMES, _CHUNKS_IN_A_RUN, _CHUNKS_A_CORE = 20_000, 250, 32, 
 
 
 def build() -> str:
-    """What tells this lfsim from any that might play differently."""
-    return f"{VERSION}+{source_hash()}"
+    """What tells this lfsim from any that might play or tally differently."""
+    return f"{VERSION}+{source_hash(__name__)}"
 
 
 def chunk_size(games_in_all: int, effort: float, cores: int = 1) -> int:

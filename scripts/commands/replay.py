@@ -9,6 +9,7 @@ from lfsim.scripts import retelling
 from lfsim.scripts.options import (
     command,
     json_option,
+    reader_may_leave,
     rules_options,
 )
 from lfsim.scripts.printing import say, say_json
@@ -24,11 +25,12 @@ def replay(file: Path, as_json: bool, **given: Any) -> int:
     from lfsim.analysis.experiments.replay import outcomes
 
     any_illegal = False
-    for number, (record, outcome) in enumerate(outcomes(file, rules_named(**given), given["encoding"]), start=1):
-        if "error" in outcome:
-            any_illegal, event = True, outcome["event"]
-            told = f"event {event}, {record.events[event - 1][:80]!r}, is illegal: {outcome['error']}."
-        else:
-            told = retelling.outcome(outcome)
-        say_json(outcome, indent=None) if as_json else say(f"Record {number}: {told}")
+    with reader_may_leave():
+        for number, (record, outcome) in enumerate(outcomes(file, rules_named(**given), given["encoding"]), start=1):
+            if "error" in outcome:
+                any_illegal, event = True, outcome["event"]
+                told = f"event {event}, {record.events[event - 1][:80]!r}, is illegal: {outcome['error']}."
+            else:
+                told = retelling.outcome(outcome)
+            say_json(outcome, indent=None) if as_json else say(f"Record {number}: {told}")
     return int(any_illegal)

@@ -1,11 +1,13 @@
 """Nothing that a user made is lost, and nothing damaged is believed."""
 
+import json
 import re
 import shutil
 import subprocess
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import lfsim
@@ -148,3 +150,37 @@ def test_a_reader_that_leaves_and_a_notebooks_backend_cost_no_report():
     process.stdout.close()
     told = process.stderr.read()
     assert (process.wait(), "Error" in told, Path("run/report.html").exists()) == (0, False, True), told
+
+
+READER = """
+import numpy as np
+from lfsim.strategy import *
+
+WEIGHTS = np.load("weights.npy")
+
+class Reader(Strategy):
+    def draw(self, game):
+        return STOP if game.bust_chance() > WEIGHTS[0] else INHERIT
+"""
+
+
+def test_players_who_read_different_files_are_never_taken_for_one(cli):
+    Path("reader.py").write_text(READER)
+    for seed, limit in enumerate((0.0, 0.9)):
+        np.save("weights.npy", [limit])
+        cli(f"run reader.py random --games 10 --no-report --no-jit --seed {seed} --out {seed}")
+    assert lfsim.load("0", "1").table("by_seat")["games"].tolist() == [10] * 4
+    assert "what reader reads has changed" in cli("run --resume --out 0 --games 20 --no-jit").err
+    for name in ("reader.py", "weights.npy"):
+        Path(name).unlink()
+    assert cli("run --resume --out 0 --games 20 --no-jit --no-report --json").json["games"] == 20
+
+
+def test_joining_released_runs_warns_only_of_a_strategy_that_may_read_files():
+    paths = [released("run"), released("tournament")]
+    assert not any("no hash" in told for told in lfsim.load("run", "tournament").summary["warnings"])
+    for path in paths:
+        data = json.loads(path.read_text())
+        data["strategies"][0]["source"] += "\nimport helper\n"
+        path.write_text(json.dumps(data))
+    assert any("no hash" in told for told in lfsim.load("run", "tournament").summary["warnings"])
