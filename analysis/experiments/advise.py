@@ -9,7 +9,8 @@ from lfsim.analysis.experiments.experiment import rules_named
 from lfsim.analysis.experiments.playing_on import PlayingOn
 from lfsim.analysis.experiments.ranking import USUAL_GAMES, WORSE, ranking
 from lfsim.analysis.python_calls import for_python
-from lfsim.analysis.reports.telling import Telling, advice_parts, told_as_html
+from lfsim.analysis.reports.advice_text import advice_parts
+from lfsim.analysis.reports.telling import Telling, told_as_html
 from lfsim.analysis.runs.executors import executor_for
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.simcore.engine.drawing import bust_chance

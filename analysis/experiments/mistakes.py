@@ -10,7 +10,7 @@ from lfsim.analysis.experiments.ranking import search_from
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.simcore.engine.drawing import bust_chance, last_card
 from lfsim.simcore.positions.turn_words import events_of, turn_text
-from lfsim.simcore.positions.turns import Turn, is_over, shortlist
+from lfsim.simcore.positions.turns import Turn, shortlist
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.replaying import Replay
@@ -34,9 +34,9 @@ def choices_in(record: GameRecord) -> list[Choice]:
     replay, choices = Replay(record), list[Choice]()
 
     def is_under_way() -> bool:
-        begun = choices[-1].position.game if choices else None
-        is_same_turn = begun is not None and begun.round == replay.game.round and not is_over(replay.game, begun.seat)
-        return is_same_turn and begun is not None and begun.decision != DRAWING and replay.game.decision < REVEALING
+        if not choices or (begun := choices[-1].position.game).decision == DRAWING:
+            return False
+        return replay.game.round == begun.round and replay.game.seat == begun.seat and replay.game.decision < REVEALING
 
     def note(option: int) -> None:
         if replay.game.decision < REVEALING:

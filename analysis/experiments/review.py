@@ -14,7 +14,8 @@ from lfsim.analysis.experiments.mistakes import USUAL_GAMES, Mistake, mistakes_i
 from lfsim.analysis.experiments.playing_on import PlayingOn
 from lfsim.analysis.python_calls import for_python
 from lfsim.analysis.reports.game_page import game_page
-from lfsim.analysis.reports.telling import Telling, calibration_parts, review_parts, told_as_html
+from lfsim.analysis.reports.review_text import calibration_parts, review_parts
+from lfsim.analysis.reports.telling import Telling, told_as_html
 from lfsim.analysis.runs.executors import executor_for
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.analysis.runs.stored_run import Run

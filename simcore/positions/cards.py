@@ -14,8 +14,10 @@ from lfsim.simcore.terms import LONELINESS, SOLITARY
 
 
 def _numbers(draft: Draft, names: Names | None, place: str) -> list[int]:
+    known = [animal.name for animal in draft.rules.animals]
+    aliases = {} if "varan" in known else {"varan": draft.rules.varan.name}
     try:
-        return [draft.rules.number_of("animals", name) for name in names or ()]
+        return [draft.rules.number_of("animals", aliases.get(name, name)) for name in names or ()]
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
 
@@ -190,12 +192,14 @@ def lay_out_market(draft: Draft, has_anyone_acted: bool) -> None:
         draft.assume(f"The market was not given, and is taken to be: {', '.join(draft.position.market()) or 'empty'}")
     empty = [(game.gaps & slots).bit_count() for slots in game.rules.level_slots]
     for level, slots in enumerate(game.rules.level_slots):
-        game.gaps &= ~slots if not game.stack_size[level] else -1
+        if not game.stack_size[level]:
+            game.gaps &= ~slots
     if sketch.attracted is not None:
         if any(taken > room * has_anyone_acted for taken, room in zip(sketch.attracted, empty, strict=True)):
             raise InputError("`attracted` counts more cards than can have left the market this round. Count again.")
         game.attracted[:] = sketch.attracted
-    elif game.gaps and has_anyone_acted:
+    elif has_anyone_acted and 0 < game.gaps.bit_count() <= len(sketch.market or ()):
+        # With over half of the market missing, it is likelier that it was not typed than that it was bought.
         game.attracted[:] = [(game.gaps & slots).bit_count() for slots in game.rules.level_slots]
         draft.assume(f"What the market lacks ({game.gaps.bit_count()}) was attracted this round, and starts fires")
     elif game.gaps and not draft.is_drawing:

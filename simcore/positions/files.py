@@ -1,6 +1,7 @@
 """Position files, and reading the one game that a command is asked about, whichever way it is written."""
 
 import json
+import re
 import textwrap
 from dataclasses import replace
 from itertools import islice
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.errors import InputError, RecordError, warn
-from lfsim.simcore.files import check_depth, check_format, decode, fold_key, read_bytes, read_toml
+from lfsim.simcore.files import MAX_FILE_BYTES, check_depth, check_format, decode, fold_key, read_bytes, read_toml
 from lfsim.simcore.positions.describing import sketch_of
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.reading import MAX_RECORD_BYTES, GameRecord, read_documents, read_records, record_from
@@ -20,13 +21,15 @@ from lfsim.simcore.terms import GAME_OVER, REVEALING
 EXAMPLE = Path(__file__).parents[1] / "data" / "position.toml"
 # A position shares these with a record. The rest is its sketch.
 _VARIANT_KEYS = ("rules", "gift")
+_TOML_START = re.compile(r"(?:\s++|#.*+)*+(?:\w++\s*+=|\[++[A-Za-z])")
 
 
 def _is_toml(path: Path, encoding: str | None) -> bool:
     if path.suffix.lower() in (".toml", ".json", ".jsonl", ".gz"):
         return path.suffix.lower() == ".toml"
     data = read_bytes(path, MAX_RECORD_BYTES)
-    return not data.startswith(b"\x1f\x8b") and "=" in decode(data, path, encoding).partition("{")[0]
+    is_text = len(data) <= MAX_FILE_BYTES and not data.startswith(b"\x1f\x8b")
+    return is_text and bool(_TOML_START.match(decode(data, path, encoding)))
 
 
 def _position_in(document: Any, path: Path) -> dict[str, Any] | None:

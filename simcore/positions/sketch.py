@@ -8,6 +8,7 @@ from typing import Any
 from lfsim.simcore import limits
 from lfsim.simcore.errors import InputError, suggestion
 from lfsim.simcore.files import fold_key, fold_name, one_of, whole_number, yes_or_no
+from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ELEMENT_NAMES, LOWEST_FIRE, ROUTE_NAMES
 
 Names = tuple[str, ...]
@@ -102,6 +103,12 @@ def _numbers(low: int, high: int = _MOST) -> Reader:
     return lambda value: tuple(whole_number(item, low, high) for item in _items(value))
 
 
+def _pile_size(value: Any) -> int:
+    if isinstance(value, list):
+        raise ValueError("give the number of cards. Name those in the discard pile as `discards`")
+    return whole_number(value, 0, _MOST)
+
+
 def _three_numbers(value: Any) -> tuple[int, ...]:
     if len(numbers := _numbers(0)(value)) != 3:
         raise ValueError("give three numbers, the lowest level first")
@@ -148,7 +155,8 @@ _SEAT_NUMBER = _number(1, limits.MAX_PLAYERS)
 _SEAT_READERS: dict[str, Reader] = {
     "forest": _forest,
     **dict.fromkeys(("bought", "line", "top", "discards"), _names),
-    **dict.fromkeys(("varans", "fire", "rock", "fragments", "discard", "deck"), _number(0)),
+    **dict.fromkeys(("varans", "fire", "rock", "fragments"), _number(0)),
+    **dict.fromkeys(("discard", "deck"), _pile_size),
     "tiles": _counts(ROUTE_NAMES, 0),
     "ignored": _numbers(1),
     "scores": _counts(ROUTE_NAMES, -_MOST),
@@ -197,6 +205,8 @@ def _misplaced(key: str, known: Mapping[str, Reader]) -> str:
         return f"`{key}` is about the whole game. Move it above the first [[seats]]."
     if key in _SEAT_READERS and key != "seat":
         return f"`{key}` is about one seat. Move it under that seat's [[seats]]."
+    if key in OPTIONS:
+        return f"`{key}` is a rule. Move it to the end, under a line [rules]."
     return f"there is no key '{key[:60]}'. {suggestion(key, [name for name in known if name != key])}"
 
 

@@ -34,7 +34,7 @@ from lfsim.simcore.terms import (
 Steps = tuple[int, ...]
 # The mover's chance of winning, as far as it can be told at a glance.
 Judge = Callable[[Game], float]
-_MOST_REORDERINGS = 100
+_MOST_REORDERINGS, _POSITIONS_PER_WIDTH, _FEWEST_FOLLOWED = 100, 200, 10
 _UNUSED = Aside()  # only drawing sets anything aside
 
 
@@ -147,7 +147,7 @@ class TurnSearch:
         self._position, self._judge, self._start = position, judge, position.game
         self._finished: dict[object, Turn] = {}
         self._beginnings: list[tuple[str, Steps, Game]] = []
-        self.is_exhaustive = True
+        self.is_exhaustive, self._looked_at = True, 0
         if self._start.decision != DRAWING:
             said = "" if self._start.decision in (ACTING, BONUS) else DECISION_NAMES[self._start.decision]
             self._beginnings = list(_first_choices(position, self._start, said, ()))
@@ -156,6 +156,7 @@ class TurnSearch:
         found = self._finished if is_over(game, self._start.seat) else begun
         if (turn := found.get(outcome := _outcome(game, self._start.seat))) is None:
             turn = found[outcome] = _judged(Turn(ways, game=game), self._start, self._judge)
+            self._looked_at += 1
         else:
             turn.ways |= {choice: steps for choice, steps in ways.items() if choice not in turn.ways}
         if found is self._finished:
@@ -183,6 +184,17 @@ class TurnSearch:
                 elif _outcome(game, mover) == goal:
                     turn.ways[choice] = taken
 
+    def _followed(self, begun: list[Turn], width: int, every_first_choice: bool) -> list[Turn]:
+        """Once it has looked at many positions, the search only brings the best few turns to their end."""
+        is_tired = self._looked_at > _POSITIONS_PER_WIDTH * width
+        followed = shortlist(begun, _FEWEST_FOLLOWED if is_tired else width)
+        if every_first_choice:
+            ended = best_by_first_choice(list(self._finished.values())) if is_tired else {}
+            best = best_by_first_choice(sorted(begun, key=lambda turn: -turn.chance))
+            followed = list(dict.fromkeys([*followed, *(turn for choice, turn in best.items() if choice not in ended)]))
+        self.is_exhaustive &= len(followed) == len(begun)
+        return followed
+
     def turns(self, width: int, every_first_choice: bool = False) -> list[Turn]:
         """While drawing, a turn is one step."""
         start = self._start
@@ -193,11 +205,8 @@ class TurnSearch:
         for choice, steps, game in self._beginnings:
             self._note(begun, {choice: steps}, game)
         while begun:
-            ranked = sorted(begun.values(), key=lambda turn: -turn.chance)
-            followed = shortlist(ranked, width) + list(best_by_first_choice(ranked).values()) * every_first_choice
-            self.is_exhaustive &= len(set(followed)) == len(ranked)
-            begun = {}
-            for turn in dict.fromkeys(followed):
+            followed, begun = self._followed(list(begun.values()), width, every_first_choice), {}
+            for turn in followed:
                 for more, game in _next_steps(turn.game):
                     self._note(begun, {choice: steps + more for choice, steps in turn.ways.items()}, game)
         return list(self._finished.values())

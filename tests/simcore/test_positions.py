@@ -90,6 +90,13 @@ def test_what_is_left_out_is_assumed_and_said():
         assert words in told
 
 
+@pytest.mark.parametrize(("named", "attracted"), [(10, [0, 0, 2]), (3, [0, 0, 0])])
+def test_gaps_in_the_market_start_fires_unless_it_was_hardly_typed(named, attracted):
+    market = ["wolf", "ram", "bat", "lemur", "goat", "frog", "bull", "crane", "dog", "stag"][:named]
+    position = built({**ACTS, "turn": 2, "market": market, "seats": [{}, {"line": "bee"}]})
+    assert position.game.attracted[:] == attracted
+
+
 def test_spellings_of_one_position_agree():
     clean = sketch_of(built({**ACTS, "seats": [{"line": ["horned-owl"], "forest": {"b2": "5-sun"}}, {}]}))
     for seat in (
@@ -105,6 +112,9 @@ def test_spellings_of_one_position_agree():
         ({}, {"line": "baer"}, {}, "no animal called 'baer'. Did you mean 'bear'"),
         ({}, {"forest": "b2 5-sunn"}, {}, "Did you mean '5-sun'"),
         ({}, {"fragmnts": 1}, {}, "Did you mean 'fragments'"),
+        ({"goal_fire": 9}, {}, {}, "is a rule"),
+        ({}, {"discard": ["fox"]}, {}, "as `discards`"),
+        ({}, {"line": "varan varan", "varans": 1}, {}, "`varans` is 1, but 2 are named"),
         ({}, {}, {"circle": [2]}, "above the first"),
         ({"market": "wolf"}, {}, {"bought": "wolf"}, "by seat 2 and in the market"),
         ({"market": "wolf ram lemur bat raven"}, {}, {}, "level 1 card too many"),
