@@ -4,17 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.experiments.arguments import File, Named, Settings, seed_of, workers_of
+from lfsim.analysis.experiments.arguments import File, Named, Settings
 from lfsim.analysis.experiments.experiment import rules_named
-from lfsim.analysis.experiments.playing_on import PlayingOn
+from lfsim.analysis.experiments.playing_on import PlayingOn, playing_on
 from lfsim.analysis.experiments.ranking import USUAL_GAMES, WORSE, ranking
 from lfsim.analysis.python_calls import for_python
 from lfsim.analysis.reports.advice_text import advice_parts
 from lfsim.analysis.reports.telling import Telling, told_as_html
-from lfsim.analysis.runs.executors import executor_for
-from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.simcore.engine.drawing import bust_chance
-from lfsim.simcore.errors import InputError, warn
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_new_files
 from lfsim.simcore.positions.files import EXAMPLE, last_position, position_json, read_game
 from lfsim.simcore.records.position import Position
@@ -37,8 +35,7 @@ class Advice:
 
 def hint(position: Position, games: int = _HINT_GAMES, seed: int = 0) -> list[dict[str, Any]]:
     """The best turns first, quickly, for a seat at any decision."""
-    with executor_for(None) as executor:
-        playing = PlayingOn(ADVISER, position.rules, position.game.players, seed, executor)
+    with playing_on(ADVISER, position.rules, position.game.players, seed) as playing:
         ranked = ranking(position, playing, games, every_first_choice=False)
     return [ranked.row(trial) for trial in ranked.trials]
 
@@ -95,10 +92,6 @@ def advise(
         return _write_example(Path(new))
     record = read_game(Path(file or ""), rules_named(rules, settings, animals, trees, encoding), encoding)
     position = last_position(record)
-    with executor_for(workers_of(workers)) as executor, ProgressBar() as bar:
-        playing = PlayingOn(by, record.rules, record.players, seed_of(seed), executor, not no_jit)
-        playing.on_progress = bar.update
+    with playing_on(by, record.rules, record.players, seed, workers, not no_jit) as playing:
         summary = _advice_on(position, playing, playing.games_for(games, USUAL_GAMES))
-    for warning in summary["warnings"]:
-        warn(warning)
     return Advice(summary | {"position": position_json(position, record)})

@@ -1,21 +1,23 @@
 """Rating turns by playing on from them. The turns of one series meet the same luck, so they differ by themselves."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lfsim.analysis.experiments.arguments import Named, count
+from lfsim.analysis.experiments.arguments import Named, count, seed_of, workers_of
 from lfsim.analysis.reports.checks import Evidence, Weight, doubts_about
 from lfsim.analysis.runs import gate
-from lfsim.analysis.runs.executors import Executor
+from lfsim.analysis.runs.executors import Executor, executor_for
+from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import WIN_PARTS, tally_of
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine.match import OPTION_BITS
-from lfsim.simcore.errors import InputError
+from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.positions.turns import Steps, Turn, is_over
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.rulebook.rules import Rules
@@ -66,11 +68,12 @@ class Trial:
 class PlayingOn:
     """One strategy in every seat."""
 
-    def __init__(self, by: Named, rules: Rules, players: int, seed: int, executor: Executor, jit: bool = True) -> None:
+    def __init__(
+        self, by: Named, rules: Rules, players: int, seed: int, executor: Executor, bar: ProgressBar, jit: bool
+    ) -> None:
         self._setup = Setup("", rules, tuple(parse_lineup([by])) * players).settled()
         self._lineup = [Contestant(self._setup.lineup[0], rules, players, jit)] * players
-        self.label, self.seed, self._executor = self._setup.labels[0], seed, executor
-        self.on_progress: Callable[[int, int], None] = lambda planned, played: None
+        self.label, self.seed, self._executor, self._bar = self._setup.labels[0], seed, executor, bar
 
     def games_for(self, asked: object, usual: int) -> int:
         """What --games asks for; without it, fewer for a slow player."""
@@ -99,13 +102,13 @@ class PlayingOn:
             for trial, games in wanted.items()
             for first in range(trial.games, games, size)
         ]
-        self.on_progress(sum(len(games) for _, games in jobs), 0)
+        self._bar.update(sum(len(games) for _, games in jobs), 0)
         for trial, games in wanted.items():
             trial.parts = np.resize(trial.parts, (max(games, trial.games), len(self._lineup)))
         for number, parts in self._executor.each(self._play, jobs):
             trial, played = jobs[number]
             trial.parts[played.start : played.stop] = parts
-            self.on_progress(0, len(played))
+            self._bar.update(0, len(played))
 
     def screened(self, position: Position, turns: Sequence[Turn], first_games: int, keep: int) -> list[Turn]:
         """The most promising first, by successive halving. These games choose turns, and so may not rate them."""
@@ -129,9 +132,19 @@ class PlayingOn:
         return tuple(steps)
 
     def warnings(self, position: Position, games: int) -> list[str]:
-        """What any report would say against games that go on from here."""
+        """Warn of what any report would hold against the games that go on from here."""
         (played,) = self._executor.map(
             gate.play, [(self._chunk(position, (), "probe", range(min(games, _PROBE_GAMES))),)]
         )
         doubts = doubts_about(Evidence([Sample(self._setup, tally_of(played, position.rules.goals))]))
-        return [doubt.text for doubt in doubts if doubt.weight is not Weight.NOTE]
+        for warning in (warnings := [doubt.text for doubt in doubts if doubt.weight is not Weight.NOTE]):
+            warn(warning)
+        return warnings
+
+
+@contextmanager
+def playing_on(
+    by: Named, rules: Rules, players: int, seed: int | None, workers: int | None = None, jit: bool = True
+) -> Iterator[PlayingOn]:
+    with executor_for(workers_of(workers)) as executor, ProgressBar(is_wanted=jit) as bar:
+        yield PlayingOn(by, rules, players, seed_of(seed), executor, bar, jit)

@@ -6,20 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.experiments.arguments import File, Named, Settings, count, seed_of, whole, workers_of
+from lfsim.analysis.experiments.arguments import File, Named, Settings, count, whole
 from lfsim.analysis.experiments.calibration import calibration_of
 from lfsim.analysis.experiments.chance_curve import chance_curve
 from lfsim.analysis.experiments.experiment import rules_named
 from lfsim.analysis.experiments.mistakes import USUAL_GAMES, Mistake, mistakes_in
-from lfsim.analysis.experiments.playing_on import PlayingOn
+from lfsim.analysis.experiments.playing_on import PlayingOn, playing_on
 from lfsim.analysis.python_calls import for_python
 from lfsim.analysis.reports.game_page import game_page
 from lfsim.analysis.reports.review_text import calibration_parts, review_parts
 from lfsim.analysis.reports.telling import Telling, told_as_html
-from lfsim.analysis.runs.executors import executor_for
-from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.simcore.errors import InputError, warn
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_new_files
 from lfsim.simcore.limits import MAX_GAMES
 from lfsim.simcore.positions.files import read_game
@@ -115,12 +113,8 @@ def review(
         raise InputError(f"Nothing has been played in {path}, so it has no review. Try `lfsim advise {path}`.")
     if html and Path(html).exists():
         raise InputError(f"{html} already exists, and is left as it is. Choose another name or move it.")
-    with executor_for(workers_of(workers)) as executor, ProgressBar() as bar:
-        playing = PlayingOn(by, record.rules, record.players, seed_of(seed), executor, not no_jit)
-        playing.on_progress = bar.update
+    with playing_on(by, record.rules, record.players, seed, workers, not no_jit) as playing:
         summary = _review_of(record, playing, playing.games_for(games, USUAL_GAMES))
-    for warning in summary["warnings"]:
-        warn(warning)
     if html:
         title = f"Review of {path.name}" + f", game {game}" * is_stored
         players = known.get("strategies", ["player"] * record.players)
