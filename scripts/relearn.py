@@ -12,17 +12,22 @@ from lfsim.analysis.experiments.train import train
 # The games learned from by the end of each stage.
 STAGES = (125_000, 500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000)
 SHIPPED_STAGES = 5
+WEIGHTS = Path("results", "weights")
+
+
+def stage_file(folder: Path, seed: int, games: int) -> Path:
+    return folder / f"seed-{seed}-{games // 1000}k.npz"
 
 
 @click.command(help=__doc__)
 @click.option("--seed", default=1, show_default=True)
 @click.option("--stages", default=SHIPPED_STAGES, show_default=True, type=click.IntRange(1, len(STAGES)))
 @click.option("--workers", type=click.IntRange(1), help="By default, one for each core.")
-@click.option("--out", default=Path("results", "weights"), show_default=True, type=Path, help="For each stage's file.")
+@click.option("--out", default=WEIGHTS, show_default=True, type=Path, help="For each stage's file.")
 def main(seed: int, stages: int, workers: int | None, out: Path) -> None:
     before, known = None, 0
     for stage, games in enumerate(STAGES[:stages]):
-        file = out / f"seed-{seed}-{games // 1000}k.npz"
+        file = stage_file(out, seed, games)
         if not file.exists():
             found = train(
                 from_=before,

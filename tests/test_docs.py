@@ -23,6 +23,7 @@ FEWER = {
     "cards": "3",
     "compare": "96",
     "tune": "1500",
+    "train": "200",
     "advise": "10",
     "review": "4",
 }

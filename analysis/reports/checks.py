@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import PureWindowsPath
 
+from lfsim.analysis.reports import learned_checks
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents
 from lfsim.analysis.reports.fonts import stand_ins
 from lfsim.analysis.reports.phrases import listed
@@ -188,6 +189,12 @@ def _luck_of_adapting(evidence: Evidence) -> Iterator[Doubt]:
                 yield Doubt(f"{told} The intervals leave out the luck of that: another seed shows it.", Weight.NOTE)
 
 
+def _learned_players(evidence: Evidence) -> Iterator[Doubt]:
+    for text, is_far in learned_checks.unfamiliar(evidence.setups):
+        yield Doubt(text, Weight.WARNING if is_far else Weight.NOTE)
+    yield from (Doubt(text, Weight.NOTE) for text in learned_checks.unsettled(evidence.setups))
+
+
 def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:
     is_about_the_game = any(run.manifest.command not in ("compare", "tune", "train") for run in evidence.runs)
     if is_about_the_game and all(player.source or player.name in _UNLEARNED for player in evidence.players):
@@ -218,6 +225,7 @@ CHECKS: list[Callable[[Evidence], Iterator[Doubt]]] = [
     _doubtful_code,
     _unhashed_reading,
     _luck_of_adapting,
+    _learned_players,
     _no_learned_player,
 ]
 

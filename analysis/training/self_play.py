@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -47,12 +47,18 @@ def compile_for(course: Course) -> None:
         _contestant(player, course.rules[0], course.players[0])
 
 
+def own_notebook() -> Notebook:
+    """This thread's. It holds the choices of the last games that it played."""
+    _own.notebook = getattr(_own, "notebook", None) or Notebook()
+    return cast(Notebook, _own.notebook)
+
+
 def play(course: Course, number: int, weights: Weights, past: Sequence[Weights]) -> Lessons:
     """The course's `number`th set of games. Only the weights and the course's seed decide them."""
     generator = np.random.default_rng([course.seed, number])
     players = course.size(generator)
     rules = course.rules_for(players, number // _SETS_IN_AN_ERA, generator)
-    notebook = _own.notebook = getattr(_own, "notebook", None) or Notebook()
+    notebook = own_notebook()
 
     def seat(seated: Seated) -> Any:
         if isinstance(seated, PastSelf):

@@ -106,16 +106,8 @@ class Thought(Record):
     options: Options
 
 
-@subroutine
-def think(thought: Thought, network: Network, game: Game, route: int) -> None:
-    """Observe the game and run the hidden layers. Unless `route` is ANY_ROUTE, only a win by it counts."""
-    if game.decision == DRAWING and thought.drawing_round == game.round:
-        observe_own(thought.seen, game)
-    else:
-        observe(thought.seen, game)
-    thought.drawing_round = game.round * (game.decision == DRAWING)
-    if route != ANY_ROUTE:
-        thought.seen.shared.aim[route] = True
+@kernel
+def run_hidden_layers(thought: Thought, network: Network) -> None:
     update_inputs(thought.inputs, thought.change, thought.seen, network.steps)
     add_products(thought.first_sums, network.first.weights, thought.change)
     activate(thought.wide, thought.first_sums, network.first.scale, network.first.bias)
@@ -127,13 +119,32 @@ def think(thought: Thought, network: Network, game: Game, route: int) -> None:
     activate(thought.narrow, thought.sums, network.third.scale, network.third.bias)
 
 
-@subroutine
-def score_options(thought: Thought, network: Network, game: Game) -> int:
-    """After `think`: score each option, and give the place of the best among them."""
-    policy, options, best = network.policy[game.decision], thought.options, 0
+@kernel
+def run_policy_layer(thought: Thought, network: Network, decision: int) -> None:
+    policy = network.policy[decision]
     clear(thought.tastes)
     add_products(thought.tastes, policy.weights, thought.narrow)
     finish(thought.tastes, policy.scale, policy.bias)
+
+
+@subroutine
+def think(thought: Thought, network: Network, game: Game, route: int) -> None:
+    """Observe the game and run the hidden layers. Unless `route` is ANY_ROUTE, only a win by it counts."""
+    if game.decision == DRAWING and thought.drawing_round == game.round:
+        observe_own(thought.seen, game)
+    else:
+        observe(thought.seen, game)
+    thought.drawing_round = game.round * (game.decision == DRAWING)
+    if route != ANY_ROUTE:
+        thought.seen.shared.aim[route] = True
+    run_hidden_layers(thought, network)
+
+
+@subroutine
+def score_options(thought: Thought, network: Network, game: Game) -> int:
+    """After `think`: score each option, and give the place of the best among them."""
+    options, best = thought.options, 0
+    run_policy_layer(thought, network, game.decision)
     describe(options, game)
     for at in range(options.count):
         thought.scores[at] = weigh(thought.tastes, options.seen[at])

@@ -1,7 +1,9 @@
 """The weights that ship with lfsim. A released file never changes: later weights get a new name beside it."""
 
+import json
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.strategies.assets import Asset, hash_of
@@ -27,3 +29,9 @@ def weights_of(asset: Asset) -> Weights:
     if (data := asset.data or _by_hash().get(asset.digest)) is None:
         raise InputError(f"This lfsim does not ship the weights {asset.digest[:12]}. Upgrade lfsim.")
     return weights_in(data)
+
+
+def note_on(asset: Asset) -> dict[str, Any] | None:
+    """What was measured of shipped weights."""
+    notes = (json.loads(path.read_bytes()) for path in FOLDER.glob("expert-*.json"))
+    return next((note for note in notes if note["sha256"] == asset.digest), None)

@@ -14,12 +14,12 @@ from tests.playing import ROOT, recorded, setup_of, traces
 from tests.transcripts import VARIANT
 
 EXAMPLES = [str(path) for path in sorted((ROOT / "examples").glob("*.py")) if "lfsim.strategy" in path.read_text()]
-EVERY = [name + ":budget=20" * (name == "search") for name in BUILT_IN] + EXAMPLES
+EVERY = [name + ":budget=20" * (name in ("search", "master")) for name in BUILT_IN] + EXAMPLES
 pytestmark = pytest.mark.parametrize("name", EVERY, ids=lambda name: name.rpartition("/")[2])
 
 
 def games_for(name):
-    return range(6 if name.startswith("search") else 300)
+    return range(6 if name.startswith(("search", "master")) else 300)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,93 @@
+"""lfsim's network, as other libraries run it and take its gradient."""
+
+import logging
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lfsim.analysis.training.experience import Lessons
+from lfsim.analysis.training.gradient import CLIP, HIDDEN, VALUE_WEIGHT
+from lfsim.simcore.native.layers import ONE, TOP
+from lfsim.strategies.learned.network import OPTION_STEPS, OUTCOMES
+from lfsim.strategies.learned.weights import Reals
+
+_BATCHES = (1, 16, 64, 256, 1024)
+
+
+def _onnx_model(reals: Reals, width: int) -> Any:
+    from onnx import TensorProto, helper, numpy_helper
+
+    constants = {f"{layer}.{part}": reals[f"{layer}.{part}"] for layer in HIDDEN for part in ("weights", "bias")}
+    constants |= {f"policy.{part}": reals[f"policy.{part}"][0] for part in ("weights", "bias")}
+    constants |= {
+        "first.weights": reals["first.weights"][:width],
+        "least": np.float32(0),
+        "most": np.float32(TOP / ONE),
+    }  # type: ignore[dict-item]
+    nodes, before = [], "inputs"
+    for layer in (*HIDDEN, "policy"):
+        nodes.append(helper.make_node("MatMul", [before, f"{layer}.weights"], [f"{layer}.products"]))
+        nodes.append(helper.make_node("Add", [f"{layer}.products", f"{layer}.bias"], [f"{layer}.sums"]))
+        if layer in HIDDEN:
+            nodes.append(helper.make_node("Clip", [f"{layer}.sums", "least", "most"], [before := layer]))
+    ends = [
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])] for name in ("inputs", "policy.sums")
+    ]
+    arrays = [numpy_helper.from_array(np.asarray(array), name) for name, array in constants.items()]
+    graph = helper.make_graph(nodes, "expert", *ends, arrays)
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9)
+
+
+def onnx_runs(reals: Reals, inputs: np.ndarray) -> Iterator[tuple[Callable[[], object], int]]:
+    """Each way to run it, with the decisions that one call makes: in real numbers and in bytes, at each batch size."""
+    import onnx
+    import onnxruntime
+    from onnxruntime.quantization import quantize_dynamic
+
+    logging.disable(logging.WARNING)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    with tempfile.TemporaryDirectory() as folder:
+        real, whole = Path(folder, "real.onnx"), Path(folder, "whole.onnx")
+        onnx.save(_onnx_model(reals, inputs.shape[1]), real)
+        quantize_dynamic(real, whole, per_channel=True)
+        sessions = [onnxruntime.InferenceSession(path, options) for path in (real, whole)]
+    for session in sessions:
+        for batch in _BATCHES:
+            yield partial(session.run, None, {"inputs": (inputs[:batch] / ONE).astype(np.float32)}), batch
+
+
+def torch_gradient(reals: Reals, lessons: Lessons, halved: bool) -> Callable[[], object]:
+    """The trainer's loss and its gradient, by autograd. If `halved`, the layers multiply in 16 bits."""
+    import torch
+
+    torch.set_num_threads(1)
+    learned = {name: torch.tensor(array, requires_grad=True) for name, array in reals.items()}
+    given = {name: torch.tensor(np.ascontiguousarray(array)) for name, array in vars(lessons).items()}
+    counts, scale = given["option_count"], torch.tensor(OPTION_STEPS / ONE, dtype=torch.float32)
+
+    def gradient() -> object:
+        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+            last = given["inputs"] / ONE
+            for layer in HIDDEN:
+                sums = torch.addmm(learned[f"{layer}.bias"], last, learned[f"{layer}.weights"][: last.shape[1]])
+                last = torch.nn.functional.hardtanh(sums, 0, TOP / ONE)
+            by_decision = last.split(torch.bincount(given["decision"]).tolist())
+            heads = zip(learned["policy.bias"], by_decision, learned["policy.weights"], strict=False)
+            tastes = torch.cat([torch.addmm(*head) for head in heads]).float()
+            outlook = torch.addmm(learned["value.bias"], last, learned["value.weights"])[:, :OUTCOMES].float()
+        owner, zeros = torch.repeat_interleave(counts), torch.zeros(len(counts))
+        scores = (tastes.index_select(0, owner) * (given["options"] * scale)).sum(1)
+        scores = scores - zeros.scatter_reduce(0, owner, scores.detach(), "amax", include_self=False)[owner]
+        logs = scores - zeros.index_add(0, owner, scores.exp()).log().index_select(0, owner)
+        ratio = logs[counts.cumsum(0) - counts + given["taken"]].exp() / given["chance"]
+        gain = torch.minimum(ratio * given["advantage"], ratio.clamp(1 - CLIP, 1 + CLIP) * given["advantage"])
+        gain = gain - 0.01 * zeros.index_add(0, owner, logs.exp() * logs)
+        gain = gain + VALUE_WEIGHT * (given["outcomes"] * outlook.log_softmax(1)).sum(1)
+        return torch.autograd.grad(-given["weight"] @ gain, list(learned.values()))
+
+    return gradient

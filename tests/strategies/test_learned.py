@@ -1,0 +1,165 @@
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lfsim
+from lfsim.simcore.encoding.observation import observe
+from lfsim.simcore.encoding.options import ACTIONS, Options, describe, legal_actions
+from lfsim.simcore.encoding.parts import INPUTS, Observation, parts_of
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.native.primitives import call_hook, copy_bytes
+from lfsim.simcore.native.structs import size_of
+from lfsim.simcore.records.position import Position
+from lfsim.simcore.records.replaying import Replay, replay
+from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.simcore.terms import DRAW, NO_CHOICE, REVEALING, STOP
+from lfsim.strategies.contestants import Contestant
+from lfsim.strategies.learned import shipped
+from lfsim.strategies.learned.chances import win_chances
+from lfsim.strategies.learned.weights import weights_in
+from tests.playing import recorded, sample_of, setup_of
+
+FILE = shipped.FOLDER / shipped.CURRENT
+
+
+def decisions(setup, game=0):
+    """A copy of the game at each player's decision that an event of its record begins with."""
+    record = recorded(setup, game)[1]
+    played = Replay(record)
+    for event in record.events:
+        if played.game.decision < REVEALING:
+            copy = Game()
+            copy_bytes(copy, played.game, size_of(Game))
+            yield copy
+        played.play(event)
+
+
+def choice(player, game):
+    return call_hook(player.hooks.address[0][game.decision], player.mind, game, NO_CHOICE)
+
+
+def test_the_shipped_weights_are_small():
+    assert 0 < sum(path.stat().st_size for path in shipped.FOLDER.glob("*.npz")) < 2_000_000
+
+
+def test_every_count_has_one_name():
+    assert [at for _, place in parts_of(Observation) for at in range(place.start, place.stop)] == list(range(INPUTS))
+
+
+def test_an_observation_says_what_the_board_says():
+    position = Position(standard_rules().changed({"goal_fire": 13}), 3)
+    while position.game.decision == REVEALING:
+        position.step(luck=99)
+    position.step(DRAW, 0)
+    observe(seen := Observation(), position.game)
+    assert list(seen.shared.goals) == [12, 13, 12]
+    assert list(seen.seats[0].missing) == [10, 12, 11]
+    assert list(seen.seats[0].total)[:6] == list(seen.shared.last_card)[:6] == [0, 1, 2, 0, 0, 1]  # the bear
+    assert [seat.deck_size for seat in seen.seats] == [13, 14, 14, 0]
+    assert (seen.seats[0].is_burnt, seen.shared.heat) == (1, 2)
+    assert [ACTIONS[action][1] for action in legal_actions(position.game)] == [DRAW, STOP]
+
+
+def test_the_mask_and_the_described_options_are_the_engines():
+    for game in decisions(setup_of(["random"] * 3, {"actions": "optional", "bonus_actions": "optional"})):
+        describe(options := Options(), game)
+        assert sum(1 << option for option in options.option[: options.count]) == game.options
+        assert [ACTIONS[at] for at in legal_actions(game)] == [(game.decision, one) for one in options.option][
+            : options.count
+        ]
+
+
+def test_adding_only_what_changed_gives_what_a_fresh_look_gives():
+    setup, looks = setup_of(["expert"] * 3), 0
+    seats = [Contestant(setup.lineup[0], setup.rules, 3) for _ in range(3)]
+    for game in decisions(setup):
+        fresh, kept = Contestant(setup.lineup[0], setup.rules, 3), seats[game.seat]
+        assert choice(fresh, game) == choice(kept, game)
+        if any(fresh.mind._brain.thought.inputs):
+            assert bytes(fresh.mind._brain.thought.first_sums) == bytes(kept.mind._brain.thought.first_sums)
+            looks += 1
+    assert looks > 50
+
+
+def test_it_judges_a_card_that_it_never_saw_by_its_values():
+    def takes(**values):
+        rules = standard_rules()
+        blank = {"cost": 1, "sun": 0, "water": 0, "plant": 0, "wind": 0, "flower": 0, "symbol": ""}
+        cards = [replace(one, **blank | values) if one.name == "wolf" else one for one in rules.animals]
+        setup = replace(setup_of(["expert"] * 2, count_usage=True), rules=replace(rules, animals=tuple(cards)))
+        counts = setup.chunk(1, range(300)).play().usage
+        return (
+            counts["attracted"][rules.number_of("animals", "wolf")]
+            / counts["offered"][rules.number_of("animals", "wolf")]
+        )
+
+    assert takes(plant=3, wind=2, water=2) > 0.8 > 0.3 > takes(plant=-3, wind=-2, symbol="solitary")
+
+
+def test_expert_is_far_stronger_than_adaptive():
+    assert sample_of(["expert", "adaptive"], 1000).wins_of("expert") > 780
+
+
+@pytest.mark.parametrize(
+    ("route", "rival"), [("trees", "tree-rush"), ("fire", "fire-extinguisher"), ("flowers", "lotus-engine")]
+)
+def test_a_route_player_beats_the_named_strategy_by_its_route(route, rival):
+    sample = sample_of([name := f"expert:route={route}", rival], 600)
+    assert sample.wins_of(name, route) > 0.75 * sample.wins_of(name) > 0.75 * 360
+
+
+def test_chances_sum_to_one_and_end_as_the_result():
+    setup = setup_of(["expert"] * 3)
+    for game in list(decisions(setup))[::15]:
+        assert sum(win_chances(game)) == pytest.approx(1, abs=0.02)
+    end = replay(recorded(setup, 0)[1])
+    assert [seat for seat, chance in enumerate(win_chances(end.game), 1) if chance] == end.position.winners
+
+
+def spoiled(**changes):
+    with np.load(FILE) as file:
+        arrays = {**file, **changes}
+    np.savez(data := io.BytesIO(), **{name: array for name, array in arrays.items() if array is not None})
+    return data.getvalue()
+
+
+class Trap:
+    def __reduce__(self):
+        return Path("ran").touch, ()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: b"",
+        lambda: FILE.read_bytes()[:5000],
+        lambda: spoiled(about=np.array([Trap()])),
+        lambda: spoiled(**{"first.bias": None}),
+        lambda: spoiled(**{"first.bias": np.zeros(3, np.int32)}),
+        lambda: spoiled(**{"value.weights": np.full((128, 16), 100, np.int8)}),
+        lambda: spoiled(huge=np.zeros(6_000_000, np.int8)),
+    ],
+)
+def test_a_file_that_is_not_weights_is_refused_and_runs_no_code(make):
+    with pytest.raises(lfsim.InputError, match="is not a player that"):
+        weights_in(make(), "mine.npz")
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "warned", "noted"),
+    [
+        ({}, False, False),
+        ({"goal_flowers": 9}, False, True),
+        ({"goal_flowers": 5}, True, False),
+        ({"bust_limit": 4}, True, False),
+    ],
+)
+def test_a_report_says_when_the_rules_are_strange_to_it(settings, warned, noted):
+    summary = lfsim.run(["expert"] * 2, games=4, seed=1, settings=settings, summary_only=True).summary
+    assert any("far from those it learned" in warning for warning in summary["warnings"]) == warned
+    assert ("only now and then" in summary["scope"]) == noted
+    assert "last doubling" in summary["scope"]
