@@ -34,14 +34,24 @@ from lfsim.simcore.terms import (
 )
 from lfsim.strategies.base import Animal, Choice, Memory, Parameter, Tree, Weights
 from lfsim.strategies.heuristic.builtins import FireExtinguisher, LotusEngine, Strategy, TreeRush
+from lfsim.strategies.learned.expert import Expert
+from lfsim.strategies.networks import (
+    ACTION_COUNT,
+    OBSERVATION_PARTS,
+    OBSERVATION_SIZE,
+    OPTION_PARTS,
+    OPTION_SIZE,
+    dense,
+)
 from lfsim.strategies.random_play import Random
 from lfsim.strategies.view import NONE, Game
 
 A1, B1, C1, D1, E1, A2, B2, C2, D2, E2, A3, B3, C3, D3, E3 = range(15)
 
 __all__ = [  # noqa: RUF022
-    "Strategy", "TreeRush", "FireExtinguisher", "LotusEngine", "Random", "Game",
+    "Strategy", "TreeRush", "FireExtinguisher", "LotusEngine", "Random", "Expert", "Game",
     "Parameter", "Choice", "Weights", "Memory", "Animal", "Tree",
+    "dense", "OBSERVATION_SIZE", "OBSERVATION_PARTS", "OPTION_SIZE", "OPTION_PARTS", "ACTION_COUNT",
     "DRAWING", "ACTING", "ATTRACTING", "EXTINGUISHING", "MOVING", "STEALING", "PLANTING", "PLACING", "BONUS",
     "DRAW", "STOP", "DISCARD", "IGNORE", "DONE", "TAKE", "DECLINE", "INHERIT", "NONE",
     "ATTRACT", "EXTINGUISH", "PLANT", "MOVE", "FRAGMENT", "NO_BONUS",

@@ -30,8 +30,12 @@ class Bot:
     def __init__(self, player: Player, rules: Rules, players: int, seat: int) -> None:
         self._contestant, self._rules = Contestant(player.settled(players), rules, players), rules.at(players)
         self._match, self._mind = aligned(Match), aligned(type(self._contestant.mind))
-        copy_bytes(self._mind, self._contestant.mind, size_of(self._mind))
+        self.forget()
         self._match.chairs[seat].hooks, self._match.chairs[seat].mind = self._contestant.hooks, self._mind
+
+    def forget(self) -> None:
+        """Get ready for a new game."""
+        copy_bytes(self._mind, self._contestant.mind, size_of(self._mind))
 
     def choose(self, game: Game, key: int) -> int:
         """The option that it takes. `key` starts any chance that it uses."""

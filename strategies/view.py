@@ -3,9 +3,12 @@
 import inspect
 from typing import Any
 
+import numpy as np
+
 from lfsim.simcore.engine import actions, circle, drawing, scoring, upkeep
 from lfsim.simcore.engine import state as engine
 from lfsim.simcore.engine.step import ILLEGAL, choice_of, option_of
+from lfsim.simcore.native.checked import UsersFunction
 from lfsim.simcore.native.compiling import Kernel, kernel
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.structs import Record, record
@@ -21,6 +24,7 @@ from lfsim.simcore.terms import (
     STEALING,
     SUN,
 )
+from lfsim.strategies.networks import ACTION_NUMBERS, observation_of, option_values_of
 
 NONE = -1
 _ME = -1000
@@ -144,6 +148,21 @@ class Game(Record):
     def bonus_on_offer(self) -> int:
         """In `bonus`: the action offered. Otherwise NONE."""
         return self._game.bonus if self._game.decision == BONUS else NONE
+
+    # For a network
+
+    def observation(self) -> np.ndarray:
+        """All that the player may know, as the counts that `expert` and the environment see."""
+        return observation_of(self._game)
+
+    def option_values(self) -> np.ndarray:
+        """For each of `options()`, a row of counts that say what it is and does."""
+        return option_values_of(self._game)
+
+    def action_numbers(self) -> list[int]:
+        """For each of `options()`, its number among the environment's actions."""
+        game = self._game
+        return [ACTION_NUMBERS[game.decision, option] for option in range(64) if game.options >> option & 1]
 
     # The players
 
@@ -324,13 +343,19 @@ def _refuse_change(game: Game, name: str, value: object) -> None:
     raise AttributeError(f"'{name}' cannot be changed: a strategy only reads the game")
 
 
+def _compiled(member: Any) -> Any:
+    # No annotation says an array's kind of number, so numba works it out.
+    is_array = member.__annotations__["return"] is np.ndarray
+    return UsersFunction(member) if is_array else Kernel(member, Game, forceinline=True)
+
+
 MEMBERS: dict[str, Any] = {
     name: getattr(member, "fget", member)
     for name, member in vars(Game).items()
     if not name.startswith("_") and (inspect.isfunction(member) or isinstance(member, property))
 }
 for _name, _value in {
-    "_compiled_": {name: Kernel(function, Game, forceinline=True) for name, function in MEMBERS.items()},
+    "_compiled_": {name: _compiled(function) for name, function in MEMBERS.items()},
     "_writable_": (),
     "__setattr__": _refuse_change,
 }.items():

@@ -167,7 +167,8 @@ def _array_at(context: Any, builder: Any, place: Any, numbers: Numbers) -> Any:
     data = builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())) if numbers.is_linked else place
     shape = [WORD(length) for length in numbers.shape]
     strides = [WORD(size * math.prod(numbers.shape[axis + 1 :])) for axis in range(len(shape))]
-    context.populate_array(array, builder.bitcast(data, array.data.type), shape, strides, WORD(size), None)
+    data = builder.bitcast(data, array.data.type)
+    context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=WORD(size), meminfo=None)
     return array._getvalue()
 
 

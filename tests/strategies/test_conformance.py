@@ -2,6 +2,7 @@
 
 import pytest
 
+from lfsim.simcore.encoding.options import legal_actions
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.primitives import call_hook, copy_bytes
 from lfsim.simcore.native.structs import size_of
@@ -9,6 +10,7 @@ from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.terms import DRAW, DRAWING, INHERIT, NO_CHOICE, READS_PILES, REVEALING, STOP
 from lfsim.strategies.contestants import Contestant
+from lfsim.strategies.networks import observation_of, option_values_of
 from lfsim.strategies.registry import BUILT_IN
 from tests.playing import ROOT, recorded, setup_of, traces
 from tests.transcripts import VARIANT
@@ -45,8 +47,13 @@ def test_it_reads_no_more_of_its_rivals_than_is_hidden_for_it(name):
     assert hidden.play().columns["trace"][:, 0].tolist() == traces(setup, games)
 
 
+def encoded(game):
+    """All that a network or an agent of the environment is given."""
+    return observation_of(game).tolist(), option_values_of(game).tolist(), legal_actions(game)
+
+
 def choices_after(setup, rivals_luck):
-    """Seat 2's choices at each card of one fixed line, after seat 1 has drawn a line that `rivals_luck` picks."""
+    """What seat 2 sees and chooses along one fixed line, after seat 1 has drawn one that `rivals_luck` picks."""
     position, player, choices = Position(setup.rules, 2), Contestant(setup.lineup[0], setup.rules, 2), []
     while position.game.decision == REVEALING:
         position.step(luck=12345)
@@ -61,7 +68,7 @@ def choices_after(setup, rivals_luck):
             if choice == INHERIT:
                 choice = call_hook(addresses[DRAWING], player.mind, position.game, NO_CHOICE)
         assert bytes(position.game) == bytes(seen)
-        choices.append((choice, bytes(seen)[16:]))
+        choices.append((choice, bytes(seen)[16:], encoded(position.game)))
     return choices
 
 
@@ -69,4 +76,5 @@ def test_it_is_unmoved_by_a_rivals_hidden_line_and_changes_nothing(name):
     setup = setup_of([name] * 2)
     choices = choices_after(setup, [0])
     assert len(choices) > 2
+    assert choices[0][-1] != choices[1][-1]
     assert choices_after(setup, [2**32 - 1, 2**31, 2**30]) == choices

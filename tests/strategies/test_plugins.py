@@ -63,6 +63,7 @@ def decide(self, game):
     seen += game.cells() + game.line(rival) + game.deck() + game.discards(rival) + game.market() + game.circle()
     seen += game.jumped_by(7) + [int(1000 * game.bust_chance()), int(1000 * self.random())]
     seen += [game.decision, game.rocks, game.cell_bonus(A1)]
+    seen += [int(game.observation()[20]), int(game.option_values()[0, 0]), int(game.action_numbers()[0])]
     for number in seen:
         self.digest = (31 * self.digest + number) % 1000003
     return game.options()[self.digest % len(game.options())]
