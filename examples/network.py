@@ -3,9 +3,11 @@
 Its weights start as noise. learn_with_ppo.py trains some, and other weights need no compiling.
 """
 
+from typing import Any
+
 import numpy as np
 
-from lfsim.strategy import ACTION_COUNT, OBSERVATION_SIZE, Game, Random, Weights, dense
+from lfsim.strategy import ACTION_COUNT, OBSERVATION_SIZE, Random, Weights, dense
 
 HIDDEN = 64
 NOISE = np.random.default_rng(0)
@@ -19,7 +21,7 @@ class Network(Random):
     last = Weights(NOISE.normal(0, 0.1, (HIDDEN, ACTION_COUNT)).astype(np.float32))
     last_bias = Weights(np.zeros(ACTION_COUNT, np.float32))
 
-    def decide(self, game: Game) -> int:
+    def decide(self, game: Any) -> int:
         hidden = np.maximum(dense(game.observation(), self.first, self.first_bias), 0)
         scores = dense(hidden, self.last, self.last_bias)
         actions, best = game.action_numbers(), 0

@@ -15,7 +15,7 @@ try:
 except ImportError as error:
     raise ImportError('lfsim.env needs PettingZoo. Install the extra: pip install "living-forest-sim[env]"') from error
 
-from lfsim.analysis.experiments.arguments import File, each_named, seed_of, whole
+from lfsim.analysis.experiments.arguments import each_named, seed_of, whole
 from lfsim.analysis.python_calls import for_python
 from lfsim.simcore.encoding.options import ACTIONS, legal_actions
 from lfsim.simcore.engine.match import OPTION_BITS
@@ -25,7 +25,7 @@ from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.wording import option_text
 from lfsim.simcore.records.writing import record_of
-from lfsim.simcore.rulebook.rule_files import load_rules
+from lfsim.simcore.rulebook.rule_files import File, load_rules
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, GAME_OVER, REVEALING
 from lfsim.strategies.asking import Bot
@@ -109,7 +109,7 @@ class LivingForest(AECEnv):
         self.agent_selection = self.agents[0]
         self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
         self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
-        self.infos = {agent: {"seat": self._seated.index(agent) + 1} for agent in self.agents}
+        self.infos: dict[str, Any] = {agent: {"seat": self._seated.index(agent) + 1} for agent in self.agents}
         self._last_seen = {agent: np.zeros(OBSERVATION_SIZE, np.int16) for agent in self.agents}
         self._play_on()
 
@@ -216,10 +216,10 @@ def env(
     *,
     opponents: Any = (),
     seat: int | None = None,
-    rules: File | None = None,
+    rules: File = None,
     settings: Mapping[str, Any] | None = None,
-    animals: File | None = None,
-    trees: File | None = None,
+    animals: File = None,
+    trees: File = None,
     render_mode: str | None = None,
 ) -> AECEnv:
     """An environment in which agents take every seat that `opponents`, any strategies, leave free.

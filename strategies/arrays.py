@@ -13,7 +13,7 @@ def numbers_of(value: Any) -> np.ndarray:
     """A copy that compiled code can read. Raises ValueError with advice."""
     array = np.array(value, order="C")
     if array.dtype.kind not in "biuf" or array.dtype.name in ("float16", "float128") or not (array.ndim and array.size):
-        raise ValueError("give an array of whole numbers, or of 32-bit or 64-bit floats, that is not empty")
+        raise ValueError("give whole numbers, or 32-bit or 64-bit floats, and at least one")
     return array.astype(array.dtype.newbyteorder("="))
 
 

@@ -70,6 +70,7 @@ class Memory(_Declared):
 
     def __post_init__(self) -> None:
         if not np.ndim(self.start):
+            numbers_of([self.start])
             object.__setattr__(self, "start", np.asarray(self.start).item())
             return
         object.__setattr__(self, "start", numbers_of(self.start))

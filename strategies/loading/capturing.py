@@ -63,14 +63,21 @@ class Program:
     is_storable: bool = True
 
 
+@functools.cache
+def _holds_packages(folder: Path) -> bool:
+    return any(folder.glob("*.dist-info"))
+
+
 def is_installed(namespace: dict[str, Any]) -> bool:
     """Whether a module belongs to Python or to a package, and not to the user."""
     name, file = namespace.get("__name__", ""), namespace.get("__file__")
     if name == "__main__" or not file:
         return name in sys.stdlib_module_names
-    path = Path(file)
-    is_packaged = not {"site-packages", "dist-packages"}.isdisjoint(path.parts) or path.suffix in (".so", ".pyd")
-    return is_packaged or name.partition(".")[0] == "lfsim" or path.is_relative_to(sysconfig.get_path("stdlib"))
+    path, package = Path(file), name.partition(".")[0]
+    if package == "lfsim" or path.suffix in (".so", ".pyd") or path.is_relative_to(sysconfig.get_path("stdlib")):
+        return True
+    roots = [part.parent for part in (path.with_suffix(""), *path.parents) if part.name == package]
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.parts) or any(map(_holds_packages, roots))
 
 
 def _is_trusted(module: ModuleType) -> bool:
@@ -169,7 +176,7 @@ class _Capture:
             written = self.value(value, name)
         except Exception:  # any library's object may refuse, in its own way
             self.program.is_storable = False
-            self.program.doubts.append(f"'{name}' cannot be stored, so the run does not hold all that it reads")
+            self.program.doubts.append(f"'{name}' cannot be stored with a run. Keep to numbers, arrays and collections")
             unstorable[token := uuid.uuid4().hex] = value
             return {"unstorable": [token, name]}
         if not callable(value) and not inspect.ismodule(value):

@@ -41,7 +41,7 @@ def _reason(message: str) -> str:
         if owner.endswith("view.Game"):
             return f"the game has no '{name}'. {suggestion(name, view.MEMBERS)}"
         if owner.startswith("lfsim_plugin"):
-            return f"the strategy has no number or method '{name}'. Declare it as a Parameter or a Memory."
+            return f"the strategy has no number or method '{name}'. Declare it as a Parameter, a Memory or Weights."
     if unset := re.search(r"Cannot resolve setattr: \((\S+)\)\.(\w+)|'(\w+)' cannot be changed", message):
         return f"'{unset[2] or unset[3]}' cannot be changed. Only what the class declares as Memory() can."
     if "'super'" in message or "__class__" in message:

@@ -95,6 +95,20 @@ class _NamingSuper(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
+def _naming_super(code: CodeType, prefix: str) -> CodeType:
+    """The same change in bytecode. Only Python 3.11's has room for it."""
+    steps, names, bytecode = list(dis.get_instructions(code)), list(code.co_names), bytearray(code.co_code)
+    load_self = "LOAD_DEREF" if code.co_varnames[:1] and code.co_varnames[0] in code.co_cellvars else "LOAD_FAST"
+    for start, _, call, member in zip(steps, steps[1:], steps[2:], steps[3:], strict=False):
+        is_super = (start.opname, start.argval, call.opname, call.arg) == ("LOAD_GLOBAL", "super", "CALL", 0)
+        if is_super and member.opname in ("LOAD_METHOD", "LOAD_ATTR") and len(names) < 128:
+            nothing = [dis.opmap["NOP"], 0] * ((member.offset - start.offset) // 2 - 1)
+            bytecode[start.offset : member.offset] = [*nothing, dis.opmap[load_self], 0]
+            bytecode[member.offset + 1] = len(names)
+            names.append(prefix + member.argval)
+    return code.replace(co_code=bytes(bytecode), co_names=tuple(names))
+
+
 def _definition(source: str, super_prefix: str) -> tuple[ast.stmt, int]:
     """A function's tree, and the line on which it begins there."""
     if source.startswith("lambda"):
@@ -111,7 +125,8 @@ def code_from(text: Mapping[str, Any], file: str, line: int, super_prefix: str =
     if "bytecode" in text:
         if text["python"] != _PYTHON:
             raise InputError(f"This strategy was stored without its source, so it needs Python {text['python']}.")
-        return _moved(marshal.loads(base64.b64decode(text["bytecode"])), file, line - 1)
+        code = _moved(marshal.loads(base64.b64decode(text["bytecode"])), file, line - 1)
+        return _naming_super(code, super_prefix) if super_prefix else code
     definition, first = _definition(text["source"], super_prefix)
     # Inside a function whose arguments they are, the names that it took from around it are free again.
     around: Any = ast.parse(f"def around({', '.join(text['free'])}): pass")

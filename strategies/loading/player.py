@@ -45,7 +45,13 @@ class Player:
     @property
     def warnings(self) -> list[str]:
         """Why its games may not be what its author thinks. Complete once it has taken a seat; it runs no code."""
-        return [f"Strategy '{self.label}': {doubt}." for doubt in self._all_doubts()]
+        unheld = "its run holds its file, but not what the file imports or reads, so a change in that goes unseen"
+        doubts = self._all_doubts() + [unheld] * (not self._is_held_whole)
+        return [f"Strategy '{self.label}': {doubt}." for doubt in doubts]
+
+    @property
+    def _is_held_whole(self) -> bool:
+        return self.has_program or is_self_contained(self.source)
 
     def _all_doubts(self) -> list[str]:
         return list(dict.fromkeys([*self.doubts, *doubts_about(self.code)]))
@@ -150,7 +156,7 @@ class Player:
         """It names the assets, which `save_assets` writes."""
         plain = {"label": self.label, "name": self.name, "values": dict(self.values), "source": self.source}
         # Without a program, a file that reads others can be run only where it lies.
-        is_movable = self.has_program or not Path(self.path).is_absolute() or is_self_contained(self.source)
+        is_movable = self._is_held_whole or not Path(self.path).is_absolute()
         more = {
             "assets": [asset.to_json() for asset in self.assets],
             "places": [[PureWindowsPath(file).name, line] for file, line in self.places],

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from importlib import invalidate_caches
 from pathlib import Path
@@ -18,7 +19,7 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError, suggestion
 from lfsim.simcore.files import fold_name
-from lfsim.strategies.base import HOOK_NAMES, Decider, is_built_in
+from lfsim.strategies.base import HOOK_NAMES, Decider, is_built_in, parameters_of
 from lfsim.strategies.loading.capturing import Program, capture, is_installed
 from lfsim.strategies.loading.diagnosis import place_of, raised_at
 from lfsim.strategies.loading.function_text import codes_in, texts_run
@@ -37,7 +38,10 @@ def name_of(cls: type[Decider]) -> str:
 @cache
 def is_self_contained(source: str) -> bool:
     """Whether a file's text alone says how it plays."""
-    nodes = list(ast.walk(ast.parse(source)))
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return False
     modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
@@ -106,10 +110,23 @@ def _check_methods(cls: type[Decider], used_names: set[str]) -> None:
             raise InputError(f"{place_of(member)}: write it as `def {name}(self, game):`.")
 
 
+def _doubtful_numbers(cls: type[Decider], used_names: set[str]) -> Iterator[str]:
+    """Numbers in a class that look like defaults for inherited parameters, and are not quite."""
+    known = parameters_of(cls)
+    for name, value in vars(cls).items():
+        if not isinstance(value, int | float):
+            continue
+        if name in known and known[name].kind(value) != value:
+            yield f"'{name}' is a whole number, so {name} = {value} counts as {int(value)}"
+        elif name not in known and name not in used_names and (near := get_close_matches(name, known, 1, 0.7)):
+            yield f"'{name}' is no parameter and nothing reads it, so it changes nothing. '{near[0]}' is a parameter"
+
+
 def program_of(cls: type[Decider], names_used_nearby: frozenset[str] = frozenset()) -> Program:
     """A class's program, once the class is found fit to play."""
     program = capture(cls)
     _check_methods(cls, program.names_used | names_used_nearby)
+    program.doubts += _doubtful_numbers(cls, program.names_used | names_used_nearby)
     for function in program.random_users:
         told = f"'{function.__name__}' uses a random generator of its own"
         if function.__module__ == cls.__module__ and function not in program.compiled_by_user:

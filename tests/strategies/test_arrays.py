@@ -26,6 +26,12 @@ from tests.playing import ROOT, setup_of, traces
 HEAT, COST = OBSERVATION_PARTS["shared.heat"].start, OPTION_PARTS["cost"].start
 
 
+def require(is_so):
+    # pytest rewrites `assert` as code that numba cannot compile.
+    if not is_so:
+        raise ValueError("it is not so")
+
+
 class Counter(Random):
     longest = Weights([[2, 3], [4, 5]])
     asked = Memory(np.zeros(3, np.int32))
@@ -33,7 +39,7 @@ class Counter(Random):
     def draw(self, game):
         self.asked += 1
         self.asked[1] = game.round
-        assert self.asked[0] == self.asked[2] <= 5 * game.round
+        require(self.asked[0] == self.asked[2] and 0 < self.asked[0] <= 5 * game.round)
         return STOP if len(game.line()) >= self.longest[0, game.round % 2] else INHERIT
 
 
@@ -74,7 +80,7 @@ def test_weights_cannot_be_changed_in_play():
             self.longest[0, 0] = 1
             return INHERIT
 
-    with pytest.raises(InputError, match="cannot compile"):
+    with pytest.raises(InputError, match=r"cannot compile.*setitem"):
         games_of(Vandal)
     with pytest.raises(StrategyError, match="read-only"):
         games_of(Vandal, jit=False)
@@ -96,11 +102,11 @@ def test_the_example_network_plays_the_same_compiled_or_not():
 def test_a_class_builds_on_expert_and_reads_the_encoding():
     class Checking(Expert):
         def decide(self, game):
-            assert game.observation()[HEAT] == game.heat
+            require(game.observation()[HEAT] == game.heat)
             values, options = game.option_values(), game.options()
             for at in range(len(options)):
                 if game.decision == ATTRACTING and options[at] != DONE:
-                    assert values[at, COST] == game.card_cost(options[at])
+                    require(values[at, COST] == game.card_cost(options[at]))
             return super().decide(game)
 
     class Fiery(Expert):

@@ -16,6 +16,7 @@ import pytest
 
 from lfsim.simcore.errors import InputError, StrategyError
 from lfsim.strategies.assets import save_assets
+from lfsim.strategies.loading.capturing import is_installed
 from lfsim.strategies.loading.labels import players_called
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.loading.player_spec import parse_lineup, parse_player
@@ -134,6 +135,25 @@ def test_a_class_without_a_source_is_stored_too():
             return STOP if game.line() else DRAW
 
     assert games_of(stored_and_read(parse_player(typed["Once"])), jit=False) == games_of(Once, jit=False)
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="later bytecode has no room for the change")
+def test_super_needs_no_source():
+    typed = {"Random": Random, "__name__": "__main__"}
+    exec("class Same(Random):\n  def draw(self, game):\n    return super().draw(game) + 0", typed)
+
+    class Same(Random):
+        def draw(self, game):
+            return INHERIT
+
+    assert games_of(typed["Same"]) == games_of(typed["Same"], jit=False) == games_of(Same, jit=False)
+
+
+def test_a_package_installed_in_a_folder_of_its_own_is_named_and_not_copied(here):
+    module = {"__name__": "pack.part", "__file__": str(here / "pack" / "part.py")}
+    assert not is_installed(module)
+    Path("target/pack-1.0.dist-info").mkdir(parents=True)
+    assert is_installed(module | {"__file__": str(here / "target" / "pack" / "part.py")})
 
 
 def test_a_word_is_a_parameter_and_a_tuned_class_is_a_strategy_file():

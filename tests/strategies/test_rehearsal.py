@@ -7,6 +7,7 @@ import pytest
 from lfsim.simcore.errors import InputError, StrategyError
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.loading.player_spec import parse_player
+from lfsim.strategy import Parameter, Random, TreeRush
 from tests.playing import finish, setup_of, traces
 
 
@@ -61,6 +62,28 @@ def test_a_generator_in_the_users_own_compiled_function_is_refused_unless_it_rep
 def test_what_a_run_cannot_hold_is_named_and_still_plays(top, body, told):
     played(player := bot(top, body), jit=False)
     assert told in player.warnings[0]
+
+
+def test_a_default_that_does_not_take_effect_is_named():
+    class Slip(TreeRush):
+        rsik = 0.3
+        unrelated = 4
+
+    class Whole(Random):
+        cards = Parameter(2, 1, 9)
+
+    class Half(Whole):
+        cards = 2.5
+
+    ((slip,), (half,)) = parse_player(Slip).warnings, parse_player(Half).warnings
+    assert "'rsik' is no parameter" in slip
+    assert "cards = 2.5 counts as 2" in half
+
+
+def test_a_release_run_that_holds_only_the_text_of_a_file_that_reads_others_says_so():
+    stored = {"label": "bot", "name": "bot", "values": {}, "path": "/home/bot.py"}
+    assert Player.from_json(stored | {"source": "import math"}).warnings == []
+    assert "goes unseen" in Player.from_json(stored | {"source": "import helper"}).warnings[0]
 
 
 @pytest.mark.parametrize("mark", ["", "@numba.njit"])
