@@ -17,6 +17,9 @@ MAX_FILE_BYTES = 5_000_000
 MAX_DEPTH = 16
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _USUAL_ENCODINGS = [*_UNICODE, "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "cp1252"]
+# Sheets and settings look nothing like prose. No reading is dropped for its many symbols, and each is judged on one
+# long stretch, since short samples make good UTF-8 look as garbled as its misreading.
+_JUDGING: dict[str, Any] = {"threshold": 1.0, "steps": 1, "chunk_size": 20_000, "preemptive_behaviour": False}
 # tomllib needs memory by the square of a key's dots.
 _DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
 BACKSLASH_HINT = "Between double quotes a backslash starts an escape. Write a path with / instead."
@@ -48,8 +51,7 @@ def _encodings(named: str | None) -> list[str]:
 
 def decoded(data: bytes, source: object, encoding: str | None = None) -> tuple[str, str]:
     """Text with plain line ends, and its encoding: Unicode, or else the one named or Windows' Western one."""
-    # Tables and settings look nothing like prose, so no reading is dropped for its many symbols.
-    found = from_bytes(data, cp_isolation=_encodings(encoding), threshold=1.0, preemptive_behaviour=False).best()
+    found = from_bytes(data, cp_isolation=_encodings(encoding), **_JUDGING).best()
     if found is None or "\0" in str(found):
         tried = encoding or "UTF-8, UTF-16, UTF-32 or Windows-1252"
         raise InputError(f"{source} is not a text file in {tried}. Save it as UTF-8, or name its own with --encoding.")

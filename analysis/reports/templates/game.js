@@ -89,10 +89,16 @@ function circleParts(step) {
 }
 
 const PLOT = { left: 34, width: 300, top: 8, height: 120 };
-const xOf = (number) => PLOT.left + PLOT.width * number / Math.max(last, 1);
+const stepOf = (event) => Math.max(steps.findIndex((step) => step.event >= event), 0);
+// The curve's points lie evenly apart, or the long drawing phases would squeeze the turns into a few pixels.
+const points = game.chances.map((point) => ({ ...point, step: stepOf(point.event) }));
+const xOfPoint = (point) => PLOT.left + PLOT.width * point / Math.max(points.length - 1, 1);
+function xOf(number) {
+  const point = points.findLastIndex((one) => one.step <= number), from = points[point].step, to = points[point + 1]?.step;
+  return xOfPoint(to === undefined ? point : point + (number - from) / (to - from));
+}
 const yOf = (chance) => PLOT.top + PLOT.height * (1 - chance);
 const rule = (x1, x2, y1, y2, stroke) => svg("line", { x1, x2, y1, y2, stroke });
-const stepOf = (event) => Math.max(steps.findIndex((step) => step.event >= event), 0);
 
 function drawCurve() {
   const levels = [0, 0.5, 1].flatMap((chance) =>
@@ -101,15 +107,16 @@ function drawCurve() {
   const rounds = starts.filter((_, count) => count % Math.ceil(starts.length / 14) === 0).flatMap((number) =>
     [rule(xOf(number), xOf(number), yOf(0), yOf(1), "#e9edf0"), svg("text", { x: xOf(number), y: 139 }, `${steps[number].board.round}`)]);
   const lines = game.strategies.map((_, who) => svg("polyline", {
-    points: steps.map((step, number) => step.chances ? `${xOf(number)},${yOf(step.chances[who])}` : "").join(" "),
+    points: points.map((point, number) => `${xOfPoint(number)},${yOf(point.chances[who])}`).join(" "),
     fill: "none", stroke: game.seat_colours[who], "stroke-width": 2, "stroke-dasharray": ["", "7 2", "3 2", "9 2 2 2"][who],
   }));
-  const marks = game.mistakes.map(({ event, seat }) => svg("circle", {
-    cx: xOf(stepOf(event)), cy: yOf(steps[stepOf(event)].chances[seat - 1]), r: 4.5,
-    fill: "#fff", stroke: game.seat_colours[seat - 1], "stroke-width": 2,
-  }));
+  const marks = game.mistakes.map(({ event, seat }) => {
+    const before = points.findLastIndex((point) => point.event < event), stroke = game.seat_colours[seat - 1];
+    const cy = yOf(points[before].chances[seat - 1]);
+    return svg("circle", { cx: xOfPoint(before), cy, r: 4.5, fill: "#fff", stroke, "stroke-width": 2 });
+  });
   const cursor = svg("line", { id: "cursor", y1: yOf(0), y2: yOf(1), stroke: "#1c2329" });
-  byId("curve").append(...levels, ...rounds, svg("text", { x: xOf(last / 2), y: 153 }, "Round"), ...lines, ...marks, cursor);
+  byId("curve").append(...levels, ...rounds, svg("text", { x: PLOT.left + PLOT.width / 2, y: 153 }, "Round"), ...lines, ...marks, cursor);
 }
 
 function show(number) {
@@ -154,7 +161,8 @@ addEventListener("click", (event) => {
 });
 byId("curve").addEventListener("click", (event) => {
   const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(byId("curve").getScreenCTM().inverse());
-  show(Math.round((x - PLOT.left) / PLOT.width * last));
+  const distances = steps.map((_, number) => Math.abs(xOf(number) - x));
+  show(distances.indexOf(Math.min(...distances)));
 });
 if (game.chances.length) drawCurve();
 show(0);
