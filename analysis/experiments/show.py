@@ -1,6 +1,8 @@
 """`show`: one stored game, played again and retold."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,14 @@ class Retelling:
     title: str
     summary: dict[str, Any] = field(repr=False)  # the story; with `record` the record, and with `html` the page's path
     rules: Rules = field(repr=False)
+    _draw: Callable[[], str] | None = field(default=None, repr=False, compare=False)
+
+    def _repr_html_(self) -> str | None:
+        return (
+            None
+            if self._draw is None
+            else f'<iframe srcdoc="{escape(self._draw())}" width="100%" height="760"></iframe>'
+        )
 
 
 @for_python
@@ -50,11 +60,16 @@ def show(
         event, found = position_at(played, str(position))
         text = position_toml(found, played, f"{title}, before event {event}")
         return Retelling(title, {"format": 1, "position": position_json(found, played), "toml": text}, played.rules)
+
+    def draw() -> str:
+        return game_page(played, strategies, title, chance_curve(played))
+
     if html is None or html is False:
-        return Retelling(title, story_of(played) | {"game": game, "seed": seed, "strategies": strategies}, played.rules)
-    page = game_page(played, strategies, title, chance_curve(played))
+        story = story_of(played) | {"game": game, "seed": seed, "strategies": strategies}
+        return Retelling(title, story, played.rules, draw)
+    page = draw()
     if html is True or not html:
         path = Written(run.folder).write(run.folder / f"game-{f'{number}-' if number else ''}{game}.html", page)
     else:
         write_new_files({(path := Path(html)): page})
-    return Retelling(title, {"page": str(path)}, played.rules)
+    return Retelling(title, {"page": str(path)}, played.rules, draw)

@@ -13,6 +13,9 @@ from lfsim.simcore.records.story import caption, ending, outcome_of
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, ROUTE_NAMES
 
+# Dark enough to carry a white number, and none is a route's colour.
+_SEAT_COLOURS = ("#0072B2", "#B07400", "#882255", "#333333")
+
 
 def _changes(new: Mapping[str, Any], old: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in new.items() if key not in ("seats", "line") and old.get(key) != value}
@@ -66,7 +69,7 @@ def game_page(
         "strategies": strategies,
         "chances": [{key: point[key] for key in ("event", "chances")} for point in chances],
         "mistakes": [{key: one[key] for key in ("event", "seat")} for one in mistakes],
-        "seat_colours": list(palette.of_strategies(map(str, range(record.players))).values()),
+        "seat_colours": _SEAT_COLOURS,
         "route_colours": palette.CONDITIONS,
     }
     script = (TEMPLATES / "game.js").read_text(encoding="utf-8")

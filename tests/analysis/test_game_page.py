@@ -91,4 +91,9 @@ def test_the_page_is_stepped_through_by_key_and_by_click():
         page.locator("#curve").click()
         assert 100 < float(page.get_attribute("#cursor", "x1")) < 240
         assert noticed == [page.url]
+        lfsim.run(["random", "random"], games=1, seed=1, out="run", workers=1)
+        notebook = browser.new_page()
+        notebook.set_content(lfsim.show("run", 0)._repr_html_())
+        notebook.frame_locator("iframe").get_by_label("On a step").click()
+        assert "Seat 1 (random) draws" in notebook.frame_locator("iframe").locator("#caption").text_content()
         browser.close()

@@ -129,7 +129,7 @@ def test_a_record_as_people_save_it(saved):
         (CLEAN.replace('"1 stop"', "7").encode(), "list of texts"),
         (CLEAN.replace('"wolf"', '"beaver"').encode(), "each card once"),
         (CLEAN.replace('"wolf", ', "").encode(), "4, 4 and 4 cards"),
-        (b"[" * 100_000, "line 1"),
+        (b'{"rules": ' + b"[" * 100_000, "line 1"),
     ],
     ids=range(10),
 )

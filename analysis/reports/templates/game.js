@@ -42,7 +42,7 @@ function marketRows(market) {
 function forest(trees, earlier) {
   return html("div", { class: "forest" }, game.cells.map(([cell, bonus]) => {
     if (cell in trees) return html("div", { class: cell in earlier ? "tree" : "tree new", title: cell }, trees[cell]);
-    return html("div", {}, cell, bonus === "none" ? [] : html("small", {}, bonus.replace("extinguish", "exting.").replace("+", " +")));
+    return html("div", {}, cell, bonus === "none" ? [] : html("small", {}, bonus.replace("extinguish", "exting.").replace("fragment", "frag.").replace("+", " +")));
   }));
 }
 
