@@ -11,7 +11,7 @@ from lfsim.analysis.experiments.train import train
 
 # The games learned from by the end of each stage.
 STAGES = (125_000, 500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000)
-SHIPPED_STAGES = 5
+SHIPPED_STAGES = 4
 WEIGHTS = Path("results", "weights")
 
 

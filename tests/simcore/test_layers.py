@@ -87,5 +87,5 @@ def test_whole_numbers_stay_near_the_real_ones():
     net.counts[:] = counts.tolist()
     forward(net)
     exact = (counts * 4 / layers.ONE @ first + first_bias).clip(0, layers.TOP / layers.ONE) @ last + last_bias
-    assert exact.std() > 0.3
+    assert exact.std() > 0.2
     assert np.array(net.outputs) / layers.SUM_ONE == pytest.approx(exact, abs=0.04)
