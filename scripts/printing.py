@@ -51,7 +51,7 @@ def say_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]
         grid.add_column(visible(heading), justify="right" if are_numbers else "left", overflow="fold")
     for row in rows:
         grid.add_row(*map(visible, row))
-    say(f"\n{title}", bold=True)
+    say(f"\n{textwrap.fill(title, _width())}", bold=True)
     for line in Console(width=_width() - 2, markup=False, emoji=False).render_lines(grid):
         say(f"  {''.join(part.text for part in line)}".rstrip())
 

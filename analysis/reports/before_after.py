@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Gaps
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.checks import Doubt, Weight, add_doubts
@@ -18,6 +17,7 @@ from lfsim.analysis.stats.changes import MEASURES, changes, difference_columns, 
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.analysis.stats.samples import Group
+from lfsim.simcore.terms import ROUTE_NAMES
 
 BETTER, WORSE = "better", "worse"
 _FIGURES = {"conditions": "wins by {}", "seats": "seat {}'s wins", "strategies": "{}'s wins", "length": "rounds a game"}
@@ -69,16 +69,19 @@ def _pairs(before: Variant, variants: Sequence[Variant]) -> Iterator[_Pair]:
                 yield _Pair(variant.name, old, group, where)
 
 
-def _effect(measure: str, was: Estimate, now: Estimate, gap: Estimate, fair: float) -> str:
+def _effect(measure: str, pair: _Pair, was: Estimate, now: Estimate, gap: Estimate) -> str:
     if not gap.excludes(0) or min(was.games, now.games) < FEWEST_GAMES_FOR_FINDINGS:
         return ""
-    if measure in ("length", "strategies"):
-        return {"length": ("shorter", "longer"), "strategies": ("down", "up")}[measure][gap.value > 0]
-    further = abs(now.value - fair) - abs(was.value - fair)
-    # A share that crossed its fair value surely moved, but may be no nearer and no further.
-    if (now.value - fair) * (was.value - fair) < 0 and abs(further) < (gap.high - gap.low) / 2:
-        return "up" if gap.value > 0 else "down"
-    return WORSE if further > 0 else BETTER
+    if measure in ("conditions", "seats"):
+        among = len(ROUTE_NAMES) if measure == "conditions" else pair.after.players
+        further = abs(now.value - pair.after.finished_share / among) - abs(
+            was.value - pair.before.finished_share / among
+        )
+        # A share may move and be no further from fair: it may cross it, or fall because fewer games finish.
+        if abs(further) > min(gap.high - gap.value, gap.value - gap.low):
+            return WORSE if further > 0 else BETTER
+    words = {"length": ("shorter", "longer"), "unevenness": (BETTER, WORSE), "unfinished": (BETTER, WORSE)}
+    return words.get(measure, ("down", "up"))[gap.value > 0]
 
 
 def _figures(pair: _Pair, tests: int) -> Iterator[tuple[str, str, Estimate, Estimate, list[Estimate]]]:
@@ -108,14 +111,13 @@ def _differences(pairs: Sequence[_Pair]) -> pd.DataFrame:
     rows, tests = [], sum(len(MEASURES) + 3 + pair.after.players + len(pair.after.strategies) for pair in pairs)
     for pair in pairs:
         for measure, name, was, now, gaps in _figures(pair, tests):
-            fair = {"conditions": 1 / 3, "seats": 1 / pair.after.players}.get(measure, 0.0)
             rows.append(
                 {"variant": pair.variant, "where": pair.where, "players": pair.after.players, "measure": measure}
                 | {"figure": name, "games_before": was.games, "games_after": now.games}
                 | was.beside("before")
                 | now.beside("after")
                 | difference_columns(*gaps)
-                | {"effect": _effect(measure, was, now, gaps[1], fair)}
+                | {"effect": _effect(measure, pair, was, now, gaps[1])}
             )
     return pd.DataFrame(rows)
 
@@ -140,22 +142,19 @@ def _cells(row: Any) -> tuple[str, str, str]:
 def _shown(table: pd.DataFrame) -> pd.DataFrame:
     """Rates and rounds share its columns, so each row is written out here."""
     rows = [
-        (row["variant"], sentence(row["figure"]) if row["measure"] != "strategies" else row["figure"], *_cells(row))
+        (row["figure"] if row["measure"] == "strategies" else sentence(row["figure"]), *_cells(row), row["effect"])
         for row in as_decided(table).to_dict("records")
     ]
-    shown = pd.DataFrame(rows, columns=["variant", "figure", "before", "after", "change"])
-    shown = shown.assign(effect=table["effect"].to_numpy())
-    return shown if table["variant"].nunique() > 1 else shown.drop(columns="variant")
+    return pd.DataFrame(rows, columns=["figure", "before", "after", "change", "effect"])
 
 
 def _chart(name: str, where: str, table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]:
     rates = as_decided(table[~table["measure"].isin(["length", "unevenness"])])
-    title = f"With {where}, no share of the wins clearly moves"
+    title = f"With {where}, “{table['variant'].iloc[0]}” moves no share of the wins clearly"
     if len(sure := rates[rates["effect"] != ""]):
         row = sure.loc[sure["difference"].abs().idxmax()]
         title = f"With {where}, “{row['variant']}” takes {row['figure']} from {row['before']:.0%} to {row['after']:.0%}"
-    gaps = Gaps("figure", "Change, in points", "", "variant", palette.of_strategies(rates["variant"]))
-    return [gaps.chart(name, title, rates)]
+    return [Gaps("figure", "Change, in points").chart(name, title, rates)]
 
 
 def _told(rows: pd.DataFrame) -> str:
@@ -171,12 +170,12 @@ def _told(rows: pd.DataFrame) -> str:
 
 def _findings(name: str, rules: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
     told = [
-        f"with {row.players} players, " * (row.players != listed(sorted(set(rows["players"]))))
-        + f"{row.rule[0].lower()}{row.rule[1:]} goes from {row.before} to {row.after}"
+        f"{row.rule[0].lower()}{row.rule[1:]} from {row.before} to {row.after}"
+        + f" (with {row.players} players only)" * (row.players != listed(sorted(set(rows["players"]))))
         for row in rules.head(_MOST_TOLD).itertuples()
     ]
     more = f"; and {len(rules) - len(told)} more" * (len(rules) > len(told))
-    yield f"In “{name}”, {'; '.join(told) or 'no rule differs at these table sizes'}{more}."
+    yield f"“{name}” changes {'; '.join(told) or 'no rule at these table sizes'}{more}."
     yield f"What got better with “{name}”: {_told(rows[rows['effect'] == BETTER]) or 'nothing that these games show'}."
     yield f"What got worse with “{name}”: {_told(rows[rows['effect'] == WORSE]) or 'nothing that these games show'}."
     if len(lengths := as_decided(rows[(rows["measure"] == "length") & (rows["effect"] != "")])):
@@ -185,6 +184,18 @@ def _findings(name: str, rules: pd.DataFrame, rows: pd.DataFrame) -> Iterator[st
             for row in lengths.to_dict("records")
         ]
         yield f"A game's length changes with “{name}” by {listed(gaps)}."
+
+
+def _exhibits(table: pd.DataFrame) -> Iterator[Exhibit]:
+    """One for each variant at each table size."""
+    parts = [rows for _, rows in table.groupby(["variant", "where"], sort=False)]
+    sizes = [rows["players"].iloc[0] for rows in parts]
+    for at, rows in enumerate(parts):
+        row = rows[rows["measure"] == "length"].iloc[0]
+        name = f"before_after_{row['players']}p" + f"_{sizes[: at + 1].count(sizes[at])}" * (sizes.count(sizes[at]) > 1)
+        heading = "“{variant}” with {where}: {games_before:,} games before, {games_after:,} after".format(**row)
+        charts = partial(_chart, name, row["where"], rows)
+        yield Exhibit(name, "What it did", heading, rows.copy, charts, is_printed=True, make_shown=_shown, is_open=True)
 
 
 def _doubts(before: Variant, variants: Sequence[Variant], pairs: Sequence[_Pair]) -> Iterator[Doubt]:
@@ -204,15 +215,11 @@ def before_and_after(before: Variant, variants: Sequence[Variant]) -> Contents:
         contents.title = f"Living Forest: {listed([f'“{name}”' for name in names])} against “{before.name}”"
         for name in names:
             contents.findings += _findings(name, rules[rules["variant"] == name], table[table["variant"] == name])
-        exhibit = partial(Exhibit, is_printed=True, is_open=True)
-        contents.exhibits.append(exhibit("rule_changes", "What changed", f"Changes from “{before.name}”", rules.copy))
-        for at, (where, rows) in enumerate(table.sort_values("players", kind="stable").groupby("where", sort=False)):
-            name = f"before_after_{rows['players'].iloc[0]}p" + f"_{at + 1}" * ("(" in where)
-            played = rows[rows["measure"] == "length"]
-            games = [listed([f"{n:,}" for n in played[side].unique()]) for side in ("games_before", "games_after")]
-            heading = f"With {where}: {games[0]} games before, {games[1]} after"
-            charts = partial(_chart, name, where, rows)
-            contents.exhibits.append(exhibit(name, "What it did", heading, rows.copy, charts, make_shown=_shown))
+        heading = f"Changes from “{before.name}”"
+        changed = Exhibit("rule_changes", "What changed", heading, rules.copy, is_printed=True, is_open=True)
+        if len(names) == 1:
+            changed.make_shown = lambda rules: rules.drop(columns="variant")
+        contents.exhibits = [changed, *_exhibits(table)]
         contents.exhibits[-1].note = _NOTE
         contents.summary = {
             "before": before.name,

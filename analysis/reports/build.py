@@ -59,7 +59,8 @@ def _kept_apart(contents: Contents, name: str, number: int) -> Contents:
     def renamed(exhibit: Exhibit) -> Exhibit:
         charts = [replace(chart, name=f"run{number}_{chart.name}") for chart in exhibit.charts]
         section = f"{exhibit.section}: {name}"
-        return replace(exhibit, name=f"run{number}_{exhibit.name}", section=section, make_charts=lambda _: charts)
+        named = replace(exhibit, name=f"run{number}_{exhibit.name}", heading=f"{name}: {exhibit.heading}")
+        return replace(named, section=section, make_charts=lambda _: charts)
 
     findings = [f"In {name}: {finding}" for finding in contents.findings]
     return Contents(

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import PureWindowsPath
 
+from lfsim.analysis.experiments.arguments import listed as each_of
 from lfsim.analysis.reports import learned_checks
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents
 from lfsim.analysis.reports.fonts import stand_ins
@@ -18,6 +19,7 @@ from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting, samples_of
+from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
 
@@ -31,7 +33,7 @@ _UNLEARNED = (*NAMED, "adaptive", "search", "random")
 class Weight(Enum):
     NOTE = auto()  # told beneath the findings
     WARNING = auto()  # among the warnings
-    GRAVE = auto()  # among the warnings, and its first sentence leads the findings
+    GRAVE = auto()  # among the warnings, and its first clause leads the findings
 
 
 @dataclass(frozen=True)
@@ -114,12 +116,19 @@ def _unfinished_games(evidence: Evidence) -> Iterator[Doubt]:
     )
 
 
+def _takes_effect(key: str, rules: Rules, size: int) -> bool:
+    # One seat's fragments are kept among those of all four.
+    is_unseated = key == "start_fragments" and not any(rules.start_fragments[:size])
+    return rules.takes_effect(key, size) and not is_unseated
+
+
 def _idle_keys(evidence: Evidence) -> Iterator[Doubt]:
     played = {(setup.rules, setup.players): None for setup in evidence.setups}
-    played |= {(one.rules, one.settings["players"]): None for one in _tunings(evidence)}
+    for manifest in (run.manifest for run in evidence.runs if not run.manifest.setups):
+        played |= {(manifest.rules, size): None for size in each_of(manifest.settings.get("players"))}
     sizes, in_play = sorted({size for _, size in played}), {rules: rules.changes() for rules, _ in played}
     for key in dict.fromkeys(key for changes in in_play.values() for key in changes):
-        if not any(key in in_play[rules] and rules.takes_effect(key, size) for rules, size in played):
+        if not any(key in in_play[rules] and _takes_effect(key, rules, size) for rules, size in played):
             is_compared = len({str(changes.get(key)) for changes in in_play.values()}) > 1
             yield Doubt(
                 f"{key} has no effect with {listed(sizes)} players. "
@@ -238,7 +247,7 @@ def add_doubts(contents: Contents, doubts: Sequence[Doubt]) -> None:
     """Put each where its weight says."""
     contents.scope = " ".join([contents.scope, *(one.text for one in doubts if one.weight is Weight.NOTE)]).strip()
     contents.warnings[:0] = [one.text for one in doubts if one.weight is not Weight.NOTE]
-    grave = [one.text.partition(". ")[0].removesuffix(".") for one in doubts if one.weight is Weight.GRAVE]
+    grave = [re.split("[.:] ", one.text)[0].removesuffix(".") for one in doubts if one.weight is Weight.GRAVE]
     if grave and contents.findings:
         earlier = contents.findings.pop(0).removeprefix(_CAUTION) if contents.findings[0].startswith(_CAUTION) else ""
         contents.findings.insert(0, f"{_CAUTION} {'. '.join(grave)}.{earlier}")

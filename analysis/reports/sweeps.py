@@ -97,7 +97,7 @@ class _Sweep:
         if len(self.axes) > 1:
             values = [", ".join(filter(None, setting)) for setting in rows[self.axes].to_numpy()]
             rows = rows.drop(columns=self.axes)
-            rows.insert(0, ", ".join(self.axes), values)
+            rows.insert(0, "setting", values)
         return rows
 
     def overview_exhibit(self, size: int, evenness: Exhibit) -> Exhibit:
@@ -105,10 +105,11 @@ class _Sweep:
         forms: dict[str, Form] = dict.fromkeys(map(self._column, estimates(self.even, baseline)), give_or_take)
         forms |= {"unevenness": give_or_take, "rounds": lambda length: f"{length.value:.1f}", "difference": bare_points}
         is_ranked = sum(group.players == size for _, group in self.cells) >= _MOST_IN_ORDER
+        keys = f". A setting is {', '.join(self.axes)}" * (len(self.axes) > 1)
         return Exhibit(
             "sweep_overview" + f"_{size}p" * (len(self.baselines) > 1),
             "Settings",
-            f"With {size} players, in % of {baseline.games:,} games" + ", the most even first" * is_ranked,
+            f"With {size} players, in % of {baseline.games:,} games" + ", the most even first" * is_ranked + keys,
             partial(self.overview, size, evenness),
             is_printed=True,
             make_shown=self._overview_shown,

@@ -16,6 +16,7 @@ from lfsim.analysis.stats.intervals import Z95, wilson, z_for
 from lfsim.analysis.stats.paired import Figure, are_paired, figure
 from lfsim.analysis.stats.samples import Group
 
+_FEWEST_PAIRS = 30
 # Each measure's table, the column that names its rows, and the column that holds its value.
 MEASURES: dict[str, tuple[Callable[[Group, float], pd.DataFrame], str, str]] = {
     "conditions": (wins.by_condition, "condition", "share"),
@@ -31,12 +32,17 @@ def estimates(measure: str, group: Group, tests: int = 1) -> dict[Any, Estimate]
     return {row.get(key): Estimate.of(row, value) for row in table(group, z_for(tests=tests)).to_dict("records")}
 
 
+def _by_seeds(group: Group, baseline: Group) -> bool:
+    """A handful of games cannot tell how their differences spread, so they are taken as independent."""
+    return are_paired(group, baseline) and min(group.games, baseline.games) >= _FEWEST_PAIRS
+
+
 def changes(measure: str, group: Group, baseline: Group, tests: int = 1) -> dict[Any, Estimate]:
     """Each of `estimates`, less the baseline's."""
     now = estimates(measure, group, tests)
     if group is baseline:
         return dict.fromkeys(now, Estimate(0.0, 0.0, 0.0, group.games))
-    if are_paired(group, baseline):
+    if _by_seeds(group, baseline):
         return {key: (figure(group, measure, key) - figure(baseline, measure, key)).estimate(tests) for key in now}
     before = estimates(measure, baseline, tests)
     return {key: now[key] - before[key] for key in now if key in before}
@@ -93,7 +99,7 @@ def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 
     """The group's unevenness less the baseline's."""
     if group is baseline:
         return Estimate(0.0, 0.0, 0.0, group.games)
-    if not are_paired(group, baseline):
+    if not _by_seeds(group, baseline):
         return unevenness(measure, group, tests) - unevenness(measure, baseline, tests)
     now, before = _shortfalls(measure, group), _shortfalls(measure, baseline)
     worst_now, worst_before = (max(side, key=lambda one: one.value) for side in (now, before))

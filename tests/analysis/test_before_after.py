@@ -16,7 +16,7 @@ def test_the_page_tells_what_changed_and_what_got_worse_at_each_size(cli):
     folders = [play("a2", 2, 1), play("a3", 3, 2), play("b2", 2, 3, goal_fire=9), play("b3", 3, 4, goal_fire=9)]
     summary = cli("report --json --no-report --name printed --name <b>quick</b>", *folders).json
     changed, better, worse = summary["findings"][:3]
-    assert changed == "In “<b>quick</b>”, the fire score that ends the game goes from 12 to 9."
+    assert changed == "“<b>quick</b>” changes the fire score that ends the game from 12 to 9."
     assert "wins by fire with 2 players" in worse and "wins by trees with 3 players" in better
     fire = {row["players"]: row for row in summary["differences"] if row["figure"] == "wins by fire"}
     for size in (2, 3):
@@ -26,6 +26,12 @@ def test_the_page_tells_what_changed_and_what_got_worse_at_each_size(cli):
     assert [one["group"] for one in summary["groups"]][1:3] == ["printed, 3 players", "<b>quick</b>, 2 players"]
     page = lfsim.load(*folders[::2])
     assert page.summary["before"] == "the standard rules" and page.chart_names[0] == "before_after_2p"
+
+
+def test_a_seat_that_wins_less_because_fewer_games_finish_is_not_called_better():
+    rows = lfsim.load(play("a", 3, 1), play("b", 3, 2, round_cap=9)).summary["differences"]
+    effects = {row["figure"]: row["effect"] for row in rows}
+    assert (effects["seat 3's wins"], effects["unfinished games"]) == ("down", "worse")
 
 
 def test_other_players_are_not_taken_for_an_effect_of_the_rules():

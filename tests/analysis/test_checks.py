@@ -27,6 +27,11 @@ def test_every_command_tells_of_unfinished_games_and_idle_keys(cli, line):
     assert lfsim.load(summary["out"]).summary["findings"] == summary["findings"]
 
 
+def test_a_value_for_a_seat_that_nobody_takes_is_warned_of():
+    (warning,) = lfsim.run(games=10, settings={"start_fragments.4": 1}).summary["warnings"]
+    assert warning.startswith("start_fragments has no effect with 3 players")
+
+
 def test_the_page_carries_the_doubts_too(cli):
     page = Path(cli(f"compare adaptive tree-rush --games 500 --set round_cap=6 {HOW}").json["report"]).read_text(
         "utf-8"

@@ -153,3 +153,12 @@ def test_a_report_replaces_only_what_it_wrote_and_nobody_changed(cli):
     assert cli("report run --no-report").status == 0
     assert {name: Path("run", name).read_text() for name in theirs} == theirs
     assert not Path("run/tables/comparison.png").exists() and not Path("run/report-2.html").exists()
+
+
+def test_a_report_that_no_ledger_knows_is_moved_aside_whole(cli):
+    assert cli("compare adaptive random --seed 1 --out run").status == 0
+    Path("run/.written.json").unlink()
+    Path("run/tables/mine.png").write_text("mine")
+    assert cli("report run --no-report").status == 0
+    assert {path.name for path in Path("run/tables").iterdir()} == {"comparison.csv", "mine.png"}
+    assert {path.suffix for path in Path("run/earlier").rglob("*.*")} == {".html", ".csv", ".png", ".svg"}
