@@ -27,7 +27,7 @@ HEURISTICS = (*NAMED, "adaptive")
 _MIXED_PASSES = 2
 _GAMES_TO_FIND_THE_HARDEST = 6000
 Field = dict[str, Player]
-Tables = list[tuple[Player, ...]]
+Rivals = list[tuple[Player, ...]]
 
 
 def _untuned(name: str) -> Player:
@@ -35,23 +35,23 @@ def _untuned(name: str) -> Player:
     return player.with_values({key: one.default for key, one in parameters_of(player.strategy()).items()})
 
 
-def _others(name: str, current: Field, players: int) -> Tables:
+def _others(name: str, current: Field, players: int) -> Rivals:
     return list(combinations([player for other, player in current.items() if other != name], players - 1))
 
 
-def _mixed_field(name: str, current: Field, players: int) -> Tables:
+def _mixed_field(name: str, current: Field, players: int) -> Rivals:
     """Half the tables seat other heuristics, all different. The rest seat any of them, itself included."""
     # A table of random players keeps a strategy able to win when nobody feeds or blocks it.
     any_of_them = [*fields_of(list(current.values()), players), (parse_player("random"),) * (players - 1)]
     return [*islice(cycle(_others(name, current, players)), len(any_of_them)), *any_of_them]
 
 
-def _hard_field(session: Session, name: str, current: Field) -> Tables:
+def _hard_field(session: Session, name: str, current: Field) -> Rivals:
     """Heads-up: half the tables seat the other heuristic that it does worst against. The rest seat each in turn."""
     others = _others(name, current, 2)
     setups = [Setup("", standard_rules(), (current[name], *rivals), f"hardest/2/{name}") for rivals in others]
     tallies = session.trial(f"hardest-{name}", setups, _GAMES_TO_FIND_THE_HARDEST)
-    wins = [Sample(*table).wins_of(name) for table in zip(setups, tallies, strict=True)]
+    wins = [Sample(*pair).wins_of(name) for pair in zip(setups, tallies, strict=True)]
     return [others[wins.index(min(wins))]] * len(others) + others
 
 

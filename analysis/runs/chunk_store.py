@@ -1,4 +1,4 @@
-"""What a run folder holds of each table's games, checked as it is read."""
+"""What a run folder holds of each setup's games, checked as it is read."""
 
 import json
 import time
@@ -19,7 +19,7 @@ _NAMED_AT_MOST = 8
 
 @dataclass(frozen=True)
 class Progress:
-    """The games of one table that are done. It is replaced whole, so an interrupt never half-updates it."""
+    """The games of one setup that are done. It is replaced whole, so an interrupt never half-updates it."""
 
     done: tuple[range, ...] = ()
     tally: Tally = field(default_factory=Tally)
@@ -58,12 +58,12 @@ class Store:
         if self._has_strangers and not manifest.is_sealed and not self.games_done:
             raise damaged(folder, "it describes none of the games beside it")
 
-    def _tally_file(self, table: int) -> Path:
-        return self.folder / TALLIES / f"table-{table:04d}.json"
+    def _tally_file(self, number: int) -> Path:
+        return self.folder / TALLIES / f"table-{number:04d}.json"
 
     def _read_tallies(self) -> None:
-        for table, mark in enumerate(self.marks):
-            if not (path := self._tally_file(table)).exists():
+        for number, mark in enumerate(self.marks):
+            if not (path := self._tally_file(number)).exists():
                 continue
             try:
                 data = json.loads(path.read_bytes())
@@ -73,20 +73,20 @@ class Store:
             self._has_strangers |= is_whole and data["owner"] != mark
             if is_whole and data["owner"] == mark:
                 done = tuple(range(*span) for span in data["done"])
-                self.progress[table] = Progress(done, Tally(data["tally"]), tuple(data["sample"]))
+                self.progress[number] = Progress(done, Tally(data["tally"]), tuple(data["sample"]))
             else:
                 self.damaged.append(path)
 
     def _read_parts(self) -> None:
-        tables = {mark: table for table, mark in enumerate(self.marks)}
+        numbers = {mark: number for number, mark in enumerate(self.marks)}
         for path in sorted((self.folder / GAMES).glob("part-*.parquet")):
             note = note_of(path.read_bytes())
-            if note and (table := tables.get(note["owner"])) is not None:
+            if note and (number := numbers.get(note["owner"])) is not None:
                 games = range(*note["games"])
-                fits = games.stop <= self.manifest.games and not self.progress[table].overlaps(games)
-                if fits and path.name == part_name(table, games.start):
+                fits = games.stop <= self.manifest.games and not self.progress[number].overlaps(games)
+                if fits and path.name == part_name(number, games.start):
                     tally = Tally(note["tally"])
-                    self.progress[table] = self.progress[table].plus(
+                    self.progress[number] = self.progress[number].plus(
                         games, tally, (games.start, games.stop, tally.trace)
                     )
                     continue
@@ -102,10 +102,10 @@ class Store:
         told = [f"{path} is cut short, altered or from another run" for path in self.damaged]
         missing = (
             f"{self.folder / GAMES / name} (games {games.start} to {games.stop - 1}) is missing"
-            for table, progress in enumerate(self.progress)
+            for number, progress in enumerate(self.progress)
             for gap in progress.gaps(planned or self.manifest.games)
             for games in chunks_of(gap, self.manifest.chunk_games)
-            if self.folder / GAMES / (name := part_name(table, games.start)) not in self.damaged
+            if self.folder / GAMES / (name := part_name(number, games.start)) not in self.damaged
         )
         if self.manifest.summary_only:
             files = map(self._tally_file, range(len(self.progress)))
@@ -122,23 +122,23 @@ class Store:
 
     def keep(self, result: Result) -> None:
         if not result.parts:
-            self._unsaved.add(result.table)
+            self._unsaved.add(result.number)
         for first, part in result.parts.items():
             (self.folder / GAMES).mkdir(exist_ok=True)
             # Polars reads every file in a folder, so a half-written one must lie elsewhere.
-            write_atomically(self.folder / GAMES / part_name(result.table, first), part, drafts=self.folder)
-        self.progress[result.table] = self.progress[result.table].plus(result.games, result.tally, result.sample)
+            write_atomically(self.folder / GAMES / part_name(result.number, first), part, drafts=self.folder)
+        self.progress[result.number] = self.progress[result.number].plus(result.games, result.tally, result.sample)
         if time.monotonic() > self._save_at:
             self.flush()
 
     def flush(self) -> None:
-        for table in sorted(self._unsaved):
-            progress = self.progress[table]
+        for number in sorted(self._unsaved):
+            progress = self.progress[number]
             if progress.done:
                 done = [[span.start, span.stop] for span in progress.done]
-                data = {"format": 1, "owner": self.marks[table], "done": done, "sample": progress.sample}
+                data = {"format": 1, "owner": self.marks[number], "done": done, "sample": progress.sample}
                 data["tally"] = progress.tally.counts
                 (self.folder / TALLIES).mkdir(exist_ok=True)
-                write_atomically(self._tally_file(table), json.dumps({**data, "seal": digest(data)}, sort_keys=True))
-            self._unsaved.remove(table)
+                write_atomically(self._tally_file(number), json.dumps({**data, "seal": digest(data)}, sort_keys=True))
+            self._unsaved.remove(number)
         self._save_at = time.monotonic() + 0.5

@@ -104,10 +104,10 @@ class Manifest:
         shared = [self.seed, data["rule_changes"]]
         return [
             digest(
-                [*shared, table["series"], table["set"], table["fixed_seats"], [players[at] for at in table["lineup"]]]
-                + ([table["start"]] if "start" in table else [])
+                [*shared, entry["series"], entry["set"], entry["fixed_seats"], [players[at] for at in entry["lineup"]]]
+                + ([entry["start"]] if "start" in entry else [])
             )
-            for table in data["tables"]
+            for entry in data["tables"]
         ]
 
     def differences(self, asked: "Manifest") -> Iterator[str]:

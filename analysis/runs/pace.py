@@ -20,8 +20,8 @@ class Pace:
         self._seconds_an_effort = 0.0
 
     def note(self, result: Result) -> None:
-        self._seconds_a_game[result.table] = seconds = result.seconds / len(result.games)
-        self._seconds_an_effort = seconds / self._efforts[result.table]
+        self._seconds_a_game[result.number] = seconds = result.seconds / len(result.games)
+        self._seconds_an_effort = seconds / self._efforts[result.number]
 
     def _chunks(self, number: int) -> int:
         seconds = self._seconds_a_game.get(number, self._seconds_an_effort * self._efforts[number])

@@ -16,11 +16,11 @@ _SEAL = b"lfsim-sha256:"
 _BLANK = b"0" * 64
 
 
-def part_name(table: int, first_game: int) -> str:
-    return f"part-{table:04d}-{first_game:013d}.parquet"
+def part_name(number: int, first_game: int) -> str:
+    return f"part-{number:04d}-{first_game:013d}.parquet"
 
 
-def rows_of(played: Played, table: int, games: range, labels: Sequence[str]) -> dict[str, Any]:
+def rows_of(played: Played, number: int, games: range, labels: Sequence[str]) -> dict[str, Any]:
     """The stored columns: one row for each game and seat."""
     columns, players = played.columns, len(labels)
     names = list(dict.fromkeys(labels))
@@ -28,7 +28,7 @@ def rows_of(played: Played, table: int, games: range, labels: Sequence[str]) -> 
     winners = played.by_seat("won").sum(axis=0, dtype=np.int16)
     met = columns["goals_met"].ravel()
     return {
-        "table": np.full(len(games) * players, table, np.int32),
+        "table": np.full(len(games) * players, number, np.int32),
         "game": np.arange(games.start, games.stop).repeat(players),
         "seat": np.tile(np.arange(1, players + 1, dtype=np.int32), len(games)),
         "strategy": pa.DictionaryArray.from_arrays(seated.take(played.seating, axis=0).ravel(), names),

@@ -134,7 +134,7 @@ class Session:
         pace = Pace(
             self.executor, [task.setup.effort for task, _ in wanted], games, first.chunk_games, bool(first.owner)
         )
-        tasks = ((replace(task, games=span),) for task, gaps in wanted for span in pace.spans(task.table, gaps))
+        tasks = ((replace(task, games=span),) for task, gaps in wanted for span in pace.spans(task.number, gaps))
         self.execution.on_progress(games, 0)
         started = time.perf_counter()
         for _, result in self.executor.each(play_task, tasks):
@@ -206,7 +206,7 @@ class Session:
         progress, size = [Progress() for _ in settled], self._size(settled, games)
 
         def keep(result: Result) -> None:
-            progress[result.table] = progress[result.table].plus(result.games, result.tally, result.sample)
+            progress[result.number] = progress[result.number].plus(result.games, result.tally, result.sample)
 
         self._get_ready(settled[:1])
         tasks = (

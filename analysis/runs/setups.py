@@ -1,4 +1,4 @@
-"""A setup: everything but the seed that decides what games a table plays."""
+"""A setup: everything but the seed that decides what games are played."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -72,9 +72,9 @@ class Setup:
 
 
 def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
-    """Each player is written once, and each table's rules as changes to `rules`."""
+    """Each player is written once, and each setup's rules as changes to `rules`."""
     players: dict[Player, int] = {}
-    tables = [
+    entries = [
         {
             "label": setup.label,
             "series": setup.series,
@@ -89,23 +89,23 @@ def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
         }
         for setup in setups
     ]
-    return {"players": [player.to_json() for player in players], "tables": tables}
+    return {"players": [player.to_json() for player in players], "tables": entries}
 
 
 def setups_from_json(data: Mapping[str, Any], rules: Rules, folder: Path) -> Sequence[Setup]:
     players = [Player.from_json(player, folder) for player in data["players"]]
     return [
         Setup(
-            table["label"],
-            rules.changed(table["set"]) if table["set"] else rules,
-            tuple(players[number] for number in table["lineup"]),
-            table["series"],
-            table["fixed_seats"],
-            table["gift"] and Gift(**table["gift"]),
-            table["count_usage"],
-            count_decisions=table.get("count_decisions", False),
-            start=sketch_from(table["start"]) if "start" in table else None,
-            paired=table.get("paired", False),
+            entry["label"],
+            rules.changed(entry["set"]) if entry["set"] else rules,
+            tuple(players[number] for number in entry["lineup"]),
+            entry["series"],
+            entry["fixed_seats"],
+            entry["gift"] and Gift(**entry["gift"]),
+            entry["count_usage"],
+            count_decisions=entry.get("count_decisions", False),
+            start=sketch_from(entry["start"]) if "start" in entry else None,
+            paired=entry.get("paired", False),
         )
-        for table in data["tables"]
+        for entry in data["tables"]
     ]

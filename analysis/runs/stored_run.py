@@ -49,19 +49,19 @@ class Run:
         fix = f"Finish it with `lfsim {self.manifest.command} --resume --out {self.folder}`."
         return [f"The run in {self.folder} is incomplete: it holds {held}. {fix}"]
 
-    def replayed(self, table: int, game: int) -> tuple[GameRecord, list[str]]:
+    def replayed(self, number: int, game: int) -> tuple[GameRecord, list[str]]:
         """One game's record and who sat where, if this lfsim plays it as it was played."""
         manifest, games = self.manifest, range(game, game + 1)
-        if not 0 <= table < len(manifest.setups):
+        if not 0 <= number < len(manifest.setups):
             held = f"Its tables are 0 to {len(manifest.setups) - 1}" if manifest.setups else "It stores no games"
-            raise InputError(f"{self.folder} has no table {table}. {held}.")
-        if not self.store.progress[table].overlaps(games):
+            raise InputError(f"{self.folder} has no table {number}. {held}.")
+        if not self.store.progress[number].overlaps(games):
             advice = f"Its games are 0 to {manifest.games - 1}." if self.is_complete else self.warnings()[0]
             raise InputError(f"{self.folder} does not hold game {game}. {advice}")
-        setup = manifest.setups[table]
+        setup = manifest.setups[number]
         chunk = setup.chunk(manifest.seed, games)
         played, steps = chunk.play_with_journal()
-        if played is None or not self._matches(table, games, played):
+        if played is None or not self._matches(number, games, played):
             causes = ["A user's strategy may read something that has changed: put that back"] * any(
                 player.source for player in setup.lineup
             )
@@ -74,15 +74,15 @@ class Run:
         record = record_of(setup.rules, setup.players, gift, steps, chunk.first_position())
         return record, [setup.labels[place] for place in order]
 
-    def _matches(self, table: int, games: range, played: Played) -> bool:
-        manifest, setup = self.manifest, self.manifest.setups[table]
+    def _matches(self, number: int, games: range, played: Played) -> bool:
+        manifest, setup = self.manifest, self.manifest.setups[number]
         if manifest.summary_only:
             is_known = manifest.build == build() and not any(player.source for player in setup.lineup)
-            return is_known or plays_alike(setup, manifest.seed, self.store.progress[table])
-        paths = (self.folder / GAMES).glob(part_name(table, 0).replace("0" * 13, "*"))
+            return is_known or plays_alike(setup, manifest.seed, self.store.progress[number])
+        paths = (self.folder / GAMES).glob(part_name(number, 0).replace("0" * 13, "*"))
         part = max(
-            path for path in paths if path.name <= part_name(table, games.start) and path not in self.store.damaged
+            path for path in paths if path.name <= part_name(number, games.start) and path not in self.store.damaged
         )
         stored = pq.read_table(part, filters=[("game", "=", games.start)]).to_pydict()
-        again = rows_of(played, table, games, setup.labels)
+        again = rows_of(played, number, games, setup.labels)
         return all(stored[name] == again[name].tolist() for name in stored)

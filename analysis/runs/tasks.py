@@ -37,7 +37,7 @@ def chunks_of(games: range, size: int) -> Iterator[range]:
 @dataclass(frozen=True)
 class Task:
     setup: Setup
-    table: int
+    number: int  # the setup's place in its run, which stored files call its table
     seed: int
     games: range
     jit: bool = True
@@ -48,7 +48,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Result:
-    table: int
+    number: int
     games: range
     tally: Tally
     sample: tuple[int, int, int]  # its first chunk's first game, end and trace, to check an engine by
@@ -75,8 +75,8 @@ def play_task(task: Task) -> Result:
             add_blocks(tally, played, games)
         if task.owner:
             note = {"format": 1, "owner": task.owner, "games": [games.start, games.stop], "tally": tally.counts}
-            parts[games.start] = encode_part(rows_of(played, task.table, games, setup.labels), note)
+            parts[games.start] = encode_part(rows_of(played, task.number, games, setup.labels), note)
         total += tally
         samples.append((games.start, games.stop, tally.trace))
         seconds += time.perf_counter() - started
-    return Result(task.table, task.games, total, samples[0], parts, seconds)
+    return Result(task.number, task.games, total, samples[0], parts, seconds)

@@ -39,7 +39,7 @@ def test_tasks_grow_to_the_time_that_a_cluster_wants_once_one_is_measured(task_s
     pace = Pace(SimpleNamespace(cores=1000, task_seconds=task_seconds), [1, 1], games, 1000, has_rows)
     spans = pace.spans(0, [range(games)])
     assert next(spans) == range(1000)
-    pace.note(SimpleNamespace(table=0, games=range(1000), seconds=0.5))
+    pace.note(SimpleNamespace(number=0, games=range(1000), seconds=0.5))
     assert next(spans) == range(1000, 1000 + 1000 * chunks)
     assert next(pace.spans(1, [range(500, games)])) == range(500, 1000 * chunks)
 
