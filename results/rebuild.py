@@ -24,11 +24,12 @@ def _ladder(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
 
 
 def _cards(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
-    played = {players: lab.experiment(lfsim.cards, 9600, players=players) for players in SIZES}
-    figures.lfsims_own(played[3], "animals", charts / "animals.png", 5.2)
+    played = {players: lab.experiment(lfsim.cards, 9600, "adaptive", players=players) for players in SIZES}
+    figures.lfsims_own(played[3], "animals_as_gifts", charts / "animals.png", 5.2)
     return {
         kind: pd.concat(
-            [results.table(kind).assign(players=players) for players, results in played.items()], ignore_index=True
+            [results.table(f"{kind}_as_gifts").assign(players=players) for players, results in played.items()],
+            ignore_index=True,
         )
         for kind in ("animals", "trees")
     }

@@ -94,7 +94,9 @@ def test_rows_say_which_setting_or_gift_they_belong_to():
     longest = rows.groupby("setting", observed=True)[["round_cap", "rounds"]].max()
     assert longest.loc[["round_cap=1", "round_cap=2"]].to_numpy().tolist() == [[1, 1], [2, 2]]
     assert longest.loc["baseline", "rounds"] > 2
-    rows = lfsim.cards(PAIR, games=4, seed=1, settings={"round_cap": 1, "trees.9-flower.flower": 20}).games()
+    rows = lfsim.cards(
+        PAIR, only="9-flower", games=4, seed=1, settings={"round_cap": 1, "trees.9-flower.flower": 20}
+    ).games()
     gifted = rows[rows["gift"] == "9-flower"]
     assert (gifted["flowers"] >= 20).tolist() == gifted["is_gifts_seat"].tolist() != []
 

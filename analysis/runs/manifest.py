@@ -106,6 +106,7 @@ class Manifest:
             digest(
                 [*shared, entry["series"], entry["set"], entry["fixed_seats"], [players[at] for at in entry["lineup"]]]
                 + ([entry["start"]] if "start" in entry else [])
+                + ([entry["gift"]] if "barred" in (entry["gift"] or ()) else [])
             )
             for entry in data["tables"]
         ]

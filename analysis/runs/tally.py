@@ -144,6 +144,6 @@ def tally_of(played: Played, goals: Sequence[int], wins_only: bool = False) -> T
         tally.put("decisions", [([0], played.decisions)])
         _add_pacing(tally, played, goals)
         _add_risk(tally, played)
-        for name, games in played.usage.items():
-            tally.put(name, (([number], count) for number, count in enumerate(games)))
+    for name, games in played.usage.items():
+        tally.put(name, (([number], count) for number, count in enumerate(games)))
     return tally

@@ -10,16 +10,17 @@ from lfsim.analysis.stats.samples import Sample
 
 # With enough games everything is measurably off the line, so an outlier must also be far off it.
 OUTLIER_SPREADS = 1.5
+_FEWEST_FOR_A_LINE = 3
 
 
-def _gift_row(sample: Sample, name: str, table: str) -> dict[str, object]:
-    rules, columns, games = sample.setup.rules, sample.seat_columns(), sample.tally.games
-    number = rules.number_of(table, name)
-    component = getattr(rules, table)[number]
+def _gift_row(sample: Sample, name: str, kind: str) -> dict[str, object]:
+    rules, columns, games = sample.setup.rules.at(sample.setup.players), sample.seat_columns(), sample.tally.games
+    number = rules.number_of(kind, name)
+    component = getattr(rules, kind)[number]
     return {
         "name": name,
         "number": number,
-        **({"level": int(component.level)} if table == "animals" else {}),
+        **({"level": int(component.level)} if kind == "animals" else {}),
         "cost": component.cost,
         "games": games,
         "rate": columns["wins"][columns["has_gift"]].sum() / games,
@@ -28,6 +29,8 @@ def _gift_row(sample: Sample, name: str, table: str) -> dict[str, object]:
 
 
 def _against_cost(frame: pd.DataFrame, tests: int) -> pd.DataFrame:
+    if len(frame) < _FEWEST_FOR_A_LINE:
+        return frame.assign(surplus=np.nan, surplus_low=np.nan, surplus_high=np.nan, outlier="")
     design = np.column_stack([np.ones(len(frame)), frame["cost"]])
     off_line = np.eye(len(frame)) - design @ np.linalg.pinv(design)
     rate = (frame["rate"] * frame["games"] + 2) / (frame["games"] + 4)
@@ -43,13 +46,13 @@ def _against_cost(frame: pd.DataFrame, tests: int) -> pd.DataFrame:
     )
 
 
-def _with_usage(frame: pd.DataFrame, table: str, plain: Sample) -> pd.DataFrame:
+def _with_usage(frame: pd.DataFrame, kind: str, plain: Sample) -> pd.DataFrame:
     def games_in(section: str) -> pd.Series:
         return frame["number"].map(dict(plain.tally.rows(section))).fillna(0).astype("int64")  # type: ignore[arg-type]
 
     games = pd.Series(plain.tally.games, frame.index)
-    offered = games_in("offered") if table == "animals" else games
-    taken = games_in("attracted" if table == "animals" else "planted")
+    offered = games_in("offered") if kind == "animals" else games
+    taken = games_in("attracted" if kind == "animals" else "planted")
     for name, count, of in (("offered", offered, games), ("taken", taken, offered)):
         rate = count / of.clip(lower=1)
         low, high = wilson(rate, of)
@@ -57,10 +60,10 @@ def _with_usage(frame: pd.DataFrame, table: str, plain: Sample) -> pd.DataFrame:
     return frame
 
 
-def worth(table: str, samples: Sequence[Sample]) -> pd.DataFrame:
+def worth(kind: str, samples: Sequence[Sample]) -> pd.DataFrame:
     """The animals or the trees, the most valuable first. Samples without a gift give how often each is used."""
-    gifts = [(sample, sample.setup.gift) for sample in samples if sample.setup.gift]
-    frame = pd.DataFrame([_gift_row(sample, gift.name, table) for sample, gift in gifts if gift.table == table])
+    gifts = [(sample, sample.setup.gift) for sample in samples if sample.setup.gift and not sample.setup.gift.barred]
+    frame = pd.DataFrame([_gift_row(sample, gift.name, kind) for sample, gift in gifts if gift.table == kind])
     if frame.empty:
         return frame
     bounded = with_interval(frame, "rate")
@@ -69,6 +72,6 @@ def worth(table: str, samples: Sequence[Sample]) -> pd.DataFrame:
     )
     frame = _against_cost(frame, len(gifts))
     for plain in (sample for sample in samples if not sample.setup.gift):
-        frame = _with_usage(frame, table, plain)
+        frame = _with_usage(frame, kind, plain)
     frame = frame.drop(columns=["number", "rate", "fair"])
     return frame.sort_values("worth", ascending=False, kind="stable", ignore_index=True)

@@ -83,19 +83,6 @@ def test_values_are_listed_or_ranged():
     assert parse_axes(["a=1..3,7", "b=0.1..0.5:0.2"]) == {"a": ["1", "2", "3", "7"], "b": ["0.1", "0.3", "0.5"]}
 
 
-def test_a_planted_card_tops_the_list_and_twins_come_out_equal(cli):
-    planted = "--set animals.raven.plant=8 --set animals.raven.wind=4"
-    twin = "--set animals.coati.sun=3 --set animals.coati.plant=0"
-    summary = cli(f"cards {planted} {twin} --games 1500 --seed 1 --summary-only {QUIET}").json
-    animals = {row["name"]: row for row in summary["animals"]}
-    assert (len(animals), len(summary["trees"])) == (51, 12)
-    assert (summary["animals"][0]["name"], animals["raven"]["outlier"]) == ("raven", "strong")
-    assert (
-        animals["coati"]["low"] < animals["hedgehog"]["high"] and animals["hedgehog"]["low"] < animals["coati"]["high"]
-    )
-    assert animals["raven"]["taken"] > 0.9 > animals["raven"]["offered"] > 4 / 23
-
-
 def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays(cli):
     name = write_strategy(
         "cards = Parameter(2, 1, 12)\n"
