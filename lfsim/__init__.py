@@ -11,6 +11,7 @@ from lfsim.simcore.errors import InputError, StrategyError
 
 if TYPE_CHECKING:
     from lfsim.analysis.experiments.advise import advise
+    from lfsim.analysis.experiments.balance import balance
     from lfsim.analysis.experiments.cards import cards
     from lfsim.analysis.experiments.compare import compare
     from lfsim.analysis.experiments.replay import replay
@@ -32,6 +33,7 @@ __all__ = [
     "StrategyError",
     "__version__",
     "advise",
+    "balance",
     "cards",
     "compare",
     "load",

@@ -30,6 +30,7 @@ _COMMANDS = {
         "strategies",
     ),
     "For designers": (
+        "balance",
         "sweep",
         "cards",
         "components",

@@ -21,6 +21,7 @@ FEWER = {
     "tournament": "6",
     "sweep": "24",
     "cards": "3",
+    "balance": "3",
     "compare": "96",
     "tune": "1500",
     "train": "200",

@@ -62,7 +62,14 @@ def test_ten_games_give_wide_intervals_and_no_findings(cli):
 
 @pytest.mark.parametrize(
     "line",
-    ["run --set round_cap=1", "tournament --players 2", "sweep --vary round_cap=1,2", "cards", "compare random random"],
+    [
+        "run --set round_cap=1",
+        "tournament --players 2",
+        "sweep --vary round_cap=1,2",
+        "cards --only wolf,bat,bison,3-sun",
+        "balance random --free goal_fire=9",
+        "compare random random",
+    ],
 )
 def test_one_game_makes_a_report(cli, line):
     summary = cli(f"{line} --games 1 --seed 1 --json").json

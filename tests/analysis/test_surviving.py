@@ -29,7 +29,8 @@ def wait_for(condition, process):
 
 
 def results_in(summary):
-    return {key: value for key, value in summary.items() if key not in ("play_seconds", "out", "report", "file")}
+    kept = {key: value for key, value in summary.items() if key not in ("play_seconds", "out", "report", "file")}
+    return kept | {"fixes": list(map(results_in, summary.get("fixes", ())))}
 
 
 @pytest.mark.parametrize("flag", ["", "--summary-only"])
@@ -75,7 +76,8 @@ LINES = {
     "tournament": "tournament --players 2 --games 600",
     "sweep": "sweep --vary goal_fire=11,13 --games 600",
     "retune": "sweep mine.py random --vary goal_fire=11 --games 600 --retune --tune-games 4k",
-    "cards": "cards --games 40",
+    "cards": "cards adaptive --only wolf,bison,3-sun --games 40",
+    "balance": "balance random --free goal_fire=9,15 --players 2 --games 100",
     "tune": "tune tree-rush --only risk,greed --games 3000 --batch 50",
     "compare": "compare random random --smallest 0.08",
 }
