@@ -21,7 +21,11 @@ def imports_of(folder):
 
 @pytest.mark.parametrize("folder", ["examples", "results"])
 def test_the_examples_and_the_study_use_only_the_public_api(folder):
-    assert {name[1] for name in imports_of(folder) if name[0] == "lfsim" and name[1:]} <= {"strategy", "env", *lfsim.__all__}
+    assert {name[1] for name in imports_of(folder) if name[0] == "lfsim" and name[1:]} <= {
+        "strategy",
+        "env",
+        *lfsim.__all__,
+    }
 
 
 def test_every_package_is_installed():

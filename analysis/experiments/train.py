@@ -32,9 +32,13 @@ from lfsim.strategies.loading.player_spec import Player
 
 _log = logging.getLogger("lfsim")
 _USUAL_GAMES, _MOST_MINUTES = 300_000, 100_000
-_CHECKPOINT, _LEARNER = "checkpoint.npz", "the learner"
+_CHECKPOINT, _LEARNER, _START = "checkpoint.npz", "the learner", "where it started"
 # A point of the curve has this many times fewer games than the last judgement.
 _CURVE_SHARE = 8
+
+
+def _rate(sample: Sample, route: str = "wins") -> Estimate:
+    return Estimate.rate(sample.wins_of(_LEARNER, route), sample.tally.games)
 
 
 def _playing(weights: Weights, label: str = _LEARNER) -> Player:
@@ -117,20 +121,18 @@ class Train(Experiment):
         ]
         return list(map(Sample, setups, session.trial(name, setups, games)))
 
-    def _rates(self, session: Session, name: str, one: Player, rivals: Sequence[Player], games: int) -> list[Estimate]:
-        samples = self._samples(session, name, one, rivals, games)
-        return [Estimate.rate(sample.wins_of(one.label), games) for sample in samples]
-
     def _curve(self, session: Session, training: trainer.Training, rivals: Sequence[Player], games: int) -> list[Any]:
         rows, first = [], training.stages[0].about["games"]
         for stage, (weights, sums) in enumerate(zip(training.stages, [{}, *training.log], strict=False)):
             player = _playing(weights)
-            rates = self._rates(session, f"curve-{stage}", player, rivals, games)
-            for rate, own in zip(rates, self._samples(session, f"own-{stage}", player, [player], games), strict=True):
+            matches = self._samples(session, f"curve-{stage}", player, rivals, games)
+            for match, own in zip(
+                matches, self._samples(session, f"own-{stage}", player, [player], games), strict=True
+            ):
                 row = {"players": own.setup.players, "trained_games": weights.about["games"] - first}
-                row |= rate.columns("win_rate")
+                row |= _rate(match).columns("win_rate")
                 for route in ROUTE_NAMES:
-                    row |= Estimate.rate(own.wins_of(player.label, route), games).beside(route)
+                    row |= _rate(own, route).beside(route)
                 rows.append(row | {key: sums[key] / sums["weight"] if sums else None for key in ("entropy", "moved")})
         return rows
 
@@ -143,22 +145,24 @@ class Train(Experiment):
         file = Written(self.folder).write(self._file, training.stages[-1].to_bytes(), durable=True)
 
         fresh = self.fresh_games or min(max(training.games // 40, 200), 20_000)
-        learner, began = _playing(training.stages[-1]), [_playing(training.stages[0], "where it started")]
+        learner, began = _playing(training.stages[-1]), [_playing(training.stages[0], _START)]
         rivals = against or (began if start else [Player("adaptive", "adaptive")])
-        matches = {"where it started": began, " and ".join(rival.label for rival in rivals): rivals}
-        rates = {
-            name: self._rates(session, f"fresh-{at}", learner, matches[name], fresh) for at, name in enumerate(matches)
+        matches = {_START: began, " and ".join(rival.label for rival in rivals): rivals}
+        judged = {
+            name: self._samples(session, f"fresh-{at}", learner, matches[name], fresh)
+            for at, name in enumerate(matches)
         }
-        overall = Estimate.mean(rates["where it started"])
+        overall = Estimate.mean(list(map(_rate, judged[_START])))
         session.conclude(
             {
                 "games": training.games,
                 "seconds": training.seconds,
-                **{"win_rate": overall.value, "low": overall.low, "high": overall.high, "fresh_games": overall.games},
+                **{"win_rate": overall.value, "low": overall.low, "high": overall.high},
+                "unfinished": sum(sample.unfinished for samples in judged.values() for sample in samples),
                 "judged": [
-                    {"opponent": name, "players": players, **rate.columns("win_rate")}
-                    for name in rates
-                    for players, rate in zip(sizes, rates[name], strict=True)
+                    {"opponent": name, "players": sample.setup.players, **_rate(sample).columns("win_rate")}
+                    for name, samples in judged.items()
+                    for sample in samples
                 ],
                 "curve_opponent": list(matches)[-1],
                 "curve": self._curve(session, training, rivals, max(fresh // _CURVE_SHARE, 24)),

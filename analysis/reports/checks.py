@@ -101,6 +101,8 @@ def _unfinished_games(evidence: Evidence) -> Iterator[Doubt]:
         (one.setup.label or one.setup.rules.summary(), one.unfinished, one.tally.games) for one in evidence.samples
     ]
     counts += [("", one.result.get("unfinished", 0), 2 * one.result["after"]["games"]) for one in _tunings(evidence)]
+    trainings = [run.manifest.result for run in evidence.runs if run.manifest.command == "train"]
+    counts += [("", one["unfinished"], sum(row["games"] for row in one["judged"])) for one in trainings if one]
     if not (unfinished := sum(count for _, count, _ in counts)):
         return
     games, where = sum(games for _, _, games in counts), ""

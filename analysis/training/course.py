@@ -55,8 +55,9 @@ class Course:
         return float(0.03 * (1 + self.games_before / 100_000) ** -0.25 * (1 - done))
 
     def curiosity(self, done: float) -> float:
-        """The weight of the policy's entropy, which keeps it trying other options."""
-        return float(np.interp(done, (0, 1), (0.025, 0.01) if self.start else (0.05, 0.02)))
+        """The weight of the policy's entropy, which keeps it trying other options. Settled habits need more."""
+        first = 0.04 if self.games_before >= 500_000 else 0.025
+        return float(np.interp(done, (0, 1), (first, 0.01) if self.start else (0.05, 0.02)))
 
     def size(self, generator: np.random.Generator) -> int:
         """A larger table's games teach more seats, so fewer are played."""

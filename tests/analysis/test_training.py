@@ -97,6 +97,11 @@ def test_it_learns_from_nothing_and_its_file_plays_in_any_command(cli):
     assert cli("show games 7").status == 0
 
 
+def test_unfinished_games_undermine_its_verdict():
+    found = lfsim.train(players=2, from_="expert", games=1, seed=1, fresh_games=48, settings={"round_cap": 3}).summary
+    assert any("48 of 48 games (100%) were unfinished" in warning for warning in found["warnings"])
+
+
 def test_a_best_reply_is_judged_against_its_opponent():
     found = lfsim.train(players=2, from_="expert", against="tree-rush", games=200, seed=1, fresh_games=48).summary
     assert [row["opponent"] for row in found["judged"]] == ["where it started", "tree-rush"]
