@@ -13,7 +13,7 @@ from lfsim.simcore.positions.turn_words import events_of, turn_text
 from lfsim.simcore.positions.turns import Turn, shortlist
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.reading import GameRecord
-from lfsim.simcore.records.replaying import Replay
+from lfsim.simcore.records.replaying import Replay, replay
 from lfsim.simcore.terms import DISCARD, DRAW, DRAWING, REVEALING
 
 USUAL_GAMES = 1000
@@ -31,22 +31,24 @@ class Choice:
 
 def choices_in(record: GameRecord) -> list[Choice]:
     """Of a legal record. A turn that it breaks off is left out."""
-    replay, choices = Replay(record), list[Choice]()
+    reading, choices = Replay(record), list[Choice]()
 
     def is_under_way() -> bool:
         if not choices or (begun := choices[-1].position.game).decision == DRAWING:
             return False
-        return replay.game.round == begun.round and replay.game.seat == begun.seat and replay.game.decision < REVEALING
+        return (
+            reading.game.round == begun.round and reading.game.seat == begun.seat and reading.game.decision < REVEALING
+        )
 
     def note(option: int) -> None:
-        if replay.game.decision < REVEALING:
+        if reading.game.decision < REVEALING:
             if not is_under_way():
-                choices.append(Choice(replay.position.copy(), replay.played))
+                choices.append(Choice(reading.position.copy(), reading.played))
             choices[-1].steps.append(option)
 
-    replay.position.before_step = note
+    reading.position.before_step = note
     for event in record.events:
-        replay.play(event)
+        reading.play(event)
     return choices[:-1] if is_under_way() else choices
 
 
@@ -56,6 +58,7 @@ class Mistake:
     played: Trial
     better: Trial
     cost: Estimate
+    by: str
 
     @property
     def is_drawing(self) -> bool:
@@ -76,6 +79,7 @@ class Mistake:
             "better": events_of(position, self.better.turn.steps),
             "played_turn": turn_text(position, self.played.turn.steps),
             "better_turn": turn_text(position, self.better.turn.steps),
+            "by": self.by,
             **self.cost.columns("cost"),
             **self.played.chance().beside("played_win_rate"),
             **self.better.chance().beside("better_win_rate"),
@@ -110,12 +114,33 @@ def _weighed(pairs: list[tuple[Choice, Turn]], playing: PlayingOn, series: str, 
         for choice, other in pairs
     ]
     playing.extend({trial: games for _, *pair in trials for trial in pair})
-    found = [Mistake(choice, played, other, other.lead_over(played, len(pairs))) for choice, played, other in trials]
+    found = [
+        Mistake(choice, played, other, other.lead_over(played, len(pairs)), playing.label)
+        for choice, played, other in trials
+    ]
     return sorted(found, key=lambda mistake: -mistake.cost.value)
 
 
-def mistakes_in(record: GameRecord, playing: PlayingOn, games: int) -> list[Mistake]:
-    pairs = [(choice, other) for choice in choices_in(record) if (other := _best_other(choice, playing, games))]
+def _confirmed(choices: list[Choice], playing: PlayingOn, games: int) -> list[Mistake]:
+    pairs = [(choice, other) for choice in choices if (other := _best_other(choice, playing, games))]
     suspects = _weighed(pairs, playing, "suspecting", max(min(games, USUAL_GAMES) // 8, min(games, 16)))
     likeliest = [(one.choice, one.better.turn) for one in suspects[:_MOST_CONFIRMED] if one.cost.value > 0]
     return [mistake for mistake in _weighed(likeliest, playing, "confirming", games) if mistake.cost.low > 0]
+
+
+def mistakes_in(record: GameRecord, playing: PlayingOn, games: int) -> list[Mistake]:
+    """The costliest first. The losers' last turns get a second opinion, and the graver one stands."""
+    choices, end = choices_in(record), replay(record).game
+    found = _confirmed(choices, playing, games)
+    last_turns = [
+        choice
+        for choice in choices
+        if (game := choice.position.game).round == end.round and game.decision != DRAWING
+        if end.winners and not end.winners >> game.seat & 1
+    ]
+    if last_turns and (closer := playing.second_opinion()):
+        found += _confirmed(last_turns, closer, games)
+    gravest: dict[int, Mistake] = {}
+    for mistake in sorted(found, key=lambda mistake: -mistake.cost.value):
+        gravest.setdefault(mistake.choice.event, mistake)
+    return list(gravest.values())

@@ -27,6 +27,7 @@ from lfsim.strategies.loading.player_spec import parse_lineup
 
 # A chance is then known to a tenth of a point, which is finer than any player's opinion deserves.
 MOST_GAMES = 1_000_000
+CLOSER = "adaptive"
 # A player up to this many times slower than a heuristic gets the usual number of games.
 _USUAL_EFFORT = 100
 _FEWEST_GAMES, _CHUNK_EFFORT, _LARGEST_CHUNK, _PROBE_GAMES = 20, 5000, 1000, 200
@@ -74,6 +75,12 @@ class PlayingOn:
         self._setup = Setup("", rules, tuple(parse_lineup([by])) * players).settled()
         self._lineup = [Contestant(self._setup.lineup[0], rules, players, jit)] * players
         self.label, self.seed, self._executor, self._bar = self._setup.labels[0], seed, executor, bar
+
+    def second_opinion(self) -> "PlayingOn | None":
+        """For the round that ends a game: a network can overlook a win in reach, for which this strategy searches."""
+        if self.label == CLOSER:
+            return None
+        return PlayingOn(CLOSER, self._setup.rules, self._setup.players, self.seed, self._executor, self._bar, True)
 
     def games_for(self, asked: object, usual: int) -> int:
         """What --games asks for; without it, fewer for a slow player."""

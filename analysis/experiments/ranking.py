@@ -1,10 +1,11 @@
 """Ranking the turns open to a seat: a search, a screening, and then a race on fresh games."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
-from lfsim.analysis.experiments.playing_on import PlayingOn, Trial
+from lfsim.analysis.experiments.playing_on import CLOSER, PlayingOn, Trial
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.positions.turn_words import events_of, turn_text
 from lfsim.simcore.positions.turns import TurnSearch, best_by_first_choice, shortlist
@@ -15,7 +16,7 @@ from lfsim.strategies.learned.chances import win_chances
 BEST, TIE, UNCLEAR, WORSE = "best", "tie", "unclear", "worse"
 # The search and the screening grow with the games asked for, up to their size at this many.
 USUAL_GAMES = 2000
-_FINALISTS, _FULLY_PLAYED, _WELL_PLAYED = 8, 3, 10
+_FINALISTS, _FULLY_PLAYED, _WELL_PLAYED, _SECOND_OPINION_GAMES = 8, 3, 10, 100
 # A turn is checked again and again, so it is given up only on evidence that would survive this many checks.
 _CHECKS = 100
 # The last turn of a round is judged by so many samples of the next round's cards.
@@ -53,14 +54,25 @@ def _race(playing: PlayingOn, trials: list[Trial], games: int) -> list[Trial]:
     return trials
 
 
+def _second_opinions(playing: PlayingOn, trials: list[Trial], games: int) -> dict[Trial, Trial]:
+    """On the turns that won every game, since a reply may have been overlooked."""
+    certain = list(takewhile(lambda trial: trial.wins == trial.games, trials))
+    if not certain or not (closer := playing.second_opinion()):
+        return {}
+    again = {trial: Trial(trial.position, trial.turn, "second opinion") for trial in certain}
+    closer.extend(dict.fromkeys(again.values(), min(games, _SECOND_OPINION_GAMES)))
+    return again
+
+
 @dataclass(frozen=True)
 class Ranking:
     trials: Sequence[Trial]  # the best first
     found: int  # how many different turns the search found
     is_exhaustive: bool
+    second_opinions: Mapping[Trial, Trial]
 
     def row(self, trial: Trial) -> dict[str, Any]:
-        best = self.trials[0]
+        best, again = self.trials[0], self.second_opinions.get(trial)
         gap, standing = best.lead_over(trial), BEST
         if trial is best:
             gap = gap * 0
@@ -77,6 +89,7 @@ class Ranking:
             **gap.beside("behind"),
             "standing": standing,
             "other_orders": others,
+            **({"second_opinion": {"by": CLOSER, **again.chance().columns("win_rate")}} if again else {}),
         }
 
     def by_first_choice(self) -> dict[str, Trial]:
@@ -97,4 +110,7 @@ def ranking(position: Position, playing: PlayingOn, games: int, every_first_choi
     if every_first_choice:
         entrants += best_by_first_choice(screened + sorted(turns, key=lambda turn: -turn.chance)).values()
     trials = [Trial(position, turn, "advice") for turn in dict.fromkeys(entrants)]
-    return Ranking(_race(playing, trials, games), len(turns), search.is_exhaustive)
+    trials = _race(playing, trials, games)
+    again = _second_opinions(playing, trials, games)
+    trials[: len(again)] = sorted(again, key=lambda trial: -again[trial].wins)
+    return Ranking(trials, len(turns), search.is_exhaustive, again)

@@ -45,6 +45,9 @@ def _turns(turns: list[dict[str, Any]]) -> Iterator[Line]:
         gap = "" if turn is turns[0] else f": {number(Estimate.of(turn, 'behind') * 100, '.1f', ' points behind')}"
         chance = f"{percent(Estimate.of(turn, 'win_rate'))} of {turn['games']:,} games"
         yield Line(f"wins {chance}; {_STANDINGS[turn['standing']]}{gap}", " " * 8)
+        if (again := turn.get("second_opinion")) and again["win_rate"] < turn["win_rate"]:
+            chance = f"{percent(Estimate.of(again, 'win_rate'))} of {again['games']:,} games"
+            yield Line(f"but it is not certain: it wins {chance} when {again['by']} plays on", " " * 8)
     if len(shown) < len(turns):
         yield Line(f"... and {len(turns) - len(shown)} more, which --json lists", " " * 6)
 
@@ -58,7 +61,7 @@ def _verdict(advice: dict[str, Any]) -> Iterator[str]:
     if ties := standings.count("tie"):
         yield f"The first ties with {ties} other{'s' * (ties > 1)}."
     if unclear := standings.count("unclear"):
-        yield f"More --games may tell it from the {unclear} marked unclear."
+        yield f"The gap to {unclear} more is unclear, and more --games may settle it."
     if (found := advice["turns_found"]) > len(standings):
         searched = f"all {found:,}" if advice["is_exhaustive"] else f"the {found:,} most promising"
         yield f"These turns are the pick of {searched}."

@@ -35,13 +35,13 @@ def _swings(points: list[dict[str, Any]]) -> Grid:
 
 def _mistakes(review: dict[str, Any], names: list[str]) -> Iterator[Line]:
     if not review["mistakes"]:
-        yield Line("No choice was shown to be a mistake. More --games would show smaller ones.")
+        yield Line(f"With {review['by']} playing on, no mistake was found. More --games may show small ones.")
         return
     yield Line("The costliest choices (the 95% intervals hold for all at once)")
     for one in review["mistakes"]:
         cost = number(Estimate.of(one, "cost") * 100, ".1f", " points")
         where = f"Round {one['round']}, {names[one['seat'] - 1]}, event {one['event']}"
-        yield Line(f"{where}: cost {cost} in {one['games']:,} games", "  ")
+        yield Line(f"{where}: cost {cost} in {one['games']:,} games of {one['by']}", "  ")
         for key in ("played", "better"):
             yield Line(f"{one[f'{key}_turn']}: wins {percent(Estimate.of(one, f'{key}_win_rate'))}", f"    {key}  ")
 
@@ -77,7 +77,7 @@ def review_parts(review: dict[str, Any]) -> Telling:
         Line(),
         *_mistakes(review, names),
         Line(),
-        Line(f"Each cost was confirmed with {review['by']} playing on in every seat, with seed {review['seed']}."),
+        Line(f"Each cost was confirmed by one strategy playing on in every seat, with seed {review['seed']}."),
         *([Line(f"Page: {review['page']}")] if "page" in review else []),
     ]
 

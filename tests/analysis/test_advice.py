@@ -107,6 +107,17 @@ def test_a_users_class_plays_on_and_its_fault_is_named(cli):
     assert by_adaptive["turns"][-1]["win_rate"] == 0 < by_meek["turns"][-1]["win_rate"]
 
 
+def test_a_win_that_rests_on_a_rivals_blindness_is_not_called_certain():
+    """Seat 1 has its goal. Seat 2 outdoes it by putting out any fire that is left, unless it is blind to that."""
+    blind = write_strategy("def action(self, game):\n    return FRAGMENT if game.can(FRAGMENT) else INHERIT")
+    seats = [{"line": "goldfish weasel hare", "fire": 11}, {"line": "goldfish bear fox owl", "fire": 10}]
+    written(json.dumps({"round": 7, "sacred_tree": 1, "circle": [2], "market": [], "seats": seats}), "last.json")
+    turns = lfsim.advise("last.json", by=blind, games=20, seed=1, no_jit=True).summary["turns"]
+    assert {turn["win_rate"] for turn in turns} == {1}
+    held = [("1 extinguish 2" in turn["events"], turn["second_opinion"]["win_rate"]) for turn in turns]
+    assert held == [(True, 1), (True, 1), (False, 0)]
+
+
 def test_a_new_position_is_advised_on_and_never_overwritten(cli):
     assert cli("advise --new mine.toml").status == 0
     assert "already exists" in cli("advise --new mine.toml").err
@@ -150,7 +161,7 @@ def test_a_hint_is_given_in_the_middle_of_an_action():
 
 def test_review_finds_the_lost_tie_break_of_the_first_game(cli):
     assert cli("run --games 1 --seed 1 --out one --no-report").status == 0
-    review = cli(f"review one 0 --games 100 {QUICK} --html page.html").json
+    review = cli("review one 0 --games 40 --seed 1 --workers 1 --json --html page.html").json
     worst, record = review["mistakes"][0], cli("show one 0 --record").json
     assert (worst["seat"], worst["round"], worst["cost"]) == (1, 7, 1)
     assert record["events"][worst["event"] - 1 :][: len(worst["played"])] == worst["played"]
