@@ -1,6 +1,6 @@
 """Playing a range of games of one line-up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import permutations
@@ -9,14 +9,16 @@ from typing import Protocol
 import numpy as np
 
 from lfsim.simcore.engine.batch import FIELDS, Batch, game_key, play_batch
+from lfsim.simcore.engine.fitted_loop import numbered, pattern_of
 from lfsim.simcore.engine.match import Hooks, Journal, Match, Mind
 from lfsim.simcore.engine.setup import Gift, new_game
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.engine.usage import usage_counts
 from lfsim.simcore.errors import StrategyError
-from lfsim.simcore.native.compiling import Columns
+from lfsim.simcore.native.compiling import Columns, Entry
 from lfsim.simcore.native.structs import aligned, size_of
+from lfsim.simcore.native.tailoring import Pattern, Tailor
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.wording import choice_text, options_text
 from lfsim.simcore.rulebook.rules import Rules
@@ -32,6 +34,7 @@ class Contestant(Protocol):
     hooks: Hooks
     mind: Mind
     reads: int  # of its rivals, while drawing
+    inlinable: tuple[Entry, ...]  # the code behind all its hooks, if a tailored loop may take it in
 
     def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
         """What the strategy raised, and where, if it did."""
@@ -84,6 +87,7 @@ def fault_of(contestant: Contestant, error: Exception | None, mind: Mind, match:
 
 
 _start = lru_cache(maxsize=64)(new_game)
+_tailor = Tailor()
 
 
 class Chunk:
@@ -116,10 +120,31 @@ class Chunk:
         self._start, self._opening = start, start and start.opening(first_steps)
         if self._opening:
             batch.has_opening, batch.opening = True, self._opening
+        self._loop: Callable[[Batch, Columns], None] = play_batch
         self._minds = [aligned(type(contestant.mind)) for contestant in lineup]
         for entrant, contestant, mind in zip(batch.entrants, lineup, self._minds, strict=False):
             entrant.chair.hooks, entrant.chair.mind = contestant.hooks, mind
             entrant.fresh_mind, entrant.mind_bytes = contestant.mind, size_of(mind)
+
+    def pattern(self) -> Pattern | None:
+        """The pattern of a loop for these games alone, if every strategy can be inlined."""
+        if self._opening or not all(contestant.inlinable for contestant in self.lineup):
+            return None
+        entries = {entry for contestant in self.lineup for entry in contestant.inlinable}
+        return pattern_of(self.batch, sorted(entries, key=lambda entry: entry.function.__qualname__))
+
+    def tailor(self, may_build: bool) -> bool:
+        """Last before playing: take the tailored loop, which plays the same games, if it has been built."""
+        if (pattern := self.pattern()) is None:
+            return False
+        if (loop := _tailor.ready(pattern)) is None:
+            if may_build:
+                _tailor.order(pattern)
+            return False
+        self._loop, self._hooks = loop, [numbered(contestant.hooks, pattern.hooks) for contestant in self.lineup]
+        for entrant, hooks in zip(self.batch.entrants, self._hooks, strict=False):
+            entrant.chair.hooks = hooks
+        return True
 
     def rewind(self, games: range) -> None:
         """Get ready to play other games of the series, which is quicker than making another chunk."""
@@ -137,9 +162,9 @@ class Chunk:
         """Play the games; None if stopped first."""
         batch, players = self.batch, len(self.lineup)
         results = np.empty((len(FIELDS), len(self.games), players), np.int32)
-        compiled = play_batch.compiled.entry_point
+        _ = play_batch.compiled  # a failure to compile is no strategy's fault
         try:
-            compiled(batch, results)
+            self._loop(batch, results)
         except Exception as error:
             raise self._fault(error) from None
         if batch.match.is_illegal:

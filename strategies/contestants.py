@@ -15,7 +15,7 @@ from lfsim.simcore.terms import DECISION_NAMES, INHERIT, NO_CHOICE, READS_PILES
 from lfsim.strategies import view
 from lfsim.strategies.base import fresh_mind, is_built_in
 from lfsim.strategies.loading.diagnosis import raised_at
-from lfsim.strategies.loading.hooks import Method, compiled_hooks, hooks_of, methods_for
+from lfsim.strategies.loading.hooks import Method, built_in_entries, compiled_hooks, hooks_of, methods_for
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.loading.rehearsal import rehearse, seated
 
@@ -32,6 +32,9 @@ class Contestant:
         self._caught = threading.local()
         jit = jit and not numba.config.DISABLE_JIT
         self.hooks = compiled_hooks(self.strategy) if jit else hooks_of(self.strategy, self._call_back)
+        # A slow strategy gains nothing from a quicker loop, and a user's must keep its checks and tracebacks.
+        is_quick = is_built_in(strategy) and strategy._effort(dict(player.values)) == 1
+        self.inlinable = built_in_entries(strategy) if is_quick else ()
         if player.source:
             vars(type(self.mind))["_hooks"].__set__(self.mind, self.hooks)
             seated[player.code] = strategy.__module__

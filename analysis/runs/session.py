@@ -16,7 +16,7 @@ from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest, player_diff
 from lfsim.analysis.runs.pace import Pace
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally
-from lfsim.analysis.runs.tasks import Result, Task, build, chunk_size, play_task
+from lfsim.analysis.runs.tasks import Result, Task, build, chunk_size, long_setups, play_task
 from lfsim.simcore.decision_log import follow
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.errors import InputError
@@ -134,7 +134,12 @@ class Session:
         pace = Pace(
             self.executor, [task.setup.effort for task, _ in wanted], games, first.chunk_games, bool(first.owner)
         )
-        tasks = ((replace(task, games=span),) for task, gaps in wanted for span in pace.spans(task.number, gaps))
+        long = long_setups([(task.setup, sum(map(len, gaps))) for task, gaps in wanted], self.executor.cores)
+        tasks = (
+            (replace(task, games=span, is_long=is_long),)
+            for (task, gaps), is_long in zip(wanted, long, strict=True)
+            for span in pace.spans(task.number, gaps)
+        )
         self.execution.on_progress(games, 0)
         started = time.perf_counter()
         for _, result in self.executor.each(play_task, tasks):

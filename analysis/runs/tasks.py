@@ -1,7 +1,8 @@
 """The one function that plays chunks, on a local thread or on a cluster's worker."""
 
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lfsim.analysis.runs import gate
@@ -13,8 +14,10 @@ from lfsim.simcore import VERSION
 from lfsim.simcore.decision_log import keep_journal, logs_of
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.native.cache import source_hash
+from lfsim.simcore.rulebook.rules import Rules
 
 _MOST_GAMES, _FEWEST_GAMES, _CHUNKS_IN_A_RUN, _CHUNKS_A_CORE = 20_000, 250, 32, 4
+_LONG_RUN_A_CORE, _REPAYS_A_BUILD = 200_000, 2_000_000
 
 
 def build() -> str:
@@ -26,6 +29,16 @@ def chunk_size(games_in_all: int, effort: float, cores: int = 1) -> int:
     """About half a second of play, or less if workers would otherwise stand idle."""
     even_share = max(_FEWEST_GAMES / effort, games_in_all / max(_CHUNKS_IN_A_RUN, _CHUNKS_A_CORE * cores))
     return max(1, int(min(_MOST_GAMES / effort, even_share)))
+
+
+def long_setups(planned: Sequence[tuple[Setup, int]], cores: int) -> list[bool]:
+    """Whether each setup shares its rules and table size with enough games to repay a loop built for them."""
+    alike = Counter[tuple[Rules, int]]()
+    for setup, games in planned:
+        alike[setup.rules, setup.players] += games
+    # A run's only loop need just be ready before the end, since the next run finds it in the cache.
+    least = min(_LONG_RUN_A_CORE * cores, _REPAYS_A_BUILD) if len(alike) == 1 else _REPAYS_A_BUILD
+    return [alike[setup.rules, setup.players] >= least for setup, _ in planned]
 
 
 def chunks_of(games: range, size: int) -> Iterator[range]:
@@ -44,6 +57,7 @@ class Task:
     owner: str = ""  # the mark of the setup that its rows belong to; without one, no rows are kept
     wins_only: bool = False
     chunk_games: int = _MOST_GAMES
+    is_long: bool = False  # whether the run has enough games like these to be worth building a loop for
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,8 @@ def play_task(task: Task) -> Result:
         # The first use of a worker compiles, which says nothing of its pace.
         chunk, _ = setup.chunk(task.seed, games, task.jit), play_batch.compiled
         journal = keep_journal(chunk) if setup.count_decisions and not task.wins_only else None
+        if len(games) >= _FEWEST_GAMES:
+            chunk.tailor(may_build=task.is_long)
         started = time.perf_counter()
         played = gate.play(chunk)
         habits = journal and habit_tally(logs_of(chunk, journal), setup.labels, chunk.rules.bust_limit)

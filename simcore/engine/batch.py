@@ -10,7 +10,7 @@ from lfsim.simcore.engine.state import Game, Interrupt
 from lfsim.simcore.engine.usage import Usage, count_game, count_turn
 from lfsim.simcore.native.compiling import Columns, entry, kernel
 from lfsim.simcore.native.primitives import copy_bytes, scramble
-from lfsim.simcore.native.structs import I8, LINK, Record, offset_of, record
+from lfsim.simcore.native.structs import I8, I32, LINK, Record, offset_of, record
 from lfsim.simcore.terms import COUNT_NAMES, FIRE, FLOWERS, GAME_OVER, ROUTE_NAMES, TREES
 
 # The columns written for each game and seat.
@@ -43,7 +43,7 @@ class Seating(Record):
 class Batch(Record):
     match: Match
     interrupt: Interrupt
-    hiding: int
+    hiding: I32
     key: int
     first_game: int
     played: int

@@ -132,7 +132,9 @@ def turn_card(rules: RuleData, seat: Seat, piles: Piles, luck: int) -> int:
     card, length = piles.deck[position], seat.line_size
     seat.known -= is_known
     seat.deck_size, seat.line_size = top, length + 1
-    piles.deck[position], piles.line[length], piles.ignored[length] = piles.deck[top], card, False
+    piles.deck[position], piles.line[length] = piles.deck[top], card
+    if rules.fragment_ignores:
+        piles.ignored[length] = False
     add(seat.total, rules.card_yield[card])
     return card
 

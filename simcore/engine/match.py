@@ -135,14 +135,15 @@ def _draw_cards(match: Match, who: int, option: int, is_journaled: bool) -> None
     """One card, or as many as a standing order calls for."""
     rules, seat, piles = match.game.rules, match.game.seats[who], match.game.piles[who]
     watched = rules.varan if option == DRAW_ON else NOBODY
+    drawn_before = seat.line_size
     while True:
         luck = next_luck(match.chance[who])
-        match.decisions += 1
         if is_journaled:
             _write_down(match.journal, DRAW, luck)
         card = turn_card(rules, seat, piles, luck)
         if (option == DRAW) | (not is_carefree(rules, seat, card == watched)):
-            return
+            break
+    match.decisions += seat.line_size - drawn_before
 
 
 @kernel

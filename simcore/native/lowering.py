@@ -52,6 +52,10 @@ class Ref(types.Type):
         """The compiled method or property `name`, if the record has one."""
         return getattr(self.layout, "_compiled_", {}).get(name)
 
+    def mark(self, name: str) -> str:
+        """A field's name, after that of the record that declares it."""
+        return f"{next(cls for cls in self.layout.__mro__ if name in vars(cls)).__name__}.{name}"
+
     def field(self, name: str) -> Any:
         """The ctypes type of the field `name`, or None."""
         for cls in self.layout.__mro__:
@@ -106,7 +110,7 @@ def advance(builder: Any, pointer: Any, offset: Any) -> Any:
 
 
 def touching(access: Any, what: object) -> Any:
-    """Mark a load or store as touching one kind of memory only: fields of one name, or items of one type.
+    """Mark a load or store as touching one kind of memory only: one field, or items of one type.
 
     Without this, every card written to a pile would make LLVM read the whole game again.
     """
@@ -201,8 +205,8 @@ def _get_attribute(context: Any, builder: Any, ref: Ref, pointer: Any, name: str
     if isinstance(field, ArrayField):
         return _array_at(context, builder, place, field.numbers)
     if isinstance(field, Link):
-        return touching(builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())), name)
-    return _load(context, builder, place, ref.field(name), name)
+        return touching(builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())), ref.mark(name))
+    return _load(context, builder, place, ref.field(name), ref.mark(name))
 
 
 @lower_setattr_generic(Ref)
@@ -218,7 +222,7 @@ def _set_attribute(context: Any, builder: Any, signature: Any, args: Any, name: 
     elif isinstance(field, Link):
         builder.store(args[1], builder.bitcast(place, BYTE_POINTER.as_pointer()))
     else:
-        _store(context, builder, place, ref.field(name), name, args[1], value_type)
+        _store(context, builder, place, ref.field(name), ref.mark(name), args[1], value_type)
 
 
 def _item_type(args: Any) -> Any:

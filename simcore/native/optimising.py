@@ -13,24 +13,28 @@ import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
-# Each option with its value here, and LLVM's own. They are global, so they are put back afterwards.
-_OPTIONS = {"unroll-max-count": ("1", str(2**32 - 1)), "min-jump-table-entries": ("99", "4")}
+LLVM_OPTIONS = {"unroll-max-count": "1", "min-jump-table-entries": "99"}
 if platform.machine().lower() in ("x86_64", "amd64"):
-    _OPTIONS["x86-cmov-converter"] = ("false", "true")
+    LLVM_OPTIONS["x86-cmov-converter"] = "false"
+# They are global, so LLVM's own are put back afterwards.
+_USUAL = {"unroll-max-count": str(2**32 - 1), "min-jump-table-entries": "4", "x86-cmov-converter": "true"}
 
 
 @contextmanager
-def tuned_llvm() -> Iterator[None]:
-    for option, (ours, _) in _OPTIONS.items():
+def _tuned_llvm() -> Iterator[None]:
+    for option, ours in LLVM_OPTIONS.items():
         llvm.set_option("", f"-{option}={ours}")
     try:
         yield
     finally:
-        for option, (_, usual) in _OPTIONS.items():
-            llvm.set_option("", f"-{option}={usual}")
+        for option in LLVM_OPTIONS:
+            llvm.set_option("", f"-{option}={_USUAL[option]}")
 
 
 class _Library(JITCodeLibrary):
+    _final_module: Any
+    _linking_libraries: list[Any]
+
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
             if not function.is_declaration and "alwaysinline" not in function.attributes:
@@ -74,7 +78,7 @@ class _EntryLibrary(_Library):
         for function in self.get_defined_functions():
             if function.name not in own and function.linkage == llvm.Linkage.external:
                 function.linkage = "internal"
-        with tuned_llvm():
+        with _tuned_llvm():
             super().finalize()
 
     def _optimize_final_module(self) -> None:

@@ -56,6 +56,12 @@ def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+@primitive(types.int64, lambda context, builder, signature, *args: builder.select(*args))
+def either(condition: bool, if_true: int, if_false: int) -> int:
+    """A choice between two values that are both worked out, so that there is no branch to mispredict."""
+    return if_true if condition else if_false
+
+
 def _emit_nth_bit(context: Any, builder: Any, signature: Any, bits: Any, skip: Any) -> Any:
     if "+bmi2" in context.codegen().magic_tuple()[2]:
         kind = ir.FunctionType(WORD, [WORD, WORD])

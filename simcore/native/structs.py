@@ -132,5 +132,13 @@ def size_of(value: Any) -> int:
     return ctypes.sizeof(value)
 
 
+def bytes_of(value: Any, field: str | None = None) -> bytes:
+    """The memory of a record, or of one of its fields."""
+    if field is None:
+        return bytes(value)
+    place = getattr(type(value), field)
+    return ctypes.string_at(address_of(value) + place.offset, place.size)
+
+
 def offset_of(cls: Any, field: str) -> int:
     return int(getattr(cls, field).offset)

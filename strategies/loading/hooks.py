@@ -70,5 +70,11 @@ def hooks_of(cls: type[Decider], address_of_users: Callable[[Method], int]) -> H
 
 
 @cache
+def built_in_entries(cls: Any) -> tuple[Entry, ...]:
+    """All the compiled code that a built-in strategy's hooks lead to."""
+    return tuple(dict.fromkeys(_built_in(*link) for name in DECISION_NAMES for link in methods_for(cls, name)))
+
+
+@cache
 def compiled_hooks(cls: Any) -> Hooks:
     return hooks_of(cls, lambda method: _users(cls, method).address)
