@@ -16,8 +16,9 @@ from lfsim.simcore.engine.setup import new_game
 from lfsim.simcore.engine.state import SLOTS
 from lfsim.simcore.engine.step import apply
 from lfsim.simcore.records.replaying import replay
+from lfsim.simcore.rulebook.board import BONUS_NAMES, LINE_NAMES
 from lfsim.simcore.rulebook.rules import standard_rules
-from lfsim.simcore.terms import DRAW, ELEMENT_NAMES, ROUTE_NAMES, VARANS
+from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, DRAW, ELEMENT_NAMES, ROUTE_NAMES, VARANS
 from tests.playing import ROOT, environment, recorded, setup_of
 
 CHECKS_BOUNDS = os.environ.get("NUMBA_BOUNDSCHECK") == "1"
@@ -71,8 +72,37 @@ OPTIONS = st.fixed_dictionaries(
         "fragment_chain": st.booleans(),
         "varans_per": st.just("value"),
         "bonus_actions": st.just("optional"),
+        "actions": st.just("optional"),
+        "laps": st.just(True),
+        "victory_tiles.2": mostly(0, 3, 50),
+        "goal_fire_3p": st.integers(1, 20),
     },
 )
+
+
+@st.composite
+def own_board(draw):
+    bonuses = st.sampled_from([name for name in BONUS_NAMES if name != "move"])
+    size = draw(mostly(5, 14, limits.MAX_ROCKS))
+    start = draw(st.permutations(range(size)))
+    lines = st.sampled_from([f"forest.{line}.{element}" for line in LINE_NAMES for element in ELEMENT_NAMES])
+    cells = st.sampled_from([f"forest.{cell}" for cell in CELL_NAMES if cell != "c2"])
+    cell_bonuses = st.builds("{}+{}".format, st.sampled_from(ACTION_NAMES), mostly(1, 4, 50)) | st.just("none")
+    return {
+        "rocks": draw(st.lists(bonuses, min_size=size, max_size=size)),
+        **{f"start_rocks_{players}p": start[:players] for players in (2, 3, 4)},
+        **draw(st.dictionaries(lines, mostly(0, 3, 50), max_size=12)),
+        **draw(st.dictionaries(cells, cell_bonuses, max_size=14)),
+        "first_seat": draw(st.sampled_from([2, "random"])),
+        "start_fragments": draw(st.lists(st.integers(0, 3), min_size=1, max_size=4)),
+        "fragment_stock": draw(mostly(12, 20, 999)),
+    }
+
+
+# Every cell and line gives something, and each move laps the shortest circle of four many times.
+CROWDED = {"rocks": "plant/none/attract/extinguish/fragment", "start_rocks_4p": "0/1/2/3", "laps": True}
+CROWDED |= {f"forest.{cell}": "move+50" if cell < "c" else "plant+9" for cell in CELL_NAMES if cell != "c2"}
+CROWDED |= {f"forest.{line}.wind": 50 for line in LINE_NAMES} | {"victory_tiles": 50}
 LARGEST = {
     "animals": [
         animal("start", "starter", limits.MAX_STARTERS, sun=50, plant=50, wind=50, flower=-50),
@@ -109,9 +139,11 @@ def check_conservation(position):
     assert [cards[card] for card in range(len(copies))] == copies
     assert game.fragment_stock + sum(seat.fragments for seat in seats) == rules.fragment_stock
     assert sum(game.fire_stock) + sum(game.circle) + sum(seat.fire for seat in seats) == sum(rules.fire_stock) + 1
-    assert [sum(seat.tiles[route] for seat in seats) for route in range(3)] == [
-        game.players * n for n in rules.victory_tiles
-    ]
+    at_start = [rules.start_tiles(who + 1) for who in range(game.players)]
+    assert [sum(seat.tiles[route] for seat in seats) for route in range(3)] == list(
+        map(sum, zip(*at_start, strict=True))
+    )
+    assert all(game.spirit_on[seat.rock] == who and seat.rock < len(rules.rocks) for who, seat in enumerate(seats))
     planted = sum(seat.cells.bit_count() - 1 for seat in seats)
     assert sum(game.tree_stock) + planted == sum(tree.stock(game.players) for tree in rules.trees)
     assert sum(game.circle) <= rules.circle_capacity
@@ -121,11 +153,18 @@ def check_conservation(position):
 
 
 @settings(max_examples=150)
-@example(ENDLESS, LARGEST, ["random", "adaptive"], 0)
-@example(ENDLESS, LARGEST, ["tree-rush", "random", "lotus-engine", "fire-extinguisher"], 0)
-@given(OPTIONS, st.one_of(st.just({}), own_components()), st.lists(PLAYERS, min_size=2, max_size=4), st.integers(0, 99))
-def test_everything_is_conserved_every_choice_is_legal_and_every_game_ends(options, components, names, seed):
-    setup = setup_of(names, components | options, count_usage=True)
+@example(ENDLESS, {}, CROWDED, ["adaptive", "random", "random", "tree-rush"], 0)
+@example(ENDLESS, LARGEST, {}, ["random", "adaptive"], 0)
+@example(ENDLESS, LARGEST, {}, ["tree-rush", "random", "lotus-engine", "fire-extinguisher"], 0)
+@given(
+    OPTIONS,
+    st.just({}) | own_components(),
+    st.just({}) | own_board(),
+    st.lists(PLAYERS, min_size=2, max_size=4),
+    st.integers(0, 99),
+)
+def test_everything_is_conserved_every_choice_is_legal_and_every_game_ends(options, components, board, names, seed):
+    setup = setup_of(names, components | options | board, count_usage=True)
     assert setup.chunk(seed, range(10)).play().columns["rounds"].max() <= setup.rules.round_cap
     played, record = recorded(setup, 0, seed)
     outcome = replay(record, check_conservation).outcome()
