@@ -21,6 +21,7 @@ from lfsim.scripts.run_command import with_flags
     "--table", default=0, show_default=True, metavar="N", help="Which table of a tournament, sweep or cards run."
 )
 @click.option("--record", is_flag=True, help="Print the game's record.")
+@click.option("--why", is_flag=True, help="Give the terms behind each choice of a heuristic, in points.")
 @click.option(
     "--position",
     is_flag=False,

@@ -1,7 +1,7 @@
 """Filling in what the player to move may know. A `Game` holds nothing else, so nothing here can leak."""
 
 from lfsim.simcore.encoding.parts import CHANCE_PARTS, MEAN_PARTS, Observation, SeatSeen, Shared, Three
-from lfsim.simcore.engine import actions, drawing, forest, upkeep
+from lfsim.simcore.engine import actions, circle, drawing, forest, upkeep
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Pile, Seat, Totals
 from lfsim.simcore.native.compiling import kernel, subroutine
@@ -124,7 +124,7 @@ def _see_circle(seen: SeatSeen, game: Game, who: int) -> None:
     seen.to_player = nearness(rocks_between(game, rock, players_rock)) * (who != game.seat)
     seen.from_player = nearness(rocks_between(game, players_rock, rock)) * (who != game.seat)
     for distance in range(1, _FAR):
-        rock = actions.next_rock(game, rock)
+        rock = circle.next_rock(game, rock)
         bonus = min(game.rules.rock_bonus[rock], PLANT)
         is_open = (game.rules.rock_bonus[rock] <= PLANT) & (game.spirit_on[rock] == NOBODY)
         seen.to_rocks[bonus] = max(seen.to_rocks[bonus], nearness(distance) * is_open)
@@ -184,10 +184,10 @@ def _flowers_from_lines(game: Game, seat: Seat, plantings: int) -> int:
 def _see_race(seen: SeatSeen, game: Game, who: int) -> None:
     seat, stolen = game.seats[who], seen.slack  # used to count in, until the routes are filled in
     trees_landing = fire_landing = flowers_landing = _OUT_OF_REACH
-    rock, steps = seat.rock, actions.longest_move(game, seat.total[WIND])
+    rock, steps = seat.rock, circle.longest_move(game, seat.total[WIND])
     while steps:
-        rock = actions.next_rock(game, rock)
-        if actions.rival_on(game, rock, who) != NOBODY:
+        rock = circle.next_rock(game, rock)
+        if circle.rival_on(game, rock, who) != NOBODY:
             add_tiles_held(stolen, game.seats[game.spirit_on[rock]])
             seen.steals_in_reach += 1
             continue

@@ -11,7 +11,7 @@ from lfsim.simcore.encoding.observation import (
     rocks_between,
 )
 from lfsim.simcore.encoding.parts import OptionSeen
-from lfsim.simcore.engine import actions, forest
+from lfsim.simcore.engine import actions, circle, forest
 from lfsim.simcore.engine.state import NOBODY, SLOTS, Game
 from lfsim.simcore.limits import MAX_MOVE, MAX_TREE_KINDS
 from lfsim.simcore.native.compiling import kernel, subroutine
@@ -122,8 +122,8 @@ def _see_cell(seen: OptionSeen, game: Game, cell: int) -> None:
 def _see_move(seen: OptionSeen, game: Game, steps: int) -> None:
     rock, seen.cost = game.seats[game.seat].rock, steps
     while steps:
-        rock = actions.next_rock(game, rock)
-        who = actions.rival_on(game, rock, game.seat)
+        rock = circle.next_rock(game, rock)
+        who = circle.rival_on(game, rock, game.seat)
         if who == NOBODY:
             steps -= 1
         else:
@@ -136,7 +136,7 @@ def _see_move(seen: OptionSeen, game: Game, steps: int) -> None:
         seen.exposed += (who != game.seat) & (rival.actions > 0) & can_jump
         seen.more += (who != game.seat) & (rocks_between(game, rival.rock, rock) <= 2)
     for nearness in range(3, 0, -1):
-        rock = actions.next_rock(game, rock)
+        rock = circle.next_rock(game, rock)
         bonus = game.rules.rock_bonus[rock]
         seen.near[bonus_place(bonus)] += nearness * (bonus != NO_BONUS)
 

@@ -1,9 +1,7 @@
 """The second phase of a round: the five actions, steals and bonus actions."""
 
 from lfsim.simcore.engine import forest
-from lfsim.simcore.engine.circle import longest_move as longest_move
-from lfsim.simcore.engine.circle import next_rock as next_rock
-from lfsim.simcore.engine.circle import rival_on as rival_on
+from lfsim.simcore.engine.circle import longest_move, next_rock
 from lfsim.simcore.engine.drawing import next_seat
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Prices, Seat
 from lfsim.simcore.native.compiling import kernel

@@ -2,6 +2,7 @@
 
 from lfsim.simcore.engine.state import NOBODY, Game
 from lfsim.simcore.native.compiling import kernel
+from lfsim.simcore.native.primitives import either
 
 
 @kernel
@@ -17,7 +18,7 @@ def next_rock(game: Game, rock: int) -> int:
 @kernel
 def rival_on(game: Game, rock: int, mover: int) -> int:
     """The seat whose spirit `mover` would jump on a rock, or NOBODY. After a lap its own rock is free."""
-    return NOBODY if game.spirit_on[rock] == mover else game.spirit_on[rock]
+    return either(game.spirit_on[rock] == mover, NOBODY, game.spirit_on[rock])
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from lfsim.simcore.engine.state import Game, Seat
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.primitives import count_bits, either, lowest_bit
 from lfsim.simcore.native.vectors import add
 from lfsim.simcore.rulebook.board import START_CELL_NAME, cells_in
 from lfsim.simcore.terms import CELL_NAMES
@@ -46,7 +46,7 @@ def yield_within(game: Game, filled: int, element: int, plants: int) -> int:
         line = lowest_bit(lines)
         lines &= lines - 1
         missing = count_bits(game.rules.line_cells[line] & ~filled)
-        gain += game.rules.line_yield[line][element] if (missing > 0) & (missing <= plants) else 0
+        gain += either((missing > 0) & (missing <= plants), game.rules.line_yield[line][element], 0)
     return gain
 
 

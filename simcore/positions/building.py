@@ -1,6 +1,6 @@
 """From a sketch to a position that the engine can play on. What the rules do not allow is refused here."""
 
-from lfsim.simcore.engine import actions, drawing, forest, scoring, upkeep
+from lfsim.simcore.engine import actions, circle, drawing, forest, scoring, upkeep
 from lfsim.simcore.engine.setup import Gift
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE
 from lfsim.simcore.errors import InputError
@@ -104,7 +104,7 @@ def _place_spirits(draft: Draft) -> None:
         if rock is None:
             rock = seat.rock
             while game.spirit_on[rock] != NOBODY:
-                rock = actions.next_rock(game, rock)
+                rock = circle.next_rock(game, rock)
             draft.assume("on its starting rock" if rock == seat.rock else f"on rock {rock}", who)
         elif rock >= game.rules.rocks:
             raise InputError(f"Seat {who + 1}: there is no rock {rock}. They count from 0 to {game.rules.rocks - 1}.")

@@ -4,10 +4,10 @@ from lfsim.simcore.engine import circle
 from lfsim.simcore.engine.actions import can_repeat
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.primitives import count_bits, either, lowest_bit
 from lfsim.simcore.native.vectors import LOWEST, highest
 from lfsim.simcore.terms import ATTRACT, DECLINE, DONE, ENOUGH, EXTINGUISH, FRAGMENT, MOVE, NO_BONUS, PLANT
-from lfsim.strategies.heuristic.appraising import appraise, cell_terms, steals_value, value_lines
+from lfsim.strategies.heuristic.appraising import appraise, cell_terms, steals_value, survey_forest
 from lfsim.strategies.heuristic.notes import WIN, choice_in, ranked, value_in
 from lfsim.strategies.heuristic.parameters import Parameters
 
@@ -25,7 +25,7 @@ def choose_card(mind: Parameters, game: Game) -> int:
 
 @kernel
 def choose_cell(mind: Parameters, game: Game) -> int:
-    value_lines(mind, game)
+    survey_forest(mind, game)
     best, cells = LOWEST, game.options
     while cells:
         lines, opening, bonus = cell_terms(mind, game, lowest_bit(cells))
@@ -59,7 +59,7 @@ def _two_best(mind: Parameters, legal: int) -> tuple[int, int]:
     """The ranks of the best two legal actions that need no move."""
     best = second = ranked(_WORTHLESS, 0)
     for action in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT):
-        rank = ranked(mind._turn.first[action] if legal >> action & 1 else _WORTHLESS, action)
+        rank = ranked(either(legal >> action & 1 == 1, mind._turn.first[action], _WORTHLESS), action)
         best, second = max(best, rank), max(second, min(best, rank))
     return best, second
 
@@ -69,14 +69,14 @@ def _note_companions(mind: Parameters, best: int, second: int, has_two: bool) ->
     """A move goes with the best other action; if it lands on that very bonus, with the next best or a repeat."""
     turn, action = mind._turn, choice_in(best)
     for bonus in range(NO_BONUS + 1):
-        turn.companion[bonus] = max(value_in(best), 0) if has_two else 0
-    turn.companion[action] = max(value_in(second), turn.again[action], 0) if has_two else 0
+        turn.companion[bonus] = either(has_two, max(value_in(best), 0), 0)
+    turn.companion[action] = either(has_two, max(value_in(second), turn.again[action], 0), 0)
 
 
 @subroutine
-def choose_action(mind: Parameters, game: Game, legal: int, has_two: bool, longest: int) -> int:
+def choose_action(mind: Parameters, game: Game, legal: int, actions_left: int, longest: int) -> int:
     """The first action of the best pair, or the best single one. A move's length, up to `longest`, is kept."""
-    turn, seat = mind._turn, game.seats[game.seat]
+    turn, seat, has_two = mind._turn, game.seats[game.seat], actions_left > 1
     appraise(mind, game)
     best, second = _two_best(mind, legal)
     _note_companions(mind, best, second, has_two)
@@ -90,18 +90,17 @@ def choose_action(mind: Parameters, game: Game, legal: int, has_two: bool, longe
             choice = PLANT
     if legal >> MOVE & 1:
         move = best_move(mind, game, longest)
+        turn.move_round, turn.move_actions, turn.steps = game.round, actions_left - 1, choice_in(move)
         if value_in(move) > value:
             choice, value = PLANT if has_two and choice_in(best) == PLANT else MOVE, value_in(move)
-        if choice == MOVE:
-            turn.move_round, turn.move_actions, turn.steps = game.round, seat.actions - 1, choice_in(move)
     return DECLINE if legal >> DECLINE & 1 and value < 0 else choice
 
 
 @kernel
 def choose_steps(mind: Parameters, game: Game) -> int:
-    """The move that it chose to make or, if it had no say in moving, the best one."""
+    """The move that it noted for this point of the turn or, if it has none that is legal, the best one."""
     turn = mind._turn
-    if turn.move_round != game.round or turn.move_actions != game.seats[game.seat].actions:
-        choose_action(mind, game, 1 << MOVE, False, count_bits(game.options))
-    turn.move_round = 0
+    is_noted = turn.move_round == game.round and turn.move_actions == game.seats[game.seat].actions
+    if not (is_noted and game.options >> turn.steps & 1):
+        choose_action(mind, game, 1 << MOVE, 1, count_bits(game.options))
     return turn.steps

@@ -5,7 +5,7 @@ from lfsim.simcore.engine.actions import attractable, plantable, plantable_with
 from lfsim.simcore.engine.state import Game, RuleData
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.primitives import count_bits, either, lowest_bit
 from lfsim.simcore.native.vectors import dot, highest
 from lfsim.simcore.terms import ATTRACT, EXTINGUISH, FRAGMENT, LOWEST_FIRE, MOVE, PLANT, SUN, WATER, WIND
 from lfsim.strategies.heuristic.notes import POINT, WIN, choice_in, ranked, share_of, value_in
@@ -37,7 +37,7 @@ def attract_value(mind: Parameters, game: Game, sun: int) -> int:
 
 @kernel
 def _varans_due(game: Game, tiles: int, value: int, water: int) -> int:
-    return min(value if game.rules.varans_per_value else tiles, game.varan_stock) if water < value else 0
+    return either(water < value, min(value if game.rules.varans_per_value else tiles, game.varan_stock), 0)
 
 
 @kernel
@@ -86,14 +86,16 @@ def cell_bonus_value(mind: Parameters, game: Game, cell: int) -> int:
 def prepare_cells(mind: Parameters, rules: RuleData) -> None:
     for cell, lines in enumerate(mind._almanac.cell_lines):
         lines[:] = [cells >> cell & 1 for cells in rules.line_cells]
+        mind._almanac.beside[cell] = forest.open_cells(1 << cell)
 
 
 @kernel
-def value_lines(mind: Parameters, game: Game) -> None:
-    """What one more tree in each column or row is worth: its whole yield if that fills it, and less if not."""
-    rules, progress = game.rules, int(POINT * mind.forest_lines)
+def survey_forest(mind: Parameters, game: Game) -> None:
+    """Which bonus cells are out of reach, and what one more tree in each column or row is worth."""
+    rules, filled, progress = game.rules, game.seats[game.seat].cells, int(POINT * mind.forest_lines)
+    mind._turn.unopened = rules.bonus_cells & ~(filled | forest.open_cells(filled))
     for line in range(rules.forest_lines):
-        missing = count_bits(rules.line_cells[line] & ~game.seats[game.seat].cells)
+        missing = count_bits(rules.line_cells[line] & ~filled)
         halvings = missing // 2
         share = POINT if missing == 1 else progress >> halvings
         mind._turn.line_worth[line] = min(share_of(dot(rules.line_yield[line], mind._prices.tree_weights), share), WIN)
@@ -101,13 +103,11 @@ def value_lines(mind: Parameters, game: Game) -> None:
 
 @kernel
 def cell_terms(mind: Parameters, game: Game, cell: int) -> tuple[int, int, int]:
-    """After `value_lines`: a cell's worth for its column and row, for the bonus cells it opens, and for its bonus."""
-    filled, bonus_cells = game.seats[game.seat].cells, game.rules.bonus_cells
-    opened = forest.open_cells(1 << cell) & bonus_cells & ~(filled | forest.open_cells(filled))
+    """After `survey_forest`: a cell's worth for its column and row, for the bonus cells it opens, and for its bonus."""
     return (
         dot(mind._almanac.cell_lines[cell], mind._turn.line_worth),
-        int(POINT * mind.corners) * count_bits(opened),
-        cell_bonus_value(mind, game, cell) if bonus_cells >> cell & 1 else 0,
+        int(POINT * mind.corners) * count_bits(mind._almanac.beside[cell] & mind._turn.unopened),
+        cell_bonus_value(mind, game, cell) if game.rules.bonus_cells >> cell & 1 else 0,
     )
 
 
@@ -117,7 +117,7 @@ def plant_terms(mind: Parameters, game: Game, trees: int) -> tuple[int, int]:
     rules, filled, reward = game.rules, game.seats[game.seat].cells, 0
     for line in range(rules.forest_lines):
         worth = dot(rules.line_yield[line], mind._prices.tree_weights)
-        reward = max(reward, worth if count_bits(rules.line_cells[line] & ~filled) == 1 else 0)
+        reward = max(reward, either(count_bits(rules.line_cells[line] & ~filled) == 1, worth, 0))
     cells = forest.open_cells(filled) & rules.bonus_cells
     while cells:
         reward = max(reward, cell_bonus_value(mind, game, lowest_bit(cells)))
@@ -137,7 +137,7 @@ def best_steal(mind: Parameters, game: Game, victim: int) -> int:
     best = 0
     for route in range(3):
         own_gain, rivals_loss = steal_terms(mind, victim, route)
-        best = max(best, ranked(own_gain + rivals_loss, route) if game.seats[victim].tiles[route] > 0 else 0)
+        best = max(best, either(game.seats[victim].tiles[route] > 0, ranked(own_gain + rivals_loss, route), 0))
     return best
 
 
@@ -156,14 +156,14 @@ def appraise(mind: Parameters, game: Game) -> None:
     """Value each action that needs no move, as taken once and as taken again."""
     turn, seat = mind._turn, game.seats[game.seat]
     first, again, sun, water = turn.first, turn.again, seat.total[SUN], seat.total[WATER]
-    first[FRAGMENT] = mind._prices.fragment if game.fragment_stock else 0
+    first[FRAGMENT] = either(game.fragment_stock > 0, mind._prices.fragment, 0)
     again[FRAGMENT] = share_of(first[FRAGMENT], _FRAGMENT_AGAIN)
     if (turn.attract_round != game.round) | (turn.attract_sun != sun) | (turn.attract_gaps != game.gaps):
         turn.attract_round, turn.attract_sun, turn.attract_gaps = game.round, sun, game.gaps
         first[ATTRACT] = attract_value(mind, game, sun)
         again[ATTRACT] = min(first[ATTRACT], share_of(first[ATTRACT], _ATTRACT_AGAIN))
     first[EXTINGUISH] = _extinguish_value(mind, game, water)
-    again[EXTINGUISH] = share_of(first[EXTINGUISH], _EXTINGUISH_AGAIN) if heat(game) > water else 0
+    again[EXTINGUISH] = either(heat(game) > water, share_of(first[EXTINGUISH], _EXTINGUISH_AGAIN), 0)
     first[PLANT] = again[PLANT] = 0
     trees = plantable(game, seat)
     if trees:

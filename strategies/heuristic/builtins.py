@@ -59,9 +59,7 @@ class Heuristic(Parameters):
         if self._race.watched_in != game.round:
             outlooks.watch_rivals(self, game)
         if decision == ACTING:
-            return acting.choose_action(
-                self, game, game.options, seat.actions > 1, longest_move(game, seat.total[WIND])
-            )
+            return acting.choose_action(self, game, game.options, seat.actions, longest_move(game, seat.total[WIND]))
         if decision == ATTRACTING:
             return acting.choose_card(self, game)
         if decision == PLANTING:

@@ -11,7 +11,8 @@ from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.structs import I8, I16, I32, Record, record
 from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, NO_BONUS
 
-POINT = 256
+_POINT_BITS = 8
+POINT = 1 << _POINT_BITS
 WIN = 40 * POINT
 # Totals from here up are judged alike while drawing.
 TOP_TOTAL = 15
@@ -44,7 +45,7 @@ def choice_in(rank: int) -> int:
 @kernel
 def share_of(value: int, share: int) -> int:
     """A share of a value, where POINT is the whole of it."""
-    return value * share // POINT
+    return value * share >> _POINT_BITS
 
 
 @record
@@ -139,12 +140,14 @@ class Turn(Record):
     again: ByAction  # and if taken a second time this turn
     companion: ByAction  # the best action to go with a move that lands on each bonus
     line_worth: Totals  # of one more tree in each column or row that yields
+    unopened: int  # bits: the empty bonus cells with no tree beside them
     attract_round: int  # the round, sun and gaps in the market for which attracting was last valued
     attract_sun: int
     attract_gaps: int
-    move_round: int  # the round, and the actions then left, for which it chose to move `steps`
+    move_round: int  # the round, and the actions then left, for which the best move is `steps`
     move_actions: int
     steps: int
+    is_winning: bool  # whether its last choice was a step of a win
     steps_to_win: int
     winning_steps: Annotated[list[Step], WIN_STEPS]  # the last first
 
@@ -155,4 +158,5 @@ class Almanac(Record):
 
     yielding: Annotated[list[int], len(ELEMENT_NAMES)]  # bits: the trees that yield each element
     best_flowers: Annotated[list[I8], TOP_TOTAL + 1]  # the most that any tree yields, by plant total
+    beside: Annotated[list[I32], len(CELL_NAMES)]  # bits: the cells next to each
     cell_lines: Annotated[list[Totals], len(CELL_NAMES)]  # 1 for each yielding column or row that a cell is in

@@ -275,7 +275,8 @@ def winning_option(mind: Parameters, game: Game) -> int:
     while routes and not turn.steps_to_win:
         _search(mind, game, lowest_bit(routes))
         routes &= routes - 1
-    if not turn.steps_to_win:
+    turn.is_winning = turn.steps_to_win > 0
+    if not turn.is_winning:
         return NO_WIN
     turn.steps_to_win -= 1
     return turn.winning_steps[turn.steps_to_win].option
