@@ -138,3 +138,10 @@ def test_the_example_trains_an_outside_agent():
     command = [sys.executable, ROOT / "examples" / "learn_with_ppo.py", "1024"]
     done = subprocess.run(command, env=environment(), capture_output=True, text=True)
     assert [line.partition(":")[0] for line in done.stdout.splitlines()] == ["untrained", "trained"], done.stderr
+
+
+def test_the_manual_gives_the_shapes():
+    space = env().observation_space("player_0")
+    page = (ROOT / "docs" / "environment.md").read_text(encoding="utf-8")
+    for key, part in space.items():
+        assert f"| `{key}` | {' × '.join(map(str, part.shape))}, {part.dtype} |" in page

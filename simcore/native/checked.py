@@ -132,6 +132,11 @@ class _FolderCache(ForgivingCache):
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return signature, codegen.magic_tuple()
 
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        # numba links some recursive calls only as it compiles them. Loading such code would abort the process.
+        if ".numba.unresolved$" not in compiled.library.get_llvm_str():
+            super().save_overload(signature, compiled)
+
 
 class UsersEntry(Entry):
     """A user's method that the engine calls. It is alone in its `folder` of the cache."""

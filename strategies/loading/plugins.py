@@ -13,12 +13,14 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from importlib import invalidate_caches
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from types import ModuleType
 from typing import Any
 
 from lfsim.simcore.errors import InputError, suggestion
-from lfsim.simcore.files import fold_name
+from lfsim.simcore.files import fold_name, write_atomically
+from lfsim.simcore.native.cache import cache_folder
+from lfsim.strategies.assets import hash_of
 from lfsim.strategies.base import HOOK_NAMES, Decider, is_built_in, parameters_of
 from lfsim.strategies.loading.capturing import Program, capture, is_installed
 from lfsim.strategies.loading.diagnosis import place_of, raised_at
@@ -169,6 +171,16 @@ def run_file(source: str, path: str) -> StrategyFile:
     return StrategyFile(found, frozenset(name for code in codes if code.co_argcount for name in code.co_names))
 
 
+def _file_for(source: str, path: str) -> str:
+    """Libraries may want the file of the code that they are given, so one that is gone is written to the cache."""
+    if is_self_contained(source) or Path(path).is_file():
+        return path
+    copy = cache_folder() / "sources" / hash_of(source.encode())[:16] / PureWindowsPath(path).name
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(copy, source, durable=False)
+    return str(copy)
+
+
 # For players that hold a file's text and no program: what that text came to when it was last run.
 _from_source: dict[tuple[str, str, str], type[Decider]] = {}
 
@@ -177,7 +189,7 @@ def strategy_in(source: str, path: str, name: str, program: Program | None = Non
     """The class that plays for a file. Unless its `program` is given or known, this runs the source."""
     with _lock:
         if program or (source, path, name) not in _from_source:
-            program = program or run_file(source, path).program(name)
+            program = program or run_file(source, _file_for(source, path)).program(name)
             _from_source[source, path, name] = restore(program.assets, program.places)
         return _from_source[source, path, name]
 

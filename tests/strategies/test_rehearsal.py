@@ -93,6 +93,13 @@ def test_endless_recursion_ends_with_a_message(mark):
         played(bot(top, "return INHERIT + down(2 * game.round - (game.round > 2)) - game.round"))
 
 
+def test_a_recursive_helper_plays_again_in_a_later_process():
+    top = "def fib(n):\n    return n if n < 2 else fib(n - 1) + fib(n - 2)"
+    played(bot(top, "return STOP if len(game.line()) > fib(3) else INHERIT"))
+    done = finish("run bot.py random --games 3 --no-report --workers 1")
+    assert done.returncode == 0, done.stderr
+
+
 def test_numbas_own_switch_runs_a_strategy_as_plain_python_and_still_lets_lfsim_compile():
     top = "from lfsim.simcore.native.compiling import Entry\n"
     top += "def least(a: int, b: int) -> int:\n    return min(a, b) + sum([a, b])\n"
