@@ -12,8 +12,10 @@ from numba import types
 from numba.core import cgutils
 from numba.core import ir as numba_ir
 from numba.core.caching import CompileResultCacheImpl, UserProvidedCacheLocator
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
+from numba.core.funcdesc import default_mangler
 from numba.core.ir_utils import get_definition, guard
 from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
@@ -21,7 +23,7 @@ from numba.core.typed_passes import NativeLowering
 
 from lfsim.simcore.native.compiling import COMMON, Entry, ForgivingCache, Kernel
 from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, Ref
-from lfsim.simcore.native.optimising import Pipeline
+from lfsim.simcore.native.optimising import EntryLibrary, Pipeline
 
 MAX_DEPTH = 10_000
 _CHECKED = {**COMMON, "boundscheck": True, "error_model": "python", "no_cpython_wrapper": True}
@@ -61,18 +63,34 @@ class _CheckingLower(Lower):
                 self._doubt(NEGATIVE_POWER)
         return super().lower_binop(result, expression, operation)
 
-    def _lower_call_RecursiveCall(self, *args: Any) -> Any:
+    def _call_by_name(self, kind: Any, expression: Any, signature: Any) -> Any:
+        """A recursive call of a helper. The entry that takes in both caller and callee joins them."""
+        builder, convention = self.builder, self.context.call_conv
+        values = self.fold_call_args(kind, signature, expression.args, expression.vararg, expression.kws)
+        if compiled := kind.dispatcher_type.dispatcher.overloads.get(signature.args):
+            self.context.add_linking_libs([compiled.library])
+        overload = kind.get_overloads(signature.args)
+        name = default_mangler(overload.qualname, signature.args, abi_tags=self.fndesc.abi_tags, uid=overload.uid)
+        types_used = signature.return_type, signature.args
+        callee = cgutils.get_or_insert_function(builder.module, convention.get_function_type(*types_used), name)
+        status, result = convention.call_function(builder, callee, *types_used, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    def _lower_call_RecursiveCall(self, kind: Any, *args: Any) -> Any:
         builder, module = self.builder, self.builder.module
         slot = module.globals.get(_DEPTH) or ir.GlobalVariable(module, ir.IntType(8), _DEPTH)
         read = cgutils.get_or_insert_function(module, ir.FunctionType(WORD, [BYTE_POINTER]), "PyThread_tss_get")
-        kind = ir.FunctionType(ir.IntType(32), [BYTE_POINTER, WORD])
-        write = cgutils.get_or_insert_function(module, kind, "PyThread_tss_set")
+        setter = ir.FunctionType(ir.IntType(32), [BYTE_POINTER, WORD])
+        write = cgutils.get_or_insert_function(module, setter, "PyThread_tss_set")
         depth = builder.call(read, [slot])
         with cgutils.if_unlikely(builder, builder.icmp_signed(">=", depth, WORD(MAX_DEPTH))):
             builder.call(write, [slot, WORD(0)])
             self.context.call_conv.return_user_exc(builder, RecursionError, (_TOO_DEEP,))
         builder.call(write, [slot, builder.add(depth, WORD(1))])
-        result = super()._lower_call_RecursiveCall(*args)
+        is_helper = isinstance(kind.dispatcher_type.dispatcher, UsersFunction)
+        result = self._call_by_name(kind, *args) if is_helper else super()._lower_call_RecursiveCall(kind, *args)
         builder.call(write, [slot, depth])
         return result
 
@@ -83,9 +101,7 @@ class _CheckingLowering(NativeLowering):
     lowering_class = _CheckingLower
 
 
-class CheckingPipeline(Compiler):
-    """numba's own pipeline with the checks, for a function that the user marked `@njit`."""
-
+class _CheckingPipeline(Compiler):
     def define_pipelines(self) -> Any:
         (manager,) = super().define_pipelines()
         manager.passes = [(_CheckingLowering if one is NativeLowering else one, told) for one, told in manager.passes]
@@ -93,8 +109,25 @@ class CheckingPipeline(Compiler):
         return [manager]
 
 
-class _UsersPipeline(CheckingPipeline, Pipeline):
+class _UsersPipeline(_CheckingPipeline, Pipeline):
     pass
+
+
+class _NjitLibrary(EntryLibrary):
+    """It takes in the helpers that it calls, as an entry does, and is optimised as numba would."""
+
+    add_ir_module = JITCodeLibrary.add_ir_module
+    _optimize_functions = JITCodeLibrary._optimize_functions
+    _optimize_final_module = JITCodeLibrary._optimize_final_module
+
+
+class NjitPipeline(_CheckingPipeline):
+    """For a function that the user marked `@njit`."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _NjitLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
 
 
 class UsersFunction(CPUDispatcher):
@@ -133,7 +166,7 @@ class _FolderCache(ForgivingCache):
         return signature, codegen.magic_tuple()
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        # numba links some recursive calls only as it compiles them. Loading such code would abort the process.
+        # numba links some recursive calls of `@njit` functions only as it compiles them: loading them would abort.
         if ".numba.unresolved$" not in compiled.library.get_llvm_str():
             super().save_overload(signature, compiled)
 

@@ -59,7 +59,7 @@ class _HelperLibrary(_Library):
         self._finalize_final_module()
 
 
-class _EntryLibrary(_Library):
+class EntryLibrary(_Library):
     def finalize(self) -> None:
         helpers: dict[_HelperLibrary, None] = {}
         waiting, self._linking_libraries = self._linking_libraries, []
@@ -89,7 +89,7 @@ class _EntryLibrary(_Library):
 class Pipeline(Compiler):
     def compile_extra(self, function: Any) -> Any:
         # Only entries let go of the interpreter lock.
-        kind = _EntryLibrary if self.state.flags.release_gil else _HelperLibrary
+        kind = EntryLibrary if self.state.flags.release_gil else _HelperLibrary
         self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)

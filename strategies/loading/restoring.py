@@ -18,7 +18,7 @@ import numpy as np
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format
 from lfsim.simcore.native.cache import source_hash
-from lfsim.simcore.native.checked import CheckingPipeline, UsersFunction
+from lfsim.simcore.native.checked import NjitPipeline, UsersFunction
 from lfsim.strategies.arrays import array_in
 from lfsim.strategies.assets import Asset, hash_of
 from lfsim.strategies.base import Decider, Weights
@@ -132,7 +132,7 @@ class _Restoration:
             return self.value(written)
         typed = {name: numba.core.sigutils._parse_signature_string(kind) for name, kind in written["locals"].items()}
         function, options = self.value(written["njit"]), self.value(written["options"])
-        dispatcher = numba.core.registry.CPUDispatcher(function, typed, options, CheckingPipeline)
+        dispatcher = numba.core.registry.CPUDispatcher(function, typed, options, NjitPipeline)
         if written["signatures"]:
             self.uncompiled.append((dispatcher, written["signatures"]))
         return dispatcher

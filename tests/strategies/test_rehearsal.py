@@ -93,9 +93,31 @@ def test_endless_recursion_ends_with_a_message(mark):
         played(bot(top, "return INHERIT + down(2 * game.round - (game.round > 2)) - game.round"))
 
 
-def test_a_recursive_helper_plays_again_in_a_later_process():
-    top = "def fib(n):\n    return n if n < 2 else fib(n - 1) + fib(n - 2)"
-    played(bot(top, "return STOP if len(game.line()) > fib(3) else INHERIT"))
+HELPERS = """
+import numba
+def fib(n):
+    return n if n < 2 else fib(n - 1) + fib(n - 2)
+def is_even(n):
+    if n == 0:
+        return True
+    return is_odd(n - 1)
+def is_odd(n):
+    if n == 0:
+        return False
+    return is_even(n - 1)
+@numba.njit
+def factorial(n):
+    return 1 if n < 2 else n * factorial(n - 1)
+@numba.njit
+def cards(game):
+    return len(game.line()) + fib(game.players) - 1
+"""
+
+
+def test_helpers_call_themselves_and_each_other_and_play_again_in_a_later_process():
+    expected = played(bot("", "return STOP if len(game.line()) > 2 and game.round % 2 else INHERIT"), jit=False)
+    player = bot(HELPERS, "return STOP if cards(game) > fib(3) + factorial(1) - 1 and is_odd(game.round) else INHERIT")
+    assert (played(player), player.warnings) == (expected, [])
     done = finish("run bot.py random --games 3 --no-report --workers 1")
     assert done.returncode == 0, done.stderr
 
