@@ -1,7 +1,8 @@
 """The search of `balance`: a survey, rounds that play what a surrogate favours, then successive halving."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import chain, islice, zip_longest
+from math import ceil
 
 import numpy as np
 from scipy.special import softmax
@@ -18,14 +19,16 @@ from lfsim.analysis.stats.surrogate import Surrogate
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.loading.player_spec import Player
 
+Row = tuple[int, ...]  # a setting at one table size: the number of each rule's value
 # Games are given as shares of the effort, and counts are for each table size.
 _GLANCE = 1 / 20
 _SINGLES_SURVEYED, _MIXES_SURVEYED = 80, 40
-_ROUNDS, _NEW_IN_A_ROUND = 7, 20
+_ROUNDS, _IN_A_ROUND, _MOST_GLANCES = 7, 20, 2
 _HALVING = ((8, 1 / 10), (4, 1 / 5), (2, 1 / 2))  # the contenders for each number of changes, and their games
 _BEAM = 8
 # A further change must take this much off the imbalance to be worth making.
 _PRICE_OF_A_CHANGE = 0.003
+_WITHIN_REACH = 0.05  # of the lowest imbalance, for a fix to be worth more games
 _OWN_TIERS = 3
 _VARIANCE_OF_LOG_LENGTH = 0.04
 
@@ -38,8 +41,8 @@ def _tiers(most: int) -> list[range]:
 
 def most_games(effort: int, most: int) -> int:
     """At one table size. A small space takes far fewer."""
-    glances = _SINGLES_SURVEYED + _MIXES_SURVEYED + _ROUNDS * _NEW_IN_A_ROUND
-    return round(effort * (glances * _GLANCE + len(_tiers(most)) * sum(n * share for n, share in _HALVING)))
+    glances = _SINGLES_SURVEYED + _MIXES_SURVEYED + _ROUNDS * _IN_A_ROUND
+    return round(effort * (glances * _GLANCE + sum((1 + n * len(_tiers(most))) * share for n, share in _HALVING)))
 
 
 class _Findings:
@@ -47,10 +50,13 @@ class _Findings:
 
     def __init__(self, space: RuleSpace, size: int, aim: Aim) -> None:
         self._space, self._size, self._aim = space, size, aim
-        self.sums: dict[tuple[int, ...], dict[str, np.ndarray]] = {}
+        self.sums: dict[Row, dict[str, np.ndarray]] = {}
         self._models: dict[str, Surrogate] = {}
 
-    def add(self, row: tuple[int, ...], sample: Sample) -> None:
+    def games(self, row: Row) -> float:
+        return float(self.sums[row]["games"][0]) if row in self.sums else 0.0
+
+    def add(self, row: Row, sample: Sample) -> None:
         columns, games = sample.seat_columns(), sample.tally.games
         sums = {
             "games": [games],
@@ -109,12 +115,14 @@ class FixSearch:
     def settings_played(self) -> dict[int, int]:
         return {size: len(findings.sums) for size, findings in self._findings.items()}
 
-    def _rows(self, fixes: np.ndarray, size: int, only_new: bool) -> dict[tuple[int, ...], np.ndarray]:
-        """One fix for each setting that these come to at a table size."""
-        rows = dict(zip(map(tuple, self._space.in_force(fixes, size).tolist()), fixes, strict=True))
-        return {row: fix for row, fix in rows.items() if not (only_new and row in self._findings[size].sums)}
+    def _rows(self, fixes: np.ndarray, size: int) -> dict[Row, np.ndarray]:
+        """The first of the fixes for each setting that they come to at a table size."""
+        rows: dict[Row, np.ndarray] = {}
+        for row, fix in zip(self._space.in_force(fixes, size).tolist(), fixes, strict=True):
+            rows.setdefault(tuple(row), fix)
+        return rows
 
-    def _play(self, step: str, size: int, rows: Mapping[tuple[int, ...], np.ndarray], share: float) -> None:
+    def _play(self, step: str, size: int, rows: Mapping[Row, np.ndarray], share: float) -> None:
         """Each setting on seeds of its own: shared luck would tilt every guess the same way."""
         line_ups, setups = self._line_ups[size], []
         for row, fix in rows.items():
@@ -124,7 +132,7 @@ class FixSearch:
                 setups.append((row, Setup("", rules, lineup, series, paired=bool(self._aim.length))))
         if not setups:
             return
-        games = max(round(self._effort * share / len(line_ups)), 1)
+        games = ceil(self._effort * share / len(line_ups))
         tallies = self._session.trial(f"{step}-{size}p", [setup for _, setup in setups], games, is_step=True)
         for (row, setup), tally in zip(setups, tallies, strict=True):
             self._findings[size].add(row, Sample(setup, tally))
@@ -142,39 +150,59 @@ class FixSearch:
         ranked = fixes[np.argsort(self._scores(fixes), kind="stable")] if len(fixes) else fixes
         return np.array(list(islice(filter(self._space.is_playable, ranked), count)), int).reshape(-1, fixes.shape[1])
 
-    def _favourites(self, count: int) -> Iterator[np.ndarray]:
-        """For each tier. Fixes grow a change at a time, and earlier leaders may trade one change for another."""
-        parents, sizes = self._space.unchanged[None], np.count_nonzero(self._leaders, axis=1)
+    def _trades(self, fix: np.ndarray) -> list[np.ndarray]:
+        """The fix with any one of its changes given up for another."""
+        return [self._space.steps_from(fix * (np.arange(len(fix)) != at)) for at in np.flatnonzero(fix)]
+
+    def _favourites(self) -> list[np.ndarray]:
+        """The best of each tier. Fixes grow a change at a time, and earlier leaders may trade one."""
+        parents, counts, tiers = self._space.unchanged[None], np.count_nonzero(self._leaders, axis=1), []
         for tier in _tiers(self._most):
             found = []
             for changes in tier:
-                earlier = self._leaders[sizes == changes]
-                lessened = [
-                    fix * (np.arange(len(fix)) != at) for fix in self._best(earlier, 1) for at in np.flatnonzero(fix)
-                ]
-                steps = [self._space.steps_from(parent) for parent in (*parents[:_BEAM], *lessened)]
-                found.append(parents := self._best(np.vstack([earlier, *steps]), max(count, _BEAM)))
-            if len(best := self._best(np.vstack(found), count)):
-                yield best
+                earlier = self._leaders[counts == changes]
+                trades = [fixes for fix in self._best(earlier, 1) for fixes in self._trades(fix)]
+                parents = self._best(np.vstack([earlier, *map(self._space.steps_from, parents), *trades]), _BEAM)
+                found.append(parents)
+            tiers.append(self._best(np.vstack(found), _BEAM))
+        self._leaders = np.unique(np.vstack([self._leaders, *tiers]), axis=0)
+        return [tier for tier in tiers if len(tier)]
 
-    def _remember(self, tiers: Sequence[np.ndarray]) -> None:
-        self._leaders = np.unique(np.vstack([self._leaders, *(tier[:_BEAM] for tier in tiers)]), axis=0)
+    def _contenders(self, tier: np.ndarray) -> np.ndarray:
+        """A tier's best and the fixes next to them that could yet win, the most promising first."""
+        may_grow = _OWN_TIERS < np.count_nonzero(tier[0]) < self._most
+        fixes = np.vstack([tier, *self._trades(tier[0]), *[self._space.steps_from(tier[0])] * bool(may_grow)])
+        scores = self._scores(fixes)
+        return fixes[np.argsort(scores, kind="stable")[: np.count_nonzero(scores < scores[0] + _WITHIN_REACH)]]
+
+    def _play_contenders(self, step: str, count: int, share: float, enough: float) -> list[np.ndarray]:
+        """At each size, `count` settings that have had less than `enough` games. The tiers take turns to name one."""
+        tiers = self._favourites()
+        contenders = list(map(self._contenders, tiers))
+        for size, findings in self._findings.items():
+            turns = chain(*zip_longest(*(self._rows(fixes, size).items() for fixes in contenders)))
+            rows: dict[Row, np.ndarray] = {}
+            for row, fix in chain(self._rows(self._space.unchanged[None], size).items(), filter(None, turns)):
+                if len(rows) < count and findings.games(row) < enough * self._effort and self._space.is_playable(fix):
+                    rows[row] = fix
+            self._play(step, size, rows, share)
+        return tiers
 
     def _survey(self, size: int, generator: np.random.Generator) -> None:
         space = self._space
-        singles = self._rows(generator.permutation(space.steps_from(space.unchanged)), size, only_new=False)
+        singles = self._rows(generator.permutation(space.steps_from(space.unchanged)), size)
         rows = dict(islice(((row, fix) for row, fix in singles.items() if space.is_playable(fix)), _SINGLES_SURVEYED))
         mixes = space.drawn(_MIXES_SURVEYED, self._most + 1, [size], generator)
-        self._play("survey", size, rows | self._rows(mixes, size, only_new=False), _GLANCE)
+        self._play("survey", size, rows | self._rows(mixes, size), _GLANCE)
 
-    def _explore(self, number: int) -> None:
-        tiers = list(self._favourites(2 * _NEW_IN_A_ROUND))
-        self._remember(tiers)
-        # The tiers take turns, the best of each first.
-        fixes = np.vstack(tiers)[np.argsort(np.concatenate([np.arange(len(tier)) for tier in tiers]), kind="stable")]
-        for size in self._space.sizes:
-            rows = dict(islice(self._rows(fixes, size, only_new=True).items(), _NEW_IN_A_ROUND))
-            self._play(f"round-{number}", size, rows, _GLANCE)
+    def _winner(self, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+        """A fix that came to the fore only with the last games must have been played well at every size."""
+        games = [
+            [findings.games(tuple(row)) for row in self._space.in_force(later, size).tolist()]
+            for size, findings in self._findings.items()
+        ]
+        is_known = np.min(games, axis=0) >= _HALVING[-2][1] * self._effort
+        return self._best(np.vstack([earlier[:1], later[is_known]]), 1)
 
     def run(self, generator: np.random.Generator) -> list[np.ndarray]:
         """The best fix of each tier, if it seems better than the baseline and than every fix with fewer changes."""
@@ -182,12 +210,9 @@ class FixSearch:
             for size in self._space.sizes:
                 self._survey(size, generator)
             for number in range(1, _ROUNDS + 1):
-                self._explore(number)
+                self._play_contenders(f"round-{number}", _IN_A_ROUND, _GLANCE, _MOST_GLANCES * _GLANCE)
             for count, share in _HALVING:
-                self._remember(tiers := list(self._favourites(count)))
-                for size in self._space.sizes:
-                    rows = self._rows(np.vstack([self._space.unchanged, *tiers]), size, only_new=False)
-                    self._play(f"best-{count}", size, rows, share)
-            winners = np.vstack([self._space.unchanged, *(self._best(tier, 1) for tier in tiers)])
+                tiers = self._play_contenders(f"best-{count}", 1 + count * len(_tiers(self._most)), share, np.inf)
+            winners = np.vstack([self._space.unchanged, *map(self._winner, tiers, self._favourites())])
             scores = self._scores(winners)
         return [fix for at, fix in enumerate(winners) if at and scores[at] < scores[:at].min()]

@@ -11,6 +11,7 @@ from typing import Any
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.stats.prices import crossing, demand
+from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.engine.setup import Gift
 from lfsim.simcore.limits import MAX_COST
 from lfsim.simcore.rulebook.rules import Rules
@@ -59,9 +60,9 @@ def probe_prices(session: Session, plain: Setup, cards: Sequence[Gift], games: i
             )
             for card, price in asked
         ]
-        for (card, price), tally in zip(asked, session.trial(step, setups, ceil(games * _SHARES[step])), strict=True):
-            row = demand(tally, card.table, rules.number_of(card.table, card.name))
-            found[card].append({"step": step, "price": price, **row})
+        samples = map(Sample, setups, session.trial(step, setups, ceil(games * _SHARES[step])))
+        for (card, price), sample in zip(asked, samples, strict=True):
+            found[card].append({"step": step, "price": price, **demand(sample, card.table, card.name)})
 
     play("ladder", {card: _ladder(rules, card) for card in found})
     play("close", {card: [floor(crossing(found[card])) + step for step in _CLOSE] for card in found})

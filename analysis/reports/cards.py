@@ -25,12 +25,13 @@ _MOST_TOLD, _MOST_CURVES = 5, 6
 _FEWEST_GAMES_FOR_PRICES = 5 * FEWEST_GAMES_FOR_FINDINGS
 _TAKEN, _LOSS = "taken_when_possible", "loss_without"
 _FORMS = {_TAKEN: percent, _LOSS: bare_points}
+_MISSED = "seldom taken, yet missed"
 _PAID_IN = {"animals": "sun", "trees": "plant"}
 _RULES = {
     "animals": "An animal's suggested price is the one at which it is taken, when it could be, as often as the "
     "other animals are on average.",
-    "trees": "A tree's suggested price is the one at which it is planted as often as the other trees are on average. "
-    "The game spreads their prices on purpose, so read it as a ranking.",
+    "trees": "A tree's suggested price is the one at which as much of its stock is planted as of the others on "
+    "average. The game spreads their prices on purpose, so read it as a ranking.",
 }
 _LOSS_NOTE = " Loss without is the win rate that a seat loses when it alone may not take it."
 
@@ -41,17 +42,18 @@ def _priced(kind: str, gifted: pd.DataFrame, samples: Sequence[Sample], probes: 
     barred = {one.setup.gift.name: one for one in bars if one.setup.gift and one.setup.gift.table == kind}
     rows = []
     for name, cost in zip(gifted["name"], gifted["cost"], strict=True):
-        today = demand(plain.tally, kind, plain.setup.rules.number_of(kind, name))
+        today = demand(plain, kind, name)
         tried = probes[(probes["name"] == name) & (probes["step"] != "around")].to_dict("records")
         rows.append(
             {"players": plain.setup.players}
-            | suggestion(tried, cost, today["affordable"])
+            | suggestion(tried, cost, today["affordable"], len(bars))
             | loss_without(barred[name], unbarred).beside(_LOSS)
             | {key: value for key, value in today.items() if key.startswith((_TAKEN, "chances", "affordable"))}
         )
     priced = pd.DataFrame(rows).astype({f"suggested_{end}": "Int64" for end in ("cost", "low", "high")})
     first = gifted.columns.get_loc("games")
     table = pd.concat([gifted.iloc[:, :first], priced, gifted.iloc[:, first:]], axis=1)
+    table.loc[(table["verdict"] == NO_PRICE) & (table[f"{_LOSS}_low"] > 0), "verdict"] = _MISSED
     table.loc[table["games"] < _FEWEST_GAMES_FOR_PRICES, "verdict"] = ""
     # A gift skips the price, so it cannot make a bargain of what is not worth paying for, or cannot be paid for.
     is_no_bargain = ~table["affordable"] | table["verdict"].isin([DEAR, NO_PRICE])
@@ -86,7 +88,7 @@ def _some(told: Sequence[str]) -> str:
 
 def _findings(kind: str, table: pd.DataFrame) -> Iterator[str]:
     rows, where = _by_mispricing(table).to_dict("records"), f"With {table['players'].iloc[0]} players,"
-    aim = ", if all are to be planted equally often" * (kind == "trees")
+    aim = ", if all are to be planted alike" * (kind == "trees")
     for verdict, ordered in ((CHEAP, rows), (DEAR, rows[::-1]), ("", rows)):
         told = [
             f"{row['name']} costs {row['cost']}, suggested {_suggested(row)}"
@@ -94,7 +96,7 @@ def _findings(kind: str, table: pd.DataFrame) -> Iterator[str]:
             if row["verdict"] == verdict
         ]
         if told and (verdict or len(rows) <= _MOST_TOLD):
-            yield f"{where} {kind} that are {verdict or 'priced within their range'}{aim}: {_some(told)}."
+            yield f"{where} {kind} that are {verdict or 'not clearly mispriced'}{aim}: {_some(told)}."
     if unwanted := [row["name"] for row in rows if row["verdict"] == NO_PRICE]:
         yield f"{where} {NO_PRICE}, for these players: {_some(unwanted)}."
     if beyond := [f"{row['name']} at {row['cost']}" for row in rows if not row["affordable"]]:
@@ -106,20 +108,30 @@ def _findings(kind: str, table: pd.DataFrame) -> Iterator[str]:
         yield f"{where} the {kind} that a seat loses most without: {listed(told)}."
 
 
-def _charts(kind: str, table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]:
-    where, charts = f"With {table['players'].iloc[0]} players,", []
-    table = table.assign(label=table["name"] + " at " + table["cost"].astype(str))
-    if len(priced := _by_mispricing(table).dropna(subset="difference")):
-        title = f"{where} none of the {kind} is clearly mispriced"
-        if len(wrong := priced[priced["verdict"] != ""]):
-            row = wrong.loc[wrong["difference"].abs().idxmax()]
-            title = f"{where} {row['label']} is furthest from its suggested price, {row['suggested_cost']}"
-        axis = f"Suggested price less today's, in {_PAID_IN[kind]}"
-        charts.append(Gaps("label", axis, unit="").chart(kind, title, priced))
-    losses = table.rename(columns=lambda name: name.replace(_LOSS, "difference"))
-    title = f"{where} what a seat loses when it alone may not take one of the {kind}"
-    gaps = Gaps("label", "Loss without it, in points of win rate")
-    return [*charts, gaps.chart(f"{kind}_losses", title, losses.sort_values("difference", ascending=False))]
+def _labelled(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(label=table["name"] + " at " + table["cost"].astype(str))
+
+
+def _price_chart(kind: str, table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]:
+    if not len(priced := _by_mispricing(_labelled(table)).dropna(subset="difference")):
+        return []
+    told = f"none of the {kind} here is clearly mispriced"
+    if len(wrong := priced[priced["verdict"] != ""]):
+        row = wrong.loc[wrong["difference"].abs().idxmax()]
+        told = f"{row['label']} is furthest from its suggested price, {row['suggested_cost']}"
+    gaps = Gaps("label", f"Suggested price less today's, in {_PAID_IN[kind]}", unit="")
+    return [gaps.chart(kind, f"With {table['players'].iloc[0]} players, {told}", priced)]
+
+
+def _losses(table: pd.DataFrame) -> pd.DataFrame:
+    columns = ["name", "cost", "players", "games", _LOSS, f"{_LOSS}_low", f"{_LOSS}_high"]
+    return table[columns].sort_values(_LOSS, ascending=False, kind="stable", ignore_index=True)
+
+
+def _loss_chart(kind: str, losses: pd.DataFrame) -> list[Chart]:
+    title = f"With {losses['players'].iloc[0]} players, what a seat loses when it alone may not take one of the {kind}"
+    drawn = _labelled(losses).rename(columns=lambda name: name.replace(_LOSS, "difference"))
+    return [Gaps("label", "Loss without it, in points of win rate").chart(f"{kind}_losses", title, drawn)]
 
 
 def _by_price(table: pd.DataFrame, probes: pd.DataFrame) -> pd.DataFrame:
@@ -151,11 +163,17 @@ def _prices(kind: str, table: pd.DataFrame, probes: pd.DataFrame) -> Contents:
             kind,
             heading=f"What the {kind} should cost {where}",
             make_table=table.copy,
-            make_charts=partial(_charts, kind, table),
+            make_charts=partial(_price_chart, kind, table),
             note=_RULES[kind] + _LOSS_NOTE,
             make_shown=_shown,
             is_printed=True,
             is_open=True,
+        ),
+        exhibit(
+            f"{kind}_losses",
+            heading=f"The loss without each of the {kind} {where}",
+            make_table=partial(_losses, table),
+            make_charts=partial(_loss_chart, kind),
         ),
         exhibit(
             f"{kind}_by_price",

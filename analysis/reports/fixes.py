@@ -127,7 +127,7 @@ def _finalists(run: Run, aim: Aim) -> list[_Finalist]:
     def verdict(finalist: dict[str, Any], panel: str) -> _Verdict:
         groups, usual = ([group_of(*numbers) for numbers in one[panel]] for one in (finalist, stored[0]))
         keeps_length = not any(aim.length_missed(*pair).value for pair in zip(groups, usual, strict=True))
-        return _Verdict(groups, aim.imbalance(groups, usual), aim.change(groups, usual), keeps_length)
+        return _Verdict(groups, aim.imbalance(groups, usual), aim.change(groups, usual, len(stored) - 1), keeps_length)
 
     return [
         _Finalist(

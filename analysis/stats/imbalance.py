@@ -56,7 +56,7 @@ class Aim:
             terms += [part * (_weight(name) * share) for part, share in zip(parts, shares, strict=True)]
         return _total(terms, groups)
 
-    def change(self, groups: Sequence[Group], baselines: Sequence[Group]) -> Estimate:
+    def change(self, groups: Sequence[Group], baselines: Sequence[Group], tests: int = 1) -> Estimate:
         """The imbalance less the baseline's, seed by seed."""
         terms = [Estimate(0.0, 0.0, 0.0, 0)]
         for name in self._parts:
@@ -64,7 +64,7 @@ class Aim:
             shares = _shares_of_change([part.value for part in now], [part.value for part in before])
             for at, (group, baseline) in enumerate(zip(groups, baselines, strict=True)):
                 if group is not baseline:
-                    gap = now[at] - before[at] if name == "length" else unevenness_change(name, group, baseline)
+                    gap = now[at] - before[at] if name == "length" else unevenness_change(name, group, baseline, tests)
                     terms.append(gap * (_weight(name) * shares[at]))
         return _total(terms, groups)
 

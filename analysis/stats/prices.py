@@ -9,7 +9,7 @@ from scipy.optimize import isotonic_regression
 
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.analysis.stats.intervals import Z95, mean_and_error, wilson
+from lfsim.analysis.stats.intervals import Z95, mean_and_error, wilson, z_for
 from lfsim.analysis.stats.paired import figure
 from lfsim.analysis.stats.samples import Sample
 
@@ -35,15 +35,20 @@ def _taken_when_possible(turns: Any) -> Estimate:
     return Estimate(float(rate), float(low), float(high), int(could))
 
 
-def demand(tally: Tally, kind: str, number: int) -> dict[str, Any]:
+def demand(sample: Sample, kind: str, name: str) -> dict[str, Any]:
     """How often a component was taken, and its `excess`: how much more than the others of its kind in these games.
 
-    Trees are set against each other by plantings a game. Whoever can pay for a dear tree mostly plants it, so the
-    share of chances taken rises with a tree's price, and says nothing of what that should be.
+    Trees are set against each other by the share of their stock that is planted. Whoever can pay for a dear tree
+    mostly plants it, so the share of chances taken rises with a tree's price, and cannot say what that should be.
     """
-    turns, games = _turns(tally, kind), tally.games
+    players, games, turns = sample.setup.players, sample.tally.games, _turns(sample.tally, kind)
+    rules = sample.setup.rules.at(players)
+    number, turns["supply"] = rules.number_of(kind, name), turns["could"]
+    if kind == "trees":
+        # A kind scores once for each seat, so a larger stock is not there to be used up.
+        turns["supply"] = [games * min(rules.trees[tree].stock(players), players) for tree in turns.index]
     others = turns.drop(index=number, errors="ignore")
-    usual = float((others["did"] / (others["could"] if kind == "animals" else games)).mean()) if len(others) else 0.0
+    usual = float((others["did"] / others["supply"]).mean()) if len(others) else 0.0
     chances, taken, wanted = 0, dict.fromkeys(Estimate(0, 0, 0, 0).beside("taken_when_possible")), None
     if number in turns.index:
         own = turns.loc[number]
@@ -51,17 +56,20 @@ def demand(tally: Tally, kind: str, number: int) -> dict[str, Any]:
         taken = dict(wanted.beside("taken_when_possible"))
         if kind == "trees":
             mean, error = map(float, mean_and_error(own["did"], own["did_squares"], games))
-            wanted = Estimate(mean, mean - Z95 * error, mean + Z95 * error, games)
+            wanted = Estimate(mean, mean - Z95 * error, mean + Z95 * error, games) * float(games / own["supply"])
     is_affordable = chances >= _FEWEST_CHANCES * games
     excess = (wanted if wanted and is_affordable else Estimate(0.0, 0.0, 0.0, games)) - usual
     return {"games": games, "chances": chances, "affordable": is_affordable, **taken, **excess.beside("excess")}
 
 
-def crossing(probes: Sequence[dict[str, Any]], column: str = "excess") -> float:
-    """The price at which the excess is nil, on the nearest curve that never rises; -1 if it is below that at any."""
+def crossing(probes: Sequence[dict[str, Any]], z: float = 0.0) -> float:
+    """The price at which the excess is nil, on the nearest curve that never rises; -1 if it is below that at any.
+
+    With `z`, the excess is first moved up, or down, by that many standard errors.
+    """
     frame = pd.DataFrame(probes).sort_values(["price", "games"]).drop_duplicates("price", keep="last")
-    prices = frame["price"].to_numpy(float)
-    falling = isotonic_regression(frame[column], weights=frame["games"], increasing=False).x
+    prices, errors = frame["price"].to_numpy(float), frame["excess_high" if z > 0 else "excess_low"] - frame["excess"]
+    falling = isotonic_regression(frame["excess"] + abs(z) / Z95 * errors, weights=frame["games"], increasing=False).x
     if not (wanted := int((falling >= 0).sum())):
         return -1.0
     if wanted == len(prices):
@@ -69,13 +77,15 @@ def crossing(probes: Sequence[dict[str, Any]], column: str = "excess") -> float:
     return float(np.interp(0, -falling[wanted - 1 : wanted + 1], prices[wanted - 1 : wanted + 1]))
 
 
-def suggestion(probes: Sequence[dict[str, Any]], cost: int, is_affordable: bool) -> dict[str, Any]:
-    """From the demand at several prices, of which 0 is one. Today's cost plays no part, but for the verdict."""
-    low, price, high = (round(crossing(probes, f"excess{end}")) for end in ("_low", "", "_high"))
-    if high < 0:
+def suggestion(probes: Sequence[dict[str, Any]], cost: int, is_affordable: bool, tests: int = 1) -> dict[str, Any]:
+    """From the demand at several prices, of which 0 is one. Only the verdict, one of `tests`, looks at the cost."""
+    sure = z_for(tests=tests)
+    least, low, price, high, most = (round(crossing(probes, z)) for z in (-sure, -Z95, 0, Z95, sure))
+    if most < 0:
         return {"suggested_cost": None, "suggested_low": None, "suggested_high": None, "verdict": NO_PRICE}
-    verdict = DEAR if cost > high else CHEAP if cost < low and is_affordable else ""
-    return {"suggested_cost": max(price, 0), "suggested_low": max(low, 0), "suggested_high": high, "verdict": verdict}
+    prices = {"suggested_cost": price, "suggested_low": low, "suggested_high": high}
+    verdict = DEAR if cost > most else CHEAP if cost < least and is_affordable else ""
+    return {**{key: max(value, 0) for key, value in prices.items()}, "verdict": verdict}
 
 
 def loss_without(barred: Sample, unbarred: Sample) -> Estimate:

@@ -35,7 +35,7 @@ def test_a_planted_goal_is_moved_first_and_the_file_holds_the_whole_game():
 
 def test_planted_fragments_are_evened_and_an_untouched_size_is_not_played_again(cli):
     line = "balance adaptive --set start_fragments_2p=3/0 --free start_fragments_2p.each=0..3 --players 2,3"
-    summary = cli(f"{line} --even seats --changes 1 --games 2k --seed 1 --out run --json").json
+    summary = cli(f"{line} --even seats --changes 1 --games 2k --seed 1 --out run --no-report --json").json
     (fix,) = summary["fixes"]
     before, after = (one["by_size"][0]["by_seat"][0]["win_rate"] for one in (summary["baseline"], fix))
     assert before > 0.58 and abs(after - 0.5) < 0.04
@@ -43,6 +43,12 @@ def test_planted_fragments_are_evened_and_an_untouched_size_is_not_played_again(
     assert summary["search"]["settings"]["3"] == 1
     longer = cli("balance --resume --out run --games 3k --no-report --json").json
     assert (longer["search"], longer["fixes"][0]["games"]) == (summary["search"], 6000)
+
+
+def test_rocks_are_searched_until_the_seats_are_even():
+    asked = {"free": "start_rocks.each=0..11", "players": 3, "even": "seats", "changes": 1}
+    summary = lfsim.balance(NAMED, games=6000, seed=1, summary_only=True, **asked).summary
+    assert summary["baseline"]["imbalance"] > 0.25 and summary["fixes"][0]["imbalance"] < 0.09
 
 
 def test_it_says_so_when_nothing_beats_the_baseline():

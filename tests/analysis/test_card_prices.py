@@ -32,6 +32,11 @@ def test_planted_cards_twins_and_what_nobody_can_afford():
     assert (cobra["suggested_cost"], cobra["verdict"]) == (None, NO_PRICE)
 
 
+def test_a_small_stock_does_not_make_a_tree_unwanted():
+    row = rows_of("9-flower", games=500)["9-flower"]
+    assert row["loss_without_low"] > 0 and 5 <= row["suggested_cost"] <= 9
+
+
 def test_a_bar_is_measured_against_the_same_seating():
     row = rows_of("loris", {"animals.loris.cost": 60}, games=200, strategies=["adaptive", "random"])["loris"]
     assert row["loss_without"] == 0
