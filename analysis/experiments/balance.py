@@ -117,8 +117,8 @@ class Balance(Experiment):
         line_ups = sum(len(line_ups_of(panel, sizes)) for panel in (judges, second) if panel)
         searching, judging = len(sizes) * most_games(effort, self.changes), finalists * line_ups * self.games
         training = len(sizes) * effort * (_LEARNING + finalists) * bool(second)
-        settings = {"free": free, "players": sizes, "even": self.even, "length": _span_of(self.length)}
-        settings |= {"changes": self.changes, "effort": effort}
+        settings: dict[str, Any] = {"free": free, "players": sizes, "even": self.even, "changes": self.changes}
+        settings |= {"length": _span_of(self.length), "effort": effort}
         words = f"up to {searching:,} games to search, " + f"{training:,} to learn, " * bool(training)
         return Plan(f"{words}and {judging:,} to judge", lineup, (), settings, searching + training + judging)
 

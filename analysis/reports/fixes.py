@@ -237,12 +237,13 @@ def _shares_shown(table: pd.DataFrame) -> pd.DataFrame:
 
 def _note(run: Run, aim: Aim, is_retrained: bool) -> str:
     parts = [f"{WEIGHTS[name]:g} times " * (WEIGHTS[name] != 1) + f"the unevenness of {name}" for name in aim.even]
+    parts += ["100 points for each round off the length"] * bool(aim.length)
     search = run.manifest.result["search"]
     retrained = ", and from players retrained on each fix and on the game as it is" * is_retrained
     files = [one["file"] for one in run.manifest.result["finalists"][1:]]
     tried = listed([f"{count:,} settings with {size} players" for size, count in search["settings"].items()])
     return (
-        f"Imbalance is {' plus '.join(parts + ['100 points for each round off the length'] * bool(aim.length))}, "
+        f"Imbalance is {' plus '.join(parts)}, "
         f"with the worst table size counting most. The search played {search['games']:,} games, at {tried}. These figures come from "
         f"other seeds{retrained}." + f" The run folder has the fixes as rules files: {listed(files)}." * bool(files)
     )

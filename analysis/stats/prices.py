@@ -22,7 +22,7 @@ _COUNTS = ("could", "did", "could_squares", "did_squares", "products")
 
 def _turns(tally: Tally, kind: str) -> pd.DataFrame:
     """By the number of each component that could ever be taken."""
-    counts = {name: dict(tally.rows(f"{_ACTIONS[kind]}_{name}")) for name in _COUNTS}  # type: ignore[arg-type]
+    counts = {name: {row[0]: row[1] for row in tally.rows(f"{_ACTIONS[kind]}_{name}")} for name in _COUNTS}
     return pd.DataFrame(counts, dtype=float).fillna(0.0)
 
 
