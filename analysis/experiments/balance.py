@@ -15,7 +15,6 @@ from lfsim.analysis.experiments.grids import line_ups_of
 from lfsim.analysis.experiments.rule_space import RuleSpace, free_values
 from lfsim.analysis.reports.fixes import fixes as report_of_fixes
 from lfsim.analysis.reports.sweep_charts import BASELINE
-from lfsim.analysis.runs.manifest import MANIFEST, Manifest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.written import Written
@@ -104,8 +103,7 @@ class Balance(Experiment):
 
     def _effort(self) -> int:
         """More --games for a run that has begun go to judging its fixes. Its search stays as it was."""
-        is_begun = self.resume and (self.folder / MANIFEST).exists()
-        return int(Manifest.load(self.folder).settings["effort"]) if is_begun else self.games
+        return int(stored["effort"]) if (stored := self.stored_settings()) else self.games
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
         sizes, effort = sizes_of(self.players), self._effort()

@@ -8,7 +8,6 @@ from lfsim.analysis.experiments.conducting import function_of
 from lfsim.analysis.experiments.experiment import Experiment, Plan
 from lfsim.analysis.experiments.price_probes import games_to_probe, probe_prices
 from lfsim.analysis.reports.cards import cards as report_of_cards
-from lfsim.analysis.runs.manifest import MANIFEST, Manifest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.engine.setup import Gift
@@ -61,8 +60,7 @@ class CardValues(Experiment):
     @property
     def _has_prices(self) -> bool:
         """Release 1.0.0 gave gifts only, by default to adaptive, and its runs go on as they began."""
-        is_begun = self.resume and (self.folder / MANIFEST).exists()
-        return not is_begun or "only" in Manifest.load(self.folder).settings
+        return (stored := self.stored_settings()) is None or "only" in stored
 
     def named(self) -> Sequence[Named]:
         return each_named(self.strategies) or ["expert" if self._has_prices else "adaptive"]

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from lfsim.analysis.experiments.arguments import File, Named, Settings, count, listed, seed_of, workers_of
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.runs.folders import new_folder_name
+from lfsim.analysis.runs.manifest import MANIFEST, Manifest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
@@ -88,6 +89,10 @@ class Experiment:
     @property
     def folder(self) -> Path:
         return self.folder_for(self.out or "")
+
+    def stored_settings(self) -> dict[str, Any] | None:
+        """Those of the run that --resume goes on with, if it has begun."""
+        return Manifest.load(self.folder).settings if self.resume and (self.folder / MANIFEST).exists() else None
 
     def rules_asked(self) -> Rules:
         return rules_named(*(getattr(self, name) for name in RULE_ARGUMENTS))

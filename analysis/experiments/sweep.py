@@ -10,7 +10,6 @@ from lfsim.analysis.experiments.conducting import function_of
 from lfsim.analysis.experiments.experiment import Experiment, Plan
 from lfsim.analysis.experiments.grids import grid_of, line_ups_of, parse_axes
 from lfsim.analysis.reports import sweeps
-from lfsim.analysis.runs.manifest import MANIFEST, Manifest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally
@@ -64,8 +63,7 @@ class Sweep(Experiment):
 
     def _is_paired(self) -> bool:
         """Release 1.0.0 gave each setting seeds of its own, and its sweeps go on as they began."""
-        is_begun = self.resume and (self.folder / MANIFEST).exists()
-        return not is_begun or "line_ups" in Manifest.load(self.folder).settings
+        return (stored := self.stored_settings()) is None or "line_ups" in stored
 
     def _preparation(self, setups: Sequence[Setup], varied: Iterable[str]) -> dict[str, int]:
         """The games that come before any that count, by what they are for."""

@@ -243,9 +243,10 @@ def _note(run: Run, aim: Aim, is_retrained: bool) -> str:
     files = [one["file"] for one in run.manifest.result["finalists"][1:]]
     tried = listed([f"{count:,} settings with {size} players" for size, count in search["settings"].items()])
     return (
-        f"Imbalance is {' plus '.join(parts)}, "
-        f"with the worst table size counting most. The search played {search['games']:,} games, at {tried}. These figures come from "
-        f"other seeds{retrained}." + f" The run folder has the fixes as rules files: {listed(files)}." * bool(files)
+        f"Imbalance is {' plus '.join(parts)}, with the worst table size counting most. "
+        f"The search played {search['games']:,} games, at {tried}. These figures come from other seeds{retrained}."
+        + f" The run folder has the fixes as rules files: {listed(files)}."
+        * bool(files)
     )
 
 
