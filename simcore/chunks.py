@@ -1,5 +1,6 @@
 """Playing a range of games of one line-up."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -135,7 +136,7 @@ class Chunk:
 
     def tailor(self, may_build: bool) -> bool:
         """Last before playing: take the tailored loop, which plays the same games, if it has been built."""
-        if (pattern := self.pattern()) is None:
+        if os.environ.get("LFSIM_TAILOR") == "0" or (pattern := self.pattern()) is None:
             return False
         if (loop := _tailor.ready(pattern)) is None:
             if may_build:

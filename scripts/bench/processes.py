@@ -17,6 +17,7 @@ from lfsim.simcore.errors import InputError
 SEED = 1
 # -P keeps a user's own files in the current folder from standing in for modules.
 PYTHON = (sys.executable, "-P")
+LFSIM = (*PYTHON, "-m", "lfsim")
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,12 @@ def timed(words: Sequence[str], **environment: str) -> Timed:
         return Timed(seconds, megabytes, output.read().decode(errors="replace"))
 
 
-def timed_run(strategies: Sequence[str], games: int, *options: str, **environment: str) -> Timed:
+def timed_run(
+    strategies: Sequence[str], games: int, *options: str, program: Sequence[str] = LFSIM, **environment: str
+) -> Timed:
     with tempfile.TemporaryDirectory() as folder:
         fixed = ["--games", str(games), "--seed", str(SEED), "--json", "--out", str(Path(folder, "run"))]
-        return timed([*PYTHON, "-m", "lfsim", "run", *strategies, *fixed, *options], **environment)
+        return timed([*program, "run", *strategies, *fixed, *options], **environment)
 
 
 def peer_speed(words: Sequence[str], players: int, games: int, copies: int = 1) -> float:

@@ -6,6 +6,8 @@ from lfsim.scripts.printing import say, say_table, say_wrapped
 
 _SECTIONS = {
     "speed": "Speed, storing included",
+    "network": "The network",
+    "cluster": "A local cluster",
     "start": "Starting",
     "size": "Time and peak memory",
     "ratios": "Ratios",
@@ -38,6 +40,8 @@ def say_results(results: dict[str, Any]) -> None:
             for one in results["measures"]
             if one["section"] == section
         ]
-        say_table(title, ["measure", "median", "unit", "spread", "repeats"], rows)
-    say()
-    say_wrapped(_NOTE)
+        if rows:
+            say_table(title, ["measure", "median", "unit", "spread", "repeats"], rows)
+    if any(one["unit"] == "decisions/s" and one["section"] == "speed" for one in results["measures"]):
+        say()
+        say_wrapped(_NOTE)

@@ -1,5 +1,7 @@
 """`lfsim bench`."""
 
+from typing import Any
+
 import click
 
 from lfsim.scripts.options import command, games_option, json_option
@@ -21,12 +23,19 @@ from lfsim.scripts.printing import say_json
     metavar="COMMAND",
     help="A program that prints games_per_second as JSON. {players} and {games} are filled in.",
 )
+@click.option("--baseline", metavar="COMMAND", help="Another installed lfsim, to set the first run against.")
+@click.option(
+    "--only",
+    metavar="SECTIONS",
+    help="Some of engine,expert,workers,others,network,cluster,start,compile,size,memory. By default all but memory.",
+)
+@click.option("--memory", is_flag=True, help="Also set 1,000 times --games against 10 times, with --summary-only.")
 @click.option("--scale", is_flag=True, help="Also set 100 times --games against 10 times, in time and memory.")
 @json_option
-def bench(games: int, repeats: int, peer: str | None, scale: bool, as_json: bool) -> None:
+def bench(as_json: bool, **given: Any) -> None:
     """Measure speed and memory on this machine, beside other engines."""
     from lfsim.scripts.bench.measuring import measure
     from lfsim.scripts.bench.tables import say_results
 
-    results = measure(games, repeats, peer, scale)
+    results = measure(**given)
     say_json(results) if as_json else say_results(results)

@@ -115,6 +115,7 @@ def test_replay_goes_on_after_an_illegal_game_and_exits_1(cli):
         ("cards random random --players 3", "Leave it out"),
         ("strategies --new mine.txt", "ends in .py"),
         ("bench --peer no-such-program", "Cannot run"),
+        ("bench --only enjin", "engine"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(cli, line, told):
@@ -180,17 +181,19 @@ def test_a_terminal_gets_a_progress_bar():
 
 
 def test_the_benchmark_sets_each_measure_beside_a_peer(cli, monkeypatch):
-    from lfsim.scripts.bench import measuring, processes, tables
+    from lfsim.scripts.bench import processes, sections
 
     # The same measures, but for the empty cache: compiling afresh would double this suite's time.
     monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])
-    monkeypatch.setattr(measuring, "timed_run", lambda *words, **_: processes.timed_run(*words))
+    monkeypatch.setattr(sections, "timed_run", lambda *words, **_: processes.timed_run(*words))
     Path("peer.py").write_text("import json, sys\nprint(json.dumps({'games_per_second': 1000 * int(sys.argv[1])}))")
     results = cli(
-        "bench --games 200 --repeats 1 --json --peer", f"{shlex.quote(sys.executable)} peer.py {{players}}"
+        "bench --games 200 --repeats 1 --only engine,expert,compile,size --json --peer",
+        f"{shlex.quote(sys.executable)} peer.py {{players}}",
     ).json
     found = {(one["name"], one["unit"]): one["median"] for one in results["measures"]}
     assert found["peer, 4 players, 1 worker", "games/s"] == 4000
     ratio = found["random against the peer, 3 players", "x"]
     assert ratio == pytest.approx(found["random, 3 players, 1 worker", "games/s"] / 3000)
-    assert {one["section"] for one in results["measures"]} == set(tables._SECTIONS)
+    assert found["expert against the peer, 3 players", "x"] == found["expert, 3 players, 1 worker", "games/s"] / 3000
+    assert {one["section"] for one in results["measures"]} == {"speed", "start", "size", "ratios"}

@@ -1,0 +1,172 @@
+"""What the benchmark measures, section by section."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+from lfsim.scripts.bench import other_games
+from lfsim.scripts.bench.processes import LFSIM, PYTHON, peer_speed, timed, timed_run
+from lfsim.scripts.printing import tell
+from lfsim.simcore.native.cores import core_count
+
+_NAMED = ("tree-rush", "fire-extinguisher", "lotus-engine", "tree-rush")
+QUICK_LINE_UPS = {"random": ("random",) * 4, "named": _NAMED}
+_GAMES_PER_PEER_SECOND = 100_000
+# `expert` plays this many times fewer games, and a cluster is given a task for so many.
+_EXPERT_EFFORT, _GAMES_PER_CLUSTER_TASK = 10, 500
+# The heading that a measure stands under, its name, its unit and its value.
+Reading = tuple[str, str, str, float]
+
+
+@dataclass(frozen=True)
+class Bench:
+    games: int
+    peer: list[str]  # a command, or nothing
+    baseline: list[str]  # another lfsim's command, or nothing
+    scale: bool
+
+
+def _rates(lineup: Sequence[str], games: int, workers: int = 1, **environment: str) -> tuple[float, float]:
+    """Games and decisions a second."""
+    run = timed_run(lineup, games * workers, "--no-report", "--workers", str(workers), **environment).json
+    return run["games"] / run["play_seconds"], run["decisions"] / run["play_seconds"]
+
+
+def _where(players: int, workers: int = 1) -> str:
+    return f"{players} players, {workers} worker{'s' * (workers > 1)}"
+
+
+def _engine(bench: Bench) -> Iterator[Reading]:
+    for players in (2, 3, 4):
+        rates = {}
+        for kind, lineup in QUICK_LINE_UPS.items():
+            rates[kind], decisions = _rates(lineup[:players], bench.games)
+            yield "speed", f"{kind}, {_where(players)}", "games/s", rates[kind]
+            yield "speed", f"{kind}, {_where(players)}", "decisions/s", decisions
+        if bench.peer:
+            peer = peer_speed(bench.peer, players, bench.games)
+            yield "speed", f"peer, {_where(players)}", "games/s", peer
+            for kind in rates if players == 3 else ("random",):
+                yield "ratios", f"{kind} against the peer, {players} players", "x", rates[kind] / peer
+        for kind, lineup in QUICK_LINE_UPS.items() if players == 3 else ():
+            general, _ = _rates(lineup[:players], bench.games, LFSIM_TAILOR="0")
+            yield "speed", f"{kind}, {_where(players)}, general loop", "games/s", general
+            yield "ratios", f"{kind}: tailored loop against general", "x", rates[kind] / general
+
+
+def _expert(bench: Bench) -> Iterator[Reading]:
+    rate, _ = _rates(["expert"] * 3, max(bench.games // _EXPERT_EFFORT, 1))
+    yield "speed", f"expert, {_where(3)}", "games/s", rate
+    if bench.peer:
+        yield "ratios", "expert against the peer, 3 players", "x", rate / peer_speed(bench.peer, 3, bench.games)
+
+
+def _workers(bench: Bench) -> Iterator[Reading]:
+    if (cores := core_count()) == 1:
+        return
+    peers = [peer_speed(bench.peer, 3, bench.games, copies) for copies in (1, cores) if bench.peer]
+    for kind, lineup in QUICK_LINE_UPS.items():
+        (one, _), (many, _) = (_rates(lineup[:3], bench.games, workers) for workers in (1, cores))
+        yield "speed", f"{kind}, {_where(3, cores)}", "games/s", many
+        yield "ratios", f"{kind}: gain from {cores} workers", "x", many / one
+        if peers:
+            yield "ratios", f"{kind}: that gain against the peer's", "x", many / one * peers[0] / peers[1]
+    if peers:
+        yield "speed", f"peer, {_where(3, cores)}", "games/s", peers[1]
+
+
+def _other_games(bench: Bench) -> Iterator[Reading]:
+    installed = [name for name, package in other_games.GAMES.items() if find_spec(package)]
+    own = _rates(QUICK_LINE_UPS["random"], bench.games)[1] if installed else 0.0
+    for name in installed:
+        theirs = timed([*PYTHON, "-m", other_games.__name__, name, str(bench.games / _GAMES_PER_PEER_SECOND)]).json
+        yield "speed", name, "games/s", theirs["games_per_second"]
+        yield "speed", name, "decisions/s", theirs["decisions_per_second"]
+        yield "ratios", f"decisions against {name}", "x", own / theirs["decisions_per_second"]
+
+
+def _network(bench: Bench) -> Iterator[Reading]:
+    found = timed([*PYTHON, "-m", "lfsim.scripts.bench.network"]).json
+    yield "network", "the network, one thread", "decisions/s", found["decisions"]
+    yield "network", "training, 3 players", "games/s", found["training_games"]
+    yield "network", "the gradient, one thread", "decisions/s", found["lessons"]
+    for theirs, ours, name in (
+        ("onnx_decisions", "decisions", "ONNX Runtime at its best batch size"),
+        ("torch_lessons", "lessons", "PyTorch's gradient"),
+        ("torch_bfloat16_lessons", "lessons", "PyTorch's gradient in bfloat16"),
+    ):
+        if theirs in found:
+            yield "network", name, "decisions/s", found[theirs]
+            yield "ratios", f"lfsim against {name}", "x", found[ours] / found[theirs]
+
+
+def _cluster(bench: Bench) -> Iterator[Reading]:
+    if not find_spec("distributed"):
+        tell('The cluster is not measured: that needs Dask. Install the extra: pip install ".[cluster]"')
+        return
+    tasks = max(bench.games // _GAMES_PER_CLUSTER_TASK, 1)
+    found = timed([*PYTHON, "-m", "lfsim.scripts.bench.cluster", "--tasks", str(tasks)]).json
+    for payer in ("client", "scheduler"):
+        yield "cluster", f"the {payer}'s time for a task", "ms", found[f"{payer}_ms_per_task"]
+    yield "cluster", "cores that one client can feed, with --summary-only", "cores", found["cores_fed"]
+    for step in ("play", "tally", "rows"):
+        yield "cluster", f"a worker's time for a chunk of random games: {step}", "ms", found[f"{step}_ms_per_chunk"]
+
+
+def _start_up(bench: Bench) -> Iterator[Reading]:
+    warm = timed_run((), 1000, "--no-report").seconds
+    imports = timed([*PYTHON, "-c", "import numba, pandas, pyarrow.parquet"]).seconds
+    yield "start", "warm run of 1,000 games", "s", warm
+    yield "start", "importing numba, pandas and pyarrow", "s", imports
+    yield "start", "lfsim --help", "s", timed([*LFSIM, "--help"]).seconds
+    yield "ratios", "warm run against the imports", "x", warm / imports
+
+
+def _compiling(bench: Bench) -> Iterator[Reading]:
+    def first_run(program: Sequence[str]) -> float:
+        with tempfile.TemporaryDirectory() as empty:
+            return timed_run((), 1000, "--no-report", program=program, LFSIM_CACHE=empty).seconds
+
+    yield "start", "first run, with compiling", "s", (own := first_run(LFSIM))
+    if bench.baseline:
+        yield "start", "the baseline's first run", "s", (theirs := first_run(bench.baseline))
+        yield "ratios", "first run against the baseline's", "x", own / theirs
+
+
+def _growth(lineup: Sequence[str], sizes: Sequence[int], *options: str) -> Iterator[Reading]:
+    runs, how = [timed_run(lineup, games, *options) for games in sizes], "".join(f", {option}" for option in options)
+    for games, run in zip(sizes, runs, strict=True):
+        yield "size", f"{games:,} games, with the report{how}", "s", run.seconds
+        if run.megabytes:
+            yield "size", f"{games:,} games, with the report{how}", "MB", run.megabytes
+    if len(runs) > 1:
+        (small, large), against = runs, f"{sizes[1]:,} games against {sizes[0]:,}{how}"
+        yield "ratios", f"time of {against}", "x", large.seconds / small.seconds
+        yield "ratios", f"playing time of {against}", "x", large.json["play_seconds"] / small.json["play_seconds"]
+        if small.megabytes and large.megabytes:
+            yield "ratios", f"peak memory of {against}", "x", large.megabytes / small.megabytes
+
+
+def _size(bench: Bench) -> Iterator[Reading]:
+    return _growth((), [10 * bench.games, 100 * bench.games] if bench.scale else [bench.games])
+
+
+def _memory(bench: Bench) -> Iterator[Reading]:
+    return _growth(["random"] * 2, [10 * bench.games, 1000 * bench.games], "--summary-only")
+
+
+SECTIONS: dict[str, Callable[[Bench], Iterator[Reading]]] = {
+    "engine": _engine,
+    "expert": _expert,
+    "workers": _workers,
+    "others": _other_games,
+    "network": _network,
+    "cluster": _cluster,
+    "start": _start_up,
+    "compile": _compiling,
+    "size": _size,
+    "memory": _memory,
+}
+# These are slow, so they are taken in the first repeat only.
+TAKEN_ONCE = ("workers", "cluster", "compile", "size", "memory")
