@@ -83,6 +83,11 @@ class EntryLibrary(_Library):
 
     def _optimize_final_module(self) -> None:
         passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, slp_vectorize=False)
+        # Only once its helpers are inlined does a subroutine plainly never raise, so that is looked for again.
+        passes.add_ipsccp_pass()
+        passes.add_dead_arg_elimination_pass()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
         passes.run(self._final_module, builder)
 
 

@@ -94,11 +94,12 @@ def survey_forest(mind: Parameters, game: Game) -> None:
     """Which bonus cells are out of reach, and what one more tree in each column or row is worth."""
     rules, filled, progress = game.rules, game.seats[game.seat].cells, int(POINT * mind.forest_lines)
     mind._turn.unopened = rules.bonus_cells & ~(filled | forest.open_cells(filled))
+    mind._turn.opening_worth = int(POINT * mind.corners)
     for line in range(rules.forest_lines):
         missing = count_bits(rules.line_cells[line] & ~filled)
         halvings = missing // 2
         share = POINT if missing == 1 else progress >> halvings
-        mind._turn.line_worth[line] = min(share_of(dot(rules.line_yield[line], mind._prices.tree_weights), share), WIN)
+        mind._turn.line_worth[line] = min(share_of(mind._prices.line_value[line], share), WIN)
 
 
 @kernel
@@ -106,7 +107,7 @@ def cell_terms(mind: Parameters, game: Game, cell: int) -> tuple[int, int, int]:
     """After `survey_forest`: a cell's worth for its column and row, for the bonus cells it opens, and for its bonus."""
     return (
         dot(mind._almanac.cell_lines[cell], mind._turn.line_worth),
-        int(POINT * mind.corners) * count_bits(mind._almanac.beside[cell] & mind._turn.unopened),
+        mind._turn.opening_worth * count_bits(mind._almanac.beside[cell] & mind._turn.unopened),
         cell_bonus_value(mind, game, cell) if game.rules.bonus_cells >> cell & 1 else 0,
     )
 
@@ -116,7 +117,7 @@ def plant_terms(mind: Parameters, game: Game, trees: int) -> tuple[int, int]:
     """The best of some trees, and the most that a cell adds at once: a bonus action, or a filled column or row."""
     rules, filled, reward = game.rules, game.seats[game.seat].cells, 0
     for line in range(rules.forest_lines):
-        worth = dot(rules.line_yield[line], mind._prices.tree_weights)
+        worth = mind._prices.line_value[line]
         reward = max(reward, either(count_bits(rules.line_cells[line] & ~filled) == 1, worth, 0))
     cells = forest.open_cells(filled) & rules.bonus_cells
     while cells:

@@ -5,10 +5,11 @@ Values are whole numbers, of which POINT make a point: about one step on the pla
 
 from typing import Annotated
 
-from lfsim.simcore.engine.state import SLOTS, Totals
+from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Totals
 from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS
 from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.structs import I8, I16, I32, Record, record
+from lfsim.simcore.rulebook.board import LINE_NAMES
 from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, NO_BONUS
 
 _POINT_BITS = 8
@@ -87,6 +88,7 @@ class Prices(Record):
     kinds_owned: int  # bits: the kinds that `tree_traits` no longer calls new
     card_weights: Totals  # of each element and symbol on a card
     tree_weights: Totals  # of each of a tree's traits
+    line_value: Annotated[list[I32], len(LINE_NAMES)]  # of the yield of each column or row that has one
     card_value: BySlot
     card_rank: BySlot  # of its value less the thrift on its price
     tree_rank: BySlot
@@ -115,7 +117,7 @@ class Sheets(Record):
     worth: Annotated[list[ByTotal], 4]  # of each action, by the total that pays for it
     unburnt: ByTotal  # by water: the worth of taking no varans
     flower_worth: Annotated[list[I32], 8]  # by flowers, counted from where they begin to matter
-    offers: Annotated[list[I16], 2 * (TOP_TOTAL + 1)]  # the best at each price, while a sheet is being filled
+    offers: Annotated[list[I16], UNAVAILABLE + 1]  # the best at each price, while a sheet is being filled
     line: Totals  # its totals, as the sheets count them,
     shift: Totals  # which is this much more than they are,
     tops: Totals  # and at most this
@@ -141,6 +143,7 @@ class Turn(Record):
     companion: ByAction  # the best action to go with a move that lands on each bonus
     line_worth: Totals  # of one more tree in each column or row that yields
     unopened: int  # bits: the empty bonus cells with no tree beside them
+    opening_worth: int  # of planting beside one of them
     attract_round: int  # the round, sun and gaps in the market for which attracting was last valued
     attract_sun: int
     attract_gaps: int

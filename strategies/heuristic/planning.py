@@ -174,6 +174,14 @@ def _rank_trees(mind: Parameters, game: Game, for_trees: float) -> None:
 
 
 @kernel
+def _price_lines(mind: Parameters, game: Game) -> None:
+    """A filled column or row yields as a tree does."""
+    prices, lines = mind._prices, game.rules.line_yield
+    for at in range(0, game.rules.forest_lines, 4):
+        four_dots(prices.line_value, at, prices.tree_weights, lines[at], lines[at + 1], lines[at + 2], lines[at + 3])
+
+
+@kernel
 def _price_tiles(mind: Parameters, game: Game, rounds_left: float) -> None:
     """Victory tiles, which are safer late in the game, and fire tiles, which a rival may be after."""
     prices = mind._prices
@@ -220,5 +228,6 @@ def plan_round(mind: Parameters, game: Game) -> None:
     _weigh_elements(mind, own, seat.owned_total, for_trees, for_cards, rival_fire)
     _rank_market(mind, game, rival_fire)
     _rank_trees(mind, game, for_trees)
+    _price_lines(mind, game)
     _price_tiles(mind, game, rounds_left)
     _price_fragments_and_varans(mind, seat, for_trees)

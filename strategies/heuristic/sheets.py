@@ -2,7 +2,7 @@
 
 from lfsim.simcore.engine import circle, forest
 from lfsim.simcore.engine.scoring import score
-from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.state import UNAVAILABLE, Game
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import count_bits
@@ -36,8 +36,8 @@ _FLOWERS_IN_SIGHT = 5
 
 @kernel
 def _offer(mind: Parameters, price: int, value: int) -> None:
-    """Any total from `price` up can have `value`."""
-    offers, price = mind._sheets.offers, min(price, TOP_TOTAL + 1)
+    """Any total from `price` up can have `value`. An offer dearer than TOP_TOTAL is never read."""
+    offers = mind._sheets.offers
     offers[price] = min(max(offers[price], value), _MOST)
 
 
@@ -63,7 +63,7 @@ def _offer_fire(mind: Parameters, game: Game) -> None:
         each, win = int(each * (1.0 - mind.late_fire * lateness(game, 0))), 0
     for tiles in range(1, fire_tiles(game) + 1):
         water += LOWEST_FIRE + (tiles > game.circle[0]) + (tiles > game.circle[0] + game.circle[1])
-        _offer(mind, water, tiles * each + (win if tiles >= missing else 0))
+        _offer(mind, min(water, UNAVAILABLE), tiles * each + (win if tiles >= missing else 0))
 
 
 @kernel
