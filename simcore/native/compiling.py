@@ -20,6 +20,7 @@ from numba.core.registry import CPUDispatcher
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.simcore.native.lowering import type_of
 from lfsim.simcore.native.optimising import Pipeline
+from lfsim.simcore.native.second_core import start_compiling
 from lfsim.simcore.native.structs import storage_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,6 +30,7 @@ Columns = np.ndarray[tuple[int, ...], np.dtype[np.int32]]
 _log = logging.getLogger("lfsim")
 _SPECIAL = {None: types.none, Columns: types.int32[:, :, ::1]}
 COMMON = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_COMPILING = "Compiling %s. This happens once; later runs start at once."
 _lock = threading.RLock()
 
 
@@ -115,6 +117,15 @@ class Entry:
     ) -> None:
         self.function, self.label, self.signature, self.folder = function, label, signature, folder
         self.options = {**COMMON, "nogil": True, **options}
+        self._elsewhere: Any = None
+
+    def start_elsewhere(self) -> None:
+        """If this is still to be compiled, have another core do it, so that other entries can be compiled here."""
+        with _lock:
+            if "compiled" not in vars(self) and self._elsewhere is None:
+                self._elsewhere = start_compiling(self.function.__module__, self.function.__name__)
+                if self._elsewhere:
+                    _log.info(_COMPILING, self.label)
 
     def _open_cache(self, folder: Path) -> Any:
         with _numba_setting("CACHE_DIR", str(folder)):
@@ -126,12 +137,15 @@ class Entry:
         with _lock, _numba_setting("DISABLE_JIT", 0):
             if "compiled" in vars(self):
                 return vars(self)["compiled"]
+            if self._elsewhere:
+                self._elsewhere.wait()
+                self._elsewhere.stdin.close()
             signature = self.signature or _signature_of(self.function)
             dispatcher = CPUDispatcher(self.function, targetoptions=self.options, pipeline_class=self.pipeline)
             dispatcher._cache = cache = self._open_cache(cache_folder(self.function.__module__) / self.folder)
             result = cache.load_overload(signature, dispatcher.targetctx)
             if result is None:
-                _log.info("Compiling %s. This happens once; later runs start at once.", self.label)
+                _log.info(_COMPILING, self.label)
                 started = time.perf_counter()
                 dispatcher.compile(signature)
                 (result,) = dispatcher.overloads.values()

@@ -95,12 +95,17 @@ def refit(
     return bytes(machine.emit_object(module))
 
 
-def _end_when_input_closes() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+def end_with_caller() -> None:
+    """From now on, end this process at once if its input closes."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 if __name__ == "__main__":
     call = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_end_when_input_closes, daemon=True).start()
+    end_with_caller()
     sys.stdout.buffer.write(refit(*call))

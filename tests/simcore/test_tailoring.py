@@ -1,13 +1,18 @@
 """The loop that is compiled again for one line-up and one set of rules."""
 
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from lfsim.analysis.runs.tasks import long_setups
 from lfsim.simcore import chunks
 from lfsim.simcore.engine.setup import Gift
-from lfsim.simcore.native import refitting, tailoring
-from tests.playing import setup_of
+from lfsim.simcore.native import cache, refitting, second_core, tailoring
+from tests.playing import environment, setup_of
 
 VARIANT = {"goal_fire": 9, "laps": True, "actions": "optional", "fragment_effect": "discard-or-ignore"}
 
@@ -57,6 +62,29 @@ def test_a_failed_build_leaves_the_general_loop(tailor, monkeypatch):
     tailor._builder.join()
     assert not chunk.tailor(may_build=True)
     assert chunk.play().columns["rounds"].min() > 0
+
+
+def test_the_builder_ends_when_its_caller_does():
+    waiting = (
+        "import time; from lfsim.simcore.native.refitting import end_with_caller; end_with_caller(); time.sleep(999)"
+    )
+    assert subprocess.run([sys.executable, "-c", waiting], input=b"", env=environment(), timeout=120).returncode == 1
+
+
+def test_an_entry_compiled_on_a_second_core_is_found_in_the_cache(monkeypatch, caplog):
+    Path("elsewhere.py").write_text(
+        "from lfsim.simcore.native.compiling import entry\n"
+        "@entry('a sum')\ndef add(one: int) -> int:\n    return one + 1\n"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    monkeypatch.setattr(second_core, "core_count", lambda: 2)
+    monkeypatch.setattr(cache, "_cache_root", lambda: Path("cache").absolute())
+    add = importlib.import_module("elsewhere").add
+    with caplog.at_level("DEBUG", "lfsim"):
+        add.start_elsewhere()
+        assert add(1) == 2
+    assert [message[:16] for message in caplog.messages] == ["Compiling a sum."]
+    assert second_core.start_compiling("elsewhere", "add") is None
 
 
 def test_slow_strategies_and_short_runs_get_none():
