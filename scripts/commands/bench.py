@@ -35,7 +35,7 @@ from lfsim.scripts.printing import say_json
 def bench(as_json: bool, **given: Any) -> None:
     """Measure speed and memory on this machine, beside other engines."""
     from lfsim.scripts.bench.measuring import measure
-    from lfsim.scripts.bench.tables import say_results
+    from lfsim.scripts.bench.wording import say_results
 
     results = measure(**given)
     say_json(results) if as_json else say_results(results)

@@ -52,7 +52,7 @@ class Tree(_Yielding):
 
 
 KINDS: Mapping[str, Any] = {"animals": Animal, "trees": Tree}
-COLUMNS = {table: tuple(field.name for field in fields(kind)) for table, kind in KINDS.items()}
+COLUMNS = {kind: tuple(field.name for field in fields(row)) for kind, row in KINDS.items()}
 
 
 def _name(text: str) -> str:
@@ -63,7 +63,7 @@ def _name(text: str) -> str:
 
 
 def parse_value(column: str, value: object) -> Any:
-    """One cell of a component table. A blank is zero, no or none. Raises ValueError with advice."""
+    """One cell of a component sheet. A blank is zero, no or none. Raises ValueError with advice."""
     text = "" if value is None else str(value).strip()
     if column == "name":
         return _name(text)
@@ -79,12 +79,12 @@ def parse_value(column: str, value: object) -> Any:
     return whole_number(text or 0, 0, limits.MAX_COST if column == "cost" else limits.MAX_STOCK)
 
 
-def check_components(table: str, rows: Sequence[Any], source: object) -> None:
-    """Refuse a table that the engine has no room for, or could not start a game with."""
+def check_components(kind: str, rows: Sequence[Any], source: object) -> None:
+    """Refuse a sheet that the engine has no room for, or could not start a game with."""
     if len({row.name for row in rows}) < len(rows):
-        raise InputError(f"{source}: two {table} have the same name. Rename one.")
+        raise InputError(f"{source}: two {kind} have the same name. Rename one.")
     sizes = [("kinds of tree", len(rows), 1, limits.MAX_TREE_KINDS)]
-    if table == "animals":
+    if kind == "animals":
 
         def copies(*levels: str) -> int:
             return sum(row.copies for row in rows if row.level in levels)

@@ -58,6 +58,18 @@ def _document_of(path: Path, encoding: str | None) -> dict[str, Any]:
     return read_toml(path, encoding)
 
 
+def _key_at_fault(rules: Rules, document: Mapping[str, Any], error: InputError) -> str:
+    """The last of the fewest leading keys that give an error."""
+    keys = list(document)
+    for count, key in enumerate(keys, start=1):
+        try:
+            rules.changed({one: document[one] for one in keys[:count]})
+        except InputError as early:
+            if str(early) == str(error):
+                return key
+    return keys[-1]
+
+
 def load_rules(
     file: File = None,
     settings: Mapping[str, Any] | None = None,
@@ -85,9 +97,12 @@ def load_rules(
             with blaming(f"{kind}_file"):
                 components[kind] = read_components(kind, _beside(path, named), encoding)
     rules = replace(standard_rules(), **components)
-    for key, value in document.items():
-        with blaming(key):
-            rules = rules.changed({key: value})
+    try:
+        # All at once, since one key may make way for another, as when two seats swap their rocks.
+        rules = rules.changed(document)
+    except InputError as error:
+        with blaming(_key_at_fault(rules, document, error)):
+            raise
     return rules.changed(settings or {})
 
 
@@ -106,7 +121,7 @@ def settings_toml(settings: Mapping[str, Any]) -> list[str]:
 
 
 def editable_files(rules: Rules) -> dict[str, bytes | str]:
-    """The two component tables and a commented rules file, by file name."""
+    """The two component sheets and a commented rules file, by file name."""
     lines = ["# Rules for lfsim. Use with --rules; any line may be left out.", "format = 1", ""]
     for key, option in OPTIONS.items():
         lines += [f"# {option.meaning}", f"{key} = {json.dumps(getattr(rules, key))}", ""]
@@ -131,5 +146,5 @@ def editable_files(rules: Rules) -> dict[str, bytes | str]:
         "# trees.9-flower.flower = 3",
         "",
     ]
-    tables = {f"{table}.csv": components_csv(table, getattr(rules, table)) for table in KINDS}
-    return {**tables, "rules.toml": "\n".join(lines)}
+    sheets = {f"{kind}.csv": components_csv(kind, getattr(rules, kind)) for kind in KINDS}
+    return {**sheets, "rules.toml": "\n".join(lines)}

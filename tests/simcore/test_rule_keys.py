@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.rulebook.rule_files import editable_files, load_rules
+from lfsim.simcore.rulebook.rule_files import editable_files, load_rules, settings_toml
 from lfsim.simcore.rulebook.rules import standard_rules
 
 RULES = standard_rules()
@@ -97,6 +97,15 @@ def test_where_a_key_takes_effect(key, sizes):
 def test_a_faulty_key_names_its_cause(settings, cause):
     with pytest.raises(InputError, match=cause):
         RULES.changed(settings).check_players(3)
+
+
+def test_the_order_of_a_rules_file_does_not_matter():
+    settings = {"start_rocks_3p.1": 6, "start_rocks_3p.2": 2, "start_fragments.1": 3, "start_fragments": 1}
+    Path("swap.toml").write_text("\n".join(settings_toml(settings)))
+    assert load_rules("swap.toml").changes() == {"start_rocks_3p": [6, 2, 10], "start_fragments": [3, 1, 1, 1]}
+    Path("swap.toml").write_text("\n".join(settings_toml(settings | {"goal_fire": 0, "laps": True})))
+    with pytest.raises(InputError, match="line 5: goal_fire"):
+        load_rules("swap.toml")
 
 
 def test_a_preset_is_used_unless_a_file_has_its_name():
