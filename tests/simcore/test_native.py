@@ -45,11 +45,12 @@ def use_every_primitive(rows: Rows, bits: int, small: int) -> int:
         ^ v.slots_equal(rows.prices, small) << 3
         ^ v.slots_above_zero(rows.values) << 7
     )
+    mixed ^= p.either(small > 0, bits, small) << 11
     return mixed ^ v.highest(rows.values, bits) ^ v.dot(rows.one, rows.other) << 9
 
 
 def test_each_primitive_compiles_to_what_its_python_says(monkeypatch, here):
-    monkeypatch.setattr("lfsim.simcore.native.compiling.cache_folder", lambda: here)
+    monkeypatch.setattr("lfsim.simcore.native.compiling.cache_folder", lambda module: here)
     compiled, generator = Entry(use_every_primitive, "a test"), random.Random(1)
     for _ in range(300):
         rows, twin = Rows(), Rows()
@@ -76,7 +77,9 @@ print(Entry(probe, "a probe")(5))
 
 def test_an_edit_to_a_callee_in_another_file_is_never_missed_and_no_folder_need_be_writable(here):
     for package in ("lfsim", "simcore", "strategies"):
-        shutil.copytree(ROOT / package, Path("copy", package), ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            ROOT / package, Path("copy", package), symlinks=True, ignore=shutil.ignore_patterns("__pycache__")
+        )
     Path("copy/simcore/probe.py").write_text(
         "from lfsim.simcore.engine.streams import pick\n"
         "def probe(count: int) -> int:\n    return pick(1 << 32, count + 1)\n"
