@@ -1,76 +1,89 @@
-"""Rebuild the balance study from fixed seeds: python results/rebuild.py"""
+"""Rebuild the study from fixed seeds. Stopped, it goes on where it was."""
 
-import tempfile
+import logging
+import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import click
-import pandas as pd
-from study import claims, figures, goals, headlines
-from study.lab import NAMED, SEED, SIZES, Lab
-from study.writing import write_page
+from study import advice, cards, claims, habits, routes, rules
+from study.lab import Lab
+from study.ladder import Ladder
+from study.writing import Tables, write_study
 
 import lfsim
 
+_HERE = Path(__file__).resolve().parent
+_FIX, _FIX_PAGE = Path("fix", "fix.toml"), Path("fix", "before-and-after.html")
 _QUICK_SCALE = 0.002
 
 
-def _ladder(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
-    tournament = lab.experiment(lfsim.tournament, 12_000, *NAMED, "adaptive")
-    figures.lfsims_own(tournament, "by_strategy", charts / "strategies.png", 4.6)
-    return {
-        name: tournament.table(name).drop(columns="group")
-        for name in ("by_strategy", "matchups", "ratings", "equilibrium")
+def _ladder(lab: Lab, rungs: Ladder) -> Tables:
+    table = rungs.headlines(lab)
+    return {"ladder": table, "spread": rungs.spread(table), "strengths": rungs.strengths(lab)}
+
+
+def _fix(lab: Lab, out: Path) -> Tables:
+    if not (fix := _HERE / _FIX).exists():
+        (out / _FIX_PAGE).unlink(missing_ok=True)
+        return {}
+    if out != _HERE:
+        shutil.copytree(fix.parent, out / _FIX.parent, dirs_exist_ok=True)
+    return {"fix": rules.replay(lab, fix), "fix_changes": rules.before_and_after(lab, fix, out / _FIX_PAGE)}
+
+
+def _measured(lab: Lab, rungs: Ladder, out: Path) -> Tables:
+    tables: Tables = {}
+    stages: dict[str, Callable[[], Tables]] = {
+        "The ladder": lambda: _ladder(lab, rungs),
+        "Routes": lambda: {"tournament": routes.tournament(lab), "commitment": routes.commitment(lab)},
+        "Habits": lambda: {"habit_trials": habits.trials(lab), **habits.observed(lab)},
+        "Other rules": lambda: {"readings": rules.readings(lab)},
+        "Claims": lambda: {"claim_tests": claims.claim_tests(lab, tables)},
+        "Cards and trees": lambda: cards.cards(lab),
+        "The fix": lambda: _fix(lab, out),
     }
-
-
-def _cards(lab: Lab, charts: Path) -> dict[str, pd.DataFrame]:
-    played = {players: lab.experiment(lfsim.cards, 9600, "adaptive", players=players) for players in SIZES}
-    figures.lfsims_own(played[3], "animals_as_gifts", charts / "animals.png", 5.2)
-    return {
-        kind: pd.concat(
-            [results.table(f"{kind}_as_gifts").assign(players=players) for players, results in played.items()],
-            ignore_index=True,
-        )
-        for kind in ("animals", "trees")
-    }
-
-
-def _retuned(lab: Lab, best: pd.DataFrame) -> pd.DataFrame:
-    """The best change at three players, once the players have adapted to it."""
-    change = best.query("who == 'named' and players == 3")["change"].iloc[-1]
-    tuning = {"retune": True, "tune_games": max(lab.games(300_000), 8000)}
-    key, _, value = change.partition("=")
-    sweep = lab.experiment(lfsim.sweep, 24_000, vary=f"{key}=12,{value}", **tuning).table("sweep_evenness")
-    return sweep.assign(change=["none", change]).drop(columns=key)
+    for stage, measure in stages.items():
+        click.echo(stage, err=True)
+        lab.stage = stage
+        tables |= measure()
+    tables["claims"] = claims.verdicts(tables["claim_tests"])
+    tables["advice"] = advice.advice(tables["habit_trials"], tables["commitment"])
+    return tables
 
 
 @click.command(help=__doc__)
 @click.option("--quick", is_flag=True, help="Play a few games of everything, only to see that it runs. Needs --out.")
-@click.option("--out", type=Path, help="The folder to write to. By default, results/ itself.")
-def main(quick: bool, out: Path | None) -> None:
-    if quick and not out:
+@click.option("--scale", default=1.0, type=click.FloatRange(0, 1000, min_open=True), help="Times the usual games.")
+@click.option("--out", type=Path, help="The folder to write to. By default, results/ and the project's README.")
+@click.option("--workers", type=click.IntRange(1), help="By default, one for each core.")
+def main(quick: bool, scale: float, out: Path | None, workers: int | None) -> None:
+    out, fix = (out or _HERE).resolve(), _HERE / _FIX
+    if quick and out == _HERE:
         raise click.UsageError("--quick would overwrite the study with noise. Add --out DIR.")
-    out = out or Path(__file__).parent
-    charts = out / "charts"
-    for folder in (charts, out / "tables"):
-        folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as runs:
-        lab = Lab(Path(runs), _QUICK_SCALE if quick else 1)
-        click.echo("Headlines, tournament and cards", err=True)
-        tables = {"headlines": headlines.headlines(lab), **_ladder(lab, charts), **_cards(lab, charts)}
-        click.echo("Claims", err=True)
-        tables |= {"claims": claims.claims(lab), "gambles": claims.gambles(lab), "seats": claims.seats_apart(lab)}
-        click.echo("Goals", err=True)
-        tables["goals"] = goals.goal_changes(lab)
-        tables["best_goals"] = goals.best_changes(lab, tables["goals"])
-        tables["retuned"] = _retuned(lab, tables["best_goals"])
-    tables["survival"] = headlines.survival(tables["headlines"])
-    for name, table in tables.items():
-        table.to_csv(out / "tables" / f"{name}.csv", index=False, float_format="%.5f", lineterminator="\n")
-    figures.conditions(tables["headlines"], charts / "conditions.png")
-    figures.gambles(tables["gambles"], charts / "gambles.png")
-    figures.goals(tables["goals"], charts / "goals.png")
-    write_page(tables, out / "README.md", seed=SEED, games=lab.games_played)
+    if out != _HERE and out.exists() and any(out.iterdir()) and not (out / "runs" / "study").exists():
+        raise click.UsageError(f"{out} holds other files, which the study would replace. Choose a new folder.")
+    if quick:
+        # Every run would warn that its games are too few.
+        logging.getLogger("lfsim").setLevel(logging.ERROR)
+    try:
+        lab = Lab(out / "runs" / "study", _QUICK_SCALE if quick else scale, workers, quick)
+        rungs = Ladder(lab, _HERE / "weights")
+        tables = _measured(lab, rungs, out)
+    except lfsim.InputError as error:
+        raise click.ClickException(str(error)) from error
+    inputs = [*rungs.files, *[fix] * fix.exists()]
+    write_study(
+        tables,
+        rungs,
+        out,
+        _HERE.parent / "README.md" if out == _HERE else None,
+        costs=lab.costs,
+        inputs=[file.relative_to(_HERE).as_posix() for file in inputs],
+        fix_settings=rules.settings_in(fix) if fix.exists() else (),
+        scale=lab.scale,
+        is_quick=quick,
+    )
     click.echo(f"Study: {out / 'README.md'}")
 
 

@@ -1,194 +1,183 @@
-"""The ten claims. Each test is an effect that is above zero if the claim is true."""
+"""The ten claims. A claim has one or more parts, and each test of a part is above zero if that part is true."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import pandas as pd
 
 from lfsim import Estimate
-from study.goals import unevenness
-from study.headlines import seat_rate, share_of, tables_of
-from study.lab import NAMED, SIZES, Lab, own
+from study.habits import AGAINST_FIRE, AMONG_EXPERTS, AMONG_PLANTERS, ROUNDS, tried
+from study.headlines import Case, lead_of
+from study.lab import SIZES, Lab
+from study.ladder import EXPERT
+from study.routes import ROUTE_PLAYERS, gain_among
+from study.rules import HIGHER_GOALS, STANDARD
+from study.wording import at_sizes, sentence, widened
 
-TREES, FIRE, LOTUS = NAMED
-GAMES = 24_000
-ODDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
+YES, NO, UNCLEAR = "yes", "no", "not shown"
+Tables = dict[str, pd.DataFrame]
 
 
 @dataclass(frozen=True)
 class Test:
+    part: str
     what: str
     effect: Estimate
     unit: str = "points"
-    is_judged: bool = True  # or else it only describes
+    best_of: int = 1  # it was picked from this many, so it counts as that many tests
 
 
-def _field(players: int) -> list[str]:
-    return ["adaptive"] * (players - 1)
-
-
-def fire_at_two(lab: Lab) -> Iterator[Test]:
-    for who in ("named", "adaptive", "search"):
-        fire = {players: share_of(tables_of(lab, who, players), "fire") for players in SIZES}
-        yield Test(f"{who}: fire's share above a half, 2 players", fire[2] - 0.5)
+def fire_at_two(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    at_two, here = (Case(tables["ladder"], EXPERT, size).routes for size in (2, players))
+    if players > 2:
         yield Test(
-            f"{who}: fire's share at 2 players, less its mean at 3 and 4", fire[2] - Estimate.mean([fire[3], fire[4]])
+            "it wins less at larger tables",
+            "fire's share at 2 players, less its share here",
+            at_two["fire"] - here["fire"],
         )
+    else:
+        rival = max(("trees", "flowers"), key=lambda route: here[route].value)
+        yield Test("fire leads at 2 players", f"fire's share less that of {rival}", lead_of(here["fire"], here[rival]))
 
 
-def contested_fire(lab: Lab) -> Iterator[Test]:
-    for rest in ([], [LOTUS]):
-        left, fought = (lab.table([own("blocker", contests=on), FIRE, *rest], GAMES) for on in (0, 1))
-        yield Test(
-            f"{len(rest) + 2} players: what the fire player loses when contested", left.strategy(1) - fought.strategy(1)
-        )
-        yield Test(
-            f"{len(rest) + 2} players: what the blocker itself gains",
-            fought.strategy() - left.strategy(),
-            is_judged=False,
-        )
-
-
-def feeding_fire(lab: Lab) -> Iterator[Test]:
-    for rest in ([], [LOTUS]):
-        few, cheap = (lab.table([own("buyer", cheap=on), FIRE, *rest], GAMES) for on in (0, 1))
-        yield Test(
-            f"{len(rest) + 2} players: what the fire player gains from a cheap buyer",
-            cheap.strategy(1) - few.strategy(1),
-        )
-        yield Test(f"{len(rest) + 2} players: how much shorter the game is", few.rounds - cheap.rounds, "rounds")
-
-
-def dousing_a_planter(lab: Lab) -> Iterator[Test]:
-    for players in SIZES:
-        planters = [TREES] * (players - 1)
-        yield Test(
-            f"{players} players: {FIRE} among planters, above its share",
-            lab.table([FIRE, *planters], GAMES).strategy() - 1 / players,
-        )
-        always, usual = (lab.table([one, *planters], GAMES).strategy() for one in (own("douser"), "adaptive"))
-        yield Test(f"{players} players: what adaptive gains by extinguishing at every chance", always - usual)
-
-
-def planting_outward(lab: Lab) -> Iterator[Test]:
-    for players in SIZES:
-        inward, outward = (
-            lab.table([own("gardener", outward=on), *_field(players)], GAMES).strategy() for on in (0, 1)
-        )
-        yield Test(f"{players} players: outward against inward", outward - inward)
-
-
-def spending_fragments(lab: Lab) -> Iterator[Test]:
-    for players in SIZES:
-        neither, busts, varans, both = (
-            lab.table([own("spender", on_varans=on_varans, on_busts=on_busts), *_field(players)], GAMES).strategy()
-            for on_varans in (0, 1)
-            for on_busts in (0, 1)
-        )
-        yield Test(f"{players} players: spending against never spending", both - neither)
-        yield Test(f"{players} players: only on varans against only on busts", varans - busts)
-
-
-def gambles(lab: Lab) -> pd.DataFrame:
-    """The win rate at each limit on the odds, for lines that afford one action and for those that afford more."""
-    rows = []
-    for players in SIZES:
-        for line in ("one", "more"):
-            for odds in ODDS:
-                rate = lab.table([own("gambler", **{f"odds_{line}": odds}), *_field(players)], GAMES).strategy()
-                rows.append({"players": players, "actions": line, "odds": odds} | rate.columns("win_rate"))
-    return pd.DataFrame(rows)
-
-
-def risking_a_bust(lab: Lab) -> Iterator[Test]:
-    for (players, line), rows in gambles(lab).groupby(["players", "actions"], sort=False):
-        best = rows.loc[rows["win_rate"].idxmax(), "odds"]
-        never, at_best, always = (
-            lab.table([own("gambler", **{f"odds_{line}": odds}), *_field(players)], GAMES, f"fresh {side}").strategy()
-            for side, odds in enumerate((0, best, 1))
-        )
-        if line == "one":
-            yield Test(f"{players} players, one action: drawing at any odds against never risking", always - never)
-        afforded = "one action" if line == "one" else "more actions"
-        what = f"{players} players, {afforded}: the best limit, {best:.0%}, against never risking"
-        yield Test(what, at_best - never, is_judged=False)
-
-
-def committing_early(lab: Lab) -> Iterator[Test]:
-    for players in SIZES:
-        rates = {name: lab.table([name, *_field(players)], GAMES).strategy() for name in NAMED}
-        best = max(rates, key=lambda name: rates[name].value)
-        fresh = lab.table([best, *_field(players)], GAMES, "fresh").strategy()
-        yield Test(
-            f"{players} players: the best specialist, {best}, among adaptives, above its share", fresh - 1 / players
-        )
-        loose, firm = (lab.table([f"adaptive:commitment={one}", *_field(players)], GAMES).strategy() for one in (0, 1))
-        yield Test(f"{players} players: adaptive holding to its nearest goal, against spreading", firm - loose)
-
-
-def seats_apart(lab: Lab) -> pd.DataFrame:
-    """Each seat holds the Sacred Tree first in turn, which parts a seat's rock from its place in the order."""
-    rows = []
-    for who in ("named", "adaptive", "random"):
-        for players in SIZES:
-            seats = range(1, players + 1)
-            by_first = {first: tables_of(lab, who, players, 1 / 2, first_seat=first) for first in seats}
-            for place in seats:
-                by_rock = Estimate.mean([seat_rate(tables, place) for tables in by_first.values()])
-                by_turn = Estimate.mean(
-                    [seat_rate(tables, (first + place - 2) % players + 1) for first, tables in by_first.items()]
-                )
-                for cause, rate in (("rock of seat", by_rock), ("turn", by_turn)):
-                    rows.append(
-                        {"who": who, "players": players, "cause": cause, "place": place} | rate.columns("win_rate")
-                    )
-    return pd.DataFrame(rows)
-
-
-def seat_advantage(lab: Lab) -> Iterator[Test]:
-    for who in ("named", "adaptive"):
-        for players in SIZES:
-            tables = tables_of(lab, who, players)
-            best = max(range(1, players + 1), key=lambda seat: seat_rate(tables, seat).value)
-            fresh = seat_rate(tables_of(lab, who, players, series="fresh"), best)
-            yield Test(f"{who}, {players} players: the best seat, {best}, above its share", fresh - 1 / players)
-
-
-def higher_goals(lab: Lab) -> Iterator[Test]:
-    for players in SIZES:
-        before = unevenness(tables_of(lab, "named", players))
-        for goal in (13, 15):
-            after = tables_of(lab, "named", players, 1 / 3, goal_trees=goal, goal_fire=goal, goal_flowers=goal)
-            yield Test(f"{players} players: how much more even goals of {goal} are", before - unevenness(after))
-
-
-CLAIMS: list[tuple[str, Callable[[Lab], Iterator[Test]]]] = [
-    ("Fire is the dominant route at two players, and less so at three and four", fire_at_two),
-    ("Fire is only easy when nobody contests it", contested_fire),
-    ("Buying few cards starves a fire player; buying cheap ones feeds it and shortens the game", feeding_fire),
-    ("Extinguishing quickly is a good answer to a tree planter", dousing_a_planter),
-    ("Planting toward edges and corners builds a stronger engine", planting_outward),
-    ("Spending fragments while drawing pays, and pays most on varans", spending_fragments),
-    ("Risking a bust is right when only one action is worth taking", risking_a_bust),
-    ("Committing early to one route beats staying flexible", committing_early),
-    ("Some seat has an advantage", seat_advantage),
-    ("Higher goals even out the three routes", higher_goals),
-]
-
-
-def claims(lab: Lab) -> pd.DataFrame:
-    rows = [
-        {"claim": number, "test": test.what, "unit": test.unit, "judged": test.is_judged}
-        | test.effect.columns("effect")
-        for number, (_, tests) in enumerate(CLAIMS, start=1)
-        for test in tests(lab)
-    ]
-    table = pd.DataFrame(rows)
-    # A test passes only if its interval, widened for the number of tests, lies above zero.
-    widening = NormalDist().inv_cdf(1 - 0.025 / table["judged"].sum()) / NormalDist().inv_cdf(0.975)
-    table["passes"] = table["judged"] & (table["effect"] > widening * (table["effect"] - table["low"]))
-    passed = table[table["judged"]].groupby("claim")["passes"].mean()
-    return table.assign(
-        verdict=table["claim"].map(passed).map(lambda share: {1: "holds", 0: "fails"}.get(share, "depends"))
+def contested_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    free, fought = (tried(tables["habit_trials"], AGAINST_FIRE, players, one, "value") for one in ("lets-burn", "none"))
+    yield Test(
+        "it is easy when left alone",
+        "the fire player above its fair share, if every rival `lets-burn`",
+        free - 1 / players,
     )
+    yield Test(
+        "it is hard when contested", "the fire player below its fair share, among experts", (fought - 1 / players) * -1
+    )
+
+
+def feeding_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    def change(habit: str, measure: str = "win rate") -> Estimate:
+        return tried(tables["habit_trials"], AGAINST_FIRE, players, habit, measure=measure)
+
+    yield Test("few cards starve it", "the fire player's loss, if every rival `buys-one`", change("buys-one") * -1)
+    yield Test("cheap cards feed it", "the fire player's gain, if every rival `buys-cheap`", change("buys-cheap"))
+    yield Test(
+        "cheap cards shorten the game", "how much shorter those games are", change("buys-cheap", ROUNDS) * -1, ROUNDS
+    )
+
+
+def dousing_a_planter(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    gain = gain_among(lab, ROUTE_PLAYERS["fire"], ROUTE_PLAYERS["trees"], players)
+    yield Test("the fire route beats planters", "the fire player above its fair share, among trees players", gain)
+    gain = tried(tables["habit_trials"], AMONG_PLANTERS, players, "douses")
+    yield Test("extinguishing at every chance helps", "the gain from `douses`, among trees players", gain)
+
+
+def _better(tables: Tables, players: int, habit: str, other: str) -> Estimate:
+    """The two share their seeds, so an interval for independent games errs on the wide side."""
+    first, second = (tried(tables["habit_trials"], AMONG_EXPERTS, players, one, "value") for one in (habit, other))
+    return first - second
+
+
+def planting_outward(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    yield Test("", "`outward` against `inward`", _better(tables, players, "outward", "inward"))
+
+
+def spending_fragments(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    yield Test(
+        "spending pays", "the loss from `hoards`", tried(tables["habit_trials"], AMONG_EXPERTS, players, "hoards") * -1
+    )
+    gap = _better(tables, players, "takes-busts", "keeps-varans")
+    yield Test("it pays most on varans", "only on varans (`takes-busts`) against only otherwise (`keeps-varans`)", gap)
+
+
+def risking_a_bust(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    yield Test("", "`bold-on-one` against `timid-on-one`", _better(tables, players, "bold-on-one", "timid-on-one"))
+
+
+def committing_early(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    rows = tables["commitment"][tables["commitment"]["players"] == players]
+    best = rows.loc[rows["gain"].idxmax()]
+    what = f"the best route player, for {best['route']}, above its fair share among experts"
+    yield Test("", what, Estimate.of(best, "gain"), best_of=len(rows))
+
+
+def seat_advantage(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    case = Case(tables["ladder"], EXPERT, players)
+    yield Test("", f"the best seat, {case.best_seat}, above its fair share", case.seat_edge, best_of=players)
+
+
+def higher_goals(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    before, after = (Case(tables["readings"], name, players).unevenness for name in (STANDARD, HIGHER_GOALS))
+    yield Test("", f"the fall in the routes' unevenness with {HIGHER_GOALS}, players retrained", before - after)
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    tests: Callable[[Lab, Tables, int], Iterator[Test]]
+    needs_one_case: bool = False
+
+
+CLAIMS = (
+    Claim("Fire is the dominant route at two players, and less so at three and four", fire_at_two),
+    Claim("Fire is only easy when nobody contests it", contested_fire),
+    Claim("Buying few cards starves a fire player; buying cheap ones feeds it and shortens the game", feeding_fire),
+    Claim("Extinguishing quickly is a good answer to a tree planter", dousing_a_planter),
+    Claim("Planting toward edges and corners builds a stronger engine", planting_outward),
+    Claim("Spending fragments while drawing pays, and pays most on varans", spending_fragments),
+    Claim("Risking a bust is right when only one action is worth taking", risking_a_bust),
+    Claim("Committing early to one route beats staying flexible", committing_early),
+    Claim("Some seat has an advantage", seat_advantage, needs_one_case=True),
+    Claim("Higher goals even out the three routes", higher_goals),
+)
+
+
+def outcome_of(effect: Estimate) -> str:
+    return YES if effect.low > 0 else NO if effect.high < 0 else UNCLEAR
+
+
+def claim_tests(lab: Lab, tables: Tables) -> pd.DataFrame:
+    """Every test, with an interval that holds for all of its claim's at once."""
+    rows = []
+    for number, claim in enumerate(CLAIMS, start=1):
+        tests = [(players, test) for players in SIZES for test in claim.tests(lab, tables, players)]
+        parts = [test.part for _, test in tests]
+        for players, test in sorted(tests, key=lambda pair: parts.index(pair[1].part)):
+            effect = widened(test.effect, sum(one.best_of for _, one in tests))
+            rows.append(
+                {"claim": number, "part": test.part, "players": players, "test": test.what, "unit": test.unit}
+                | effect.columns("effect")
+                | {"outcome": outcome_of(effect)}
+            )
+    return pd.DataFrame(rows)
+
+
+def _where(tests: pd.DataFrame) -> str:
+    sizes = {outcome: tests.loc[tests["outcome"] == outcome, "players"].tolist() for outcome in (YES, NO, UNCLEAR)}
+    told = [f"{outcome} {at_sizes(held)}" for outcome, held in sizes.items() if held]
+    return "; ".join(told) if len(told) > 1 else tests["outcome"].iloc[0]
+
+
+def _answer(claim: Claim, tests: pd.DataFrame) -> tuple[str, str, pd.Series]:
+    """The verdict, its condition, and the test that decided it."""
+    sureness = tests["effect"] / (tests["high"] - tests["low"]).clip(lower=1e-9)
+    weakest, strongest, held = tests.loc[sureness.idxmin()], tests.loc[sureness.idxmax()], tests["outcome"] == YES
+    if claim.needs_one_case and held.any():
+        return "Yes", "", strongest
+    if held.all():
+        return "Yes", "", weakest
+    if (tests["outcome"] == NO).all():
+        return "No", "", strongest
+    if (tests["outcome"] == UNCLEAR).all():
+        return "No", "No test found the effect, though one within the intervals may exist.", strongest
+    condition = " ".join(
+        sentence(f"{part}: {_where(rows)}." if part else f"{_where(rows)}.")
+        for part, rows in tests.groupby("part", sort=False)
+    )
+    return ("In part", condition, weakest) if held.any() else ("No", condition, strongest)
+
+
+def verdicts(tests: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for number, claim in enumerate(CLAIMS, start=1):
+        verdict, condition, test = _answer(claim, tests[tests["claim"] == number])
+        rows.append({"claim": number, "text": claim.text, "verdict": verdict, "condition": condition} | test.to_dict())
+    return pd.DataFrame(rows).drop(columns=["part", "outcome"])

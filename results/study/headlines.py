@@ -1,69 +1,107 @@
-"""Who wins and how, among four kinds of player and under each disputed rule."""
+"""The headline figures of some players under some rules: the routes' shares, the seats' win rates, the length."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+import lfsim
 from lfsim import Estimate
-from study.lab import ROUTES, SIZES, Lab, Table, specialists
+from study.lab import NAMED, ROUTES, SIZES, Lab
 
-STANDARD = "standard rules"
-DISPUTED: dict[str, dict[str, Any]] = {
-    "fragments may ignore": {"fragment_effect": "discard-or-ignore"},
-    "varans per value": {"varans_per": "value"},
-    "14 fire tiles": {"fire_stock": "5/5/4"},
-    "no fragment chains": {"fragment_chain": False},
-    "optional bonuses": {"bonus_actions": "optional"},
-}
-_GAMES = {"named": 72_000, "adaptive": 72_000, "search": 480, "random": 360_000}
+SPECIALISTS = "the named three"
+# A balanced game: no route outside these shares, and no seat further than this from its fair share.
+ROUTE_RANGE, SEAT_LEEWAY = (0.20, 0.47), 0.02
 
 
-def tables_of(lab: Lab, who: str, players: int, share: float = 1, series: str = "", **settings: Any) -> list[Table]:
-    """`named` is the specialists' tables; any other strategy fills every seat."""
-    lineups = specialists(players) if who == "named" else [(who,) * players]
-    return [lab.table(lineup, int(_GAMES[who] * share) // len(lineups), series, **settings) for lineup in lineups]
+def _line_ups(player: str | Path, players: int) -> list[Sequence[str | Path]]:
+    """One player fills every seat. The named three sit in every line-up that holds as many of them as fit."""
+    if player != SPECIALISTS:
+        return [[player] * players]
+    if players == 2:
+        return [[name for name in NAMED if name != absent] for absent in NAMED]
+    return [NAMED] if players == 3 else [[*NAMED, extra] for extra in NAMED]
 
 
-def share_of(tables: Sequence[Table], route: str) -> Estimate:
-    return Estimate.mean([table.condition(route) for table in tables])
+def runs_of(lab: Lab, player: str | Path, players: int, games: int, **rules: Any) -> list[lfsim.Results]:
+    line_ups = _line_ups(player, players)
+    return [lab.play(lfsim.run, line_up, games // len(line_ups), **rules) for line_up in line_ups]
 
 
-def seat_rate(tables: Sequence[Table], seat: int) -> Estimate:
-    return Estimate.mean([table.seat(seat) for table in tables])
+def _figures(run: lfsim.Results) -> dict[str, Estimate]:
+    games = {"games": run.summary["games"]}
+    figures = {row["condition"]: Estimate.of(row | games, "share") for row in run.summary["by_condition"]}
+    figures |= {f"seat {row['seat']}": Estimate.of(row, "win_rate") for row in run.summary["by_seat"]}
+    return figures | {"rounds": Estimate.of(run.table("mean_rounds").iloc[0], "mean")}
 
 
-def headlines(lab: Lab) -> pd.DataFrame:
-    cases: list[tuple[str, str, dict[str, Any]]] = [(who, STANDARD, {}) for who in _GAMES]
-    cases += [(who, rules, settings) for who in ("named", "adaptive") for rules, settings in DISPUTED.items()]
+def headlines(lab: Lab, who: str, player: str | Path, games: int, **rules: Any) -> pd.DataFrame:
     rows = []
-    for who, rules, settings in cases:
-        for players in SIZES:
-            tables = tables_of(lab, who, players, 1 / 3 if settings else 1, **settings)
-            found = {route: share_of(tables, route) for route in ROUTES}
-            found |= {f"seat {seat}": seat_rate(tables, seat) for seat in range(1, players + 1)}
-            found["rounds"] = Estimate.mean([table.rounds for table in tables])
-            case = {"who": who, "rules": rules, "players": players}
-            rows += [case | {"measure": measure} | estimate.columns("value") for measure, estimate in found.items()]
+    for players in SIZES:
+        found = list(map(_figures, runs_of(lab, player, players, games, **rules)))
+        for measure in found[0]:
+            mean = Estimate.mean([figures[measure] for figures in found])
+            rows.append({"who": who, "players": players, "measure": measure} | mean.columns("value"))
     return pd.DataFrame(rows)
 
 
-def _leader(rows: pd.DataFrame) -> str:
-    """The highest, if its interval is clear of every other."""
-    best, *others = rows.sort_values("value", ascending=False).to_dict("records")
-    return str(best["measure"]) if all(best["low"] > other["high"] for other in others) else "?"
+def lead_of(first: Estimate, second: Estimate) -> Estimate:
+    """The gap between two shares of the same games. One rises as the other falls, so `-` would be too sure of it."""
+    gap = first.value - second.value
+    margin = 1.96 * (max(first.value + second.value - gap**2, 1 / first.games) / first.games) ** 0.5
+    return Estimate(gap, gap - margin, gap + margin, first.games)
 
 
-def survival(headline: pd.DataFrame) -> pd.DataFrame:
-    """The leading condition and the best seat in each case."""
-    rows = []
-    for (who, rules), case in headline.groupby(["who", "rules"], sort=False):
-        row = {"players": who, "rules": rules}
-        for kind, wanted in (
-            ("condition", case["measure"].isin(ROUTES)),
-            ("seat", case["measure"].str.startswith("seat")),
-        ):
-            leaders = [_leader(case[wanted & (case["players"] == players)]).removeprefix("seat ") for players in SIZES]
-            row[f"best {kind} at 2, 3, 4"] = ", ".join(leaders)
-        rows.append(row)
-    return pd.DataFrame(rows)
+class Case:
+    """One kind of player at one size of table, from a table of headlines."""
+
+    def __init__(self, table: pd.DataFrame, who: str, players: int) -> None:
+        rows = table[(table["who"] == who) & (table["players"] == players)].to_dict("records")
+        self.who, self.players, self.fair = who, players, 1 / players
+        self.figures = {row["measure"]: Estimate.of(row, "value") for row in rows}
+        self.routes = {route: self.figures[route] for route in ROUTES}
+        self.seats = {name: rate for name, rate in self.figures.items() if name.startswith("seat")}
+        self.shares, self.rounds = self.routes | self.seats, self.figures["rounds"]
+        self.games = self.routes["fire"].games
+        self.best_seat = max(self.seats, key=lambda name: self.seats[name].value)
+        self.seat_edge = self.seats[self.best_seat] - self.fair
+
+    @staticmethod
+    def leader(shares: dict[str, Estimate]) -> str | None:
+        """The highest, if it is surely above the next."""
+        first, second, *_ = sorted(shares, key=lambda name: -shares[name].value)
+        return first if lead_of(shares[first], shares[second]).low > 0 else None
+
+    def _limits(self, name: str) -> tuple[float, float]:
+        return ROUTE_RANGE if name in ROUTES else (self.fair - SEAT_LEEWAY, self.fair + SEAT_LEEWAY)
+
+    @property
+    def faults(self) -> dict[str, Estimate]:
+        """The shares whose whole interval lies outside their limits."""
+        return {
+            name: share
+            for name, share in self.shares.items()
+            if share.high < self._limits(name)[0] or share.low > self._limits(name)[1]
+        }
+
+    @property
+    def doubts(self) -> dict[str, Estimate]:
+        """The shares whose interval holds one of their limits."""
+        return {name: share for name, share in self.shares.items() if not all(map(share.excludes, self._limits(name)))}
+
+    @property
+    def unevenness(self) -> Estimate:
+        """The share of games that would have to end otherwise for each route to decide a third.
+
+        That is the largest shortfall of one route, or of two together.
+        """
+        shares = self.routes.values()
+        finished = sum(share.value for share in shares)
+        shortfalls = [(share - 1 / 3) * -1 for share in shares] + [share - (finished - 2 / 3) for share in shares]
+        value, low, high = (max(getattr(one, bound) for one in shortfalls) for bound in ("value", "low", "high"))
+        return Estimate(value, max(low, 0), high, self.games)
+
+
+def cases(table: pd.DataFrame, who: str) -> list[Case]:
+    return [Case(table, who, players) for players in SIZES]

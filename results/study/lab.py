@@ -1,82 +1,100 @@
-"""Playing the study's games, each set on a seed of its own."""
+"""Playing the study's games: each request on a seed of its own, in a run folder that a later rebuild reads again."""
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import chain
+import os
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import lfsim
-from lfsim import Estimate
 
 SEED = 2026
 NAMED = ("tree-rush", "fire-extinguisher", "lotus-engine")
 ROUTES = ("trees", "fire", "flowers")
 SIZES = (2, 3, 4)
-_PLAYERS_FILE = Path(__file__).with_name("variants.py")
+# Every seating order of two, three or four players comes round equally often in this many games.
+_TURN = 24
+# Training goes by whole batches.
+_BATCH = 192
+# Written last, so it also marks a run as finished.
+_COST = "cpu-seconds.txt"
 
 
-def own(name: str, **parameters: float) -> str:
-    """One of the study's strategies, as a command line names it."""
-    return f"{_PLAYERS_FILE}:{name}:" + ",".join(f"{key}={value}" for key, value in parameters.items())
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
 
 
-def specialists(players: int) -> list[tuple[str, ...]]:
-    """The tables that seat as many different named strategies as fit, each equally often."""
-    if players == 2:
-        return [tuple(name for name in NAMED if name != absent) for absent in NAMED]
-    return [NAMED] if players == 3 else [(*NAMED, extra) for extra in NAMED]
+def _processor_seconds() -> float:
+    return sum(os.times()[:4])
 
 
-@dataclass(frozen=True)
-class Table:
-    """The results at one table."""
+def _told(request: Any, tell_file: Callable[[Path], str]) -> str:
+    return _digest(json.dumps([SEED, request], default=tell_file, sort_keys=True).encode())
 
-    summary: dict[str, Any]
-    rounds: Estimate
 
-    def strategy(self, place: int = 0) -> Estimate:
-        return Estimate.of(self.summary["by_strategy"][place], "win_rate")
-
-    def seat(self, seat: int) -> Estimate:
-        return Estimate.of(self.summary["by_seat"][seat - 1], "win_rate")
-
-    def condition(self, route: str) -> Estimate:
-        return Estimate.of(self.summary["by_condition"][ROUTES.index(route)], "share")
+def style_of(player: str | Path) -> str:
+    """A digest of a few of its games. Other weights, or another engine, give another."""
+    with tempfile.TemporaryDirectory() as folder:
+        games = lfsim.run([player, "adaptive"], games=_TURN, seed=SEED, out=folder).games()
+    return _digest(games.select_dtypes("number").to_csv().encode())
 
 
 class Lab:
-    def __init__(self, folder: Path, scale: float) -> None:
-        self.folder, self.scale, self.games_played = folder, scale, 0
-        self._table = cache(self._play)
+    def __init__(self, folder: Path, scale: float, workers: int | None, is_quick: bool) -> None:
+        self.folder, self.scale, self.workers, self.is_quick = folder, scale, workers, is_quick
+        self.expert_style = style_of("expert")
+        self.stage = ""
+        self._costs: dict[Path, tuple[str, float]] = {}
 
-    def games(self, full: int) -> int:
-        """Whole turns of the seating orders, or a single pair of games in the quickest case."""
-        return max(int(full * self.scale) // 24 * 24, 2)
+    @property
+    def costs(self) -> dict[str, float]:
+        """For each stage, the processor seconds that its runs took, whenever they were played."""
+        totals: defaultdict[str, float] = defaultdict(float)
+        for stage, seconds in self._costs.values():
+            totals[stage] += seconds
+        return totals
 
-    def _place(self, *what: object) -> tuple[int, Path]:
-        """A seed that follows from what is played, so that adding an experiment changes no other."""
-        told = json.dumps([SEED, *what]).replace(json.dumps(str(_PLAYERS_FILE))[1:-1], "")
-        seed = int(hashlib.sha256(told.encode()).hexdigest()[:12], 16)
-        return seed, self.folder / str(seed)
+    def games(self, full: int, step: int = _TURN) -> int:
+        return max(int(full * self.scale) // step, 1) * step
 
-    def table(self, lineup: Sequence[str], games: int, series: str = "", **settings: Any) -> Table:
-        """The same call gives the same games; another `series` gives fresh ones."""
-        return self._table(tuple(lineup), self.games(games), series, json.dumps(settings))
+    def training_games(self, full: int) -> int:
+        return self.games(full, _BATCH)
 
-    def _play(self, lineup: tuple[str, ...], games: int, series: str, settings: str) -> Table:
-        seed, out = self._place(lineup, games, series, settings)
-        results = lfsim.run(lineup, games=games, seed=seed, settings=json.loads(settings), summary_only=True, out=out)
-        self.games_played += games
-        return Table(results.summary, Estimate.of(results.table("mean_rounds").iloc[0], "mean"))
+    def _place(self, request: Any, games: int) -> tuple[int, Path]:
+        """The seed follows from what is asked, so a new experiment changes no other. The folder follows from all
+        that shapes the games, so a run is played again when its weights, files or scale change."""
+        seed = int(_told(request, lambda file: file.name), 16)
+        name = _told([request, seed, games, self.expert_style], lambda file: _digest(file.read_bytes()))
+        return seed, self.folder / name
 
-    def experiment(self, play: Callable[..., lfsim.Results], games: int, *names: str, **options: Any) -> lfsim.Results:
-        """Its seed follows from its command line."""
-        flags = ([f"--{key.replace('_', '-')}", *[str(value)] * (value is not True)] for key, value in options.items())
-        seed, out = self._place([play.__name__, *names, *chain(*flags)])
-        results = play(names, games=self.games(games), seed=seed, out=out, summary_only=True, **options)
-        self.games_played += results.summary["games"]
+    def _results(self, folder: Path, play: Callable[[], lfsim.Results]) -> lfsim.Results:
+        if (folder / _COST).exists():
+            results = lfsim.load(folder)
+        else:
+            began, results = _processor_seconds(), play()
+            (folder / _COST).write_text(f"{_processor_seconds() - began:.1f}\n")
+        self._costs.setdefault(folder, (self.stage, float((folder / _COST).read_text() or 0)))
         return results
+
+    def play(self, command: Callable[..., lfsim.Results], strategies: Any, games: int, **options: Any) -> lfsim.Results:
+        """Files among the strategies and options must be paths, so that their contents count."""
+        games = self.games(games)
+        seed, folder = self._place([command.__name__, strategies, options], games)
+        how = {"games": games, "seed": seed, "out": folder, "resume": folder.exists(), "workers": self.workers}
+        return self._results(folder, lambda: command(strategies, summary_only=True, **how, **options))
+
+    def retrained(self, games: int, **rules: Any) -> Path:
+        """`expert` after more training under some rules, at every size of table."""
+        games = self.training_games(games)
+        seed, folder = self._place(["train", rules], games)
+        # One name for all, so that a report sees the same strategy before and after a change.
+        file = folder / "retrained-expert.npz"
+        how: dict[str, Any] = {"games": games, "seed": seed, "out": file, "resume": folder.exists()}
+        self._results(
+            file.with_suffix(".training"),
+            lambda: lfsim.train(from_="expert", players=SIZES, fresh_games=_TURN, workers=self.workers, **how, **rules),
+        )
+        return file

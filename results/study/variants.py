@@ -1,112 +1,123 @@
-"""The study's own strategies. Each changes one habit of a built-in, and leaves the rest as it is."""
+"""`expert` with one habit forced on it or forbidden to it. Every other choice is still the network's."""
 
 from lfsim.strategy import (
+    ACTING,
     ATTRACT,
+    ATTRACTING,
     DISCARD,
     DONE,
     DRAW,
+    DRAWING,
     EXTINGUISH,
     FRAGMENT,
-    INHERIT,
     MOVE,
+    PLACING,
     PLANT,
     STOP,
     SUN,
     WATER,
     WIND,
+    Choice,
+    Expert,
     Game,
-    Parameter,
-    Strategy,
-    TreeRush,
 )
 
+HABITS = {
+    "none": "plays as `expert`",
+    "keeps-varans": "spends no fragment on a varan, unless it has bust",
+    "takes-busts": "spends fragments only on varans that have not bust it",
+    "hoards": "spends no fragment",
+    "bold-on-one": "draws at any odds, with no fragment and a line that affords at most one action",
+    "timid-on-one": "takes no risk, with no fragment and a line that affords at most one action",
+    "bold-on-more": "draws at any odds short of a sure bust, with no fragment and a line that affords more",
+    "douses": "extinguishes whenever it can",
+    "lets-burn": "never chooses to extinguish",
+    "stays-put": "never chooses to move",
+    "buys-one": "takes one card each time that it attracts",
+    "buys-cheap": "takes the cheapest cards until its sun is spent, each time that it attracts",
+    "outward": "plants as far from the starting tree as it can",
+    "inward": "plants as near to the starting tree as it can",
+}
+(
+    KEEPS_VARANS, TAKES_BUSTS, HOARDS, BOLD_ON_ONE, TIMID_ON_ONE, BOLD_ON_MORE,
+    DOUSES, LETS_BURN, STAYS_PUT, BUYS_ONE, BUYS_CHEAP, OUTWARD, INWARD,
+) = range(1, len(HABITS))  # fmt: skip
+# The network counts on its fragments to undo a bust. Where they may not, it stops above these odds.
+UNINSURED_ODDS = 0.25
 
-def instead_of(game: Game, shunned: int) -> int:
-    """The first action that is open, by a fixed list that leaves one kind for last."""
+
+def _actions_afforded(game: Game) -> int:
+    fire = game.circle()
+    afforded = int(game.total(PLANT) >= 3) + int(game.total(SUN) >= 3) + int(game.total(WIND) >= 2)
+    return afforded + int(len(fire) > 0 and game.total(WATER) >= fire[0])
+
+
+def _gambling(game: Game, habit: int, own: int) -> int:
+    if not game.can(DRAW) or game.fragments() > 0 or game.bust_chance() == 0:
+        return own
+    if _actions_afforded(game) > 1:
+        return DRAW if habit == BOLD_ON_MORE and game.bust_chance() < 1 else own
+    return DRAW if habit == BOLD_ON_ONE else STOP if habit == TIMID_ON_ONE else own
+
+
+def _spending(game: Game, habit: int, own: int) -> int:
+    is_banishing = game.is_varan(game.last_card) and game.loneliness() < game.bust_limit
+    is_forbidden = habit == HOARDS or is_banishing == (habit == KEEPS_VARANS)
+    is_safe = game.bust_chance() <= UNINSURED_ODDS or (habit == KEEPS_VARANS and game.fragments() > 0)
+    if (own == DISCARD and is_forbidden) or (own == DRAW and game.fragments() > 0):
+        return DRAW if game.can(DRAW) and is_safe else STOP
+    return own
+
+
+def _instead_of(game: Game, shunned: int) -> int:
     for action in (PLANT, MOVE, ATTRACT, EXTINGUISH, FRAGMENT):
         if action != shunned and game.can(action):
             return action
-    return INHERIT
+    return shunned
 
 
-class Blocker(TreeRush):
-    """A planter that puts out fire whenever it can, or never by choice. Its other actions go by one list."""
-
-    contests = Parameter(0, 0, 1)
-
-    def action(self, game: Game) -> int:
-        if self.contests and game.can(EXTINGUISH) and not (game.can(PLANT) and game.actions_left > 1):
-            return EXTINGUISH
-        return instead_of(game, EXTINGUISH)
+def _acting(game: Game, habit: int, own: int) -> int:
+    if habit == DOUSES and game.can(EXTINGUISH):
+        return EXTINGUISH
+    is_shunned = (habit == LETS_BURN and own == EXTINGUISH) or (habit == STAYS_PUT and own == MOVE)
+    return _instead_of(game, own) if is_shunned else own
 
 
-class Buyer(TreeRush):
-    """A planter that buys the cheapest cards whenever it can, or as few as the rules allow."""
-
-    cheap = Parameter(0, 0, 1)
-
-    def action(self, game: Game) -> int:
-        if self.cheap and game.can(ATTRACT) and not (game.can(PLANT) and game.actions_left > 1):
-            return ATTRACT
-        return instead_of(game, ATTRACT)
-
-    def attract(self, game: Game) -> int:
-        if not self.cheap:
-            return DONE if game.can(DONE) else INHERIT
-        cheapest = INHERIT
-        for card in game.options():
-            is_wanted = card != DONE and not game.is_solitary(card)
-            if is_wanted and (cheapest == INHERIT or game.card_cost(card) < game.card_cost(cheapest)):
-                cheapest = card
-        return cheapest
+def _cheapest(game: Game, own: int) -> int:
+    for card in game.options():
+        if card != DONE and (own == DONE or game.card_cost(card) < game.card_cost(own)):
+            own = card
+    return own
 
 
-class Douser(Strategy):
-    """Puts out fire at every chance, and is otherwise `adaptive`."""
-
-    def action(self, game: Game) -> int:
-        return EXTINGUISH if game.can(EXTINGUISH) else INHERIT
+def _distance(cell: int) -> int:
+    return abs(cell % 5 - 2) + abs(cell // 5 - 1)
 
 
-class Gardener(Strategy):
-    """Plants as far from the starting tree as it can, or as near."""
-
-    outward = Parameter(0, 0, 1)
-
-    def place(self, game: Game) -> int:
-        best, best_rank = INHERIT, -1.0
-        for cell in game.options():
-            distance = abs(cell % 5 - 2) + abs(cell // 5 - 1)
-            rank = (distance if self.outward else 3 - distance) + self.random() / 2
-            if rank > best_rank:
-                best, best_rank = cell, rank
-        return best
+def _farthest(game: Game, sign: int, own: int) -> int:
+    for cell in game.options():
+        if sign * _distance(cell) > sign * _distance(own):
+            own = cell
+    return own
 
 
-class Spender(Strategy):
-    """Draws by a fixed rule, and spends fragments on varans, on busts, on both or on neither."""
+class Variant(Expert):
+    """`expert` with one habit."""
 
-    on_varans = Parameter(0, 0, 1)
-    on_busts = Parameter(0, 0, 1)
+    habit = Choice(tuple(HABITS))
 
-    def draw(self, game: Game) -> int:
-        is_bust = game.loneliness() >= game.bust_limit
-        if game.can(DISCARD) and (self.on_varans if game.is_varan(game.last_card) else self.on_busts and is_bust):
-            return DISCARD
-        is_insured = self.on_busts and game.fragments() > 0
-        return DRAW if game.can(DRAW) and (is_insured or game.bust_chance() <= 0.25) else STOP
-
-
-class Gambler(Strategy):
-    """Without a fragment, draws up to fixed odds of busting: one limit if the line affords one action, one if more."""
-
-    odds_one = Parameter(0.25, 0.0, 1.0)
-    odds_more = Parameter(0.25, 0.0, 1.0)
-
-    def draw(self, game: Game) -> int:
-        if not game.can(DRAW) or game.fragments() > 0 or game.bust_chance() == 0:
-            return INHERIT
-        fire = game.circle()
-        afforded = int(game.total(PLANT) >= 3) + int(game.total(SUN) >= 3) + int(game.total(WIND) >= 2)
-        afforded += int(len(fire) > 0 and game.total(WATER) >= fire[0])
-        return DRAW if game.bust_chance() <= (self.odds_one if afforded <= 1 else self.odds_more) else STOP
+    def decide(self, game: Game) -> int:  # type: ignore[override]
+        habit, own = self.habit, super().decide(game)  # type: ignore[arg-type]
+        if game.decision == DRAWING and KEEPS_VARANS <= habit <= HOARDS:
+            return _spending(game, habit, own)
+        if game.decision == DRAWING and BOLD_ON_ONE <= habit <= BOLD_ON_MORE:
+            return _gambling(game, habit, own)
+        if game.decision == ACTING:
+            return _acting(game, habit, own)
+        if game.decision == ATTRACTING and habit == BUYS_ONE and game.can(DONE):
+            return DONE
+        if game.decision == ATTRACTING and habit == BUYS_CHEAP:
+            return _cheapest(game, own)
+        if game.decision == PLACING and habit >= OUTWARD:
+            return _farthest(game, 1 if habit == OUTWARD else -1, own)
+        return own

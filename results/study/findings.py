@@ -1,0 +1,125 @@
+"""The sentences that state results. Each is worded from the figures, so none can outlive them."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from lfsim import Estimate
+from study.headlines import ROUTE_RANGE, Case
+from study.lab import ROUTES
+from study.wording import at_sizes, effect, listed, rate, sentence, widened
+
+
+def standing(case: Case) -> str:
+    return "not balanced" if case.faults else "too near the limits to call" if case.doubts else "balanced"
+
+
+def balance(cases: Sequence[Case]) -> str:
+    sizes: dict[str, list[int]] = {}
+    for case in cases:
+        sizes.setdefault(standing(case), []).append(case.players)
+    return "; ".join(f"{told} {at_sizes(held)}" for told, held in sizes.items())
+
+
+def reasons(case: Case) -> str:
+    """What is surely out of its limits; or else what may be."""
+    if not case.faults:
+        return f"Near a limit: {listed(case.doubts)}" if case.doubts else "All within the limits"
+    sides: dict[str, list[str]] = {}
+    for name, share in case.faults.items():
+        is_high = share.value > (ROUTE_RANGE[0] if name in ROUTES else case.fair)
+        sides.setdefault("too many wins" if is_high else "too few wins", []).append(name)
+    return ". ".join(sentence(f"{side}: {listed(names)}") for side, names in sorted(sides.items(), reverse=True))
+
+
+def _leading_route(case: Case) -> str:
+    leader = case.leader(case.routes)
+    return f"{leader} ({case.routes[leader].value:.0%})" if leader else "unclear"
+
+
+def leading_routes(cases: Sequence[Case]) -> str:
+    return listed(f"{_leading_route(case)} at {case.players} players" for case in cases)
+
+
+def rarest_routes(cases: Sequence[Case]) -> str:
+    rarest = [min(case.routes.items(), key=lambda item: item[1].value) for case in cases]
+    if len({name for name, _ in rarest}) == 1:
+        return f"{rarest[0][0]}, with {listed(f'{share.value:.1%}' for _, share in rarest)} of games"
+    return listed(f"{name} ({share.value:.1%})" for name, share in rarest)
+
+
+def is_favoured(case: Case) -> bool:
+    return widened(case.seat_edge, case.players).low > 0
+
+
+def favoured_seat(case: Case) -> str:
+    return f"{case.best_seat}, by {effect(case.seat_edge, 'points')}" if is_favoured(case) else "none measurably"
+
+
+def favoured_seats(cases: Sequence[Case]) -> str:
+    told = [
+        f"{one.best_seat} of {one.players} by {100 * one.seat_edge.value:.1f} points"
+        for one in cases
+        if is_favoured(one)
+    ]
+    level = [one.players for one in cases if not is_favoured(one)]
+    parts = [f"{listed(told)} over a fair share"] * bool(told) + [f"none measurably {at_sizes(level)}"] * bool(level)
+    return "; ".join(parts)
+
+
+def _route_of(case: Case) -> str | None:
+    return case.leader(case.routes)
+
+
+def _seat_of(case: Case) -> str | None:
+    return case.leader(case.seats)
+
+
+def agreement(judge: Sequence[Case], others: Sequence[Sequence[Case]]) -> str:
+    """Where other players, or the same under other rules, have a clear leader that is not the judge's."""
+    told = []
+    for kind, leader_of in (("leading route", _route_of), ("best seat", _seat_of)):
+        pairs = [pair for cases in others for pair in zip(judge, cases, strict=True) if all(map(leader_of, pair))]
+        differing = [
+            f"{leader_of(other)} at {other.players} players for “{other.who}”"
+            for own, other in pairs
+            if leader_of(own) != leader_of(other)
+        ]
+        same = f"the {kind} is the same in {len(pairs) - len(differing)} of the {len(pairs)} cases where both are clear"
+        if pairs:
+            told.append(sentence(same) + f"; it is {listed(differing)}" * bool(differing) + ".")
+        else:
+            told.append(f"The {kind} is not clear enough to compare.")
+    return " ".join(told)
+
+
+def widest(cases: Sequence[Case], kind: str) -> Estimate:
+    return max((share for case in cases for share in getattr(case, kind).values()), key=lambda one: one.high - one.low)
+
+
+def largest_gap(spread: pd.DataFrame, gap: str, of_routes: bool) -> str:
+    rows = spread[(spread["gap"] == gap) & (spread["measure"].isin(ROUTES) == of_routes)]
+    row = rows.loc[rows["difference"].abs().idxmax()]
+    return f"{effect(Estimate.of(row, 'difference'))}, {row['measure']} at {row['players']}"
+
+
+def settledness(spread: pd.DataFrame) -> str:
+    """How far the shares differ between networks. Master's games are too few to count here."""
+    rows = spread[spread["gap"] != "master"]
+    if rows.empty:
+        return "No other stage or training is stored, so nothing shows whether these figures have settled."
+    gaps = [widened(Estimate.of(row, "difference"), len(rows)) for row in rows.to_dict("records")]
+    routes, seats = (
+        100 * rows.loc[rows["measure"].isin(ROUTES) == side, "difference"].abs().max() for side in (True, False)
+    )
+    beyond = sum(gap.excludes(0) for gap in gaps)
+    chance = f"Chance cannot explain {beyond} of those {len(gaps)} gaps, so read the figures no more finely"
+    return (
+        f"Between the stages and trainings compared, a route's share differs by up to {routes:.1f} points and a seat's "
+        f"by up to {seats:.1f}. " + (chance if beyond else "Chance alone could explain those gaps") + "."
+    )
+
+
+def against_expert(win_rate: Estimate) -> str:
+    side = "better than" if win_rate.low > 0.5 else "worse than" if win_rate.high < 0.5 else "not measurably other than"
+    return f"wins {rate(win_rate)} of {win_rate.games:,} games against `expert`, which is {side} an even split"

@@ -1,0 +1,64 @@
+"""Other rules, each judged by a player who has trained under it: the disputed readings, higher goals, and the fix."""
+
+import shutil
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import lfsim
+from study.headlines import SPECIALISTS, headlines, runs_of
+from study.lab import ROUTES, SIZES, Lab
+
+STANDARD, HIGHER_GOALS, BY_LOT, FIXED = "standard", "goals of 14", "first by lot", "the fix"
+READINGS = (STANDARD, "rulebook", "summary")
+# The games to learn from, and to judge by at each size. The fix and the game that it is set against get more.
+SHORT, LONG = (14_400, 9600), (28_800, 24_000)
+
+
+def _retrained_headlines(lab: Lab, name: str, effort: tuple[int, int], **rules: Any) -> pd.DataFrame:
+    player = lab.retrained(effort[0], **rules)
+    return headlines(lab, name, player, effort[1], **rules).assign(trained_games=lab.training_games(effort[0]))
+
+
+def readings(lab: Lab) -> pd.DataFrame:
+    """The standard game's player trains further too, so that no difference comes of more training alone."""
+    tables = [
+        _retrained_headlines(lab, STANDARD, LONG),
+        *(_retrained_headlines(lab, name, SHORT, rules=name) for name in READINGS[1:]),
+        _retrained_headlines(lab, HIGHER_GOALS, SHORT, settings={f"goal_{route}": 14 for route in ROUTES}),
+        headlines(lab, BY_LOT, lab.retrained(LONG[0]), SHORT[1], settings={"first_seat": "random"}),
+    ]
+    return pd.concat(tables, ignore_index=True).astype({"trained_games": "Int64"})
+
+
+def settings_in(fix: Path) -> list[str]:
+    """As `--set` takes them."""
+    settings = tomllib.loads(fix.read_text(encoding="utf-8"))
+    told = {key: "/".join(map(str, value)) if isinstance(value, list) else value for key, value in settings.items()}
+    return [f"{key}={value}" for key, value in told.items() if key != "format"]
+
+
+def replay(lab: Lab, fix: Path) -> pd.DataFrame:
+    """The fix on seeds, and by a player, that the search for it never saw; and by the heuristics."""
+    tables = [
+        _retrained_headlines(lab, FIXED, LONG, rules=fix),
+        headlines(lab, SPECIALISTS, SPECIALISTS, LONG[1], rules=fix),
+    ]
+    return pd.concat(tables, ignore_index=True).astype({"trained_games": "Int64"})
+
+
+def before_and_after(lab: Lab, fix: Path, page: Path) -> pd.DataFrame:
+    """Write lfsim's own page on the games of `readings` and `replay`, and give its table of what changed."""
+    folders, names = [], []
+    for name, rules in (("The standard game", {}), ("The fix", {"rules": fix})):
+        player = lab.retrained(LONG[0], **rules)
+        for players in SIZES[:1] if lab.is_quick else SIZES:
+            folders += runs_of(lab, player, players, LONG[1], **rules)[0].folders
+            names.append(name)
+    with tempfile.TemporaryDirectory() as folder:
+        report = lfsim.report(list(folders), name=names, out=folder)
+        shutil.copyfile(report.summary["report"], page)
+    return report.table("rule_changes").drop(columns="variant")
