@@ -26,7 +26,8 @@ from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.assets import Asset
-from lfsim.strategies.learned.familiar import weights_played_by
+from lfsim.strategies.learned.familiar import route_of, weights_played_by
+from lfsim.strategies.learned.network import ANY_ROUTE
 from lfsim.strategies.learned.weights import Weights
 from lfsim.strategies.loading.player_spec import Player
 
@@ -41,8 +42,8 @@ def _rate(sample: Sample, route: str = "wins") -> Estimate:
     return Estimate.rate(sample.wins_of(_LEARNER, route), sample.tally.games)
 
 
-def _playing(weights: Weights, label: str = _LEARNER) -> Player:
-    return Player(label, "expert").with_assets(Asset.of("weights", weights.to_bytes()))
+def _playing(weights: Weights, route: int, label: str = _LEARNER) -> Player:
+    return Player(label, "expert", (("route", route + 1),)).with_assets(Asset.of("weights", weights.to_bytes()))
 
 
 @dataclass(frozen=True)
@@ -121,18 +122,20 @@ class Train(Experiment):
         ]
         return list(map(Sample, setups, session.trial(name, setups, games)))
 
-    def _curve(self, session: Session, training: trainer.Training, rivals: Sequence[Player], games: int) -> list[Any]:
+    def _curve(
+        self, session: Session, training: trainer.Training, route: int, rivals: Sequence[Player], games: int
+    ) -> list[Any]:
         rows, first = [], training.stages[0].about["games"]
         for stage, (weights, sums) in enumerate(zip(training.stages, [{}, *training.log], strict=False)):
-            player = _playing(weights)
+            player = _playing(weights, route)
             matches = self._samples(session, f"curve-{stage}", player, rivals, games)
             for match, own in zip(
                 matches, self._samples(session, f"own-{stage}", player, [player], games), strict=True
             ):
                 row = {"players": own.setup.players, "trained_games": weights.about["games"] - first}
                 row |= _rate(match).columns("win_rate")
-                for route in ROUTE_NAMES:
-                    row |= _rate(own, route).beside(route)
+                for name in ROUTE_NAMES:
+                    row |= _rate(own, name).beside(name)
                 rows.append(row | {key: sums[key] / sums["weight"] if sums else None for key in ("entropy", "moved")})
         return rows
 
@@ -140,12 +143,13 @@ class Train(Experiment):
         lineup, sizes = session.manifest.strategies, tuple(sizes_of(self.players))
         start, against = (weights_played_by(lineup[0]), lineup[1:]) if self.from_ else (None, lineup)
         games, seed = None if self.minutes else self.games, key_of(session.seed, "training") % 2**64
-        course = Course((session.manifest.rules,), sizes, seed, games, self.minutes, start, tuple(against))
+        route = route_of(lineup[0]) if start else ANY_ROUTE
+        course = Course((session.manifest.rules,), sizes, seed, games, self.minutes, start, tuple(against), route)
         training = self._train(session, replace(course, varied=0) if against else course)
         file = Written(self.folder).write(self._file, training.stages[-1].to_bytes(), durable=True)
 
         fresh = self.fresh_games or min(max(training.games // 40, 200), 20_000)
-        learner, began = _playing(training.stages[-1]), [_playing(training.stages[0], _START)]
+        learner, began = _playing(training.stages[-1], route), [_playing(training.stages[0], route, _START)]
         rivals = against or (began if start else [Player("adaptive", "adaptive")])
         matches = {_START: began, " and ".join(rival.label for rival in rivals): rivals}
         judged = {
@@ -165,7 +169,7 @@ class Train(Experiment):
                     for sample in samples
                 ],
                 "curve_opponent": list(matches)[-1],
-                "curve": self._curve(session, training, rivals, max(fresh // _CURVE_SHARE, 24)),
+                "curve": self._curve(session, training, route, rivals, max(fresh // _CURVE_SHARE, 24)),
             }
         )
         return {"file": str(file)}

@@ -30,6 +30,7 @@ class Learner:
 @dataclass(frozen=True)
 class PastSelf:
     age: float  # from 0 for the earliest up to 1
+    route: int = ANY_ROUTE
 
 
 Seated = Learner | PastSelf | Player
@@ -44,6 +45,7 @@ class Course:
     minutes: float | None = None  # in place of `games`
     start: Weights | None = None
     against: tuple[Player, ...] = ()  # if any, they take every other seat
+    route: int = ANY_ROUTE  # if it is one, nothing else is learned
     varied: float = 0.3  # the share of games under goals, costs and readings that are moved at random
 
     @property
@@ -55,9 +57,8 @@ class Course:
         return float(0.03 * (1 + self.games_before / 100_000) ** -0.25 * (1 - done))
 
     def curiosity(self, done: float) -> float:
-        """The weight of the policy's entropy, which keeps it trying other options. Settled habits need more."""
-        first = 0.04 if self.games_before >= 500_000 else 0.025
-        return float(np.interp(done, (0, 1), (first, 0.01) if self.start else (0.05, 0.02)))
+        """The weight of the policy's entropy, which keeps it trying other options. With a sixth of it, play stalls."""
+        return 0.16 + (0.03 - 0.16) * done
 
     def size(self, generator: np.random.Generator) -> int:
         """A larger table's games teach more seats, so fewer are played."""
@@ -69,7 +70,11 @@ class Course:
             return [choices[at] for at in generator.integers(len(choices), size=count)]
 
         if self.against:
-            return [Learner(), *any_of(self.against)]
+            return [Learner(self.route), *any_of(self.against)]
+        if self.route != ANY_ROUTE:
+            # The named strategy of its route wants the same cards, so it is met more often.
+            learned = [Learner(self.route), PastSelf(0), PastSelf(0), *(PastSelf(0, route) for route in range(3))]
+            return [Learner(self.route), *any_of([*learned, *HEURISTICS, *[HEURISTICS[self.route]] * 3])]
         kind = generator.choice(list(_KINDS), p=list(_KINDS.values()))
         route_players = [Learner(route) for route in range(3)]
         if kind == "routes":

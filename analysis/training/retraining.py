@@ -32,7 +32,8 @@ class Retraining:
 
 def _retrain(job: Retraining, seed: int, workers: int, checkpoint: Path | None) -> bytes:
     key = key_of(seed, f"retraining/{job.series}") % 2**64
-    course = Course(job.rules, job.players, key, job.games, start=weights_played_by(job.player), varied=0)
+    start = weights_played_by(job.player.with_values({"route": "any"}))
+    course = Course(job.rules, job.players, key, job.games, start=start, varied=0)
     return train(course, workers, checkpoint, lambda _: gate.stop_if_asked()).stages[-1].to_bytes()
 
 

@@ -16,7 +16,6 @@ from lfsim.simcore.engine.match import Mind
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.structs import aligned
 from lfsim.strategies.contestants import Contestant
-from lfsim.strategies.learned.network import ANY_ROUTE
 from lfsim.strategies.learned.weights import Weights
 from lfsim.strategies.loading.hooks import compiled_hooks
 
@@ -34,7 +33,7 @@ class _Seat:
         self.mind: Any = aligned(Pupil._layout_)
         desk, self._network = self.mind._desk, weights.network
         desk.network, desk.notebook = self._network, notebook
-        desk.is_learning, desk.route = isinstance(seated, Learner), getattr(seated, "route", ANY_ROUTE)
+        desk.is_learning, desk.route = isinstance(seated, Learner), seated.route
 
     def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
         return None

@@ -19,6 +19,8 @@ from lfsim.analysis.training.gradient import Slope, slope_of, untrained
 from lfsim.analysis.training.optimiser import Optimiser
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, write_atomically
+from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.learned.network import ANY_ROUTE
 from lfsim.strategies.learned.weights import Weights, weights_in
 
 _SETS_IN_A_BATCH = 12
@@ -75,6 +77,7 @@ def _about(course: Course, games: int) -> dict[str, Any]:
     return {
         "players": list(course.players),
         "rules": [rules.changes() for rules in course.rules],
+        **({} if course.route == ANY_ROUTE else {"route": ROUTE_NAMES[course.route]}),
         "varied": course.varied > 0,
         "against": [player.label for player in course.against],
         "games": course.games_before + games,

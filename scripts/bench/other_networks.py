@@ -21,13 +21,15 @@ _BATCHES = (1, 16, 64, 256, 1024)
 def _onnx_model(reals: Reals, width: int) -> Any:
     from onnx import TensorProto, helper, numpy_helper
 
-    constants = {f"{layer}.{part}": reals[f"{layer}.{part}"] for layer in HIDDEN for part in ("weights", "bias")}
+    constants: dict[str, Any] = {
+        f"{layer}.{part}": reals[f"{layer}.{part}"] for layer in HIDDEN for part in ("weights", "bias")
+    }
     constants |= {f"policy.{part}": reals[f"policy.{part}"][0] for part in ("weights", "bias")}
     constants |= {
         "first.weights": reals["first.weights"][:width],
         "least": np.float32(0),
         "most": np.float32(TOP / ONE),
-    }  # type: ignore[dict-item]
+    }
     nodes, before = [], "inputs"
     for layer in (*HIDDEN, "policy"):
         nodes.append(helper.make_node("MatMul", [before, f"{layer}.weights"], [f"{layer}.products"]))
@@ -38,7 +40,7 @@ def _onnx_model(reals: Reals, width: int) -> Any:
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])] for name in ("inputs", "policy.sums")
     ]
     arrays = [numpy_helper.from_array(np.asarray(array), name) for name, array in constants.items()]
-    graph = helper.make_graph(nodes, "expert", *ends, arrays)
+    graph = helper.make_graph(nodes, "expert", ends[0], ends[1], arrays)
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9)
 
 

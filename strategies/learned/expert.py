@@ -25,7 +25,7 @@ class Brain(Record):
 class Learned(Decider):
     """What the players with a network share."""
 
-    _assets = ("weights",)
+    _assets = (shipped.GENERAL,)
     route = Choice(("any", *ROUTE_NAMES), "The one route by which a win counts for it, if any")
     _brain = Notes(Brain)
 
@@ -35,11 +35,13 @@ class Learned(Decider):
 
     @classmethod
     def _shipped(cls) -> tuple[Asset, ...]:
-        return (shipped.current(),)
+        return tuple(map(shipped.current, (shipped.GENERAL, *ROUTE_NAMES)))
 
     @classmethod
     def _link(cls, mind: Any, assets: Mapping[str, Asset], rules: Rules, players: int) -> object:
-        mind._brain.network = network = shipped.weights_of(assets["weights"]).network
+        mind._brain.network = network = shipped.weights_of(
+            shipped.asset_for(Learned._layout_.route.__get__(mind) - 1, assets)
+        ).network
         return network
 
 

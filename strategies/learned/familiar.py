@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
@@ -24,11 +25,16 @@ READINGS = {
 }
 
 
+def route_of(player: Player) -> int:
+    """Of a learned player: the one route that counts for it, or ANY_ROUTE."""
+    return int(dict(player.settled(MAX_PLAYERS).values)["route"]) - 1
+
+
 def weights_played_by(player: Player) -> Weights | None:
     """None for a player without a network of lfsim's."""
     if not issubclass(player.strategy(), Learned):
         return None
-    return shipped.weights_of(next((one for one in player.assets if one.name == "weights"), shipped.current()))
+    return shipped.weights_of(shipped.asset_for(route_of(player), {asset.name: asset for asset in player.assets}))
 
 
 def _is_met(key: str, value: Any, learned: Any) -> bool:

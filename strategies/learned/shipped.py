@@ -1,22 +1,36 @@
 """The weights that ship with lfsim. A released file never changes: later weights get a new name beside it."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.assets import Asset, hash_of
 from lfsim.strategies.learned.weights import Weights, weights_in
 
 FOLDER = Path(__file__).parents[1] / "data"
-# What `expert` points to.
+# What `expert` points to. Each route player went on from it, and has a file of its own.
 CURRENT = "expert-1.npz"
+GENERAL = "weights"
+
+
+def file_of(name: str) -> Path:
+    return FOLDER / (CURRENT if name == GENERAL else CURRENT.replace(".", f"-{name}."))
 
 
 @cache
-def current() -> Asset:
-    return Asset("weights", hash_of((FOLDER / CURRENT).read_bytes()))
+def current(name: str = GENERAL) -> Asset:
+    """The general weights, or those of the route with this name."""
+    return Asset(name, hash_of(file_of(name).read_bytes()))
+
+
+def asset_for(route: int, assets: Mapping[str, Asset]) -> Asset:
+    """Weights that a player was given serve for every route."""
+    name = GENERAL if route < 0 or (GENERAL in assets and assets[GENERAL].data) else ROUTE_NAMES[route]
+    return assets.get(name) or current(name)
 
 
 @cache
