@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from lfsim.analysis.reports.phrases import listed
 from lfsim.analysis.runs.setups import Setup
+from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.familiar import strange_rules, weights_played_by
+from lfsim.strategies.learned.familiar import route_of, strange_rules, weights_played_by
 
 _MOST_NAMED = 4
 _ADVICE = "A player that learns the rules may win by other routes: see `lfsim train` and `lfsim sweep --retrain`."
@@ -20,6 +21,8 @@ def unfamiliar(setups: Sequence[Setup]) -> Iterator[tuple[str, bool]]:
     far, near, sizes = (dict[str, dict[str, None]]() for _ in range(3))
     for player, rules, players in {(one, setup.rules, setup.players): 0 for setup in setups for one in setup.lineup}:
         if weights := weights_played_by(player):
+            if (route := weights.about.get("route")) and route != dict(enumerate(ROUTE_NAMES)).get(route_of(player)):
+                yield f"{player.label} last learned only to win by {route}. Add :route={route} to its name.", True
             unlearned = [str(players)] * (players not in weights.about["players"])
             for found, keys in zip(
                 (far, near, sizes), (*strange_rules(weights, rules, players), unlearned), strict=True

@@ -102,6 +102,13 @@ def test_unfinished_games_undermine_its_verdict():
     assert any("48 of 48 games (100%) were unfinished" in warning for warning in found["warnings"])
 
 
+def test_a_route_player_learns_its_route_alone_and_says_so():
+    file = lfsim.train(players=2, from_="expert:route=fire", games=1, seed=1, fresh_games=2).summary["file"]
+    for name, is_warned in ((file, True), (f"{file}:route=fire", False)):
+        warnings = lfsim.run([name, "random"], games=2, seed=1).summary["warnings"]
+        assert any("only to win by fire" in warning for warning in warnings) == is_warned
+
+
 def test_a_best_reply_is_judged_against_its_opponent():
     found = lfsim.train(players=2, from_="expert", against="tree-rush", games=200, seed=1, fresh_games=48).summary
     assert [row["opponent"] for row in found["judged"]] == ["where it started", "tree-rush"]
