@@ -49,8 +49,8 @@ class _Judge:
 
     def moves(self, before: Path, after: Any) -> Iterator[dict[str, Any]]:
         for players in _SIZES:
-            tables = (self.play([one] * players).summary["by_condition"] for one in (before, after))
-            for was, now in zip(*tables, strict=True):
+            shares = (self.play([one] * players).summary["by_condition"] for one in (before, after))
+            for was, now in zip(*shares, strict=True):
                 change = Estimate.of(now, "share") - Estimate.of(was, "share")
                 yield {"players": players, "condition": now["condition"], "share": now["share"]} | change.columns(
                     "change"

@@ -40,14 +40,14 @@ def _others(name: str, current: Field, players: int) -> Rivals:
 
 
 def _mixed_field(name: str, current: Field, players: int) -> Rivals:
-    """Half the tables seat other heuristics, all different. The rest seat any of them, itself included."""
-    # A table of random players keeps a strategy able to win when nobody feeds or blocks it.
+    """Half the fields seat other heuristics, all different. The rest seat any of them, itself included."""
+    # A field of random players keeps a strategy able to win when nobody feeds or blocks it.
     any_of_them = [*fields_of(list(current.values()), players), (parse_player("random"),) * (players - 1)]
     return [*islice(cycle(_others(name, current, players)), len(any_of_them)), *any_of_them]
 
 
 def _hard_field(session: Session, name: str, current: Field) -> Rivals:
-    """Heads-up: half the tables seat the other heuristic that it does worst against. The rest seat each in turn."""
+    """Heads-up: half the fields seat the other heuristic that it does worst against. The rest seat each in turn."""
     others = _others(name, current, 2)
     setups = [Setup("", standard_rules(), (current[name], *rivals), f"hardest/2/{name}") for rivals in others]
     tallies = session.trial(f"hardest-{name}", setups, _GAMES_TO_FIND_THE_HARDEST)

@@ -37,11 +37,11 @@ def calibration_bands(curves: list[np.ndarray]) -> list[dict[str, Any]]:
     return rows
 
 
-def calibration_of(run: Run, table: int, most_games: int) -> dict[str, Any]:
+def calibration_of(run: Run, setup_number: int, most_games: int) -> dict[str, Any]:
     games, curves, labels = min(most_games, run.manifest.games), [], list[str]()
     with ProgressBar(games) as bar:
         for game in range(games):
-            record, labels = run.replayed(table, game)
+            record, labels = run.replayed(setup_number, game)
             curves.append(np.array([point["chances"] for point in chance_curve(record)]))
             bar.update(0, 1)
     bands = calibration_bands(curves)

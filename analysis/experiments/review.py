@@ -96,16 +96,18 @@ def review(
     encoding: str | None = None,
 ) -> Review:
     """Review a record, or a game of a run folder. With `calibration`, set a run's stated chances against its wins."""
-    path, table, known = Path(source), whole("--table", table, 0, MAX_GAMES), dict[str, Any]()
+    path, setup_number, known = Path(source), whole("--table", table, 0, MAX_GAMES), dict[str, Any]()
     is_stored = path.is_dir() or game is not None or calibration
     if is_stored and (rules or settings or animals or trees):
         raise InputError("A stored game has its own rules. Leave out --rules, --set, --animals and --trees.")
     if is_stored and (game is None) != calibration:
         raise InputError(f"Name one game, as in `lfsim review {path} 0`, or else check them all with --calibration.")
     if calibration:
-        return Review(calibration_of(Run.load(path), table, MAX_GAMES if games is None else count("--games", games)))
+        most_games = MAX_GAMES if games is None else count("--games", games)
+        return Review(calibration_of(Run.load(path), setup_number, most_games))
     if is_stored:
-        record, known["strategies"] = Run.load(path).replayed(table, whole("The game's number", game, 0, MAX_GAMES))
+        game = whole("The game's number", game, 0, MAX_GAMES)
+        record, known["strategies"] = Run.load(path).replayed(setup_number, game)
     else:
         record = read_game(path, rules_named(rules, settings, animals, trees, encoding), encoding)
         known |= {"strategies": record.strategies} if record.strategies else {}

@@ -27,7 +27,7 @@ _LEAST_BATCH, _USUAL_BATCH, _FEWEST_GENERATIONS = 12, 500, 20
 
 
 def fields_of(against: Sequence[Player], players: int | None) -> list[tuple[Player, ...]]:
-    """Without a number of players, the one table of those named; else every way to fill the other seats."""
+    """Without a number of players, the one field of those named; else every way to fill the other seats."""
     if players is None:
         if len(against) > 3:
             raise InputError(f"{len(against)} opponents do not fit one table. Add --players to meet them in turn.")

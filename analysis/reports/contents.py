@@ -66,11 +66,11 @@ class Contents:
         self.title, self.appendix = other.title or self.title, [*self.appendix, *other.appendix]
 
 
-def stacked(groups: Sequence[Group], table: Callable[[Group], pd.DataFrame]) -> pd.DataFrame:
+def stacked(groups: Sequence[Group], make_table: Callable[[Group], pd.DataFrame]) -> pd.DataFrame:
     """One table for all groups, side by side and never pooled."""
     frames = []
     for group in groups:
-        frame = table(group)
+        frame = make_table(group)
         frames.append(frame.assign(group=group.label, players=group.players)[["group", "players", *frame.columns]])
     return pd.concat(frames, ignore_index=True)
 

@@ -119,7 +119,7 @@ def contents(groups: Sequence[Group], colours: palette.Colours) -> Contents:
     )
     return Contents(
         exhibits=[
-            Exhibit(table.__name__, section, heading, partial(stacked, groups, table), charts, note)
-            for table, section, heading, charts, note in parts
+            Exhibit(make_table.__name__, section, heading, partial(stacked, groups, make_table), charts, note)
+            for make_table, section, heading, charts, note in parts
         ]
     )

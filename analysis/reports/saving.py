@@ -18,7 +18,7 @@ from lfsim.analysis.runs.written import LEDGER, Written
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import as_csv_text
 
-PAGE, TABLES = "report.html", "tables"
+PAGE, TABLE_FOLDER = "report.html", "tables"
 _MOST_ROWS_SHOWN = 300
 
 
@@ -31,8 +31,8 @@ def check_report_folder(folder: Path) -> None:
         if folder.is_dir()
         else set()
     )
-    is_of_release_1 = held == {PAGE, TABLES} and b'content="lfsim"' in (folder / PAGE).read_bytes()[:500]
-    is_ours = MANIFEST not in held and (folder / LEDGER).exists() and (folder / TABLES).is_dir()
+    is_of_release_1 = held == {PAGE, TABLE_FOLDER} and b'content="lfsim"' in (folder / PAGE).read_bytes()[:500]
+    is_ours = MANIFEST not in held and (folder / LEDGER).exists() and (folder / TABLE_FOLDER).is_dir()
     if held and not is_ours and not is_of_release_1:
         raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new or empty folder.")
 
@@ -76,17 +76,17 @@ def _save_chart(chart: Chart, written: Written, folder: Path) -> str:
 
 def _clear(contents: Contents, written: Written, folder: Path) -> None:
     """Charts of fewer games must not stay beside tables of more."""
-    written.remove([*folder.glob(f"{Path(PAGE).stem}*.html"), *(folder / TABLES).glob("*")])
+    written.remove([*folder.glob(f"{Path(PAGE).stem}*.html"), *(folder / TABLE_FOLDER).glob("*")])
     if (folder / PAGE).exists():
         names = [chart.name for exhibit in contents.exhibits for chart in exhibit.charts]
-        charts = [folder / TABLES / f"{name}.{suffix}" for name in names for suffix in ("csv", "png", "svg")]
+        charts = [folder / TABLE_FOLDER / f"{name}.{suffix}" for name in names for suffix in ("csv", "png", "svg")]
         written.set_aside([folder / PAGE, *charts])
 
 
 def save_tables(contents: Contents, folder: Path) -> None:
     _clear(contents, written := Written(folder), folder)
     for exhibit in contents.exhibits:
-        _write(written, folder / TABLES / f"{exhibit.name}.csv", csv_of(exhibit.table))
+        _write(written, folder / TABLE_FOLDER / f"{exhibit.name}.csv", csv_of(exhibit.table))
 
 
 def save_page(contents: Contents, runs: Sequence[Run], folder: Path) -> Path:
@@ -96,12 +96,14 @@ def save_page(contents: Contents, runs: Sequence[Run], folder: Path) -> Path:
     for exhibit in (exhibit for exhibit in contents.exhibits if len(exhibit.shown)):
         for chart in exhibit.charts:
             if chart.name != exhibit.name:
-                _write(written, folder / TABLES / f"{chart.name}.csv", csv_of(chart.data))
+                _write(written, folder / TABLE_FOLDER / f"{chart.name}.csv", csv_of(chart.data))
         headings, rows = exhibit.as_text(_MOST_ROWS_SHOWN)
         sections.setdefault(exhibit.section, []).append(
             {
                 "exhibit": exhibit,
-                "pictures": [(chart.title, _save_chart(chart, written, folder / TABLES)) for chart in exhibit.charts],
+                "pictures": [
+                    (chart.title, _save_chart(chart, written, folder / TABLE_FOLDER)) for chart in exhibit.charts
+                ],
                 "headings": headings,
                 "rows": rows,
                 "left_out": len(exhibit.shown) - len(rows),

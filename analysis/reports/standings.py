@@ -130,10 +130,13 @@ def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: pal
         ),
     ]
     if whole:
-        table = partial(stacked, whole, lambda group: mixes[group.label][0])
+        make_table = partial(stacked, whole, lambda group: mixes[group.label][0])
         note = "If every player picks a strategy at random from this mix, none gains by picking otherwise."
         exhibits.insert(
-            2, Exhibit("equilibrium", "Matchups", "Equilibrium mix", table, partial(_mix_charts, colours), note, True)
+            2,
+            Exhibit(
+                "equilibrium", "Matchups", "Equilibrium mix", make_table, partial(_mix_charts, colours), note, True
+            ),
         )
     contents = Contents(exhibits=exhibits, summary={one.name: one.table.to_dict("records") for one in exhibits})
     contents.summary |= {"cycles": [], "exploitability": []}

@@ -44,10 +44,10 @@ class _Sweep:
         self.most_even = run.manifest.result.get("most_even")
         self.confirmed = self.most_even["set"] if self.most_even and self.most_even["confirmed"] else {}
 
-    def _stack(self, table: Callable[[Group], pd.DataFrame], cells: list[tuple[_Setting, Group]]) -> pd.DataFrame:
+    def _stack(self, make_table: Callable[[Group], pd.DataFrame], cells: list[tuple[_Setting, Group]]) -> pd.DataFrame:
         frames = []
         for setting, group in cells:
-            frame, first = table(group), {**setting, "players": group.players}
+            frame, first = make_table(group), {**setting, "players": group.players}
             is_sure = (frame["corrected_low"] > 0) | (frame["corrected_high"] < 0)
             is_sure &= min(group.games, self.baselines[group.players].games) >= FEWEST_GAMES_FOR_FINDINGS
             frames.append(frame.assign(**first, differs=is_sure)[[*first, *frame.columns, "differs"]])

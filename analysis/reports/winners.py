@@ -23,7 +23,7 @@ from lfsim.analysis.stats import pacing, wins
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Group
 
-_Table = Callable[..., pd.DataFrame]
+_MakeTable = Callable[..., pd.DataFrame]
 _PRINTED = ("by_strategy", "wins_by_condition", "by_condition", "by_seat")
 
 
@@ -32,12 +32,14 @@ def claims_in(group: Group) -> int:
     return 4 * len(group.strategies) + 3 + group.players
 
 
-def _standing_out(group: Group, table: _Table, value: str, fair: float, z: float) -> list[tuple[Any, str, bool]]:
+def _standing_out(
+    group: Group, make_table: _MakeTable, value: str, fair: float, z: float
+) -> list[tuple[Any, str, bool]]:
     """The highest row if it is surely above `fair`, and the lowest if it is surely below.
 
     Each comes with "more" or "fewer", and with whether it is surely beyond all other rows too.
     """
-    sure, found = table(group, z), []
+    sure, found = make_table(group, z), []
     enough = sure[sure["games"] >= FEWEST_GAMES_FOR_FINDINGS]
     if len(above := enough[enough["low"] > fair]):
         top = above[value].idxmax()
@@ -45,7 +47,7 @@ def _standing_out(group: Group, table: _Table, value: str, fair: float, z: float
     if len(below := enough[enough["high"] < fair]):
         bottom = below[value].idxmin()
         found.append((bottom, "fewer", sure["high"][bottom] < sure["low"].drop(bottom).min()))
-    return [(table(group).loc[at].to_dict(), side, is_alone) for at, side, is_alone in found]
+    return [(make_table(group).loc[at].to_dict(), side, is_alone) for at, side, is_alone in found]
 
 
 class _Verdicts:
@@ -63,25 +65,27 @@ class _Verdicts:
         if not group.seats_confounded:
             self._judge("by_seat", "win_rate", seat_share, lambda row: f"seat {int(row['seat'])}", group, z)
 
-    def _judge(self, table: str, value: str, fair: float, name: Callable[[Any], str], group: Group, z: float) -> None:
-        verb, titles, told = "decides" if table == "by_condition" else "wins", [], []
-        for row, side, is_alone in _standing_out(group, getattr(wins, table), value, fair, z):
+    def _judge(
+        self, table_name: str, value: str, fair: float, name: Callable[[Any], str], group: Group, z: float
+    ) -> None:
+        verb, titles, told = "decides" if table_name == "by_condition" else "wins", [], []
+        for row, side, is_alone in _standing_out(group, getattr(wins, table_name), value, fair, z):
             titles.append(f"{name(row)} {verb} {side} games than its share")
             claim = f"{name(row)} {verb} {'most' if side == 'more' else 'least'}" if is_alone else titles[-1]
             told.append(f"{claim}, {percent(Estimate.of(row, value))} of {int(row['games']):,} games")
         if told:
-            self.titles[table] = titles[0]
+            self.titles[table_name] = titles[0]
             finding = f"{'; '.join(told)}. A fair share is {fair:.1%}."
-            self.findings.append(finding if table == "by_strategy" else sentence(finding))
+            self.findings.append(finding if table_name == "by_strategy" else sentence(finding))
 
 
-def _title(table: str, groups: Sequence[Group], verdicts: Sequence[_Verdicts], subject: str) -> str:
+def _title(table_name: str, groups: Sequence[Group], verdicts: Sequence[_Verdicts], subject: str) -> str:
     if subject != "condition" and all(group.seats_confounded for group in groups):
         return f"With fixed seats, a {subject}'s wins may be due to its {'strategy' if subject == 'seat' else 'seat'}"
     found: dict[str, list[str]] = {}
     for group, verdict in zip(groups, verdicts, strict=True):
-        if table in verdict.titles:
-            found.setdefault(verdict.titles[table], []).append(group.label)
+        if table_name in verdict.titles:
+            found.setdefault(verdict.titles[table_name], []).append(group.label)
     if not found:
         return f"No {subject} is further from its share than chance explains"
     title, labels = max(found.items(), key=lambda item: len(item[1]))
@@ -128,7 +132,10 @@ def summary_of(group: Group) -> dict[str, Any]:
         "unfinished": group.unfinished,
         "decisions": sum(count for sample in group.samples for _, count in sample.tally.rows("decisions")),
         "mean_rounds": float(pacing.mean_rounds(group)["mean"].iloc[0]),
-        **{table.__name__: rows_of(table(group)) for table in (wins.by_strategy, wins.by_seat, wins.by_condition)},
+        **{
+            make_table.__name__: rows_of(make_table(group))
+            for make_table in (wins.by_strategy, wins.by_seat, wins.by_condition)
+        },
     }
 
 
@@ -136,11 +143,11 @@ def winners(groups: Sequence[Group], colours: palette.Colours, z: float) -> Cont
     verdicts, routes = [_Verdicts(group, z) for group in groups], palette.CONDITIONS
 
     def exhibit(
-        table: _Table, section: str, heading: str, bars: Bars, title: Callable[[Any], str], note: str = ""
+        make_table: _MakeTable, section: str, heading: str, bars: Bars, title: Callable[[Any], str], note: str = ""
     ) -> Exhibit:
-        name = table.__name__
+        name = make_table.__name__
         charts = lambda data: [bars.chart(name, title(data), data)]  # noqa: E731
-        one = Exhibit(name, section, heading, partial(stacked, groups, table), charts, note, name in _PRINTED)
+        one = Exhibit(name, section, heading, partial(stacked, groups, make_table), charts, note, name in _PRINTED)
         return replace(one, make_shown=with_rivals) if bars.label == "strategy" or bars.hue == "strategy" else one
 
     exhibits = [

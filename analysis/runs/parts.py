@@ -39,20 +39,20 @@ def rows_of(played: Played, number: int, games: range, labels: Sequence[str]) ->
 
 
 def encode_part(rows: Mapping[str, Any], note: Mapping[str, Any]) -> bytes:
-    table, sink = pa.table(rows), pa.BufferOutputStream()
-    table = pa.Table.from_arrays(table.columns, schema=pa.schema(field.with_nullable(False) for field in table.schema))
+    batch, sink = pa.table(rows), pa.BufferOutputStream()
+    batch = pa.Table.from_arrays(batch.columns, schema=pa.schema(field.with_nullable(False) for field in batch.schema))
     wide = {"game": "DELTA_BINARY_PACKED", "trace": "PLAIN", "table": "DELTA_BINARY_PACKED"}
     small = {name: "DELTA_BINARY_PACKED" for name, column in rows.items() if getattr(column, "dtype", 0) == np.int32}
     with pq.ParquetWriter(
         sink,
-        table.schema,
+        batch.schema,
         compression="none",
         use_dictionary=["strategy", "win_share"],
         column_encoding=small | wide,
         write_statistics=["table", "game"],
         write_batch_size=1 << 16,
     ) as writer:
-        writer.write_table(table)
+        writer.write_table(batch)
         writer.add_key_value_metadata({"lfsim": json.dumps(note), "seal": _SEAL + _BLANK})
     data = bytearray(sink.getvalue())
     at = data.rindex(_SEAL) + len(_SEAL)

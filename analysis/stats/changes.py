@@ -17,7 +17,7 @@ from lfsim.analysis.stats.paired import Figure, are_paired, figure
 from lfsim.analysis.stats.samples import Group
 
 _FEWEST_PAIRS = 30
-# Each measure's table, the column that names its rows, and the column that holds its value.
+# For each measure: what makes its table, the column that names its rows, and the column that holds its value.
 MEASURES: dict[str, tuple[Callable[[Group, float], pd.DataFrame], str, str]] = {
     "conditions": (wins.by_condition, "condition", "share"),
     "strategies": (wins.by_strategy, "strategy", "win_rate"),
@@ -28,8 +28,8 @@ MEASURES: dict[str, tuple[Callable[[Group, float], pd.DataFrame], str, str]] = {
 
 def estimates(measure: str, group: Group, tests: int = 1) -> dict[Any, Estimate]:
     """By condition, strategy or seat. The length's one key is None."""
-    table, key, value = MEASURES[measure]
-    return {row.get(key): Estimate.of(row, value) for row in table(group, z_for(tests=tests)).to_dict("records")}
+    make_table, key, value = MEASURES[measure]
+    return {row.get(key): Estimate.of(row, value) for row in make_table(group, z_for(tests=tests)).to_dict("records")}
 
 
 def _by_seeds(group: Group, baseline: Group) -> bool:
