@@ -71,8 +71,8 @@ def _first_line(command: click.Command) -> str:
 def lfsim() -> None:
     """Simulate strategies and test the balance of the board game Living Forest.
 
-    A STRATEGY is a name (tree-rush), a name with parameters (tree-rush:risk=0.3), a .toml file of parameters,
-    a .py file (mine.py, mine.py:name), or a trained network (mine.npz).
+    A STRATEGY is a name (tree-rush, expert, master), a name with parameters (tree-rush:risk=0.3, expert:route=fire),
+    a .toml file of parameters, a .py file (mine.py, mine.py:name), or a network from `train` (mine.npz).
     """
 
 

@@ -88,10 +88,10 @@ no_jit_option = click.option(
 )
 no_report_option = click.option("--no-report", is_flag=True, help="Skip the charts and the HTML page.")
 rules_options = _together(
-    click.option("--rules", metavar="FILE", help="A .toml file of rule changes."),
+    click.option("--rules", metavar="FILE", help="A .toml file of rule changes, or a preset: rulebook, summary."),
     click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="One rule or component value."),
-    click.option("--animals", metavar="FILE", help="A CSV or .xlsx table of animal cards."),
-    click.option("--trees", metavar="FILE", help="A CSV or .xlsx table of trees."),
+    click.option("--animals", metavar="FILE", help="A CSV or .xlsx sheet of animal cards."),
+    click.option("--trees", metavar="FILE", help="A CSV or .xlsx sheet of trees."),
     click.option("--encoding", metavar="NAME", help="Of those files, if not UTF or cp1252; as cp1251."),
 )
 

@@ -1,18 +1,23 @@
 """The commands and code that the manual shows are run here, page by page and in order, on fewer games."""
 
+import json
 import re
 import runpy
 import shlex
 import sys
+from importlib import import_module
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 
 import lfsim
 from lfsim import strategy
+from lfsim.scripts import retune
 from lfsim.scripts.cli import lfsim as commands
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.strategies import view
+from lfsim.strategies.registry import BUILT_IN
 from tests.playing import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,6 +35,8 @@ FEWER = {
 }
 # The benchmark compiles afresh and times itself. It has a test of its own, and here its options are only parsed.
 ONLY_PARSED = ("bench",)
+# A command in a sentence or a table that says how many games, or which seed, is one that a figure came from.
+CITED = re.compile(r"`(lfsim [^`A-Z]*--(?:games|seed) [^`A-Z]*)`")
 
 
 def text_of(page):
@@ -45,6 +52,12 @@ def scheduler():
         yield cluster.scheduler_address
 
 
+@pytest.fixture
+def player_who_quits(monkeypatch):
+    typed = cycle(["safe", "board", "quit"])
+    monkeypatch.setattr("builtins.input", lambda prompt="": next(typed))
+
+
 def run_line(cli, line, request):
     """Whether the line was run."""
     line, _, target = line.partition(" > ")
@@ -54,12 +67,15 @@ def run_line(cli, line, request):
         return False
     if "--scheduler" in words:
         words[words.index("--scheduler") + 1] = request.getfixturevalue("scheduler")
+    if words[0] == "play":
+        request.getfixturevalue("player_who_quits")
     if words[0] in FEWER:
         words += [
             "--games",
-            "4" if "search" in line else FEWER[words[0]],
+            "4" if "search" in line or "master" in line else FEWER[words[0]],
             *["--no-report"] * (words[0] not in ("advise", "review")),
         ]
+    words += ["--players", "2"] * ("--by-size" in words)
     words += ["--train-games", "200"] * ("--retrain" in words)
     outcome = cli("", *words, *["--tune-games", "8k"] * ("--retune" in words))
     assert outcome.status == 0, f"{line}\n{outcome.err}"
@@ -84,14 +100,45 @@ def test_what_a_page_shows_works(cli, page, request):
         elif language == "sh":
             for line in re.findall(r"(?:^|/bin/)(lfsim .*)", block, re.MULTILINE):
                 ran += run_line(cli, line, request)
+    for line in CITED.findall(page.read_text(encoding="utf-8")):
+        ran += run_line(cli, line, request)
     if not ran:
         pytest.skip("It shows nothing that can be run here.")
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_named_in_passing_have_the_flags_given(page):
+    text, named = page.read_text(encoding="utf-8"), dict(commands.commands)
+    assert not re.search(r"^```text\n[^`]*^lfsim ", text, re.MULTILINE), "Only `sh` blocks are run."
+    for module in re.findall(r"`python -m (lfsim[\w.]+)", text):
+        named[f"python -m {module}"] = import_module(module).main
+    for name, command in named.items():
+        flags = {flag for option in getattr(command, "params", ()) for flag in option.opts}
+        for rest in re.findall(rf"`(?:lfsim )?{name} ([^`]*)`", text):
+            assert set(re.findall(r"--[\w-]+", rest)) <= flags, f"{name} {rest}"
+
+
+def test_the_heuristics_can_be_tuned_again():
+    retune.main(shlex.split("--games 800 --batch 5 --players 2 --workers 1 --out tuned.json"), standalone_mode=False)
+    tuned, shipped = (json.loads(path.read_text())["parameters"] for path in (Path("tuned.json"), retune.TUNED_FILE))
+    for name in retune.HEURISTICS:
+        assert tuned[name]["2"].keys() == shipped[name]["2"].keys()
+        assert tuned[name]["2"] != shipped[name]["2"]
+        assert tuned[name]["3"] == shipped[name]["3"]
+
+
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "results" / "README.md"], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in text_of("../README.md")] == []
 
 
 def test_the_public_surface_is_what_the_manual_teaches():
@@ -102,6 +149,10 @@ def test_the_public_surface_is_what_the_manual_teaches():
     assert not missing([*view.MEMBERS, *(name for name in strategy.__all__ if len(name) > 2)], "writing-strategies.md")
     assert not missing(OPTIONS, "changing-the-game.md")
     assert not missing(commands.commands, "../README.md")
+    assert not missing(commands.commands, "formats.md")
+    assert not missing(BUILT_IN, "strategies.md")
+    packages = [path.parent.relative_to(ROOT).as_posix() for path in ROOT.glob("[as]*/*/__init__.py")]
+    assert not missing(packages, "architecture.md")
 
 
 def test_the_example_script(monkeypatch, capsys):

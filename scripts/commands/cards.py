@@ -21,6 +21,6 @@ from lfsim.scripts.run_command import conduct
 def cards(**_: Any) -> None:
     """Measure what each animal and tree should cost, and what it is worth to a seat.
 
-    Name a table of two to four strategies, or one that fills every seat. By default that is expert.
+    Name a line-up of two to four strategies, or one that fills every seat. By default that is expert.
     """
     conduct()

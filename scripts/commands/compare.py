@@ -44,7 +44,7 @@ from lfsim.scripts.run_command import conduct
     metavar="P",
     help="The most often it may dismiss a difference that matters.",
 )
-@playing_options("1M", "The limit, for each table, at which it gives up undecided.")
+@playing_options("1M", "The limit, for each line-up, at which it gives up undecided.")
 def compare(**_: Any) -> None:
     """Is A better than B? Stops as soon as the answer is known."""
     conduct()

@@ -13,7 +13,7 @@ from lfsim.scripts.run_command import with_flags
 @command("lfsim review game.jsonl\n  lfsim review my-run 17")
 @click.argument("source", metavar="FILE|DIR", type=Path)
 @click.argument("game", type=int, required=False)
-@click.option("--table", default=0, metavar="N", help="Which table of a tournament, sweep or cards run.")
+@click.option("--table", default=0, metavar="N", help="Which line-up or setting, in a run of several.")
 @click.option("--calibration", is_flag=True, help="Set the chances stated in a run's games against who won.")
 @click.option("--html", metavar="FILE", help="Also draw the game, its chances and its mistakes on a page.")
 @playing_on_options("Games that confirm each mistake. By default 1000, or fewer for a slow strategy.")

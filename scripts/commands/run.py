@@ -21,8 +21,9 @@ from lfsim.scripts.run_command import conduct
 @click.option("--from", "from_", metavar="FILE", help="Play on from a position, or from where a record stops.")
 @playing_options("100k", "How many games to play.")
 def run(**_: Any) -> None:
-    """Play games at one table, print win rates and write a report.
+    """Play games with one line-up, print win rates and write a report.
 
     Name two to four strategies, repeats allowed. With none, tree-rush, fire-extinguisher and lotus-engine play.
+    They are quick, but have habits: for findings about the game itself, seat expert.
     """
     conduct()

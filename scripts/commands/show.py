@@ -18,7 +18,7 @@ from lfsim.scripts.run_command import with_flags
 @click.argument("folder", metavar="DIR", type=Path)
 @click.argument("game", type=int)
 @click.option(
-    "--table", default=0, show_default=True, metavar="N", help="Which table of a tournament, sweep or cards run."
+    "--table", default=0, show_default=True, metavar="N", help="Which line-up or setting, in a run of several."
 )
 @click.option("--record", is_flag=True, help="Print the game's record.")
 @click.option("--why", is_flag=True, help="Give the terms behind each choice of a heuristic, in points.")

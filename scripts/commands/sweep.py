@@ -49,7 +49,7 @@ from lfsim.scripts.run_command import conduct
 def sweep(**_: Any) -> None:
     """See how balance moves as rules or components change.
 
-    Name the two to four strategies of the table, as for `run`, or one for every seat.
+    Name the two to four strategies of the line-up, as for `run`, or one for every seat.
     With --players they take turns in the seats.
     """
     conduct()
