@@ -18,7 +18,8 @@ from tests.playing import LFSIM, environment, finish, stored_games
 def test_a_run_from_start_to_report_to_one_game_and_back(cli):
     run = finish("run --games 500 --seed 0 --out run")
     assert run.returncode == 0
-    assert "Win rate by seat and condition" in run.stdout
+    assert "Win rate by seat" in run.stdout
+    assert "Win rate by seat and condition" in cli("report run --all --out all").out
     assert run.stdout.splitlines()[-1] == f"Report: {Path('run', 'report.html')}"
     page = Path("run/report.html").read_bytes()
     assert cli("report run --json").json["seed"] == 0
@@ -143,19 +144,22 @@ def test_strategies_are_listed_with_documented_parameters(cli):
         "lotus-engine",
         "adaptive",
         "search",
+        "expert",
+        "master",
         "random",
     ]
-    assert all(
-        row["meaning"] and row["low"] <= row["default"] <= row["high"] for one in listed for row in one["parameters"]
-    )
+    for row in (row for one in listed for row in one["parameters"]):
+        assert row["meaning"]
+        assert row["default"] in row["words"] if "words" in row else row["low"] <= row["default"] <= row["high"]
     assert "highest chance of a bust" in cli("strategies tree-rush").out
 
 
 @pytest.mark.parametrize("name", lfsim.commands)
 def test_every_help_has_an_example_that_parses(cli, name):
-    program, command, *arguments = shlex.split(cli(f"{name} --help").out.partition("Example:")[2])
-    assert (program, command) == ("lfsim", name)
-    lfsim.commands[name].make_context(name, arguments)
+    for example in cli(f"{name} --help").out.partition("Example:")[2].strip().split("\n"):
+        program, command, *arguments = shlex.split(example)
+        assert (program, command) == ("lfsim", name)
+        lfsim.commands[name].make_context(name, arguments)
 
 
 @pytest.mark.parametrize(
