@@ -33,7 +33,7 @@ class Contestant:
         jit = jit and not numba.config.DISABLE_JIT
         self.hooks = compiled_hooks(self.strategy) if jit else hooks_of(self.strategy, self._call_back)
         # A slow strategy gains nothing from a quicker loop, and a user's must keep its checks and tracebacks.
-        is_quick = is_built_in(strategy) and strategy._effort(dict(player.values)) == 1
+        is_quick = is_built_in(strategy) and strategy._effort(dict(player.settled(players).values)) == 1
         self.inlinable = built_in_entries(strategy) if is_quick else ()
         if player.source:
             vars(type(self.mind))["_hooks"].__set__(self.mind, self.hooks)

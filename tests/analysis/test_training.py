@@ -13,6 +13,7 @@ from lfsim.analysis.training.experience import CREDIT, Lessons, surprises
 from lfsim.analysis.training.gradient import slope_of
 from lfsim.analysis.training.optimiser import orthogonal
 from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.familiar import strange_rules
 from lfsim.strategies.learned.network import OUTCOMES
@@ -114,6 +115,10 @@ def test_a_best_reply_is_judged_against_its_opponent():
     assert [row["opponent"] for row in found["judged"]] == ["where it started", "tree-rush"]
     with np.load(io.BytesIO(Path(found["file"]).read_bytes())) as file:
         assert json.loads(file["about"].tobytes())["against"] == ["tree-rush"]
+
+
+def test_a_search_whose_budget_was_left_unsaid_can_be_the_opponent():
+    assert Contestant(Player("master", "master"), standard_rules(), 2).mind.budget > 0
 
 
 @pytest.mark.parametrize(
