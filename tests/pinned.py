@@ -39,7 +39,8 @@ RULES = {
 }
 # The games in one block.
 STRATEGIES = {"random": 250, "tree-rush": 250, "fire-extinguisher": 250, "lotus-engine": 250, "adaptive": 250}
-STRATEGIES |= {"search:budget=10": 30}
+STRATEGIES |= {"search:budget=10": 30, "expert": 250, "master:budget=10": 6}
+STRATEGIES |= {f"expert:route={route}": 25 for route in ("trees", "fire", "flowers")}
 MIXED = ["adaptive", "lotus-engine", "tree-rush", "fire-extinguisher"]
 
 

@@ -18,13 +18,15 @@ GAMES_OF = {
     ("lotus-engine", 1): "284022244338",
     ("adaptive", 1): "f3036bb8cc80",
     ("search", 1): "97c01df46bb5",
+    ("expert", 1): "b7340ac60248",
+    ("master", 1): "ce9814883ae8",
 }
 
 
 def fingerprint(name):
     """The engine's games are those of `random`, whose play is specified exactly."""
     pinned = json.loads(FILE.read_text())
-    typed = {ENGINE: "random", "search": "search:budget=10"}.get(name, name)
+    typed = {ENGINE: "random", "search": "search:budget=10", "master": "master:budget=10"}.get(name, name)
     keys = [f"{typed}, {size}, {rules}" for size in (2, 3, 4) for rules in ("standard", "disputed", "changed")]
     return hashlib.sha256(json.dumps([pinned[key] for key in keys]).encode()).hexdigest()[:12]
 

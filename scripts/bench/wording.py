@@ -21,7 +21,7 @@ _NOTE = (
 
 
 def _figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+    return f"{value:,.0f}" if value >= 100 else f"{value:.{2 if value >= 0.1 else 3}f}"
 
 
 def say_results(results: dict[str, Any]) -> None:

@@ -87,7 +87,7 @@ def test_adding_only_what_changed_gives_what_a_fresh_look_gives():
 def test_it_judges_a_card_that_it_never_saw_by_its_values():
     def takes(**values):
         rules = standard_rules()
-        blank = {"cost": 1, "sun": 0, "water": 0, "plant": 0, "wind": 0, "flower": 0, "symbol": ""}
+        blank = {"cost": 4, "sun": 0, "water": 0, "plant": 0, "wind": 0, "flower": 0, "symbol": ""}
         cards = [replace(one, **blank | values) if one.name == "wolf" else one for one in rules.animals]
         setup = replace(setup_of(["expert"] * 2, count_usage=True), rules=replace(rules, animals=tuple(cards)))
         counts = setup.chunk(1, range(300)).play().usage
