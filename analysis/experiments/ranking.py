@@ -11,7 +11,7 @@ from lfsim.simcore.positions.turn_words import events_of, turn_text
 from lfsim.simcore.positions.turns import TurnSearch, best_by_first_choice, shortlist
 from lfsim.simcore.records.position import Position
 from lfsim.simcore.terms import DRAWING, ROUND_OVER
-from lfsim.strategies.learned.chances import win_chances
+from lfsim.strategies.learned.chances import judged
 
 BEST, TIE, UNCLEAR, WORSE = "best", "tie", "unclear", "worse"
 # The search and the screening grow with the games asked for, up to their size at this many.
@@ -29,7 +29,7 @@ def search_from(position: Position) -> TurnSearch:
     """What is unknown decides no turn's legality, so one deal serves."""
 
     def judge(game: Game) -> float:
-        return win_chances(game, looks=_LOOKS_AT_NEXT_ROUND if game.decision == ROUND_OVER else 1)[position.game.seat]
+        return judged(game, looks=_LOOKS_AT_NEXT_ROUND if game.decision == ROUND_OVER else 1)[position.game.seat]
 
     return TurnSearch(position.dealt(0), judge)
 

@@ -10,9 +10,11 @@ from lfsim.simcore.native.structs import Record, record
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.foresight import imagine, new_foresight, play_on, prepare
 from lfsim.strategies.learned.network import Network
-from lfsim.strategies.learned.weights import Weights
 
 _LOOKS = 64
+# It learned from play that tried other options now and then, in which leads are less safe. This was fitted to 500
+# three-player games of seed 15; `lfsim review --calibration` checks it on others.
+_SHARPNESS = 1.28
 
 
 @record
@@ -21,19 +23,30 @@ class _Chances(Record):
 
 
 @entry("the chances of winning")
-def _add_chances(chances: _Chances, network: Network, game: Game, looks: int) -> None:
+def _add_chances(chances: _Chances, network: Network, game: Game, looks: int, turns: int) -> None:
     foresight = new_foresight()
     prepare(foresight)
     for look in range(looks):
         imagine(foresight, game, scramble(look))
-        play_on(foresight, network, game.round, NOBODY)
-        for who in range(game.players):
-            for route in range(3):
-                chances.by_seat[who] += foresight.wins[who][route] / looks
+        asked = NOBODY
+        for _ in range(turns):
+            play_on(foresight, network, foresight.game.round, asked)
+            asked = foresight.game.seat
+            for who in range(game.players):
+                for route in range(3):
+                    chances.by_seat[who] += foresight.wins[who][route] / (looks * turns)
 
 
-def win_chances(game: Game, weights: Weights | None = None, looks: int = _LOOKS) -> list[float]:
-    """With `expert` in every seat from here. Where cards are still to be drawn, it is the mean over some draws."""
+def judged(game: Game, looks: int, turns: int = 1) -> list[float]:
+    """What the network says at the start of the next `turns` turns, as a mean over `looks` ways to get there."""
     chances = _Chances()
-    _add_chances(chances, (weights or shipped.weights_of(shipped.current())).network, game, looks)
+    _add_chances(chances, shipped.weights_of(shipped.current()).network, game, looks, turns)
     return chances.by_seat[: game.players]
+
+
+def win_chances(game: Game) -> list[float]:
+    """With `expert` in every seat from here."""
+    # The network met weaker rivals too, and so favours whoever is to move. Each seat is therefore asked in its turn.
+    chances = judged(game, _LOOKS, game.players)
+    sharpened = [chance**_SHARPNESS for chance in chances]
+    return [sum(chances) * one / (sum(sharpened) or 1) for one in sharpened]
