@@ -20,6 +20,7 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting, samples_of
 from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.learned.familiar import weights_played_by
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
 
@@ -198,12 +199,16 @@ def _luck_of_adapting(evidence: Evidence) -> Iterator[Doubt]:
             if games := settings.get(key):
                 told = f"The players were {done} on {games:,} games at each setting, and at the baseline."
                 yield Doubt(f"{told} The intervals leave out the luck of that: another seed shows it.", Weight.NOTE)
+    for manifest in (run.manifest for run in evidence.runs if run.manifest.command == "balance"):
+        if any(map(weights_played_by, manifest.strategies)):
+            told = "The intervals leave out the luck of retraining, which can move a route's share by ten points"
+            yield Doubt(f"{told} or more: another seed shows it.", Weight.NOTE)
 
 
 def _learned_players(evidence: Evidence) -> Iterator[Doubt]:
     for text, is_far in learned_checks.unfamiliar(evidence.setups):
         yield Doubt(text, Weight.WARNING if is_far else Weight.NOTE)
-    yield from (Doubt(text, Weight.NOTE) for text in learned_checks.unsettled(evidence.setups))
+    yield from (Doubt(text, Weight.NOTE) for text in learned_checks.unsettled(evidence.setups, evidence.players))
 
 
 def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:

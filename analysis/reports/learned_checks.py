@@ -7,8 +7,9 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.familiar import route_of, strange_rules, weights_played_by
+from lfsim.strategies.loading.player import Player
 
-_MOST_NAMED = 4
+_MOST_NAMED, _SETTLED = 4, 0.03
 _ADVICE = "A player that learns the rules may win by other routes: see `lfsim train` and `lfsim sweep --retrain`."
 
 
@@ -37,15 +38,17 @@ def unfamiliar(setups: Sequence[Setup]) -> Iterator[tuple[str, bool]]:
             yield f"{label} met changes to {_keys(list(near[label]))} only now and then in training. {_ADVICE}", False
 
 
-def unsettled(setups: Sequence[Setup]) -> Iterator[str]:
-    """For shipped weights, how far their figures still moved as training went on."""
-    seated = {(asset, setup.players) for setup in setups for player in setup.lineup for asset in player.assets}
-    for asset in sorted({asset for asset, _ in seated}):
+def unsettled(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[str]:
+    """How far shipped weights' figures still moved in training. That holds for players retrained from them too."""
+    sizes, players = {setup.players for setup in setups}, {player for setup in setups for player in setup.lineup}
+    players |= {player.settled(max(sizes)) for player in named if sizes and weights_played_by(player)}
+    for asset in sorted({asset for player in players for asset in player.assets}):
         if note := shipped.note_on(asset):
-            moves = [move for move in note["last_doubling"] if (asset, move["players"]) in seated]
+            moves = [move for move in note["last_doubling"] if move["players"] in sizes]
             move = max(moves, key=lambda move: abs(move["change"]))
+            advice = ", so do not rely on its shares of the routes" * (abs(move["change"]) > _SETTLED)
             yield (
-                f"Over the last doubling of expert's training, a route's share moved by up to "
+                f"Over the last doubling of expert's training, a route's share moved by "
                 f"{100 * abs(move['change']):.1f} points ({move['condition']}, with {move['players']} players). "
-                "The intervals leave that out."
+                f"The intervals leave that out{advice}."
             )
