@@ -20,7 +20,6 @@ from lfsim.simcore.terms import (
     FLOWER,
     FLOWERS,
     LONELINESS,
-    LOWEST_FIRE,
     PLANT,
     SOLITARY,
     STEALING,
@@ -68,16 +67,6 @@ def bonus_place(bonus: int) -> int:
 
 
 @kernel
-def _fire_in_reach(game: Game, water: int) -> int:
-    tiles, water = 0, max(water, 0)
-    for level in range(3):
-        taken = min(game.circle[level], (water & 0xFFFF) // (LOWEST_FIRE + level))
-        tiles += taken
-        water -= taken * (LOWEST_FIRE + level)
-    return tiles
-
-
-@kernel
 def _add_cards(totals: Totals, game: Game, pile: Pile, first: int, end: int) -> None:
     for position in range(first, end):
         add(totals, game.rules.card_yield[pile[position]])
@@ -92,7 +81,7 @@ def _see_cards(seen: SeatSeen, game: Game, who: int) -> None:
     seen.deck_size, seen.on_top_size = seat.deck_size, seat.known
     seen.discard_size, seen.line_size = seat.discard_size, seat.line_size
     seen.fragments, seen.has_fragment = seat.fragments, seat.fragments > 0
-    seen.fire_in_reach = _fire_in_reach(game, seat.total[WATER])
+    seen.fire_in_reach = actions.tiles_within(game, seat.total[WATER])
     seen.is_burnt = seat.total[WATER] < upkeep.heat(game)
 
 
@@ -199,7 +188,7 @@ def _see_race(seen: SeatSeen, game: Game, who: int) -> None:
         fire_landing = stolen[FIRE] if bonus == EXTINGUISH else fire_landing
     seen.actions = _turns_left(game, who)
     kinds, fire = seen.kinds_in_reach, seen.fire_in_reach
-    fire_twice = min(_fire_in_reach(game, 2 * seat.total[WATER]), 2 * fire)
+    fire_twice = min(actions.tiles_within(game, 2 * seat.total[WATER]), 2 * fire)
     once = twice = 0
     trees = actions.plantable(game, seat)
     # Further off than this, the slack is 0 whatever the trees give.

@@ -39,6 +39,9 @@ from lfsim.simcore.terms import (
     WIND,
 )
 
+# Telling the compiler that a total is this small makes dividing it quick.
+_ANY_TOTAL = 0xFFFF
+
 
 @kernel
 def affordable(prices: Prices, budget: int) -> int:
@@ -50,6 +53,17 @@ def extinguishable(game: Game, water: int) -> int:
     """As bits, the values on the circle that `water` can put out."""
     present = (game.circle[0] > 0) | (game.circle[1] > 0) << 1 | (game.circle[2] > 0) << 2
     return present << LOWEST_FIRE & (2 << max(0, min(water, LOWEST_FIRE + 2))) - 1
+
+
+@kernel
+def tiles_within(game: Game, water: int) -> int:
+    """The most fire tiles that one action puts out."""
+    tiles, water = 0, max(water, 0)
+    for level in range(3):
+        taken = min(game.circle[level], (water & _ANY_TOTAL) // (LOWEST_FIRE + level))
+        tiles += taken
+        water -= taken * (LOWEST_FIRE + level)
+    return tiles
 
 
 @kernel

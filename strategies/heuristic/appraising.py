@@ -1,7 +1,7 @@
 """What each action, cell and steal is worth now, at this round's prices."""
 
 from lfsim.simcore.engine import forest
-from lfsim.simcore.engine.actions import attractable, plantable, plantable_with
+from lfsim.simcore.engine.actions import attractable, plantable, plantable_with, tiles_within
 from lfsim.simcore.engine.state import Game, RuleData
 from lfsim.simcore.engine.upkeep import fire_tiles, heat
 from lfsim.simcore.native.compiling import kernel, subroutine
@@ -11,7 +11,6 @@ from lfsim.simcore.terms import ATTRACT, EXTINGUISH, FRAGMENT, LOWEST_FIRE, MOVE
 from lfsim.strategies.heuristic.notes import POINT, WIN, choice_in, ranked, share_of, value_in
 from lfsim.strategies.heuristic.parameters import Parameters
 from lfsim.strategies.heuristic.planning import note_kinds_owned
-from lfsim.strategies.heuristic.points_in_reach import tiles_within
 
 # A second helping of an action is worth this share of the first, since the best has been taken.
 _FRAGMENT_AGAIN, _ATTRACT_AGAIN, _EXTINGUISH_AGAIN, _PLANT_AGAIN = (POINT * eighths // 8 for eighths in (7, 5, 6, 6))

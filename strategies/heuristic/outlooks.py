@@ -1,7 +1,7 @@
 """How far each player is from each goal, and who must be stopped."""
 
 from lfsim.simcore.engine import circle
-from lfsim.simcore.engine.actions import plantable
+from lfsim.simcore.engine.actions import plantable, tiles_within
 from lfsim.simcore.engine.drawing import card_count
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import Game, Seat
@@ -26,7 +26,7 @@ from lfsim.strategies.heuristic.notes import (
     Outlook,
 )
 from lfsim.strategies.heuristic.parameters import ANY_ROUTE, Parameters
-from lfsim.strategies.heuristic.points_in_reach import slack_of, tiles_within
+from lfsim.strategies.heuristic.points_in_reach import slack_of
 
 # A good line holds this many times the usual number of flowers.
 _LUCKY_LINE = 1.35

@@ -1,13 +1,13 @@
 """How many points a turn could bring on each route, judged at a glance."""
 
 from lfsim.simcore.engine import circle, forest
-from lfsim.simcore.engine.actions import can_repeat, plantable_with
+from lfsim.simcore.engine.actions import can_repeat, plantable_with, tiles_within
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import Game, Seat, Totals
 from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
-from lfsim.simcore.terms import FIRE, FLOWER, FLOWERS, LOWEST_FIRE, PLANT, TREES, WATER, WIND
+from lfsim.simcore.terms import FIRE, FLOWER, FLOWERS, PLANT, TREES, WATER, WIND
 from lfsim.strategies.heuristic.notes import (
     POINT,
     TOP_TOTAL,
@@ -16,21 +16,8 @@ from lfsim.strategies.heuristic.notes import (
 from lfsim.strategies.heuristic.parameters import Parameters
 
 _OUT_OF_REACH = -99
-# Telling the compiler that a total is this small makes dividing it quick.
-_ANY_TOTAL = 0xFFFF
 # A finish is graded from this many points short of the goal to as many past it.
 _GRADES = 2
-
-
-@kernel
-def tiles_within(game: Game, water: int) -> int:
-    """The most fire tiles that one action puts out."""
-    tiles, water = 0, max(water, 0)
-    for level in range(3):
-        taken = min(game.circle[level], (water & _ANY_TOTAL) // (LOWEST_FIRE + level))
-        tiles += taken
-        water -= taken * (LOWEST_FIRE + level)
-    return tiles
 
 
 @kernel

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from lfsim.simcore.engine import circle, forest
-from lfsim.simcore.engine.actions import can_repeat, plantable, plantable_with
+from lfsim.simcore.engine.actions import can_repeat, plantable, plantable_with, tiles_within
 from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, score, score_sum, winners
 from lfsim.simcore.engine.state import BOARD_BYTES, Game, Seat
 from lfsim.simcore.engine.step import apply_to_turn
@@ -37,7 +37,7 @@ from lfsim.strategies.heuristic.notes import (
     WIN_STEPS,
 )
 from lfsim.strategies.heuristic.parameters import ANY_ROUTE, Parameters
-from lfsim.strategies.heuristic.points_in_reach import best_yield, holders, tiles_within
+from lfsim.strategies.heuristic.points_in_reach import best_yield, holders
 
 NO_WIN = -1
 _ALL_ROUTES = 1 << TREES | 1 << FIRE | 1 << FLOWERS
