@@ -9,6 +9,8 @@ from study.headlines import ROUTE_RANGE, Case
 from study.lab import ROUTES
 from study.wording import at_sizes, effect, listed, rate, sentence, widened
 
+_SETTLED = 0.03
+
 
 def standing(case: Case) -> str:
     return "not balanced" if case.faults else "too near the limits to call" if case.doubts else "balanced"
@@ -117,6 +119,17 @@ def settledness(spread: pd.DataFrame) -> str:
     return (
         f"Between the stages and trainings compared, a route's share differs by up to {routes:.1f} points and a seat's "
         f"by up to {seats:.1f}. " + (chance if beyond else "Chance alone could explain those gaps") + "."
+    )
+
+
+def caution(spread: pd.DataFrame) -> str:
+    """A warning to lead with, if training moves the routes' shares by more than _SETTLED."""
+    rows = spread[(spread["gap"] != "master") & spread["measure"].isin(ROUTES)]
+    if not (moved := rows["difference"].abs().max()) > _SETTLED:
+        return ""
+    return (
+        f"**The routes' shares have not settled:** they differ by up to {100 * moved:.0f} points with the training. "
+        "Take every statement about a route's share, the fix's included, as provisional."
     )
 
 

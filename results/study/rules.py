@@ -14,8 +14,8 @@ from study.lab import ROUTES, SIZES, Lab
 
 STANDARD, HIGHER_GOALS, BY_LOT, FIXED = "standard", "goals of 14", "first by lot", "the fix"
 READINGS = (STANDARD, "rulebook", "summary")
-# The games to learn from, and to judge by at each size. The fix and the game that it is set against get more.
-SHORT, LONG = (14_400, 9600), (28_800, 24_000)
+# The games to learn from, alike for all rules, and to judge by at each size. The fix and its control get more.
+SHORT, LONG = (28_800, 9600), (28_800, 24_000)
 
 
 def _retrained_headlines(lab: Lab, name: str, effort: tuple[int, int], **rules: Any) -> pd.DataFrame:
