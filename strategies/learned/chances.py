@@ -34,14 +34,14 @@ def _add_chances(chances: _Chances, network: Network, game: Game, looks: int, tu
             asked = foresight.game.seat
             for who in range(game.players):
                 for route in range(3):
-                    chances.by_seat[who] += foresight.wins[who][route] / (looks * turns)
+                    chances.by_seat[who] += foresight.wins[who][route]
 
 
 def judged(game: Game, looks: int, turns: int = 1) -> list[float]:
     """What the network says at the start of the next `turns` turns, as a mean over `looks` ways to get there."""
     chances = _Chances()
     _add_chances(chances, shipped.weights_of(shipped.current()).network, game, looks, turns)
-    return chances.by_seat[: game.players]
+    return [total / (looks * turns) for total in chances.by_seat[: game.players]]
 
 
 def win_chances(game: Game) -> list[float]:
