@@ -20,7 +20,7 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting, samples_of
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.strategies.learned.familiar import weights_played_by
+from lfsim.strategies.learned.familiar import stored_weights
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
 
@@ -200,7 +200,7 @@ def _luck_of_adapting(evidence: Evidence) -> Iterator[Doubt]:
                 told = f"The players were {done} on {games:,} games at each setting, and at the baseline."
                 yield Doubt(f"{told} The intervals leave out the luck of that: another seed shows it.", Weight.NOTE)
     for manifest in (run.manifest for run in evidence.runs if run.manifest.command == "balance"):
-        if any(map(weights_played_by, manifest.strategies)):
+        if any(map(stored_weights, manifest.strategies)):
             told = "The intervals leave out the luck of retraining, which can move a route's share by ten points"
             yield Doubt(f"{told} or more: another seed shows it.", Weight.NOTE)
 

@@ -6,7 +6,7 @@ from lfsim.analysis.reports.phrases import listed
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.familiar import route_of, strange_rules, weights_played_by
+from lfsim.strategies.learned.familiar import stored_weights, strange_rules
 from lfsim.strategies.loading.player import Player
 
 _MOST_NAMED, _SETTLED = 4, 0.03
@@ -21,8 +21,9 @@ def unfamiliar(setups: Sequence[Setup]) -> Iterator[tuple[str, bool]]:
     """Each doubt, and whether it deserves a warning."""
     far, near, sizes = (dict[str, dict[str, None]]() for _ in range(3))
     for player, rules, players in {(one, setup.rules, setup.players): 0 for setup in setups for one in setup.lineup}:
-        if weights := weights_played_by(player):
-            if (route := weights.about.get("route")) and route != dict(enumerate(ROUTE_NAMES)).get(route_of(player)):
+        if stored := stored_weights(player):
+            weights, played_route = stored
+            if (route := weights.about.get("route")) and route != dict(enumerate(ROUTE_NAMES)).get(played_route):
                 yield f"{player.label} last learned only to win by {route}. Add :route={route} to its name.", True
             unlearned = [str(players)] * (players not in weights.about["players"])
             for found, keys in zip(
@@ -41,7 +42,9 @@ def unfamiliar(setups: Sequence[Setup]) -> Iterator[tuple[str, bool]]:
 def unsettled(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[str]:
     """How far shipped weights' figures still moved in training. That holds for players retrained from them too."""
     sizes, players = {setup.players for setup in setups}, {player for setup in setups for player in setup.lineup}
-    players |= {player.settled(max(sizes)) for player in named if sizes and weights_played_by(player)}
+    players |= {
+        player.settled(max(sizes)) for player in named if sizes and not player.source and stored_weights(player)
+    }
     for asset in sorted({asset for player in players for asset in player.assets}):
         if note := shipped.note_on(asset):
             moves = [move for move in note["last_doubling"] if move["players"] in sizes]

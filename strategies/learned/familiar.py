@@ -1,9 +1,11 @@
 """How far training moves the rules at random, and so which rules a learned player has met."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 from lfsim.simcore.terms import ROUTE_NAMES
@@ -11,6 +13,7 @@ from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.expert import Learned
 from lfsim.strategies.learned.weights import Weights
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.registry import BUILT_IN
 
 # Down and up, for trees, fire and flowers.
 GOAL_SHIFTS = ((-3, 3), (-4, 4), (-4, 2))
@@ -35,6 +38,17 @@ def weights_played_by(player: Player) -> Weights | None:
     if not issubclass(player.strategy(), Learned):
         return None
     return shipped.weights_of(shipped.asset_for(route_of(player), {asset.name: asset for asset in player.assets}))
+
+
+def stored_weights(player: Player) -> tuple[Weights, int] | None:
+    """The weights and route of a player in a run. A report runs no user's code, so only what was stored tells."""
+    assets, route = {asset.name: asset for asset in player.assets}, dict(player.values).get("route", 0) - 1
+    is_built_in = not player.source and issubclass(BUILT_IN.get(player.name, object), Learned)
+    if not (is_built_in or any(asset.data is None for asset in player.assets)) or route not in range(-1, 3):
+        return None
+    with suppress(InputError):  # they ship with a later lfsim
+        return shipped.weights_of(shipped.asset_for(int(route), assets)), int(route)
+    return None
 
 
 def _is_met(key: str, value: Any, learned: Any) -> bool:
