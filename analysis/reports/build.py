@@ -70,6 +70,7 @@ def _kept_apart(contents: Contents, name: str, number: int) -> Contents:
 
 def _scope(runs: Sequence[Run], summary: dict[str, Any]) -> str:
     strategies = dict.fromkeys(player.label for run in runs for player in run.manifest.strategies)
+    strategies |= dict.fromkeys("the trained player" for run in runs if run.manifest.command == "train")
     rules = dict.fromkeys(run.manifest.rules.summary() for run in runs)
     played = "{games:,} games of {players} players, {mean_rounds:.1f} rounds on average. " * ("mean_rounds" in summary)
     return (

@@ -73,7 +73,7 @@ def training(run: Run) -> Contents:
         "Moved is how far the policy was from the one that had played (Kullback-Leibler divergence)."
     )
     exhibits = [
-        Exhibit("judged", "Training", "The result, on fresh games", judged.copy, is_printed=True),
+        Exhibit("judged", "Training", "The result, on fresh games", judged.copy, is_printed=True, is_open=True),
         Exhibit(
             "curve",
             "Training",

@@ -8,12 +8,11 @@ import numpy as np
 from lfsim.analysis.training.experience import Lessons
 from lfsim.simcore.native.layers import ONE, TOP
 from lfsim.simcore.terms import DECISIONS
-from lfsim.strategies.learned.network import OPTION_STEPS, OUTCOMES, SHAPES
-from lfsim.strategies.learned.weights import Reals
+from lfsim.strategies.learned.network import OUTCOMES, SHAPES
+from lfsim.strategies.learned.weights import OPTION_SCALE, Reals
 
 HIDDEN = ("first", "second", "third")
 CLIP, VALUE_WEIGHT = 0.2, 2.0
-_OPTION_SCALE = (OPTION_STEPS / ONE).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def _decisions(lessons: Lessons) -> Iterator[tuple[int, slice]]:
 def _policy_slope(tastes: np.ndarray, lessons: Lessons, curiosity: float) -> tuple[np.ndarray, float, float, float]:
     counts, weight, advantage = lessons.option_count, lessons.weight, lessons.advantage
     first, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(lessons)), counts)
-    options = lessons.options * _OPTION_SCALE
+    options = lessons.options * OPTION_SCALE
     scores = np.einsum("of,of->o", tastes[owner], options)
     scores -= np.maximum.reduceat(scores, first)[owner]
     logs = scores - np.log(np.add.reduceat(np.exp(scores), first))[owner]

@@ -20,7 +20,7 @@ MAX_UNPACKED_BYTES = 5_000_000
 # Real numbers by name: each layer's `NAME.weights` and `NAME.bias`.
 Reals = dict[str, np.ndarray]
 # Training meets an option's values scaled as inputs are. Play takes the counts as they are, so the scale moves here.
-_OPTION_SCALE = (OPTION_STEPS / ONE).astype(np.float32)
+OPTION_SCALE = (OPTION_STEPS / ONE).astype(np.float32)
 
 
 def _array_kinds() -> dict[str, tuple[Any, tuple[int, ...]]]:
@@ -40,7 +40,7 @@ class Weights:
     def of(reals: Reals, about: dict[str, Any]) -> "Weights":
         arrays: dict[str, np.ndarray] = {}
         for layer in SHAPES:
-            scale = _OPTION_SCALE if layer == "policy" else 1
+            scale = OPTION_SCALE if layer == "policy" else 1
             parts = rounded(reals[f"{layer}.weights"] * scale, reals[f"{layer}.bias"] * scale)
             arrays |= {f"{layer}.{part}": numbers for part, numbers in parts.items()}
         return Weights(arrays, about)
@@ -50,7 +50,7 @@ class Weights:
 
     def reals(self) -> Reals:
         return {
-            f"{layer}.{part}": numbers / (_OPTION_SCALE if layer == "policy" else 1)
+            f"{layer}.{part}": numbers / (OPTION_SCALE if layer == "policy" else 1)
             for layer in SHAPES
             for part, numbers in zip(("weights", "bias"), unrounded(*self._layer(layer)), strict=True)
         }

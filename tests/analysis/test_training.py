@@ -91,6 +91,7 @@ def test_it_learns_from_nothing_and_its_file_plays_in_any_command(cli):
     assert (found["file"], found["games"]) == ("mine.npz", 2688)
     assert 0.7 < found["low"] < found["win_rate"] < found["high"] + 1e-9
     assert [row["trained_games"] for row in found["curve"]][::8] == [0, 2688]
+    assert found["scope"].startswith("This holds for the trained player, under")
     assert "curve" in lfsim.load("mine.training").chart_names
     played = cli("run mine.npz random random --games 30 --no-report --json --out games").json
     assert any("never learned to play with 3 players" in warning for warning in played["warnings"])
