@@ -16,7 +16,7 @@ from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.learned.familiar import weights_played_by
 from lfsim.strategies.loading.player import Player
 
-# Enough, at one size of table, for a route that a change of goal has opened to be found and to settle.
+# At one size of table, this finds a route that a change of goal has opened. Its share may not have settled.
 USUAL_GAMES = 100_000
 _FOLDER = "weights"
 
