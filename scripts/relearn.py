@@ -10,12 +10,13 @@ from typing import Any, cast
 import click
 
 from lfsim.analysis.experiments.train import train
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_atomically
 from lfsim.strategies.learned import shipped
 
 # The games learned from by the end of each stage.
 STAGES = (125_000, 500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000)
-SHIPPED_STAGES = 4
+SHIPPED_STAGES = 5
 # A route player then learns alone, for this share of those games. The further its route is from usual play, the more.
 _ROUTE_SHARES = {"trees": 0.02, "fire": 0.08, "flowers": 0.12}
 WEIGHTS = Path("results", "weights")
@@ -26,8 +27,11 @@ def stage_file(folder: Path, seed: int, games: int) -> Path:
 
 
 def _train(file: Path, **request: Any) -> None:
-    if not file.exists():
-        click.echo(" ".join(train(**request, fresh_games=2400, out=file, resume=True).summary["findings"]))
+    try:
+        if not file.exists():
+            click.echo(" ".join(train(**request, fresh_games=2400, out=file, resume=True).summary["findings"]))
+    except InputError as error:
+        raise click.ClickException(str(error)) from None
     click.echo(f"Strategy: {file}")
 
 

@@ -136,7 +136,13 @@ class Train(Experiment):
                 row |= _rate(match).columns("win_rate")
                 for name in ROUTE_NAMES:
                     row |= _rate(own, name).beside(name)
-                rows.append(row | {key: sums[key] / sums["weight"] if sums else None for key in ("entropy", "moved")})
+                rows.append(
+                    row
+                    | {
+                        key: sums[key] / sums["decisions"] if sums.get("decisions") else None
+                        for key in ("entropy", "regret")
+                    }
+                )
         return rows
 
     def play(self, session: Session, plan: Plan) -> dict[str, Any]:

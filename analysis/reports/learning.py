@@ -70,7 +70,7 @@ def training(run: Run) -> Contents:
     ]
     note = (
         "Entropy is how unsure its choices were while learning. "
-        "Moved is how far the policy was from the one that had played (Kullback-Leibler divergence)."
+        "Regret is the chance of winning that its favourite option lost, beside the best that it tried."
     )
     exhibits = [
         Exhibit("judged", "Training", "The result, on fresh games", judged.copy, is_printed=True, is_open=True),
@@ -78,10 +78,10 @@ def training(run: Run) -> Contents:
             "curve",
             "Training",
             f"The learning curve, against {opponent}",
-            curve[["players", "trained_games", "games", "win_rate", "low", "high", "entropy", "moved"]].copy,
+            curve[["players", "trained_games", "games", "win_rate", "low", "high", "entropy", "regret"]].copy,
             lambda table: _strength_charts(opponent, table),
             note,
-            make_shown=lambda table: table.fillna({"entropy": 0, "moved": 0}).round({"entropy": 3, "moved": 4}),
+            make_shown=lambda table: table.fillna({"entropy": 0, "regret": 0}).round({"entropy": 3, "regret": 4}),
         ),
         Exhibit("curve_conditions", "Training", "How its games against itself end", _routes(curve).copy, _route_charts),
     ]

@@ -53,12 +53,12 @@ class Course:
         return int(self.start.about["games"]) if self.start else 0
 
     def rate(self, done: float) -> float:
-        """Of learning. It falls to 0 by the end, and starts lower for a player who already knows more."""
-        return float(0.03 * (1 + self.games_before / 100_000) ** -0.25 * (1 - done))
+        """Of learning. It falls as the course goes on, and starts lower for a player who already knows more."""
+        return float(0.04 * (1 + self.games_before / 100_000) ** -0.35 * (1 - 0.85 * done))
 
-    def curiosity(self, done: float) -> float:
-        """The weight of the policy's entropy, which keeps it trying other options. With a sixth of it, play stalls."""
-        return 0.16 + (0.03 - 0.16) * done
+    def softness(self, done: float) -> float:
+        """An option that is this much worse, in standard deviations of the result, should have e times lower odds."""
+        return 0.02 + (0.012 - 0.02) * done
 
     def size(self, generator: np.random.Generator) -> int:
         """A larger table's games teach more seats, so fewer are played."""

@@ -1,52 +1,40 @@
-"""From played games to lessons: for each choice, how things went compared with what the network foresaw."""
+"""From played games to lessons: how things went after each rest, and which of a decision's options came to most."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from lfsim.analysis.training.pupil import MOST_CHOICES, Choice, Notebook
+from lfsim.analysis.training.pupil import AT_REST, MOST_ENTRIES, TRIED, Entry, Notebook
 from lfsim.simcore.chunks import Played
 from lfsim.simcore.encoding.parts import INPUTS, OPTION_INPUTS, inputs_for
 from lfsim.simcore.native.structs import offset_of, size_of
-from lfsim.strategies.learned.network import ANY_ROUTE, NOBODY_WINS, OUTCOMES
+from lfsim.strategies.learned.network import NOBODY_WINS, OUTCOMES
 
-# How much of a seat's next surprise is laid to this choice: the lambda of generalised advantage estimation.
-CREDIT = 0.78
-# A choice that was all but sure teaches the policy little. Few are kept, and each counts for those left out.
-_LEAST_KEPT, _KEPT_PER_DOUBT = 0.25, 3.0
-_KINDS = dict.fromkeys(("game", "seat", "route", "decision", "options", "taken"), "i8")
-_KINDS |= {"chance": "f8", "outcomes": f"{OUTCOMES}f8"}
-_CHOICE = np.dtype(
+# How much of the surprise after a seat's next rest is laid to this one: the lambda of temporal-difference learning.
+CREDIT = 0.4
+_KINDS = dict.fromkeys(("game", "seat", "route", "decision", "tried"), "i8")
+_KINDS |= {"upshots": f"{TRIED}f8", "outcomes": f"{OUTCOMES}f8"}
+_ENTRY = np.dtype(
     {
         "names": list(_KINDS),
         "formats": list(_KINDS.values()),
-        "offsets": [offset_of(Choice, name) for name in _KINDS],
-        "itemsize": size_of(Choice),
+        "offsets": [offset_of(Entry, name) for name in _KINDS],
+        "itemsize": size_of(Entry),
     }
 )
 
 
-def spans(first: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """The places of several runs, one after another."""
-    ends = np.cumsum(counts)
-    return np.repeat(first - ends + counts, counts) + np.arange(counts.sum())
-
-
 @dataclass
 class Lessons:
-    """One row for each choice made at one size of table, but `options`, which has one for each option."""
+    """One row for each entry made at one size of table."""
 
     inputs: np.ndarray
-    decision: np.ndarray
-    route: np.ndarray
-    option_count: np.ndarray
-    taken: np.ndarray
-    chance: np.ndarray
-    weight: np.ndarray
-    advantage: np.ndarray
+    decision: np.ndarray  # or AT_REST
     outcomes: np.ndarray  # what the network should have foreseen
+    tried: np.ndarray  # how many of the row's options and upshots count
     options: np.ndarray
+    upshots: np.ndarray
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -56,9 +44,7 @@ class Lessons:
         return Lessons(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Lessons)))
 
     def rows(self, rows: np.ndarray) -> "Lessons":
-        first = np.cumsum(self.option_count) - self.option_count
-        options = self.options[spans(first[rows], self.option_count[rows])]
-        return Lessons(**{field.name: getattr(self, field.name)[rows] for field in fields(self)[:-1]}, options=options)
+        return Lessons(*(getattr(self, field.name).take(rows, axis=0) for field in fields(self)))
 
 
 def outcomes_of(played: Played) -> np.ndarray:
@@ -75,41 +61,38 @@ def outcomes_of(played: Played) -> np.ndarray:
 
 
 def surprises(foreseen: np.ndarray, ending: np.ndarray, is_last: np.ndarray) -> np.ndarray:
-    """For choices in order, seat after seat: the changes in outlook from each to its game's end, the later fainter."""
+    """For rests in order, seat after seat: the changes in outlook from each to its game's end, the later fainter."""
     from scipy.signal import lfilter
 
     changes = np.where(is_last[:, None], ending, np.roll(foreseen, -1, axis=0)) - foreseen
     summed = np.vstack([lfilter([1], [1, -CREDIT], changes[::-1], axis=0)[::-1], np.zeros(OUTCOMES)])
-    # The filter runs on through the next seat's choices, so their part is taken out again.
+    # The filter runs on through the next seat's rests, so their part is taken out again.
     end = (np.flatnonzero(is_last) + 1)[np.cumsum(is_last) - is_last]
     return np.asarray(summed[:-1] - CREDIT ** (end - np.arange(len(end)))[:, None] * summed[end])
 
 
-def lessons_of(notebook: Notebook, played: Played, generator: np.random.Generator) -> Lessons:
-    choices = np.frombuffer(notebook.choices, _CHOICE, min(notebook.count, MOST_CHOICES))  # type: ignore[call-overload]
-    first_option, players = np.cumsum(choices["options"]) - choices["options"], played.columns["won"].shape[1]
-    order = np.argsort(choices["game"] * players + choices["seat"], kind="stable")
-    if notebook.count > MOST_CHOICES:
-        order = order[choices["game"][order] < choices["game"][-1]]
-    choices = choices[order]
-    is_last = np.diff(choices["game"] * players + choices["seat"], append=-1) != 0
-    surprise = surprises(choices["outcomes"], outcomes_of(played)[choices["game"], choices["seat"]], is_last)
-    counts = (choices["route"][:, None] == np.arange(3)) | (choices["route"][:, None] == ANY_ROUTE)
-
-    share_kept = (_KEPT_PER_DOUBT * (1 - choices["chance"])).clip(_LEAST_KEPT, 1)
-    kept = np.flatnonzero(generator.random(len(choices)) < share_kept)
-    choices, order, surprise = choices[kept], order[kept], surprise[kept]
+def lessons_of(notebook: Notebook, played: Played) -> Lessons:
+    entries = np.frombuffer(notebook.entries, _ENTRY, min(notebook.count, MOST_ENTRIES))  # type: ignore[call-overload]
+    players = played.columns["won"].shape[1]
+    order = np.argsort(entries["game"] * players + entries["seat"], kind="stable")
+    if notebook.count > MOST_ENTRIES:
+        order = order[entries["game"][order] < entries["game"][-1]]
+    entries = entries[order]
+    owner, outcomes = entries["game"] * players + entries["seat"], outcomes_of(played)[entries["game"], entries["seat"]]
+    rests = np.flatnonzero(entries["decision"] == AT_REST)
+    foreseen = entries["outcomes"][rests]
+    learned = foreseen + surprises(foreseen, outcomes[rests], np.diff(owner[rests], append=-1) != 0)
+    # A decision should foresee what its seat's next rest should, or else the game's end.
+    following = np.searchsorted(rests, np.arange(len(entries)))
+    has_rest = np.append(owner[rests], -1)[following] == owner
+    outcomes[has_rest] = learned[following[has_rest]]
     inputs = np.frombuffer(notebook.inputs, np.int8).reshape(-1, INPUTS)  # type: ignore[call-overload]
-    options = np.frombuffer(notebook.options, np.int16).reshape(-1, OPTION_INPUTS)  # type: ignore[call-overload]
+    options = np.frombuffer(notebook.options, np.int16).reshape(-1, TRIED, OPTION_INPUTS)  # type: ignore[call-overload]
     return Lessons(
         inputs=inputs[order, : inputs_for(players)],
-        decision=choices["decision"],
-        route=choices["route"],
-        option_count=choices["options"],
-        taken=choices["taken"],
-        chance=choices["chance"].astype(np.float32),
-        weight=(1 / share_kept[kept]).astype(np.float32),
-        advantage=(surprise[:, :3] * counts[kept]).sum(axis=1).astype(np.float32),
-        outcomes=(choices["outcomes"] + surprise).astype(np.float32),
-        options=options[spans(first_option[order], choices["options"])],
+        decision=entries["decision"],
+        outcomes=outcomes.astype(np.float32),
+        tried=entries["tried"],
+        options=options[order],
+        upshots=entries["upshots"].astype(np.float32),
     )

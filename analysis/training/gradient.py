@@ -1,4 +1,4 @@
-"""The loss of proximal policy optimisation and its gradient, for the network in real numbers."""
+"""The loss and its gradient, for the network in real numbers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,24 +6,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from lfsim.analysis.training.experience import Lessons
+from lfsim.analysis.training.pupil import TRIED
 from lfsim.simcore.native.layers import ONE, TOP
 from lfsim.simcore.terms import DECISIONS
 from lfsim.strategies.learned.network import OUTCOMES, SHAPES
 from lfsim.strategies.learned.weights import OPTION_SCALE, Reals
 
 HIDDEN = ("first", "second", "third")
-CLIP, VALUE_WEIGHT = 0.2, 2.0
+# The policy copies the odds that the upshots deserve, which finds slighted options, and avoids regret, which is
+# what counts where it cannot copy them. Each alone learned more slowly.
+COPYING_WEIGHT, REGRET_WEIGHT, VALUE_WEIGHT = 0.3, 0.5, 2.0
+# In units of the softness, so that one blunder does not drown a batch.
+MOST_GAP = 20.0
+_LEAST_VARIANCE = 0.001
+UNTRIED = -1e4
 
 
 @dataclass(frozen=True)
 class Slope:
-    """Sums over some lessons, each lesson by its weight."""
+    """Sums over some lessons."""
 
     gradient: Reals
-    weight: float
+    lessons: int
     loss: float
+    decisions: int  # the lessons that are no rests, over which the next two are summed
     entropy: float
-    moved: float  # from the policy that made the choices: an estimate of the Kullback-Leibler divergence
+    regret: float  # how much likelier the best option tried was to win than the favourite
 
 
 def untrained(generator: np.random.Generator) -> Reals:
@@ -40,48 +48,56 @@ def _decisions(lessons: Lessons) -> Iterator[tuple[int, slice]]:
     return ((decision, slice(*ends[decision : decision + 2])) for decision in range(DECISIONS))
 
 
-def _policy_slope(tastes: np.ndarray, lessons: Lessons, curiosity: float) -> tuple[np.ndarray, float, float, float]:
-    counts, weight, advantage = lessons.option_count, lessons.weight, lessons.advantage
-    first, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(lessons)), counts)
-    options = lessons.options * OPTION_SCALE
-    scores = np.einsum("of,of->o", tastes[owner], options)
-    scores -= np.maximum.reduceat(scores, first)[owner]
-    logs = scores - np.log(np.add.reduceat(np.exp(scores), first))[owner]
-    chances, taken = np.exp(logs), first + lessons.taken
-    entropy = -np.add.reduceat(chances * logs, first)
+def _logs_of(scores: np.ndarray) -> np.ndarray:
+    """The logarithms of the chances that scores stand for, along the first axis."""
+    scores = scores - scores.max(axis=0)
+    return np.asarray(scores - np.log(np.exp(scores).sum(axis=0)))
 
-    log_ratio = logs[taken] - np.log(lessons.chance)
-    ratio = np.exp(log_ratio)
-    gain = np.minimum(ratio * advantage, ratio.clip(1 - CLIP, 1 + CLIP) * advantage)
-    push = weight * np.where(gain < ratio * advantage, 0, gain)
-    by_score = chances * (push[owner] + curiosity * weight[owner] * (logs + entropy[owner]))
-    by_score[taken] -= push
-    # Summing each choice's options is a sparse product, several times quicker than `reduceat` on rows.
-    from scipy.sparse import csr_array
 
-    by_taste = csr_array((by_score, np.arange(len(owner)), np.append(first, len(owner)))) @ options
-    return by_taste, -weight @ (gain + curiosity * entropy), weight @ entropy, weight @ (ratio - 1 - log_ratio)
+def gaps_of(lessons: Lessons, count: int, softness: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """By option and lesson: whether it was tried, its regret, and how much lower its log odds should be for that."""
+    is_tried, upshots = np.arange(TRIED)[:, None] < lessons.tried[:count], lessons.upshots[:count].T.copy()
+    best = np.where(is_tried, upshots, 0).max(axis=0)
+    regrets = (best - upshots) * is_tried
+    # A player who is far ahead or behind has less at stake, and must not stop caring.
+    return is_tried, regrets, regrets / (softness * np.sqrt(best * (1 - best) + _LEAST_VARIANCE))
+
+
+def _policy_slope(tastes: np.ndarray, lessons: Lessons, softness: float) -> tuple[np.ndarray, float, float, float]:
+    options = lessons.options[: len(tastes)] * OPTION_SCALE
+    is_tried, regrets, gaps = gaps_of(lessons, len(tastes), softness)
+    logs = _logs_of(np.where(is_tried, np.einsum("cf,cof->oc", tastes, options), UNTRIED))
+    chances, deserved = np.exp(logs), np.exp(_logs_of(np.where(is_tried, -gaps, UNTRIED)))
+    costs = np.minimum(gaps, MOST_GAP) + logs
+    cost = (chances * costs).sum(axis=0)
+    by_score = COPYING_WEIGHT * (chances - deserved) + REGRET_WEIGHT * chances * (costs - cost)
+    loss = REGRET_WEIGHT * cost.sum() - COPYING_WEIGHT * (deserved * logs).sum()
+    return np.einsum("oc,cof->cf", by_score, options), loss, -(chances * logs).sum(), regrets[0].sum()
 
 
 def _value_slope(outlook: np.ndarray, lessons: Lessons) -> tuple[np.ndarray, float]:
-    by_outlook, scores = np.zeros_like(outlook), outlook[:, :OUTCOMES].T.copy()
-    scores -= scores.max(axis=0)
-    logs = (scores - np.log(np.exp(scores).sum(axis=0))).T
-    by_outlook[:, :OUTCOMES] = VALUE_WEIGHT * lessons.weight[:, None] * (np.exp(logs) - lessons.outcomes)
-    return by_outlook, -VALUE_WEIGHT * np.einsum("c,co,co->", lessons.weight, lessons.outcomes, logs)
+    by_outlook, logs = np.zeros_like(outlook), _logs_of(outlook[:, :OUTCOMES].T.copy()).T
+    by_outlook[:, :OUTCOMES] = VALUE_WEIGHT * (np.exp(logs) - lessons.outcomes)
+    return by_outlook, -VALUE_WEIGHT * np.einsum("co,co->", lessons.outcomes, logs)
 
 
-def slope_of(reals: Reals, lessons: Lessons, curiosity: float) -> Slope:
-    """The lessons must be in order of their decisions. `curiosity` is the weight of the policy's entropy."""
-    layers = [np.multiply(lessons.inputs, 1 / ONE, dtype=reals["first.weights"].dtype)]
+def layers_of(reals: Reals, inputs: np.ndarray) -> list[np.ndarray]:
+    """The inputs, and what each hidden layer makes of them."""
+    layers = [np.multiply(inputs, 1 / ONE, dtype=reals["first.weights"].dtype)]
     for layer in HIDDEN:
         sums = layers[-1] @ reals[f"{layer}.weights"][: layers[-1].shape[1]]
         sums += reals[f"{layer}.bias"]
         layers.append(sums.clip(0, TOP / ONE, out=sums))
+    return layers
+
+
+def slope_of(reals: Reals, lessons: Lessons, softness: float) -> Slope:
+    """The lessons must be in order of their decisions. The rests come last."""
+    layers = layers_of(reals, lessons.inputs)
     last, policy, ones = layers[-1], reals["policy.weights"], np.ones(len(lessons), layers[0].dtype)
     tastes = np.vstack([last[rows] @ policy[at] + reals["policy.bias"][at] for at, rows in _decisions(lessons)])
 
-    by_taste, policy_loss, entropy, moved = _policy_slope(tastes, lessons, curiosity)
+    by_taste, policy_loss, entropy, regret = _policy_slope(tastes, lessons, softness)
     by_outlook, value_loss = _value_slope(last @ reals["value.weights"] + reals["value.bias"], lessons)
 
     gradient = {
@@ -99,4 +115,4 @@ def slope_of(reals: Reals, lessons: Lessons, curiosity: float) -> Slope:
         gradient[f"{layer}.weights"], gradient[f"{layer}.bias"] = layers[at].T @ back, ones @ back
         if at:
             back = back @ reals[f"{layer}.weights"].T
-    return Slope(gradient, float(lessons.weight.sum()), float(policy_loss + value_loss), float(entropy), float(moved))
+    return Slope(gradient, len(lessons), float(policy_loss + value_loss), len(tastes), float(entropy), float(regret))

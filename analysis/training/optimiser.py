@@ -1,4 +1,4 @@
-"""Muon for the hidden layers' weights and Adam for the rest, with a running average of the weights for play."""
+"""Muon for the hidden layers' weights and Adam for the rest, with running averages of the weights for play."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ import numpy as np
 from lfsim.analysis.training.gradient import HIDDEN, Slope
 from lfsim.strategies.learned.weights import Reals
 
-_MOMENTUM, _SQUARES_MOMENTUM, _ADAM_MOMENTUM, _ADAM_SHARE = 0.95, 0.99, 0.9, 0.1
-_DECAY, _AVERAGED_STEPS = 0.02, 200
+_MOMENTUM, _SQUARES_MOMENTUM, _ADAM_MOMENTUM, _ADAM_SHARE = 0.95, 0.99, 0.9, 0.2
+_DECAY, _RECENT_STEPS = 0.02, 40
 # The quintic iteration of Keller Jordan's Muon, which brings every singular value near 1.
 _ITERATIONS, _A, _B, _C = 5, 3.4445, -4.7750, 2.0315
 _MATRICES = tuple(f"{layer}.weights" for layer in HIDDEN)
@@ -30,14 +30,15 @@ def orthogonal(matrix: np.ndarray) -> np.ndarray:
 @dataclass
 class Optimiser:
     reals: Reals
-    averaged: Reals
+    recent: Reals  # steadier than `reals`, to play the next games with
+    averaged: Reals  # over much of the course, in which the routes come and go: the result
     momentum: Reals
     squares: Reals
     steps: int = 0
 
     @staticmethod
     def starting_at(reals: Reals) -> "Optimiser":
-        copies = [{name: array * share for name, array in reals.items()} for share in (1, 1, 0, 0)]
+        copies = [{name: array * share for name, array in reals.items()} for share in (1, 1, 1, 0, 0)]
         return Optimiser(*copies)  # type: ignore[arg-type]
 
     def step(self, slopes: Sequence[Slope], rate: float, each: Callable[..., Iterable[Any]] = map) -> None:
@@ -49,7 +50,7 @@ class Optimiser:
         reals, momentum, gradient = self.reals[name], self.momentum[name], np.zeros_like(self.reals[name])
         for slope in slopes:
             gradient[: len(slope.gradient[name])] += slope.gradient[name]
-        gradient /= sum(slope.weight for slope in slopes)
+        gradient /= sum(slope.lessons for slope in slopes)
         if name in _MATRICES:
             momentum += (1 - _MOMENTUM) * (gradient - momentum)
             reals *= 1 - rate * _DECAY
@@ -59,5 +60,6 @@ class Optimiser:
             self.squares[name] += (1 - _SQUARES_MOMENTUM) * (gradient * gradient - self.squares[name])
             spread = np.sqrt(self.squares[name] / (1 - _SQUARES_MOMENTUM**self.steps))
             reals -= rate * _ADAM_SHARE / (1 - _ADAM_MOMENTUM**self.steps) * momentum / (spread + 1e-8)
-        # Early on the average looks back less far, so that it forgets where it began.
-        self.averaged[name] += (reals - self.averaged[name]) / min(1 + self.steps / 10, _AVERAGED_STEPS)
+        # Early on an average looks back less far, so that it forgets where it began.
+        self.recent[name] += (reals - self.recent[name]) / min(1 + self.steps / 10, _RECENT_STEPS)
+        self.averaged[name] += (reals - self.averaged[name]) / (1 + self.steps / 6)

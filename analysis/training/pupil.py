@@ -1,4 +1,4 @@
-"""The player who is learning. It picks among its options by chance, and its choices are written down."""
+"""The player who is learning. It picks among its options by chance, and writes down what each would come to."""
 
 from typing import Annotated
 
@@ -6,41 +6,58 @@ from lfsim.simcore.encoding.options import MOST_OPTIONS
 from lfsim.simcore.encoding.parts import OptionSeen
 from lfsim.simcore.engine.batch import Batch
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.engine.step import choice_of
-from lfsim.simcore.engine.streams import LUCK_BITS, next_luck
-from lfsim.simcore.native.compiling import kernel
+from lfsim.simcore.engine.step import apply_to_turn, choice_of
+from lfsim.simcore.engine.streams import LUCK_BITS, Stream, next_luck
+from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import WEIGHED_ONE
+from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.structs import LINK, Record, record
-from lfsim.simcore.terms import NO_CHOICE
+from lfsim.simcore.terms import DECISIONS, DRAWING, NO_CHOICE, STOP
 from lfsim.strategies.base import Decider, Notes
-from lfsim.strategies.learned.network import Inputs, Network, Outcomes, Thought, judge, odds_of, score_options, think
+from lfsim.strategies.learned.network import Inputs, Network, Outcomes, Thought, odds_of, score_options, think
 from lfsim.strategies.learned.plain_draws import plain_draw
+from lfsim.strategies.learned.upshots import (
+    copy_game,
+    is_turn_over,
+    is_won,
+    judge_at_rest,
+    new_game,
+    upshot,
+)
 
-MOST_CHOICES = 1 << 14
+MOST_ENTRIES = 1 << 13
+# The most options of one decision that are tried.
+TRIED = 4
+AT_REST = DECISIONS
+# Trying costs a dozen passes of the network, so it is kept for a share of decisions that grows with the doubt.
+_LEAST_TRIED, _TRIED_PER_DOUBT, _MOST_TRIED = 0.08, 0.6, 0.25
+# Draws are the easiest decisions to learn.
+_DRAWS_TRIED = 0.6
+_SHARPNESS_IN_PLAY, _SHARPNESS_IN_TRYING = 2.0, 0.5
 
 
 @record
-class Choice(Record):
+class Entry(Record):
+    """A decision whose options were tried, or a rest."""
+
     game: int
     seat: int
     route: int
-    decision: int
-    options: int
-    taken: int  # its place among them
-    chance: float  # that it had of being taken
-    outcomes: Outcomes  # as the network foresaw them
+    decision: int  # or AT_REST
+    tried: int
+    upshots: Annotated[list[float], TRIED]
+    outcomes: Outcomes  # as the network foresaw them, at rest
 
 
 @record
 class Notebook(Record):
-    """The choices of some games. When it is full, `count` goes on and nothing more is written."""
+    """The entries of some games. When it is full, `count` goes on and only the last place is written over."""
 
     batch: Annotated[Batch, LINK]  # only to number the games
     count: int
-    option_count: int
-    choices: Annotated[list[Choice], MOST_CHOICES]
-    inputs: Annotated[list[Inputs], MOST_CHOICES]
-    options: Annotated[list[OptionSeen], MOST_CHOICES * MOST_OPTIONS]
+    entries: Annotated[list[Entry], MOST_ENTRIES + 1]
+    inputs: Annotated[list[Inputs], MOST_ENTRIES + 1]
+    options: Annotated[list[Annotated[list[OptionSeen], TRIED]], MOST_ENTRIES + 1]
 
 
 @record
@@ -50,41 +67,100 @@ class Desk(Record):
     route: int
     is_learning: bool  # or else it is a past self, whose choices teach nothing
     odds: Annotated[list[float], MOST_OPTIONS]
+    trying: Annotated[list[int], TRIED]
     thought: Thought
 
 
 @kernel
-def _pick(desk: Desk, best: int, luck: float) -> tuple[int, float]:
-    """An option's place, picked with odds that grow with its score, and the chance that it had."""
-    scores, count, total = desk.thought.scores, desk.thought.options.count, 0.0
-    for at in range(count):
-        desk.odds[at] = odds_of((scores[at] - scores[best]) * (1 / WEIGHED_ONE))
-        total += desk.odds[at]
-    left = luck * total
-    for at in range(count):
-        left -= desk.odds[at]
-        if left < 0:
-            return at, desk.odds[at] / total
-    return best, 1 / total
+def _share(stream: Stream) -> float:
+    return next_luck(stream) / (1 << LUCK_BITS)
 
 
 @kernel
-def _write_down(desk: Desk, game: Game, taken: int, chance: float) -> None:
-    notebook, thought = desk.notebook, desk.thought
-    if notebook.count < MOST_CHOICES:
-        judge(thought, desk.network)
-        choice = notebook.choices[notebook.count]
-        choice.game, choice.seat, choice.route = notebook.batch.played, game.seat, desk.route
-        choice.decision, choice.options = game.decision, thought.options.count
-        choice.taken, choice.chance, choice.outcomes = taken, chance, thought.outcomes
-        notebook.inputs[notebook.count] = thought.inputs
-        for at in range(choice.options):
-            notebook.options[notebook.option_count + at] = thought.options.seen[at]
-        notebook.option_count += choice.options
+def _set_odds(desk: Desk, best: int, sharpness: float) -> float:
+    """Give each option odds that grow with its score, 1 for the best. Their sum is returned."""
+    scores, total = desk.thought.scores, 0.0
+    for at in range(desk.thought.options.count):
+        desk.odds[at] = odds_of((scores[at] - scores[best]) * (sharpness / WEIGHED_ONE))
+        total += desk.odds[at]
+    return total
+
+
+@kernel
+def _pick(desk: Desk, stream: Stream) -> int:
+    """An option's place, by the odds. They are then set below 0, so that it is not picked again."""
+    count, total, picked = desk.thought.options.count, 0.0, 0
+    for at in range(count):
+        total += max(desk.odds[at], 0.0)
+    left = _share(stream) * total
+    for at in range(count):
+        if desk.odds[at] >= 0 and left >= 0:
+            picked, left = at, left - desk.odds[at]
+    desk.odds[picked] = -1.0
+    return picked
+
+
+@kernel
+def _new_entry(desk: Desk, seat: int, decision: int) -> int:
+    notebook = desk.notebook
+    place = min(notebook.count, MOST_ENTRIES)
+    entry = notebook.entries[place]
+    entry.game, entry.seat, entry.route = notebook.batch.played, seat, desk.route
+    entry.decision, entry.tried, entry.outcomes = decision, 0, desk.thought.outcomes
+    notebook.inputs[place] = desk.thought.inputs
     notebook.count += 1
+    return place
+
+
+@subroutine
+def _try_options(desk: Desk, game: Game, best: int, stream: Stream) -> None:
+    """The best and a few others, picked with gentler odds than in play so that a slighted option is looked at."""
+    thought, place = desk.thought, _new_entry(desk, game.seat, game.decision)
+    entry = desk.notebook.entries[place]
+    entry.tried = min(thought.options.count, TRIED)
+    _set_odds(desk, best, _SHARPNESS_IN_TRYING)
+    desk.odds[best] = -1.0
+    for number in range(entry.tried):
+        at = _pick(desk, stream) if number else best
+        desk.trying[number] = thought.options.option[at]
+        desk.notebook.options[place][number] = thought.options.seen[at]
+    for number in range(entry.tried):
+        entry.upshots[number] = upshot(thought, desk.network, game, desk.route, desk.trying[number], stream)
+
+
+@subroutine
+def _note_any_rest(desk: Desk, game: Game, option: int) -> None:
+    if game.decision == DRAWING and option != STOP:
+        return
+    copy = new_game()
+    copy_game(copy, game)
+    if game.decision != DRAWING:
+        apply_to_turn(copy, option)
+        if not is_turn_over(copy, game.seat) or is_won(copy):
+            return
+    judge_at_rest(desk.thought, desk.network, copy, game.seat, desk.route)
+    _new_entry(desk, game.seat, AT_REST)
+
+
+@kernel
+def _choose(desk: Desk, game: Game, stream: Stream) -> int:
+    thought = desk.thought
+    think(thought, desk.network, game, desk.route)
+    best = score_options(thought, desk.network, game)
+    if not desk.is_learning:
+        return thought.options.option[best]
+    doubt = 1 - 1 / _set_odds(desk, best, 1.0)
+    _set_odds(desk, best, _SHARPNESS_IN_PLAY)
+    option = thought.options.option[_pick(desk, stream)]
+    share_tried = min(_LEAST_TRIED + _TRIED_PER_DOUBT * doubt, _MOST_TRIED)
+    if _share(stream) < share_tried * (_DRAWS_TRIED if game.decision == DRAWING else 1.0):
+        _try_options(desk, game, best, stream)
+    return option
 
 
 class Pupil(Decider):
+    """It must be asked even where it has no choice, or it would miss some of its rests."""
+
     name = "pupil"
     _desk = Notes(Desk)
 
@@ -92,9 +168,7 @@ class Pupil(Decider):
         desk, choice = self._desk, plain_draw(game)
         if choice != NO_CHOICE:
             return choice
-        think(desk.thought, desk.network, game, desk.route)
-        taken = score_options(desk.thought, desk.network, game)
+        option = lowest_bit(game.options) if count_bits(game.options) == 1 else _choose(desk, game, self._stream)
         if desk.is_learning:
-            taken, chance = _pick(desk, taken, next_luck(self._stream) / (1 << LUCK_BITS))
-            _write_down(desk, game, taken, chance)
-        return choice_of(game, desk.thought.options.option[taken])
+            _note_any_rest(desk, game, option)
+        return choice_of(game, option)

@@ -8,7 +8,7 @@ from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.manifest import digest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.training.course import Course
-from lfsim.analysis.training.trainer import train
+from lfsim.analysis.training.trainer import BEHAVIOUR, train
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.native.cores import core_count
@@ -43,7 +43,7 @@ def retrained(session: Session, jobs: Sequence[Retraining]) -> list[Player]:
 
     def path_of(job: Retraining) -> Path:
         start = [asset.digest for asset in job.player.settled(job.players[0]).assets if asset.name == "weights"]
-        asked = [start, [rules.changes() for rules in job.rules], job.players, job.games, job.series]
+        asked = [BEHAVIOUR, start, [rules.changes() for rules in job.rules], job.players, job.games, job.series]
         return folder / f"{digest(asked)[:16]}.npz"
 
     paths = list(map(path_of, jobs))

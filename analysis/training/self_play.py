@@ -30,6 +30,7 @@ class _Seat:
 
     def __init__(self, seated: Learner | PastSelf, weights: Weights, notebook: Notebook) -> None:
         self.name, self.hooks, self.reads = repr(seated), compiled_hooks(Pupil), Pupil._reads
+        self.hooks.is_always_asked = True
         self.mind: Any = aligned(Pupil._layout_)
         desk, self._network = self.mind._desk, weights.network
         desk.network, desk.notebook = self._network, notebook
@@ -47,7 +48,7 @@ def compile_for(course: Course) -> None:
 
 
 def own_notebook() -> Notebook:
-    """This thread's. It holds the choices of the last games that it played."""
+    """This thread's. It holds the entries of the last games that it played."""
     _own.notebook = getattr(_own, "notebook", None) or Notebook()
     return cast(Notebook, _own.notebook)
 
@@ -66,7 +67,7 @@ def play(course: Course, number: int, weights: Weights, past: Sequence[Weights])
 
     games = range(number * GAMES_AT_ONCE, (number + 1) * GAMES_AT_ONCE)
     chunk = Chunk(rules, list(map(seat, course.line_up(players, generator))), course.seed, games, series="training")
-    notebook.batch, notebook.count, notebook.option_count = chunk.batch, 0, 0
+    notebook.batch, notebook.count = chunk.batch, 0
     played = chunk.play()
     assert played is not None
-    return lessons_of(notebook, played, generator)
+    return lessons_of(notebook, played)

@@ -3,9 +3,11 @@
 import io
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +25,16 @@ from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned.network import ANY_ROUTE
 from lfsim.strategies.learned.weights import Weights, weights_in
 
+# Raised when the same course would give other weights, so that those a run has kept are not taken for them.
+BEHAVIOUR = 1
 _SETS_IN_A_BATCH = 12
 BATCH_GAMES = _SETS_IN_A_BATCH * self_play.GAMES_AT_ONCE
 # One step learns from a few shards of lessons. They are cut alike for any number of threads, so the result is too.
-_SHARD, _SHARDS_IN_A_STEP = 1024, 4
+_SHARD, _SHARDS_IN_A_STEP = 1024, 2
 _WARM_UP_STEPS = 50
 STAGES = 8
 _CHECKPOINT_SECONDS = 15
-_STATE = ("reals", "averaged", "momentum", "squares")
+_STATE = ("reals", "recent", "averaged", "momentum", "squares")
 
 
 @dataclass
@@ -42,7 +46,7 @@ class Training:
     stages: list[Weights]  # the start, then the player after each of STAGES equal parts
     batches: int = 0
     seconds: float = 0.0
-    log: list[dict[str, float]] = field(default_factory=list)  # for each part, sums over its lessons
+    log: list[dict[str, float]] = field(default_factory=list)  # for each part, sums over its decisions
 
     @property
     def games(self) -> int:
@@ -73,6 +77,22 @@ class Training:
             raise InputError(f"{path} is damaged ({error!s:.80}). Remove it to train from the start.") from None
 
 
+class _Batch:
+    """Sets of games, played by the threads that learning from the last batch leaves idle, and then by all."""
+
+    def __init__(self, pool: ThreadPoolExecutor, workers: int, sets: Sequence[Callable[[], Lessons]]) -> None:
+        self._pool, self._workers, self._unbegun = pool, workers, map(pool.submit, sets)
+        self._begun: list[Future[Lessons]] = []
+
+    def map_meanwhile(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        results, busy = self._pool.map(function, items), sum(not future.done() for future in self._begun)
+        self._begun += islice(self._unbegun, self._workers - 1 - busy)
+        return results
+
+    def lessons(self) -> list[Lessons]:
+        return [future.result() for future in [*self._begun, *self._unbegun]]
+
+
 def _about(course: Course, games: int) -> dict[str, Any]:
     return {
         "players": list(course.players),
@@ -94,12 +114,6 @@ def _shards(batch: Sequence[Lessons], generator: np.random.Generator) -> Iterato
     """Rows picked at random, each shard from one size of table and in order of decision."""
     for width in sorted({part.inputs.shape[1] for part in batch if len(part)}):
         lessons = Lessons.joined([part for part in batch if part.inputs.shape[1] == width])
-        # A route player that seldom wins has small surprises, and must not learn slower for it.
-        for route in np.unique(lessons.route):
-            rows = lessons.route == route
-            advantage, weight = lessons.advantage[rows], lessons.weight[rows]
-            advantage = advantage - np.average(advantage, weights=weight)
-            lessons.advantage[rows] = advantage / (np.sqrt(np.average(advantage**2, weights=weight)) + 0.01)
         for rows in np.array_split(generator.permutation(len(lessons)), max(round(len(lessons) / _SHARD), 1)):
             yield lessons, rows[np.argsort(lessons.decision[rows], kind="stable")]
 
@@ -112,7 +126,7 @@ def _learn(training: Training, course: Course, batch: Sequence[Lessons], done: f
 
     def slope(at: int) -> Slope:
         lessons, rows = shards[at]
-        return slope_of(optimiser.reals, lessons.rows(rows), course.curiosity(done))
+        return slope_of(optimiser.reals, lessons.rows(rows), course.softness(done))
 
     for step in np.array_split(generator.permutation(len(shards)), steps):
         if found := list(each(slope, step)):
@@ -129,7 +143,7 @@ def _note(training: Training, course: Course, slopes: Sequence[Slope]) -> None:
     if len(training.log) < len(training.stages):
         training.log.append({})
     sums = training.log[-1]
-    for name in ("weight", "loss", "entropy", "moved"):
+    for name in ("decisions", "entropy", "regret"):
         sums[name] = sums.get(name, 0.0) + sum(getattr(slope, name) for slope in slopes)
     if _share_done(training, course) * STAGES >= len(training.stages) or _share_done(training, course) >= 1:
         training.stages.append(Weights.of(training.optimiser.averaged, _about(course, training.games)))
@@ -146,21 +160,21 @@ def train(
     self_play.compile_for(course)
     pool, saved_at = ThreadPoolExecutor(workers), training.seconds
 
-    def begin_batch(number: int) -> list[Future[Lessons]]:
+    def batch_of(number: int) -> _Batch:
         # A stage is met from the second batch after it on, so that a checkpoint need not say which were known.
         known = course.games_before + max(number - 1, 0) * BATCH_GAMES
         past = [stage for stage in training.stages if stage.about["games"] <= known]
         sets = range(number * _SETS_IN_A_BATCH, (number + 1) * _SETS_IN_A_BATCH)
-        return [pool.submit(self_play.play, course, at, training.playing, past) for at in sets]
+        return _Batch(pool, workers, [partial(self_play.play, course, at, training.playing, past) for at in sets])
 
     try:
         with threadpool_limits(1, "blas"):
-            playing = begin_batch(training.batches)
+            coming = batch_of(training.batches)
             while (done := _share_done(training, course)) < 1:
-                started, batch = time.perf_counter(), [future.result() for future in playing]
-                training.playing = Weights.of(training.optimiser.reals, training.playing.about)
-                playing = begin_batch(training.batches + 1)
-                slopes = _learn(training, course, batch, done, pool.map)
+                started, batch = time.perf_counter(), coming.lessons()
+                training.playing = Weights.of(training.optimiser.recent, training.playing.about)
+                coming = batch_of(training.batches + 1)
+                slopes = _learn(training, course, batch, done, coming.map_meanwhile)
                 training.batches += 1
                 training.seconds += time.perf_counter() - started
                 _note(training, course, slopes)

@@ -2,10 +2,10 @@
 
 import json
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from importlib.util import find_spec
-from typing import Annotated, Any
+from itertools import islice
+from typing import Annotated, Any, cast
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -15,14 +15,21 @@ from lfsim.analysis.training.course import Course
 from lfsim.analysis.training.experience import Lessons
 from lfsim.analysis.training.gradient import slope_of
 from lfsim.scripts.bench import other_networks
-from lfsim.simcore.encoding.parts import INPUTS, Observation, inputs_for
+from lfsim.simcore.encoding.parts import Observation
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.streams import LUCK_BITS
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import entry
 from lfsim.simcore.native.structs import Record, record
+from lfsim.simcore.records.position import Position
 from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.simcore.terms import GAME_OVER, NO_CHOICE, REVEALING
+from lfsim.strategies.asking import Bot
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.network import Network, Thought, run_hidden_layers, run_policy_layer
-from lfsim.strategies.learned.weights import Weights
+from lfsim.strategies.learned.plain_draws import plain_draw
+from lfsim.strategies.loading.player import Player
+from lfsim.strategies.networks import observation_of
 
 _DECISIONS, _PLAYERS, _SECONDS, _LESSONS, _TRAINING_GAMES = 2048, 3, 0.3, 1024, 12 * trainer.BATCH_GAMES
 
@@ -55,33 +62,40 @@ def _per_second(action: Callable[[], object], count: int) -> float:
     return calls * count / spent
 
 
-def _self_play(course: Course, weights: Weights) -> tuple[_Decisions, Lessons]:
-    """From the first set of the course's games in which every seat learns."""
-    notebook, number = self_play.own_notebook(), 0
-    while (lessons := self_play.play(course, number, weights, [weights])) and notebook.count < 1.5 * _DECISIONS:
-        number += 1
+def _asked() -> Iterator[Game]:
+    """Game after game between experts, wherever one asks its network."""
+    rules, luck = standard_rules(), np.random.default_rng(1)
+    while True:
+        position = Position(rules, _PLAYERS)
+        bots = [Bot(Player("expert", "expert"), rules, _PLAYERS, seat) for seat in range(_PLAYERS)]
+        while (game := position.game).decision != GAME_OVER:
+            if game.decision < REVEALING and game.options.bit_count() > 1 and plain_draw(game) == NO_CHOICE:
+                yield game
+            option = bots[game.seat].choose(game, 0) if game.decision < REVEALING else 0
+            position.step(option, int(luck.integers(1 << LUCK_BITS)))
+
+
+def _decisions() -> _Decisions:
     decisions: Any = _Decisions()
-    decisions.seat[:], decisions.kind[:] = zip(
-        *((choice.seat, choice.decision) for choice in notebook.choices[:_DECISIONS]), strict=True
-    )
-    np.frombuffer(decisions.seen, np.int16)[:] = np.frombuffer(notebook.inputs, np.int8, _DECISIONS * INPUTS)  # type: ignore[call-overload]
-    return decisions, lessons.rows(np.argsort(lessons.decision[:_LESSONS], kind="stable"))
+    for at, game in enumerate(islice(_asked(), _DECISIONS)):
+        decisions.seat[at], decisions.kind[at] = game.seat, game.decision
+        np.frombuffer(decisions.seen[at], np.int16)[:] = observation_of(game)
+    return cast(_Decisions, decisions)
 
 
 def speeds() -> dict[str, float]:
-    weights = replace(shipped.weights_of(shipped.current()))
+    weights = shipped.weights_of(shipped.current())
     course = Course((standard_rules(),), (_PLAYERS,), 1, _TRAINING_GAMES, start=weights)
     found = {"training_games": _TRAINING_GAMES / trainer.train(course).seconds}
-    (decisions, lessons), reals = _self_play(course, weights), weights.reals()
-    # The notebook holds inputs that have had their steps already.
-    weights.network.steps[:] = [1] * INPUTS
+    lessons = Lessons.joined([self_play.play(course, number, weights, [weights]) for number in range(4)])
+    lessons = lessons.rows(np.argsort(lessons.decision[:_LESSONS], kind="stable"))
+    decisions, reals, softness = _decisions(), weights.reals(), course.softness(0)
     found["decisions"] = _per_second(lambda: _run_all(decisions, weights.network), _DECISIONS)
-    found["lessons"] = _per_second(lambda: slope_of(reals, lessons, 0.01), len(lessons))
+    found["lessons"] = _per_second(lambda: slope_of(reals, lessons, softness), len(lessons))
     if find_spec("onnxruntime") and find_spec("onnx"):
-        inputs = np.frombuffer(decisions.seen, np.int16).reshape(-1, INPUTS)[:, : inputs_for(_PLAYERS)]  # type: ignore[call-overload]
-        found["onnx_decisions"] = max(_per_second(*one) for one in other_networks.onnx_runs(reals, inputs))
+        found["onnx_decisions"] = max(_per_second(*one) for one in other_networks.onnx_runs(reals, lessons.inputs))
     for name, halved in (("torch_lessons", False), ("torch_bfloat16_lessons", True)) if find_spec("torch") else ():
-        found[name] = _per_second(other_networks.torch_gradient(reals, lessons, halved), len(lessons))
+        found[name] = _per_second(other_networks.torch_gradient(reals, lessons, softness, halved), len(lessons))
     return found
 
 

@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 
 from lfsim.analysis.training.experience import Lessons
-from lfsim.analysis.training.gradient import CLIP, HIDDEN, VALUE_WEIGHT
+from lfsim.analysis.training.gradient import (
+    COPYING_WEIGHT,
+    HIDDEN,
+    MOST_GAP,
+    REGRET_WEIGHT,
+    UNTRIED,
+    VALUE_WEIGHT,
+    gaps_of,
+)
 from lfsim.simcore.native.layers import ONE, TOP
 from lfsim.strategies.learned.network import OPTION_STEPS, OUTCOMES
 from lfsim.strategies.learned.weights import Reals
@@ -63,14 +71,14 @@ def onnx_runs(reals: Reals, inputs: np.ndarray) -> Iterator[tuple[Callable[[], o
             yield partial(session.run, None, {"inputs": (inputs[:batch] / ONE).astype(np.float32)}), batch
 
 
-def torch_gradient(reals: Reals, lessons: Lessons, halved: bool) -> Callable[[], object]:
+def torch_gradient(reals: Reals, lessons: Lessons, softness: float, halved: bool) -> Callable[[], object]:
     """The trainer's loss and its gradient, by autograd. If `halved`, the layers multiply in 16 bits."""
     import torch
 
     torch.set_num_threads(1)
     learned = {name: torch.tensor(array, requires_grad=True) for name, array in reals.items()}
     given = {name: torch.tensor(np.ascontiguousarray(array)) for name, array in vars(lessons).items()}
-    counts, scale = given["option_count"], torch.tensor(OPTION_STEPS / ONE, dtype=torch.float32)
+    scale = torch.tensor(OPTION_STEPS / ONE, dtype=torch.float32)
 
     def gradient() -> object:
         with torch.autocast("cpu", torch.bfloat16, enabled=halved):
@@ -82,14 +90,11 @@ def torch_gradient(reals: Reals, lessons: Lessons, halved: bool) -> Callable[[],
             heads = zip(learned["policy.bias"], by_decision, learned["policy.weights"], strict=False)
             tastes = torch.cat([torch.addmm(*head) for head in heads]).float()
             outlook = torch.addmm(learned["value.bias"], last, learned["value.weights"])[:, :OUTCOMES].float()
-        owner, zeros = torch.repeat_interleave(counts), torch.zeros(len(counts))
-        scores = (tastes.index_select(0, owner) * (given["options"] * scale)).sum(1)
-        scores = scores - zeros.scatter_reduce(0, owner, scores.detach(), "amax", include_self=False)[owner]
-        logs = scores - zeros.index_add(0, owner, scores.exp()).log().index_select(0, owner)
-        ratio = logs[counts.cumsum(0) - counts + given["taken"]].exp() / given["chance"]
-        gain = torch.minimum(ratio * given["advantage"], ratio.clamp(1 - CLIP, 1 + CLIP) * given["advantage"])
-        gain = gain - 0.01 * zeros.index_add(0, owner, logs.exp() * logs)
-        gain = gain + VALUE_WEIGHT * (given["outcomes"] * outlook.log_softmax(1)).sum(1)
-        return torch.autograd.grad(-given["weight"] @ gain, list(learned.values()))
+        is_tried, _, gaps = map(torch.tensor, gaps_of(lessons, len(tastes), softness))
+        scores = torch.einsum("cf,cof->oc", tastes, given["options"][: len(tastes)] * scale)
+        logs, deserved = scores.where(is_tried, UNTRIED).log_softmax(0), (-gaps).where(is_tried, UNTRIED).softmax(0)
+        losses = logs * -COPYING_WEIGHT * deserved + REGRET_WEIGHT * logs.exp() * (gaps.clamp(max=MOST_GAP) + logs)
+        loss = losses.sum() - VALUE_WEIGHT * (given["outcomes"] * outlook.log_softmax(1)).sum()
+        return torch.autograd.grad(loss, list(learned.values()))
 
     return gradient

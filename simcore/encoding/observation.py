@@ -20,6 +20,7 @@ from lfsim.simcore.terms import (
     FLOWER,
     FLOWERS,
     LONELINESS,
+    PLACING,
     PLANT,
     SOLITARY,
     STEALING,
@@ -248,7 +249,10 @@ def _see_market(seen: Shared, game: Game) -> None:
 def _see_line(seen: Shared, game: Game) -> None:
     seat, rules = game.seats[game.seat], game.rules
     room = rules.bust_limit - seat.total[LONELINESS]
-    seen.is_drawing, seen.room[0], seen.room[1], seen.room[2] = True, room <= 0, room == 1, room == 2
+    seen.room[0], seen.room[1], seen.room[2] = room <= 0, room == 1, room == 2
+    if not game.options:
+        return
+    seen.is_drawing = True
     if seat.line_size:
         seen.last_card = rules.card_yield[drawing.last_card(game)]
     pile, first, end = drawing.next_cards(seat, game.piles[game.seat])
@@ -267,6 +271,8 @@ def _see_turn(seen: Shared, game: Game) -> None:
         seen.legal[action] = game.options >> action & (decision == ACTING)
     if decision in (ATTRACTING, EXTINGUISHING):
         seen.budget = game.budget
+    elif decision == PLACING:
+        seen.last_card, seen.budget = game.rules.tree_yield[game.tree], ~game.seats[game.seat].kinds >> game.tree & 1
     elif decision == STEALING:
         seen.victim[places_after(game, game.seat, actions.victim(game)) - 1] = True
     elif decision == BONUS:

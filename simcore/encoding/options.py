@@ -11,14 +11,16 @@ from lfsim.simcore.encoding.observation import (
     rocks_between,
 )
 from lfsim.simcore.encoding.parts import OptionSeen
-from lfsim.simcore.engine import actions, circle, forest
-from lfsim.simcore.engine.state import NOBODY, SLOTS, Game
+from lfsim.simcore.engine import actions, circle, forest, upkeep
+from lfsim.simcore.engine.scoring import score
+from lfsim.simcore.engine.state import NOBODY, SLOTS, Game, Seat
 from lfsim.simcore.limits import MAX_MOVE, MAX_TREE_KINDS
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import clear
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.structs import U8, Record, record
 from lfsim.simcore.terms import (
+    ATTRACT,
     ATTRACTING,
     BONUS,
     CELL_NAMES,
@@ -27,14 +29,19 @@ from lfsim.simcore.terms import (
     DRAWING,
     ENOUGH,
     EXTINGUISHING,
+    FIRE,
     FLOWER,
+    FLOWERS,
     IGNORE,
     LOWEST_FIRE,
     MOVING,
     NO_BONUS,
     PLACING,
+    PLANT,
     PLANTING,
+    SUN,
     TAKE,
+    WATER,
     WIND,
 )
 
@@ -87,11 +94,43 @@ def _see_fire(seen: OptionSeen, game: Game, value: int) -> None:
 
 
 @kernel
+def _see_further_rocks(seen: OptionSeen, game: Game, wind: int, more: int) -> None:
+    rock, steps, reached = game.seats[game.seat].rock, 0, circle.longest_move(game, wind)
+    while steps < circle.longest_move(game, wind + more):
+        rock = circle.next_rock(game, rock)
+        if circle.rival_on(game, rock, game.seat) != NOBODY:
+            seen.to_spirit += 4 * (steps >= reached)
+        else:
+            seen.kind[game.rules.rock_bonus[rock]] |= steps >= reached
+            steps += 1
+
+
+@kernel
+def _see_what_a_tree_allows(seen: OptionSeen, game: Game, seat: Seat, tree: int) -> None:
+    """Its yield counts at once, so it may change what the rest of the turn can do."""
+    total, gain = seat.total, seen.gain
+    new = ~seat.kinds & ~(1 << tree)
+    seen.more = min(count_bits(actions.plantable_with(game, seat, total[PLANT] + gain[PLANT]) & new), 3)
+    seen.near[PLANT] = count_bits(actions.affordable(game.tree_price, 5) & new)
+    seen.tiles[FLOWERS] = score(seat, FLOWERS) + gain[FLOWER] >= game.rules.goal[FLOWERS]
+    seen.exposed = total[WATER] + gain[WATER] < upkeep.heat(game)
+    if gain[WATER]:
+        after = actions.tiles_within(game, total[WATER] + gain[WATER])
+        seen.tiles[FIRE] = after - actions.tiles_within(game, total[WATER])
+    if gain[SUN]:
+        cards = actions.attractable(game, seat, total[SUN] + gain[SUN]) & ~actions.attractable(game, seat, total[SUN])
+        seen.near[ATTRACT] = count_bits(cards)
+    if gain[WIND]:
+        _see_further_rocks(seen, game, total[WIND], gain[WIND])
+
+
+@kernel
 def _see_tree(seen: OptionSeen, game: Game, tree: int) -> None:
     seat = game.seats[game.seat]
     seen.cost, seen.gain = game.tree_price[tree], game.rules.tree_yield[tree]
     seen.points, seen.is_last = ~seat.kinds >> tree & 1, game.tree_stock[tree] == 1
     seen.extra = game.rules.repeat_trees >> tree & (not actions.can_repeat(game, seat))
+    _see_what_a_tree_allows(seen, game, seat, tree)
     for who in range(game.players):
         # Only a short stock lets one player deny a kind to another.
         if who != game.seat and game.tree_stock[tree] < game.players:

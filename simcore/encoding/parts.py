@@ -37,17 +37,17 @@ class Shared(Record):
     cheap_cards: Four  # face up at a cost of at most 2, 3, 5 and 8
     affordable: Totals  # the summed yields of the cards that it can pay for, solitary ones apart
     affordable_cards: I16
-    budget: I16
+    budget: I16  # the sun or water left; what a bonus adds; 1 if the tree being placed is of a new kind
     used: ByAction
     legal: ByAction
     bonus: ByAction
     victim: Three  # clockwise from the player
-    last_card: Totals
+    last_card: Totals  # or the tree being placed
     next_card: Totals  # the mean of those that could come
     bust_chance: I16
     room: Three  # flags: busted, one symbol short of it, two short
     cells: Annotated[list[I16], len(CELL_NAMES)]
-    is_drawing: I16
+    is_drawing: I16  # 0 once the line is stopped
 
 
 @record
@@ -99,19 +99,19 @@ class Observation(Record):
 class OptionSeen(Record):
     """One legal option, described by what it is and does, never by its name."""
 
-    kind: Annotated[list[I16], 6]  # flags: the draw, action, level, fire value, route, or bonus that follows
+    kind: Annotated[list[I16], 6]  # flags: the draw, action, level, fire value, route, or bonus that follows or nears
     declines: I16
     cost: I16
     gain: Totals  # of a card or tree; of a cell, in twelfths, by how near it brings a row or column
-    more: I16  # options still affordable afterwards; after a move, rivals close behind
+    more: I16  # options, or new kinds, still affordable afterwards; after a move, rivals close behind
     points: I16  # scored at once
     extra: I16  # a tree's second action, or what a cell adds to its bonus
     is_last: I16  # in stock
     rivals: Three  # clockwise: those jumped, or those who lack the tree
-    tiles: Three  # that a move could steal, by route
-    exposed: I16  # to rivals who may still jump it this round
-    to_spirit: I16
-    near: Four  # the bonuses that come nearer: attract, extinguish, plant, fragment
+    tiles: Three  # that a move could steal, by route; for a tree, more fire in reach, and the flowers goal met
+    exposed: I16  # to rivals who may still jump it this round; after a tree, to the fire
+    to_spirit: I16  # for a tree, 4 for each spirit that its wind brings in reach
+    near: Four  # bonuses that come nearer: attract, extinguish, plant, fragment; for a tree, more cards and cheap kinds
 
 
 INPUTS, OPTION_INPUTS = size_of(Observation) // 2, size_of(OptionSeen) // 2

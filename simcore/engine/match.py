@@ -45,6 +45,7 @@ class Hooks(Record):
     """The addresses of a strategy's compiled decisions: its own first, then those it inherits."""
 
     address: Annotated[list[Annotated[list[int], DECISIONS]], HOOK_DEPTH]
+    is_always_asked: bool  # even where it has no choice
 
 
 @record
@@ -104,7 +105,7 @@ def _settle(match: Match, choice: int) -> int:
 def ask(match: Match, chair: Chair, decision: int) -> int:
     """The option that the seat to move takes, or ILLEGAL. A forced one is taken without asking."""
     options = match.game.options
-    if not options & (options - 1):
+    if not options & (options - 1) and not chair.hooks.is_always_asked:
         return lowest_bit(options)
     choice = call_hook(chair.hooks.address[0][decision], chair.mind, match.game, NO_CHOICE)
     if match.game.interrupt.raised:

@@ -10,13 +10,15 @@ import lfsim
 from lfsim.analysis.training import self_play, trainer
 from lfsim.analysis.training.course import Course, Learner, PastSelf
 from lfsim.analysis.training.experience import CREDIT, Lessons, surprises
-from lfsim.analysis.training.gradient import slope_of
+from lfsim.analysis.training.gradient import layers_of, slope_of
 from lfsim.analysis.training.optimiser import orthogonal
+from lfsim.analysis.training.pupil import AT_REST
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.familiar import strange_rules
 from lfsim.strategies.learned.network import OUTCOMES
+from lfsim.strategies.learned.weights import OPTION_SCALE
 from lfsim.strategies.loading.player import Player
 
 EXPERT = shipped.weights_of(shipped.current())
@@ -40,12 +42,28 @@ def test_the_gradient_is_the_slope_of_the_loss(lessons):
 
 
 def test_the_network_that_learns_is_the_one_that_played(lessons):
-    slope = slope_of(EXPERT.reals(), lessons, 0)
-    assert slope.moved / slope.weight < 0.005
+    """The first option tried is the favourite in whole numbers."""
+    reals, agreeing = EXPERT.reals(), []
+    for row in np.flatnonzero(lessons.decision != AT_REST):
+        decision, options = lessons.decision[row], lessons.options[row, : lessons.tried[row]]
+        tastes = layers_of(reals, lessons.inputs[[row]])[-1][0] @ reals["policy.weights"][decision]
+        agreeing.append((options * OPTION_SCALE @ (tastes + reals["policy.bias"][decision])).argmax() == 0)
+    assert len(agreeing) > 100
+    assert np.mean(agreeing) > 0.93
     assert lessons.outcomes.sum(axis=1) == pytest.approx(1, abs=1e-4)
 
 
-def test_a_surprise_is_laid_to_the_same_seats_earlier_choices_alone():
+def test_a_learner_rests_after_each_line_and_turn_busted_or_not():
+    course = replace(
+        COURSE, rules=(standard_rules().changed({"round_cap": 3}),), against=(Player("r", "random"),), varied=0
+    )
+    self_play.play(course, 0, EXPERT, [EXPERT])
+    notebook = self_play.own_notebook()
+    rests = [entry.game for entry in notebook.entries[: notebook.count] if entry.decision == AT_REST]
+    assert np.bincount(rests).tolist() == [6] * self_play.GAMES_AT_ONCE
+
+
+def test_a_surprise_is_laid_to_the_same_seats_earlier_rests_alone():
     generator = np.random.default_rng(0)
     foreseen, ending = generator.random((2, 9, OUTCOMES))
     is_last, expected = np.isin(np.arange(9), [3, 4, 8]), np.zeros((9, OUTCOMES))
