@@ -19,11 +19,13 @@ from lfsim.analysis.training.course import Course
 from lfsim.analysis.training.experience import Lessons
 from lfsim.analysis.training.gradient import Slope, slope_of, untrained
 from lfsim.analysis.training.optimiser import Optimiser
+from lfsim.analysis.training.tidying import tidied
+from lfsim.simcore.encoding.parts import INPUTS
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, write_atomically
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned.network import ANY_ROUTE
-from lfsim.strategies.learned.weights import Weights, weights_in
+from lfsim.strategies.learned.weights import Reals, Weights, weights_in
 
 # Raised when the same course would give other weights, so that those a run has kept are not taken for them.
 BEHAVIOUR = 1
@@ -110,6 +112,11 @@ def _begin(course: Course) -> Training:
     return Training(Optimiser.starting_at(reals), start, [start])
 
 
+def _tidy_start(course: Course, reals: Reals, batch: Sequence[Lessons]) -> Optimiser:
+    inputs = np.vstack([np.pad(part.inputs, ((0, 0), (0, INPUTS - part.inputs.shape[1]))) for part in batch])
+    return Optimiser.starting_at(tidied(reals, inputs, np.random.default_rng(course.seed)) if len(inputs) else reals)
+
+
 def _shards(batch: Sequence[Lessons], generator: np.random.Generator) -> Iterator[tuple[Lessons, np.ndarray]]:
     """Rows picked at random, each shard from one size of table and in order of decision."""
     for width in sorted({part.inputs.shape[1] for part in batch if len(part)}):
@@ -172,6 +179,8 @@ def train(
             coming = batch_of(training.batches)
             while (done := _share_done(training, course)) < 1:
                 started, batch = time.perf_counter(), coming.lessons()
+                if course.start and not training.batches:
+                    training.optimiser = _tidy_start(course, training.optimiser.reals, batch)
                 training.playing = Weights.of(training.optimiser.recent, training.playing.about)
                 coming = batch_of(training.batches + 1)
                 slopes = _learn(training, course, batch, done, coming.map_meanwhile)

@@ -13,6 +13,7 @@ from lfsim.analysis.training.experience import CREDIT, Lessons, surprises
 from lfsim.analysis.training.gradient import layers_of, slope_of
 from lfsim.analysis.training.optimiser import orthogonal
 from lfsim.analysis.training.pupil import AT_REST
+from lfsim.analysis.training.tidying import tidied
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.learned import shipped
@@ -71,6 +72,17 @@ def test_a_surprise_is_laid_to_the_same_seats_earlier_rests_alone():
         later = ending[at] if is_last[at] else foreseen[at + 1] + CREDIT * expected[at + 1]
         expected[at] = later - foreseen[at]
     assert surprises(foreseen, ending, is_last) == pytest.approx(expected)
+
+
+def test_tidying_revives_silent_units_and_changes_no_judgement(lessons):
+    inputs, reals = np.pad(lessons.inputs, ((0, 0), (0, 96))), EXPERT.reals()
+    reals["second.bias"][:9] = reals["third.bias"][5] = -1000
+    tidy = tidied(reals, inputs, np.random.default_rng(0))
+    assert slope_of(tidy, lessons, 0.02).loss == pytest.approx(slope_of(reals, lessons, 0.02).loss, rel=1e-4)
+    for units in layers_of(tidy, inputs)[1:]:
+        firings = (units > 0).sum(axis=0)
+        assert firings.min() > 0
+        assert firings[:16].mean() < firings[-16:].mean() / 2
 
 
 def test_muon_brings_singular_values_near_one():
