@@ -6,7 +6,7 @@ from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Pile, Seat, Totals
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import clear
-from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.primitives import count_bits, lowest_bit, scramble
 from lfsim.simcore.native.vectors import add
 from lfsim.simcore.terms import (
     ACTING,
@@ -279,9 +279,24 @@ def _see_turn(seen: Shared, game: Game) -> None:
         seen.bonus[game.bonus], seen.budget = True, game.bonus_extra
 
 
+@kernel
+def rivals_mark(game: Game) -> int:
+    """A hash of all that one seat's own line or turn can change in what it sees of its rivals."""
+    if game.decision == DRAWING:
+        return game.round
+    mark = scramble(
+        game.round << 40 | game.seats[game.seat].rock << 32 | actions.affordable(game.tree_price, UNAVAILABLE)
+    )
+    mark = scramble(mark + (game.circle[0] << 32 | game.circle[1] << 16 | game.circle[2]))
+    for who in range(game.players):
+        tiles = game.seats[who].tiles
+        mark = scramble(mark + (tiles[TREES] << 32 | tiles[FIRE] << 16 | tiles[FLOWERS]))
+    return mark
+
+
 @subroutine
 def observe_own(seen: Observation, game: Game) -> None:
-    """All but the rivals. While a player draws they stay as they are, so this brings an observation up to date."""
+    """All but the rivals. While `rivals_mark` stays the same, this brings an observation up to date."""
     shared = seen.shared
     clear(shared)
     shared.decision[game.decision] = True

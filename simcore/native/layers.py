@@ -32,7 +32,7 @@ _GROUP, _GROUPS_AT_ONCE = 4, 64
 
 @cache
 def layer_of(inputs: int, outputs: int) -> Any:
-    """The record of a layer. Inputs come in fours, and outputs in sixteens."""
+    """The record of a layer. Inputs come in sixty-fours, and outputs in sixteens."""
     row = Annotated[list[I32], outputs]
     fields = {"scale": row, "bias": row, "weights": Annotated[list[U8], inputs * outputs]}
     return record(type(f"Layer{inputs}x{outputs}", (Record,), {"__annotations__": fields, "__module__": __name__}))
@@ -130,13 +130,15 @@ def _instructions(context: Any) -> tuple[Any, int, int]:
 def _emit_add_products(context: Any, builder: Any, signature: Any, sums: Any, weights: Any, inputs: Any) -> None:
     outputs, groups = (ctypes.sizeof(signature.args[at].layout) // _GROUP for at in (0, 2))
     multiply, width, vectors = _instructions(context)
-    fours, masks, excess = builder.bitcast(inputs, _INT.as_pointer()), {}, _INT(0)
+    fours, masks, excess = builder.bitcast(inputs, _INT.as_pointer()), {}, ir.VectorType(_INT, width)(None)
     for first in range(0, groups, _GROUPS_AT_ONCE):
         held = _load(builder, inputs, _INT, count := min(_GROUPS_AT_ONCE, groups - first), first)
         mask = builder.bitcast(builder.icmp_signed("!=", held, _all(held, 0)), ir.IntType(count))
         masks[first] = mask if count == WORD.width else builder.zext(mask, WORD)
-        held = builder.bitcast(held, ir.VectorType(_BYTE, _GROUP * count))
-        excess = builder.add(excess, builder.mul(_total(builder, _widened(builder, held)), _INT(ZERO)))
+    for first in range(0, _GROUP * groups, _GROUP * width):
+        held = _load(builder, inputs, _BYTE, _GROUP * width, first)
+        excess = multiply(builder, excess, _all(held, ZERO), held)
+    excess = _total(builder, excess)
     for start in range(0, outputs, width * vectors):
         places = range(start, min(start + width * vectors, outputs), width)
         running = {at: cgutils.alloca_once_value(builder, _load(builder, sums, _INT, width, at)) for at in places}

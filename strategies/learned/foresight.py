@@ -48,7 +48,7 @@ def imagine(foresight: Foresight, game: Game, key: int) -> None:
     for number in range(MAX_PLAYERS + 1):
         start_stream(foresight.chance[number], key, number)
     for who in range(game.players):
-        foresight.thoughts[who].drawing_round = 0
+        foresight.thoughts[who].rivals_mark = 0
     if game.decision == DRAWING:
         # Lines already drawn are hidden, so everyone else draws afresh.
         foresight.game.drawn = 0

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from lfsim.simcore.encoding.observation import observe, observe_own
+from lfsim.simcore.encoding.observation import observe, observe_own, rivals_mark
 from lfsim.simcore.encoding.options import MOST_OPTIONS, Options, describe
 from lfsim.simcore.encoding.parts import INPUTS, OPTION_INPUTS, Observation, OptionSeen, parts_of
 from lfsim.simcore.engine.state import Game
@@ -25,7 +25,7 @@ from lfsim.simcore.native.layers import (
     weigh,
 )
 from lfsim.simcore.native.structs import I8, I16, I32, Record, record
-from lfsim.simcore.terms import DECISIONS, DRAWING
+from lfsim.simcore.terms import DECISIONS
 
 WIDE, NARROW = 256, 128
 # Each seat, clockwise from the player, winning by each route; then nobody winning. A layer's outputs come in sixteens.
@@ -91,7 +91,7 @@ class Network(Record):
 class Thought(Record):
     """One seat's pass through the network. It starts as zeros, and belongs to one network."""
 
-    drawing_round: int  # the round, if the rivals were last observed while drawing; else 0
+    rivals_mark: int  # when they were last observed, or 0
     seen: Observation
     inputs: Inputs
     change: Inputs
@@ -130,11 +130,12 @@ def run_policy_layer(thought: Thought, network: Network, decision: int) -> None:
 @subroutine
 def think(thought: Thought, network: Network, game: Game, route: int) -> None:
     """Observe the game and run the hidden layers. Unless `route` is ANY_ROUTE, only a win by it counts."""
-    if game.decision == DRAWING and thought.drawing_round == game.round:
+    mark = rivals_mark(game)
+    if mark == thought.rivals_mark:
         observe_own(thought.seen, game)
     else:
         observe(thought.seen, game)
-    thought.drawing_round = game.round * (game.decision == DRAWING)
+    thought.rivals_mark = mark
     if route != ANY_ROUTE:
         thought.seen.shared.aim[route] = True
     run_hidden_layers(thought, network)

@@ -12,7 +12,7 @@ from lfsim.simcore.native.compiling import entry
 from lfsim.simcore.native.structs import I8, I16, I32, Record, record
 from tests.playing import ROOT, environment
 
-Hidden, Last = layers.layer_of(320, 160), layers.layer_of(160, 32)
+Hidden, Last = layers.layer_of(320, 192), layers.layer_of(192, 32)
 
 
 @record
@@ -23,8 +23,8 @@ class Small(Record):
     steps: Annotated[list[I16], 320]
     inputs: Annotated[list[I8], 320]
     change: Annotated[list[I8], 320]
-    sums: Annotated[list[I32], 160]
-    active: Annotated[list[I8], 160]
+    sums: Annotated[list[I32], 192]
+    active: Annotated[list[I8], 192]
     outputs: Annotated[list[I32], 32]
     values: Annotated[list[I16], 32]
 
@@ -42,7 +42,7 @@ def forward(net: Small) -> int:
 
 def small(extreme=False):
     generator, net, reals = np.random.default_rng(1), Small(), []
-    for layer, shape in ((net.hidden, (320, 160)), (net.last, (160, 32))):
+    for layer, shape in ((net.hidden, (320, 192)), (net.last, (192, 32))):
         weights = generator.normal(0, 0.05, shape)
         reals.append((np.sign(weights) * 0.05 if extreme else weights, generator.normal(0, 0.2, shape[1])))
         layers.fill_layer(layer, **layers.rounded(*reals[-1]))
