@@ -71,7 +71,8 @@ class Experiment:
     no_report: bool = True
 
     def __init_subclass__(cls) -> None:
-        _KINDS[cls.command] = cls
+        if "command" in vars(cls):
+            _KINDS[cls.command] = cls
 
     def __post_init__(self) -> None:
         self.settle(games=count("--games", self.games), seed=seed_of(self.seed), workers=workers_of(self.workers))
@@ -82,8 +83,8 @@ class Experiment:
         for name, value in values.items():
             object.__setattr__(self, name, value)
 
-    @staticmethod
-    def folder_for(out: File) -> Path:
+    @classmethod
+    def folder_for(cls, out: File) -> Path:
         return Path(out)
 
     @property

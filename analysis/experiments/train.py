@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import cycle, islice
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.experiments.arguments import File, Named, count, each_named, sizes_of
+from lfsim.analysis.experiments.arguments import Named, count, each_named, sizes_of
 from lfsim.analysis.experiments.conducting import function_of
-from lfsim.analysis.experiments.experiment import Experiment, Plan
+from lfsim.analysis.experiments.experiment import Plan
+from lfsim.analysis.experiments.improving import Improvement
 from lfsim.analysis.reports import learning
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
@@ -47,10 +47,11 @@ def _playing(weights: Weights, route: int, label: str = _LEARNER) -> Player:
 
 
 @dataclass(frozen=True)
-class Train(Experiment):
+class Train(Improvement):
     """Learn the game by self-play, or a best reply. `summary["file"]` is the result, which plays as any strategy."""
 
     command = "train"
+    file_name, folder_suffix = "trained.npz", ".training"
     naming = ("from_", "against")
     report = staticmethod(learning.training)
 
@@ -72,26 +73,16 @@ class Train(Experiment):
         if self.minutes and self.games != _USUAL_GAMES:
             raise InputError("--games and --minutes both say how long to train. Give one.")
 
-    @staticmethod
-    def folder_for(out: File) -> Path:
-        """`--out mine.npz` names the strategy file, and its run folder stands beside that."""
-        return Path(out).with_suffix(".training") if Path(out).suffix.lower() == ".npz" else Path(out)
-
-    @property
-    def _file(self) -> Path:
-        return self.folder / "trained.npz" if self.folder == Path(self.out or "") else Path(self.out or "")
-
     def named(self) -> Sequence[Named]:
         return [*([self.from_] if self.from_ else []), *self.against]
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
-        sizes, file = sizes_of(self.players), self._file
+        sizes = sizes_of(self.players)
         for players in sizes:
             rules.check_players(players)
         if self.from_ and not weights_played_by(lineup[0]):
             raise InputError(f"{lineup[0].label} has no network to go on from. Give --from expert or a .npz file.")
-        if file.parent != self.folder and file.exists() and not (self.resume and self.folder.exists()):
-            raise InputError(f"{file} already exists, and is left as it is. Choose another --out.")
+        self.check_file_is_free()
         length = f"for {self.minutes:g} minutes" if self.minutes else f"{self.games:,} games"
         goal = "a best reply" if self.against else "the game"
         words = f"{length} to learn {goal} at {', '.join(map(str, sizes))} players"
@@ -152,7 +143,7 @@ class Train(Experiment):
         route = route_of(lineup[0]) if start else ANY_ROUTE
         course = Course((session.manifest.rules,), sizes, seed, games, self.minutes, start, tuple(against), route)
         training = self._train(session, replace(course, varied=0) if against else course)
-        file = Written(self.folder).write(self._file, training.stages[-1].to_bytes(), durable=True)
+        file = Written(self.folder).write(self.file, training.stages[-1].to_bytes(), durable=True)
 
         fresh = self.fresh_games or min(max(training.games // 40, 200), 20_000)
         learner, began = _playing(training.stages[-1], route), [_playing(training.stages[0], route, _START)]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.experiments.arguments import File, Named, count, each_named, size_of
+from lfsim.analysis.experiments.arguments import Named, count, each_named, size_of
 from lfsim.analysis.experiments.conducting import function_of
-from lfsim.analysis.experiments.experiment import Experiment, Plan
+from lfsim.analysis.experiments.experiment import Plan
+from lfsim.analysis.experiments.improving import Improvement
 from lfsim.analysis.experiments.tuning import Tuning, fields_of
 from lfsim.analysis.reports import verdicts
 from lfsim.analysis.runs.session import Session
@@ -19,10 +19,11 @@ from lfsim.strategies.registry import NAMED
 
 
 @dataclass(frozen=True)
-class Tune(Experiment):
+class Tune(Improvement):
     """Search a strategy's parameters with CMA-ES. `summary["file"]` is the result, which plays as any strategy."""
 
     command = "tune"
+    file_name, folder_suffix = "tuned.toml", ".tuning"
     naming = ("strategy", "against")
     report = staticmethod(verdicts.tuning)
 
@@ -46,15 +47,6 @@ class Tune(Experiment):
             fresh_games=None if self.fresh_games is None else count("--fresh-games", self.fresh_games),
         )
 
-    @staticmethod
-    def folder_for(out: File) -> Path:
-        """`--out best.toml` names the strategy file, and its run folder stands beside that."""
-        return Path(out).with_suffix(".tuning") if Path(out).suffix.lower() == ".toml" else Path(out)
-
-    @property
-    def _file(self) -> Path:
-        return self.folder / "tuned.toml" if self.folder == Path(self.out or "") else Path(self.out or "")
-
     @property
     def _fresh_games(self) -> int:
         return self.fresh_games or max(self.games // 10, 1000)
@@ -69,18 +61,17 @@ class Tune(Experiment):
         return [self.strategy, *(self.against or NAMED)]
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
-        tuning, file = self._tuning(lineup, rules), self._file
+        tuning = self._tuning(lineup, rules)
         # More games at --resume must go on with the same search.
         self.settle(batch=tuning.batch)
-        if file.parent != self.folder and file.exists() and not (self.resume and self.folder.exists()):
-            raise InputError(f"{file} already exists, and is left as it is. Choose another --out.")
+        self.check_file_is_free()
         searched, judged = tuning.games_used(self.games, "Raise --games, or lower --batch."), 2 * self._fresh_games
         words = f"{searched:,} games to tune {len(tuning.declared)} of its parameters, then {judged:,} to judge it"
         settings = {"players": len(tuning.fields[0]) + 1, "fields": len(tuning.fields)}
         return Plan(words, lineup, (), settings | {"only": tuning.names, "batch": tuning.batch}, searched + judged)
 
     def play(self, session: Session, plan: Plan) -> dict[str, Any]:
-        tuning, file = self._tuning(plan.lineup, session.manifest.rules), self._file
+        tuning, file = self._tuning(plan.lineup, session.manifest.rules), self.file
         tuned = tuning.search(session, self.games)
         session.conclude({**tuning.judge(session, tuned, self._fresh_games), "parameters": dict(tuned.values)})
         tuned = replace(tuned, label=f"{tuned.label}-tuned")

@@ -27,17 +27,20 @@ class Test:
     best_of: int = 1  # it was picked from this many, so it counts as that many tests
 
 
-def fire_at_two(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
-    at_two, here = (Case(tables["ladder"], EXPERT, size).routes for size in (2, players))
+def _fire_lead(ladder: pd.DataFrame, who: str, players: int) -> tuple[str, Estimate]:
+    at_two, here = (Case(ladder, who, size).routes for size in (2, players))
     if players > 2:
-        yield Test(
-            "it wins less at larger tables",
-            "fire's share at 2 players, less its share here",
-            at_two["fire"] - here["fire"],
-        )
-    else:
-        rival = max(("trees", "flowers"), key=lambda route: here[route].value)
-        yield Test("fire leads at 2 players", f"fire's share less that of {rival}", lead_of(here["fire"], here[rival]))
+        return f"fire's share at 2 players, less its share here, for “{who}”", at_two["fire"] - here["fire"]
+    rival = max(("trees", "flowers"), key=lambda route: here[route].value)
+    return f"fire's share less that of {rival}, for “{who}”", lead_of(here["fire"], here[rival])
+
+
+def fire_at_two(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
+    """The routes' shares move with training, so the claim must also hold for the stage before `expert`."""
+    judges = [EXPERT, *tables["spread"].query("gap == 'last stage'")["less"].unique()]
+    what, lead = min((_fire_lead(tables["ladder"], who, players) for who in judges), key=lambda found: found[1].value)
+    part = "it wins less at larger tables" if players > 2 else "fire leads at 2 players"
+    yield Test(part, what, lead, best_of=len(judges))
 
 
 def contested_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
