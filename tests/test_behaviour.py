@@ -18,8 +18,8 @@ GAMES_OF = {
     ("lotus-engine", 1): "284022244338",
     ("adaptive", 1): "f3036bb8cc80",
     ("search", 1): "97c01df46bb5",
-    ("expert", 1): "b7340ac60248",
-    ("master", 1): "ce9814883ae8",
+    ("expert", 1): "85ffe24e793f",
+    ("master", 1): "7838c1e5b52e",
 }
 
 
