@@ -12,9 +12,9 @@ from lfsim.strategies.learned.foresight import imagine, new_foresight, play_on, 
 from lfsim.strategies.learned.network import Network
 
 _LOOKS = 64
-# It learned from play that tried other options now and then, in which leads are less safe. This was fitted to 500
-# three-player games of seed 15; `lfsim review --calibration` checks it on others.
-_SHARPNESS = 1.28
+# It learned from play that tried other options now and then, in which leads are less safe. This was fitted to two-
+# and three-player games of seed 15; `lfsim review --calibration` checks it on others.
+_SHARPNESS = 1.13
 
 
 @record
