@@ -1,7 +1,7 @@
 """The ten claims. A claim has one or more parts, and each test of a part is above zero if that part is true."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -27,20 +27,22 @@ class Test:
     best_of: int = 1  # it was picked from this many, so it counts as that many tests
 
 
-def _fire_lead(ladder: pd.DataFrame, who: str, players: int) -> tuple[str, Estimate]:
+def _fire_lead(ladder: pd.DataFrame, who: str, players: int) -> Estimate:
     at_two, here = (Case(ladder, who, size).routes for size in (2, players))
     if players > 2:
-        return f"fire's share at 2 players, less its share here, for “{who}”", at_two["fire"] - here["fire"]
-    rival = max(("trees", "flowers"), key=lambda route: here[route].value)
-    return f"fire's share less that of {rival}, for “{who}”", lead_of(here["fire"], here[rival])
+        return at_two["fire"] - here["fire"]
+    return lead_of(here["fire"], max(here["trees"], here["flowers"], key=lambda share: share.value))
 
 
 def fire_at_two(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
-    """The routes' shares move with training, so the claim must also hold for the stage before `expert`."""
+    """The routes' shares move with training, so the interval also covers the stage before `expert`."""
     judges = [EXPERT, *tables["spread"].query("gap == 'last stage'")["less"].unique()]
-    what, lead = min((_fire_lead(tables["ladder"], who, players) for who in judges), key=lambda found: found[1].value)
-    part = "it wins less at larger tables" if players > 2 else "fire leads at 2 players"
-    yield Test(part, what, lead, best_of=len(judges))
+    leads = [_fire_lead(tables["ladder"], who, players) for who in judges]
+    lead = replace(leads[0], low=min(one.low for one in leads), high=max(one.high for one in leads))
+    if players > 2:
+        yield Test("it wins less at larger tables", "fire's share at 2 players, less its share here", lead)
+    else:
+        yield Test("fire leads at 2 players", "fire's share less that of the next route", lead)
 
 
 def contested_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
