@@ -2,12 +2,13 @@ import io
 import json
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import lfsim
-from lfsim.analysis.training import self_play, trainer
+from lfsim.analysis.training import retraining, self_play, trainer
 from lfsim.analysis.training.course import Course, Learner, PastSelf
 from lfsim.analysis.training.experience import CREDIT, Lessons, surprises
 from lfsim.analysis.training.gradient import layers_of, slope_of
@@ -168,3 +169,10 @@ def test_bad_requests_are_refused_and_write_nothing(cli, here, words, cause):
     outcome = cli(f"train {words}")
     assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
     assert [(path.name, path.read_text()) for path in here.iterdir()] == [("taken.npz", "mine")]
+
+
+def test_the_time_that_a_run_reports_includes_its_retraining(monkeypatch):
+    clock = iter([0.0, 1e6])
+    monkeypatch.setattr(retraining, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
+    swept = lfsim.sweep(vary="goal_flowers=9", players=2, retrain=True, train_games=1, games=24, seed=1)
+    assert swept.summary["play_seconds"] > 1e6
