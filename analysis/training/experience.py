@@ -13,7 +13,7 @@ from lfsim.strategies.learned.network import NOBODY_WINS, OUTCOMES
 
 # How much of the surprise after a seat's next rest is laid to this one: the lambda of temporal-difference learning.
 CREDIT = 0.4
-_KINDS = dict.fromkeys(("game", "seat", "route", "decision", "tried"), "i8")
+_KINDS = dict.fromkeys(("game", "seat", "decision", "tried"), "i8")
 _KINDS |= {"upshots": f"{TRIED}f8", "outcomes": f"{OUTCOMES}f8"}
 _ENTRY = np.dtype(
     {

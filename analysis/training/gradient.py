@@ -14,7 +14,7 @@ from lfsim.strategies.learned.weights import OPTION_SCALE, Reals
 
 HIDDEN = ("first", "second", "third")
 # The policy copies the odds that the upshots deserve, which finds slighted options, and avoids regret, which is
-# what counts where it cannot copy them. Each alone learned more slowly.
+# what counts where it cannot copy them. Copying alone learned more slowly.
 COPYING_WEIGHT, REGRET_WEIGHT, VALUE_WEIGHT = 0.3, 0.5, 2.0
 # In units of the softness, so that one blunder does not drown a batch.
 MOST_GAP = 20.0

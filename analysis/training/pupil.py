@@ -21,7 +21,7 @@ from lfsim.strategies.learned.upshots import (
     is_turn_over,
     is_won,
     judge_at_rest,
-    new_game,
+    scratch_game,
     upshot,
 )
 
@@ -42,7 +42,6 @@ class Entry(Record):
 
     game: int
     seat: int
-    route: int
     decision: int  # or AT_REST
     tried: int
     upshots: Annotated[list[float], TRIED]
@@ -105,7 +104,7 @@ def _new_entry(desk: Desk, seat: int, decision: int) -> int:
     notebook = desk.notebook
     place = min(notebook.count, MOST_ENTRIES)
     entry = notebook.entries[place]
-    entry.game, entry.seat, entry.route = notebook.batch.played, seat, desk.route
+    entry.game, entry.seat = notebook.batch.played, seat
     entry.decision, entry.tried, entry.outcomes = decision, 0, desk.thought.outcomes
     notebook.inputs[place] = desk.thought.inputs
     notebook.count += 1
@@ -132,7 +131,7 @@ def _try_options(desk: Desk, game: Game, best: int, stream: Stream) -> None:
 def _note_any_rest(desk: Desk, game: Game, option: int) -> None:
     if game.decision == DRAWING and option != STOP:
         return
-    copy = new_game()
+    copy = scratch_game()
     copy_game(copy, game)
     if game.decision != DRAWING:
         apply_to_turn(copy, option)

@@ -11,13 +11,14 @@ from lfsim.simcore.engine.streams import Stream, next_luck, start_stream
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import clear
-from lfsim.simcore.native.primitives import copy_bytes, count_bits, lowest_bit, scratch
-from lfsim.simcore.native.structs import Record, record, size_of
+from lfsim.simcore.native.primitives import count_bits, lowest_bit, scratch
+from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.terms import DRAW, DRAWING, GAME_OVER, NO_CHOICE, READS_PILES, REVEALING
 from lfsim.strategies.learned.network import ANY_ROUTE, Network, Thought, judge, score_options, think
 from lfsim.strategies.learned.plain_draws import plain_draw
+from lfsim.strategies.learned.upshots import copy_game
 
-_GAME_BYTES, _MARKET = size_of(Game), MAX_PLAYERS
+_MARKET = MAX_PLAYERS
 
 
 @record
@@ -43,7 +44,7 @@ def prepare(foresight: Foresight) -> None:
 @subroutine
 def imagine(foresight: Foresight, game: Game, key: int) -> None:
     """Start from a copy of `game`. The same key brings the same luck."""
-    copy_bytes(foresight.game, game, _GAME_BYTES)
+    copy_game(foresight.game, game)
     foresight.game.hiding = READS_PILES
     for number in range(MAX_PLAYERS + 1):
         start_stream(foresight.chance[number], key, number)

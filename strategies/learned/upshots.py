@@ -16,7 +16,7 @@ from lfsim.strategies.learned.network import ANY_ROUTE, Network, Thought, judge,
 from lfsim.strategies.learned.plain_draws import plain_draw
 
 _GAME_BYTES, _MOST_CARDS_TRIED = size_of(Game), 6
-new_game = scratch(Game)
+scratch_game = scratch(Game)
 
 
 @kernel
@@ -72,7 +72,7 @@ def _favourite(thought: Thought, network: Network, game: Game, route: int) -> in
 @subroutine
 def _turn_upshot(thought: Thought, network: Network, game: Game, route: int, option: int) -> float:
     """Nothing in a turn is left to luck, so one look is enough."""
-    copy, me = new_game(), game.seat
+    copy, me = scratch_game(), game.seat
     copy_game(copy, game)
     apply_to_turn(copy, option)
     while not is_turn_over(copy, me):
@@ -86,7 +86,7 @@ def _turn_upshot(thought: Thought, network: Network, game: Game, route: int, opt
 @subroutine
 def _line_upshot(thought: Thought, network: Network, game: Game, route: int, option: int, chance: Stream) -> float:
     """A mean over next cards that are spread evenly through those that could come."""
-    copy, me = new_game(), game.seat
+    copy, me = scratch_game(), game.seat
     _, first, end = drawing.next_cards(game.seats[me], game.piles[me])
     looks, total = max(min(end - first, _MOST_CARDS_TRIED), 1), 0.0
     spread = next_luck(chance)
