@@ -10,6 +10,7 @@ from lfsim.analysis.experiments.conducting import function_of
 from lfsim.analysis.experiments.experiment import Experiment, Plan
 from lfsim.analysis.experiments.grids import grid_of, line_ups_of, parse_axes
 from lfsim.analysis.reports import sweeps
+from lfsim.analysis.reports.phrases import each_of_these
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally
@@ -85,9 +86,8 @@ class Sweep(Experiment):
         first = self._preparation(grid.setups, axes)
         total = games * (len(grid.setups) + 2 * len(line_ups)) + sum(first.values())
         each = f" for each of {len(line_ups)} line-ups" * (len(line_ups) > 1)
-        words = (
-            f"up to {total:,} games: {games:,}{each} at each of {len(grid.cells)} settings, the baseline and a check"
-        )
+        cells = each_of_these(len(grid.cells), "setting")
+        words = f"up to {total:,} games: {games:,}{each} at {cells}, the baseline and a check"
         words += "".join(f", after {number:,} to {what}" for what, number in first.items())
         settings: dict[str, Any] = {"vary": axes, "cells": grid.cells, "even": self.even}
         settings |= {"tune_games": self.tune_games * self.retune}

@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 from lfsim.analysis.experiments.arguments import Named, each_named, sizes_of
 from lfsim.analysis.experiments.conducting import function_of
 from lfsim.analysis.experiments.experiment import Experiment, Plan
+from lfsim.analysis.reports.phrases import each_of_these
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.rulebook.rules import Rules
@@ -41,7 +42,7 @@ class Tournament(Experiment):
                 label = " + ".join(player.label for player in seated)
                 # Series go by name, so that two tournaments with one seed share only the games of equal line-ups.
                 setups.append(Setup(label, rules, seated, f"tournament/{label}"))
-        words = f"{self.games * len(setups):,} games: {self.games:,} at each of {len(setups)} line-ups"
+        words = f"{self.games * len(setups):,} games: {self.games:,} at {each_of_these(len(setups), 'line-up')}"
         return Plan(words, entrants, setups, {"players": sizes})
 
 

@@ -1,7 +1,6 @@
 """`train`: learn the game by self-play, judge the result on fresh games, and write it as a strategy file."""
 
 import logging
-import time
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import cycle, islice
@@ -100,10 +99,8 @@ class Train(Improvement):
                 _log.info("%s games learned from, after %.0f s.", f"{training.games:,}", training.seconds)
             seen[:] = planned, len(training.stages)
 
-        started = time.perf_counter()
-        training = trainer.train(course, self.workers or core_count(), self.folder / _CHECKPOINT, on_batch)
-        session.play_seconds += time.perf_counter() - started
-        return training
+        with session.timed():
+            return trainer.train(course, self.workers or core_count(), self.folder / _CHECKPOINT, on_batch)
 
     def _samples(self, session: Session, name: str, one: Player, rivals: Sequence[Player], games: int) -> list[Sample]:
         """At each size: `one` among the rivals, who take turns to fill the seats."""

@@ -37,6 +37,10 @@ def listed(items: Sequence[object]) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
 
 
+def each_of_these(count: int, thing: str) -> str:
+    return f"1 {thing}" if count == 1 else f"each of {count:,} {thing}s"
+
+
 def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}"
 

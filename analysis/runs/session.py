@@ -3,8 +3,8 @@
 import json
 import logging
 import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -102,6 +102,13 @@ class Session:
             if self.store:
                 self.store.flush()
 
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        """Count what is done within as playing time."""
+        started = time.perf_counter()
+        yield
+        self.play_seconds += time.perf_counter() - started
+
     def _refuse(self, differences: Iterable[str]) -> None:
         if told := list(dict.fromkeys(differences)):
             raise InputError(
@@ -142,12 +149,11 @@ class Session:
             for span in pace.spans(task.number, gaps)
         )
         self.execution.on_progress(games, 0)
-        started = time.perf_counter()
-        for _, result in self.executor.each(play_task, tasks):
-            keep(result)
-            pace.note(result)
-            self.execution.on_progress(0, len(result.games))
-        self.play_seconds += time.perf_counter() - started
+        with self.timed():
+            for _, result in self.executor.each(play_task, tasks):
+                keep(result)
+                pace.note(result)
+                self.execution.on_progress(0, len(result.games))
 
     def _check_alike(self, setup: Setup, progress: Progress, built_by: str) -> None:
         """Versions and hashes should tell of any change. Playing a stored chunk again catches what they miss."""

@@ -1,6 +1,5 @@
 """Going on from a learned player under other rules, for experiments that judge each rule by a player who knows it."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,11 +55,10 @@ def retrained(session: Session, jobs: Sequence[Retraining]) -> list[Player]:
         for path, job in due
     )
     execution.on_progress(sum(job.games for _, job in due), 0)
-    started = time.perf_counter()
-    for number, data in session.executor.each(_retrain, tasks):
-        path, job = due[number]
-        write_atomically(path, data)
-        path.with_suffix(".checkpoint").unlink(missing_ok=True)
-        execution.on_progress(0, job.games)
-    session.play_seconds += time.perf_counter() - started
+    with session.timed():
+        for number, data in session.executor.each(_retrain, tasks):
+            path, job = due[number]
+            write_atomically(path, data)
+            path.with_suffix(".checkpoint").unlink(missing_ok=True)
+            execution.on_progress(0, job.games)
     return [job.player.with_values({"weights": path}) for job, path in zip(jobs, paths, strict=True)]

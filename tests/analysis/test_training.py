@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import lfsim
+from lfsim.analysis.runs import session
 from lfsim.analysis.training import retraining, self_play, trainer
 from lfsim.analysis.training.course import Course, Learner, PastSelf
 from lfsim.analysis.training.experience import CREDIT, Lessons, surprises
@@ -172,7 +173,13 @@ def test_bad_requests_are_refused_and_write_nothing(cli, here, words, cause):
 
 
 def test_the_time_that_a_run_reports_includes_its_retraining(monkeypatch):
-    clock = iter([0.0, 1e6])
-    monkeypatch.setattr(retraining, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
+    now = [0.0]
+
+    def slow_training(*arguments):
+        now[0] = 1e6
+        return trainer.train(*arguments)
+
+    monkeypatch.setattr(retraining, "train", slow_training)
+    monkeypatch.setattr(session, "time", SimpleNamespace(perf_counter=lambda: now[0]))
     swept = lfsim.sweep(vary="goal_flowers=9", players=2, retrain=True, train_games=1, games=24, seed=1)
-    assert swept.summary["play_seconds"] > 1e6
+    assert swept.summary["play_seconds"] == 1e6
