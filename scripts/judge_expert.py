@@ -26,6 +26,7 @@ from lfsim.strategies.registry import NAMED
 _SIZES = (2, 3, 4)
 # So many times fewer games are played where a search is seated.
 _SLOW = 24
+_BEST_REPLY = WEIGHTS / "best-reply.npz"
 
 
 class _Judge:
@@ -40,6 +41,7 @@ class _Judge:
         lineups = [["expert", rival] for rival in ("adaptive", *NAMED, "search")]
         lineups += [["expert", *["adaptive"] * rivals] for rivals in (2, 3)] + [["master", "expert"]]
         lineups += [[f"expert:route={route}", rival] for route, rival in zip(ROUTE_NAMES, NAMED, strict=True)]
+        lineups += [[str(_BEST_REPLY), "expert"]] * _BEST_REPLY.exists()
         for first, *rivals in lineups:
             results, route = self.play([first, *rivals]), first.partition("route=")[2]
             rate = Estimate.of(results.summary["by_strategy"][0], "win_rate")
@@ -74,11 +76,13 @@ def main(seed: int, games: int) -> None:
         say_table("Strength", ["player", "against", "games", "wins", "by its route"], list(judge.strength()))
         moves = list(judge.moves(stage_file(WEIGHTS, 1, STAGES[SHIPPED_STAGES - 2]), "expert"))
         _say_moves("Over the last doubling of training", moves)
+        note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "last_doubling": moves}
         trained = [known for known in STAGES if stage_file(WEIGHTS, 2, known).exists()]
         if trained:
             first, second = (stage_file(WEIGHTS, one, trained[-1]) for one in (1, 2))
-            _say_moves(f"Seed 2 against seed 1, after {trained[-1]:,} games", list(judge.moves(first, second)))
-    note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "last_doubling": moves}
+            gaps = list(judge.moves(first, second))
+            _say_moves(f"Seed 2 against seed 1, after {trained[-1]:,} games", gaps)
+            note |= {"other_seed_games": trained[-1], "other_seed": gaps}
     write_atomically((shipped.FOLDER / shipped.CURRENT).with_suffix(".json"), json.dumps(note, indent=1) + "\n")
 
 

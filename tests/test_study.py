@@ -64,6 +64,14 @@ def test_balance_is_judged_by_whole_intervals(study, routes, first_seat, standin
     assert (findings.standing(case), findings.reasons(case)) == (standing, reasons)
 
 
+@pytest.mark.parametrize(("moved", "apart"), [(0.02, -0.03), (-0.05, 0.01), (0.01, 0.07)])
+def test_the_caution_tells_a_further_stage_from_another_training(study, moved, apart):
+    rows = [("last stage", "fire", moved), ("training 2", "trees", apart), ("master", "fire", 1), ("x", "seat 1", 1)]
+    told = study("findings").caution(pd.DataFrame(rows, columns=["gap", "measure", "difference"]))
+    parts = f"{100 * abs(moved):.1f} points between the last two", f"{100 * abs(apart):.1f} points between independent"
+    assert [part in told for part in parts] == [moved != 0.02] * 2
+
+
 def test_advice_is_given_only_where_doing_otherwise_surely_lost(study):
     losses = {("inward", 2): -0.1, ("inward", 3): -0.1, ("inward", 4): -0.012, ("douses", 2): 0.1}
     trials = pd.DataFrame(

@@ -1,6 +1,7 @@
 """What may undermine findings about learned players: rules that they never met, and training that had not settled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
 from lfsim.analysis.reports.phrases import listed
 from lfsim.analysis.runs.setups import Setup
@@ -39,6 +40,13 @@ def unfamiliar(setups: Sequence[Setup]) -> Iterator[tuple[str, bool]]:
             yield f"{label} met changes to {_keys(list(near[label]))} only now and then in training. {_ADVICE}", False
 
 
+def _largest(moves: Sequence[dict[str, Any]], sizes: Collection[int]) -> tuple[float, str]:
+    """The largest change in a route's share at these sizes of table, and the same in words."""
+    found = [(abs(move["change"]), move["condition"], move["players"]) for move in moves if move["players"] in sizes]
+    change, route, players = max(found, default=(0.0, "", 0))
+    return change, f"{100 * change:.1f} points ({route}, with {players} players)"
+
+
 def unsettled(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[str]:
     """How far shipped weights' figures still moved in training. That holds for players retrained from them too."""
     sizes, players = {setup.players for setup in setups}, {player for setup in setups for player in setup.lineup}
@@ -47,11 +55,10 @@ def unsettled(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[str]
     }
     for asset in sorted({asset for player in players for asset in player.assets}):
         if note := shipped.note_on(asset):
-            moves = [move for move in note["last_doubling"] if move["players"] in sizes]
-            move = max(moves, key=lambda move: abs(move["change"]))
-            advice = ", so do not rely on its shares of the routes" * (abs(move["change"]) > _SETTLED)
-            yield (
-                f"Over the last doubling of expert's training, a route's share moved by "
-                f"{100 * abs(move['change']):.1f} points ({move['condition']}, with {move['players']} players). "
-                f"The intervals leave that out{advice}."
-            )
+            moved, where = _largest(note["last_doubling"], sizes)
+            told = f"Over the last doubling of expert's training, a route's share moved by {where}."
+            gap, where = _largest(note.get("other_seed", ()), sizes)
+            if gap > _SETTLED:
+                told += f" After {note['other_seed_games']:,} games, a training from another seed differed by {where}."
+            advice = ", so read its shares of the routes no more finely" * (max(moved, gap) > _SETTLED)
+            yield f"{told} The intervals leave that out{advice}."

@@ -125,12 +125,12 @@ def settledness(spread: pd.DataFrame) -> str:
 def caution(spread: pd.DataFrame) -> str:
     """A warning to lead with, if training moves the routes' shares by more than _SETTLED."""
     rows = spread[(spread["gap"] != "master") & spread["measure"].isin(ROUTES)]
-    if not (moved := rows["difference"].abs().max()) > _SETTLED:
+    between = {True: "the last two stages of `expert`'s training", False: "independent trainings of one length"}
+    largest = rows["difference"].abs().groupby(rows["gap"] == "last stage").max().sort_index(ascending=False)
+    if not largest.max() > _SETTLED:
         return ""
-    return (
-        f"**The routes' shares have not settled:** they differ by up to {100 * moved:.0f} points with the training. "
-        "Take every statement about a route's share, the fix's included, as provisional."
-    )
+    gaps = listed(f"by up to {100 * gap:.1f} points between {between[is_own]}" for is_own, gap in largest.items())
+    return f"**The routes' shares have not settled.** They differ {gaps}. Read them, and the fix's, no more finely."
 
 
 def against_expert(win_rate: Estimate) -> str:

@@ -163,3 +163,16 @@ def test_a_report_says_when_the_rules_are_strange_to_it(settings, warned, noted)
     assert any("far from those it learned" in warning for warning in summary["warnings"]) == warned
     assert ("only now and then" in summary["scope"]) == noted
     assert "last doubling" in summary["scope"]
+
+
+@pytest.mark.parametrize(("moved", "gap"), [(0.01, -0.02), (-0.05, 0.02), (0.01, -0.07)])
+def test_a_report_says_how_far_training_had_settled_at_its_size_of_table(monkeypatch, moved, gap):
+    def moves(change):
+        return [{"players": 2, "condition": "fire", "change": change}, {"players": 3, "condition": "x", "change": 1}]
+
+    note = {"last_doubling": moves(moved), "other_seed": moves(gap), "other_seed_games": 1000}
+    monkeypatch.setattr(shipped, "note_on", lambda asset: note)
+    scope = lfsim.run(["expert"] * 2, games=4, seed=1, summary_only=True).summary["scope"]
+    assert f"moved by {100 * abs(moved):.1f} points (fire, with 2 players)" in scope
+    assert ("another seed differed by 7.0 points" in scope) == (gap == -0.07)
+    assert ("no more finely" in scope) == ((moved, gap) != (0.01, -0.02))
