@@ -14,6 +14,7 @@ from lfsim.analysis.training import self_play, trainer
 from lfsim.analysis.training.course import Course
 from lfsim.analysis.training.experience import Lessons
 from lfsim.analysis.training.gradient import slope_of
+from lfsim.analysis.training.optimiser import Optimiser
 from lfsim.scripts.bench import other_networks
 from lfsim.simcore.encoding.parts import Observation
 from lfsim.simcore.engine.state import Game
@@ -32,6 +33,9 @@ from lfsim.strategies.loading.player import Player
 from lfsim.strategies.networks import observation_of
 
 _DECISIONS, _PLAYERS, _SECONDS, _LESSONS, _TRAINING_GAMES = 2048, 3, 0.3, 1024, 12 * trainer.BATCH_GAMES
+
+# The trainer takes one step of its optimiser for so many decisions.
+_STEP = 4 * _LESSONS
 
 
 @record
@@ -83,6 +87,10 @@ def _decisions() -> _Decisions:
     return cast(_Decisions, decisions)
 
 
+def _with_optimiser(gradient_speed: float, step: Callable[[], object]) -> float:
+    return 1 / (1 / gradient_speed + 1 / _per_second(step, _STEP))
+
+
 def speeds() -> dict[str, float]:
     weights = shipped.weights_of(shipped.current())
     course = Course((standard_rules(),), (_PLAYERS,), 1, _TRAINING_GAMES, start=weights)
@@ -92,10 +100,15 @@ def speeds() -> dict[str, float]:
     decisions, reals, softness = _decisions(), weights.reals(), course.softness(0)
     found["decisions"] = _per_second(lambda: _run_all(decisions, weights.network), _DECISIONS)
     found["lessons"] = _per_second(lambda: slope_of(reals, lessons, softness), len(lessons))
+    slope, optimiser = slope_of(reals, lessons, softness), Optimiser.starting_at(reals)
+    found["learning"] = _with_optimiser(found["lessons"], lambda: optimiser.step([slope], course.rate(0)))
     if find_spec("onnxruntime") and find_spec("onnx"):
         found["onnx_decisions"] = max(_per_second(*one) for one in other_networks.onnx_runs(reals, lessons.inputs))
-    for name, halved in (("torch_lessons", False), ("torch_bfloat16_lessons", True)) if find_spec("torch") else ():
-        found[name] = _per_second(other_networks.torch_gradient(reals, lessons, softness, halved), len(lessons))
+    if find_spec("torch"):
+        for name, halved in (("torch_lessons", False), ("torch_bfloat16_lessons", True)):
+            found[name] = _per_second(other_networks.torch_gradient(reals, lessons, softness, halved), len(lessons))
+        quicker = max(found["torch_lessons"], found["torch_bfloat16_lessons"])
+        found["torch_learning"] = _with_optimiser(quicker, other_networks.torch_optimiser(reals, slope.gradient))
     return found
 
 

@@ -1,4 +1,4 @@
-"""lfsim's network, as other libraries run it and take its gradient."""
+"""lfsim's network, as other libraries run it and train it."""
 
 import logging
 import tempfile
@@ -98,3 +98,16 @@ def torch_gradient(reals: Reals, lessons: Lessons, softness: float, halved: bool
         return torch.autograd.grad(loss, list(learned.values()))
 
     return gradient
+
+
+def torch_optimiser(reals: Reals, gradient: Reals) -> Callable[[], object]:
+    """One step of PyTorch's own Muon and Adam, on the weights for which the trainer uses each."""
+    import torch
+
+    learned = {name: torch.tensor(array, requires_grad=True) for name, array in reals.items()}
+    for name, weights in learned.items():
+        weights.grad = torch.zeros_like(weights)
+        weights.grad[: len(gradient[name])] = torch.tensor(gradient[name])
+    matrices = [learned.pop(f"{layer}.weights") for layer in HIDDEN]
+    optimisers = torch.optim.Muon(matrices), torch.optim.Adam(learned.values())
+    return lambda: [optimiser.step() for optimiser in optimisers]
