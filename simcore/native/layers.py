@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from lfsim.simcore.native.lowering import WORD, advance
+from lfsim.simcore.native.lowering import WORD, advance, spread
 from lfsim.simcore.native.primitives import primitive
 from lfsim.simcore.native.structs import I32, U8, Record, record
 
@@ -74,11 +74,6 @@ def _store(builder: Any, pointer: Any, lanes: Any, first: int = 0) -> None:
 
 def _all(lanes: Any, value: int) -> Any:
     return lanes.type([value] * lanes.type.count)
-
-
-def _spread(builder: Any, value: Any, count: int) -> Any:
-    single = builder.insert_element(ir.VectorType(value.type, count)(None), value, _INT(0))
-    return builder.shuffle_vector(single, single, ir.VectorType(_INT, count)(None))
 
 
 def _widened(builder: Any, lanes: Any) -> Any:
@@ -148,14 +143,14 @@ def _emit_add_products(context: Any, builder: Any, signature: Any, sums: Any, we
                 bits = builder.load(left)
                 builder.store(builder.and_(bits, builder.sub(bits, WORD(1))), left)
                 group = builder.add(builder.cttz(bits, cgutils.true_bit), WORD(first))
-                four = _spread(builder, builder.load(builder.gep(fours, [group]), align=1), width)
+                four = spread(builder, builder.load(builder.gep(fours, [group]), align=1), width)
                 four = builder.bitcast(four, ir.VectorType(_BYTE, _GROUP * width))
                 row = advance(builder, weights, builder.mul(group, WORD(_GROUP * outputs)))
                 for at, total in running.items():
                     block = _load(builder, row, _BYTE, _GROUP * width, _GROUP * at)
                     builder.store(multiply(builder, builder.load(total), block, four), total)
         for at, total in running.items():
-            _store(builder, sums, builder.sub(builder.load(total), _spread(builder, excess, width)), at)
+            _store(builder, sums, builder.sub(builder.load(total), spread(builder, excess, width)), at)
 
 
 @primitive(types.none, _emit_add_products)

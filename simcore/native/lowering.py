@@ -105,6 +105,13 @@ def _unbox(ref: Ref, value: Any, c: Any) -> Any:
     return NativeValue(pointer)
 
 
+def spread(builder: Any, value: Any, count: int) -> Any:
+    """A vector with `value` in each of `count` lanes."""
+    index = ir.IntType(32)
+    single = builder.insert_element(ir.VectorType(value.type, count)(None), value, index(0))
+    return builder.shuffle_vector(single, single, ir.VectorType(index, count)(None))
+
+
 def advance(builder: Any, pointer: Any, offset: Any) -> Any:
     return builder.gep(pointer, [WORD(offset) if isinstance(offset, int) else offset], inbounds=True)
 

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from lfsim.simcore.native.lowering import WORD, advance, item_address, touching
+from lfsim.simcore.native.lowering import WORD, advance, item_address, spread, touching
 from lfsim.simcore.native.primitives import primitive
 
 LOWEST = -(2**31)
@@ -50,8 +50,7 @@ def subtract(totals: list[int], loss: list[int]) -> None:
 
 
 def _spread(builder: Any, value: Any, lanes: Any) -> Any:
-    single = builder.insert_element(lanes(None), builder.trunc(value, lanes.element), _HALF_WORD(0))
-    return builder.shuffle_vector(single, single, ir.VectorType(_HALF_WORD, lanes.count)(None))
+    return spread(builder, builder.trunc(value, lanes.element), lanes.count)
 
 
 def _slotwise(comparison: str) -> Callable[..., Any]:
