@@ -49,6 +49,7 @@ def test_stored_games_are_read_by_functions_as_by_commands(cli):
         (lambda: lfsim.run(games=0), "`games` must be a whole number"),
         (lambda: lfsim.run(games=float("nan")), "`games` must be a whole number"),
         (lambda: lfsim.run(PAIR, out="taken"), "another `out`, or add `resume=True`"),
+        (lambda: lfsim.run(rules={"goal_fire": 9}), "To change a value, use `settings`."),
         (lambda: lfsim.sweep(), "`vary={'goal_fire': '10..15'}`"),
         (lambda: lfsim.sweep(vary={"goal_fire": range(10**12)}), "the limit"),
         (lambda: lfsim.report([]), "Name a run folder"),

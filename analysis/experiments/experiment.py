@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -24,7 +25,9 @@ RULE_ARGUMENTS = ("rules", "settings", "animals", "trees", "encoding")
 _KINDS: dict[str, type["Experiment"]] = {}
 
 
-def _path(file: File | None) -> Path | None:
+def _path(flag: str, file: File | None) -> Path | None:
+    if file and not isinstance(file, str | PathLike):
+        raise InputError(f"{flag} names a file, and {file!r:.60} is none. To change a value, use --set.")
     return Path(file) if file else None
 
 
@@ -33,7 +36,7 @@ def rules_named(
 ) -> Rules:
     """The rules that --rules, --set, --animals and --trees name."""
     changes = settings if isinstance(settings, Mapping) else parse_settings(map(str, listed(settings)))
-    return load_rules(_path(rules), changes, _path(animals), _path(trees), encoding)
+    return load_rules(_path("--rules", rules), changes, _path("--animals", animals), _path("--trees", trees), encoding)
 
 
 @dataclass(frozen=True)
