@@ -1,7 +1,7 @@
 """What a player is to learn, and whom it meets under which rules while it does."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,13 @@ from lfsim.simcore.limits import MAX_COST
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
-from lfsim.strategies.learned.familiar import GOAL_SHIFTS, MOST_COST_SHIFT, MOST_FRAGMENTS_SHIFT, READINGS
+from lfsim.strategies.learned.familiar import (
+    GOAL_SHIFTS,
+    MOST_COST_SHIFT,
+    MOST_FRAGMENTS_SHIFT,
+    READINGS,
+    strange_rules,
+)
 from lfsim.strategies.learned.network import ANY_ROUTE
 from lfsim.strategies.learned.weights import Weights
 from lfsim.strategies.loading.player import Player
@@ -20,6 +26,9 @@ HEURISTICS = tuple(Player(name, name) for name in (*NAMED, "adaptive", "adaptive
 # The share of line-ups of each kind: only itself; with route players; with heuristics; a route player among
 # heuristics, where even a slow route is sometimes rewarded; with past selves.
 _KINDS = {"itself": 0.46, "routes": 0.18, "heuristics": 0.18, "route and heuristics": 0.12, "past": 0.06}
+# A refresher has at most this share of the games that the player has learned from, and goes at this pace.
+_REFRESHER_SHARE, _REFRESHER_PACE = 0.1, 1 / 3
+_GAMES_IN_A_MINUTE = 50_000  # roughly, on two cores
 
 
 @dataclass(frozen=True)
@@ -52,9 +61,21 @@ class Course:
     def games_before(self) -> int:
         return int(self.start.about["games"]) if self.start else 0
 
+    @cached_property
+    def is_refresher(self) -> bool:
+        """A short course in a game that the player knows. Full steps would undo more than it has time to teach."""
+        if not self.start or self.against or self.route != ANY_ROUTE:
+            return False
+        games = self.games or _GAMES_IN_A_MINUTE * (self.minutes or 0)
+        is_known = set(self.players) <= set(self.start.about["players"]) and not any(
+            strange_rules(self.start, rules, players)[0] for rules in self.rules for players in self.players
+        )
+        return is_known and games <= _REFRESHER_SHARE * self.games_before
+
     def rate(self, done: float) -> float:
         """Of learning. It falls as the course goes on, and starts lower for a player who already knows more."""
-        return float(0.04 * (1 + self.games_before / 100_000) ** -0.35 * (1 - 0.85 * done))
+        pace = _REFRESHER_PACE if self.is_refresher else 1
+        return float(pace * 0.04 * (1 + self.games_before / 100_000) ** -0.35 * (1 - 0.85 * done))
 
     def softness(self, done: float) -> float:
         """An option that is this much worse, in standard deviations of the result, should have e times lower odds."""

@@ -183,3 +183,13 @@ def test_the_time_that_a_run_reports_includes_its_retraining(monkeypatch):
     monkeypatch.setattr(session, "time", SimpleNamespace(perf_counter=lambda: now[0]))
     swept = lfsim.sweep(vary="goal_flowers=9", players=2, retrain=True, train_games=1, games=24, seed=1)
     assert swept.summary["play_seconds"] == 1e6
+
+
+def test_only_a_short_course_in_a_known_game_takes_smaller_steps():
+    full = replace(COURSE, games=EXPERT.about["games"]).rate(0)
+    near, far = ((standard_rules().changed(settings),) for settings in ({"goal_flowers": 9}, {"bust_limit": 5}))
+    for change in ({}, {"rules": near}, {"games": None, "minutes": 1}):
+        assert replace(COURSE, **change).rate(0) == pytest.approx(full / 3)
+    rival = (Player("adaptive", "adaptive"),)
+    for change in ({"rules": near + far}, {"route": 0}, {"against": rival}, {"games": None, "minutes": 600}):
+        assert replace(COURSE, **change).rate(0) == full
