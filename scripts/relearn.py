@@ -16,9 +16,9 @@ from lfsim.strategies.learned import shipped
 
 # The games learned from by the end of each stage.
 STAGES = (125_000, 500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000)
-SHIPPED_STAGES = 4
+SHIPPED_STAGES = 6
 # A route player then learns alone, for this share of those games. The further its route is from usual play, the more.
-_ROUTE_SHARES = {"trees": 0.02, "fire": 0.04, "flowers": 0.06}
+_ROUTE_SHARES = {"trees": 0.01, "fire": 0.015, "flowers": 0.02}
 WEIGHTS = Path("results", "weights")
 
 

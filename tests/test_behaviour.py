@@ -18,8 +18,8 @@ GAMES_OF = {
     ("lotus-engine", 1): "284022244338",
     ("adaptive", 1): "f3036bb8cc80",
     ("search", 1): "97c01df46bb5",
-    ("expert", 1): "85ffe24e793f",
-    ("master", 1): "7838c1e5b52e",
+    ("expert", 1): "c7fd9ea71d59",
+    ("master", 1): "7f3f9d8fa799",
 }
 
 
