@@ -69,7 +69,10 @@ def run_line(cli, line, request):
         words[words.index("--scheduler") + 1] = request.getfixturevalue("scheduler")
     if words[0] == "play":
         request.getfixturevalue("player_who_quits")
-    if words[0] in FEWER:
+    if "--minutes" in words:
+        words[words.index("--minutes") + 1] = "0.01"
+        words += ["--fresh-games", "24"]
+    elif words[0] in FEWER:
         words += [
             "--games",
             "4" if "search" in line or "master" in line else FEWER[words[0]],
