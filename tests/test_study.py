@@ -115,3 +115,26 @@ def test_the_variant_is_expert_but_for_its_habit(tmp_path):
     for habit, choice in (("stays-put", "move"), ("lets-burn", "extinguish"), ("hoards", "discard")):
         assert choice in usual
         assert choice not in choices(variant + habit)
+
+
+def readings_with(rarest_by_name):
+    return pd.DataFrame(
+        {"who": who, "players": 2, "measure": name} | around(value, 0.001).columns("value")
+        for who, rarest in rarest_by_name.items()
+        for name, value in {
+            "trees": (1 - rarest) / 2,
+            "fire": (1 - rarest) / 2,
+            "flowers": rarest,
+            "seat 1": 0.5,
+            "seat 2": 0.5,
+            "rounds": 9,
+        }.items()
+    )
+
+
+@pytest.mark.parametrize(("again", "outcome"), [(0.28, "yes"), (0.18, "not shown")])
+def test_higher_goals_even_the_routes_only_if_both_retrainings_say_so(study, again, outcome):
+    table = readings_with({"standard": 0.2, "standard, again": 0.21, "goals of 14": 0.3, "goals of 14, again": again})
+    [test] = study("claims").higher_goals(None, {"readings": table}, 2)
+    assert study("claims").outcome_of(test.effect) == outcome
+    assert test.effect.value == pytest.approx(0.1)

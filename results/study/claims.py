@@ -11,7 +11,7 @@ from study.headlines import Case, lead_of
 from study.lab import SIZES, Lab
 from study.ladder import EXPERT
 from study.routes import ROUTE_PLAYERS, gain_among
-from study.rules import HIGHER_GOALS, STANDARD
+from study.rules import AGAIN, HIGHER_GOALS, STANDARD
 from study.wording import at_sizes, sentence, widened
 
 YES, NO, UNCLEAR = "yes", "no", "not shown"
@@ -27,6 +27,11 @@ class Test:
     best_of: int = 1  # it was picked from this many, so it counts as that many tests
 
 
+def _covering(effects: list[Estimate]) -> Estimate:
+    """The first, with an interval stretched over them all."""
+    return replace(effects[0], low=min(one.low for one in effects), high=max(one.high for one in effects))
+
+
 def _fire_lead(ladder: pd.DataFrame, who: str, players: int) -> Estimate:
     at_two, here = (Case(ladder, who, size).routes for size in (2, players))
     if players > 2:
@@ -37,8 +42,7 @@ def _fire_lead(ladder: pd.DataFrame, who: str, players: int) -> Estimate:
 def fire_at_two(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
     """The routes' shares move with training, so the interval also covers the stage before `expert`."""
     judges = [EXPERT, *tables["spread"].query("gap == 'last stage'")["less"].unique()]
-    leads = [_fire_lead(tables["ladder"], who, players) for who in judges]
-    lead = replace(leads[0], low=min(one.low for one in leads), high=max(one.high for one in leads))
+    lead = _covering([_fire_lead(tables["ladder"], who, players) for who in judges])
     if players > 2:
         yield Test("it wins less at larger tables", "fire's share at 2 players, less its share here", lead)
     else:
@@ -110,8 +114,13 @@ def seat_advantage(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
 
 
 def higher_goals(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
-    before, after = (Case(tables["readings"], name, players).unevenness for name in (STANDARD, HIGHER_GOALS))
-    yield Test("", f"the fall in the routes' unevenness with {HIGHER_GOALS}, players retrained", before - after)
+    """Retraining has its luck, so the interval covers two trainings under each set of goals."""
+    before, after = (
+        [Case(tables["readings"], who, players).unevenness for who in (name, name + AGAIN)]
+        for name in (STANDARD, HIGHER_GOALS)
+    )
+    fall = _covering([was - now for was in before for now in after])
+    yield Test("", f"the fall in the routes' unevenness with {HIGHER_GOALS}, players retrained", fall)
 
 
 @dataclass(frozen=True)

@@ -133,6 +133,24 @@ def caution(spread: pd.DataFrame) -> str:
     return f"**The routes' shares have not settled.** They differ {gaps}. Read them, and the fix's, no more finely."
 
 
+def retraining_luck(twins: Sequence[Sequence[Sequence[Case]]]) -> str:
+    """How far two trainings under the same rules differ."""
+    pairs = [pair for first, second in twins for pair in zip(first, second, strict=True)]
+    gaps = [
+        (name in ROUTES, 100 * abs(share.value - other.shares[name].value))
+        for one, other in pairs
+        for name, share in one.shares.items()
+    ]
+    routes, seats = (max(gap for is_route, gap in gaps if is_route == side) for side in (True, False))
+    return f"by up to {routes:.1f} points in a route's share and {seats:.1f} in a seat's"
+
+
+def least_fair(trainings: Sequence[Sequence[Case]]) -> str:
+    """How far the seat furthest from its fair share is from it, over all these trainings and sizes."""
+    edges = (share - case.fair for cases in trainings for case in cases for share in case.seats.values())
+    return effect(max(edges, key=lambda edge: abs(edge.value)), "points")
+
+
 def against_expert(win_rate: Estimate) -> str:
     side = "better than" if win_rate.low > 0.5 else "worse than" if win_rate.high < 0.5 else "not measurably other than"
     return f"wins {rate(win_rate)} of {win_rate.games:,} games against `expert`, which is {side} an even split"

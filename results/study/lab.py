@@ -86,12 +86,12 @@ class Lab:
         how = {"games": games, "seed": seed, "out": folder, "resume": folder.exists(), "workers": self.workers}
         return self._results(folder, lambda: command(strategies, summary_only=True, **how, **options))
 
-    def retrained(self, games: int, **rules: Any) -> Path:
-        """`expert` after more training under some rules, at every size of table."""
+    def retrained(self, games: int, again: bool = False, **rules: Any) -> Path:
+        """`expert` after more training under some rules, at every size of table. `again` has another seed."""
         games = self.training_games(games)
-        seed, folder = self._place(["train", rules], games)
+        seed, folder = self._place(["train again" if again else "train", rules], games)
         # One name for all, so that a report sees the same strategy before and after a change.
-        file = folder / "retrained-expert.npz"
+        file = folder / ("retrained-again.npz" if again else "retrained-expert.npz")
         how: dict[str, Any] = {"games": games, "seed": seed, "out": file, "resume": folder.exists()}
         self._results(
             file.with_suffix(".training"),

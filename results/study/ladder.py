@@ -13,7 +13,7 @@ from study.lab import SIZES, Lab, style_of
 
 EXPERT, BEST_REPLY = "expert", "best reply"
 MASTER = "master:budget=32"
-_GAMES, _EXPERT_GAMES, _HEURISTIC_GAMES, _MASTER_GAMES = 9600, 36_000, 24_000, 720
+_GAMES, _EXPERT_GAMES, _HEURISTIC_GAMES, _MASTER_GAMES = 9600, 36_000, 24_000, 1440
 
 
 @dataclass(frozen=True)

@@ -9,29 +9,38 @@ from typing import Any
 import pandas as pd
 
 import lfsim
-from study.headlines import SPECIALISTS, headlines, runs_of
+from study.headlines import SPECIALISTS, Case, cases, headlines, runs_of
 from study.lab import ROUTES, SIZES, Lab
 
 STANDARD, HIGHER_GOALS, BY_LOT, FIXED = "standard", "goals of 14", "first by lot", "the fix"
 READINGS = (STANDARD, "rulebook", "summary")
+# Ends the name of a second training under the same rules, which shows the luck of the first.
+AGAIN = ", again"
 # The games to learn from, alike for all rules, and to judge by at each size. The fix and its control get more.
 SHORT, LONG = (28_800, 9600), (28_800, 24_000)
 
 
 def _retrained_headlines(lab: Lab, name: str, effort: tuple[int, int], **rules: Any) -> pd.DataFrame:
-    player = lab.retrained(effort[0], **rules)
+    player = lab.retrained(effort[0], name.endswith(AGAIN), **rules)
     return headlines(lab, name, player, effort[1], **rules).assign(trained_games=lab.training_games(effort[0]))
 
 
 def readings(lab: Lab) -> pd.DataFrame:
     """The standard game's player trains further too, so that no difference comes of more training alone."""
+    goals = {f"goal_{route}": 14 for route in ROUTES}
     tables = [
         _retrained_headlines(lab, STANDARD, LONG),
+        _retrained_headlines(lab, STANDARD + AGAIN, LONG),
         *(_retrained_headlines(lab, name, SHORT, rules=name) for name in READINGS[1:]),
-        _retrained_headlines(lab, HIGHER_GOALS, SHORT, settings={f"goal_{route}": 14 for route in ROUTES}),
+        *(_retrained_headlines(lab, name, SHORT, settings=goals) for name in (HIGHER_GOALS, HIGHER_GOALS + AGAIN)),
         headlines(lab, BY_LOT, lab.retrained(LONG[0]), SHORT[1], settings={"first_seat": "random"}),
     ]
     return pd.concat(tables, ignore_index=True).astype({"trained_games": "Int64"})
+
+
+def twice(table: pd.DataFrame, name: str) -> list[list[Case]]:
+    """The cases of both trainings under these rules."""
+    return [cases(table, name), cases(table, name + AGAIN)]
 
 
 def settings_in(fix: Path) -> list[str]:
@@ -42,9 +51,9 @@ def settings_in(fix: Path) -> list[str]:
 
 
 def replay(lab: Lab, fix: Path) -> pd.DataFrame:
-    """The fix on seeds, and by a player, that the search for it never saw; and by the heuristics."""
+    """The fix on seeds, and by players, that the search for it never saw; and by the heuristics."""
     tables = [
-        _retrained_headlines(lab, FIXED, LONG, rules=fix),
+        *(_retrained_headlines(lab, name, LONG, rules=fix) for name in (FIXED, FIXED + AGAIN)),
         headlines(lab, SPECIALISTS, SPECIALISTS, LONG[1], rules=fix),
     ]
     return pd.concat(tables, ignore_index=True).astype({"trained_games": "Int64"})
