@@ -19,7 +19,7 @@ GAMES_OF = {
     ("adaptive", 1): "f3036bb8cc80",
     ("search", 1): "97c01df46bb5",
     ("expert", 1): "c7fd9ea71d59",
-    ("master", 1): "7f3f9d8fa799",
+    ("master", 1): "ac710269fda3",
 }
 
 

@@ -12,9 +12,9 @@ from lfsim.strategies.learned.foresight import imagine, new_foresight, play_on, 
 from lfsim.strategies.learned.network import Network
 
 _LOOKS = 64
-# It learned from play that tried other options now and then, in which leads are less safe. This was fitted to two-
-# and three-player games of seed 15; `lfsim review --calibration` checks it on others.
-_SHARPNESS = 1.13
+# It learned from play that tried other options now and then, in which leads are less safe. This was fitted to games of
+# seed 15 at each size of table; `lfsim review --calibration` checks it on others.
+_SHARPNESS = {2: 1.08, 3: 1.17, 4: 1.3}
 
 
 @record
@@ -48,5 +48,5 @@ def win_chances(game: Game) -> list[float]:
     """With `expert` in every seat from here."""
     # The network met weaker rivals too, and so favours whoever is to move. Each seat is therefore asked in its turn.
     chances = judged(game, _LOOKS, game.players)
-    sharpened = [chance**_SHARPNESS for chance in chances]
+    sharpened = [chance ** _SHARPNESS[game.players] for chance in chances]
     return [sum(chances) * one / (sum(sharpened) or 1) for one in sharpened]

@@ -14,11 +14,12 @@ from lfsim.simcore.native.layers import clear
 from lfsim.simcore.native.primitives import count_bits, lowest_bit, scratch
 from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.terms import DRAW, DRAWING, GAME_OVER, NO_CHOICE, READS_PILES, REVEALING
-from lfsim.strategies.learned.network import ANY_ROUTE, Network, Thought, judge, score_options, think
+from lfsim.strategies.learned.network import ANY_ROUTE, NOBODY_WINS, Network, Thought, judge, score_options, think
 from lfsim.strategies.learned.plain_draws import plain_draw
 from lfsim.strategies.learned.upshots import copy_game
 
 _MARKET = MAX_PLAYERS
+_TINY = 1e-12
 
 
 @record
@@ -79,9 +80,13 @@ def _count_winners(foresight: Foresight) -> None:
 def _ask_network(foresight: Foresight, thought: Thought, network: Network) -> None:
     game = foresight.game
     judge(thought, network)
+    # Early in a game the network gives some chance to seats that this table lacks.
+    possible = thought.outcomes[NOBODY_WINS] + _TINY
+    for outcome in range(3 * game.players):
+        possible += thought.outcomes[outcome]
     for who in range(game.players):
         for route in range(3):
-            foresight.wins[who][route] = thought.outcomes[3 * places_after(game, game.seat, who) + route]
+            foresight.wins[who][route] = thought.outcomes[3 * places_after(game, game.seat, who) + route] / possible
 
 
 @subroutine

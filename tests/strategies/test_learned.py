@@ -111,10 +111,11 @@ def test_a_route_player_beats_the_named_strategy_by_its_route(route, rival):
     assert sample.wins_of(name, route) > 0.75 * sample.wins_of(name) > 0.75 * 360
 
 
-def test_chances_sum_to_one_and_end_as_the_result():
-    setup = setup_of(["expert"] * 3)
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_chances_sum_to_one_and_end_as_the_result(players):
+    setup = setup_of(["expert"] * players)
     for game in list(decisions(setup))[::15]:
-        assert sum(win_chances(game)) == pytest.approx(1, abs=0.02)
+        assert sum(win_chances(game)) == pytest.approx(1, abs=0.001)
     end = replay(recorded(setup, 0)[1])
     assert [seat for seat, chance in enumerate(win_chances(end.game), 1) if chance] == end.position.winners
 
