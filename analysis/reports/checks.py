@@ -6,9 +6,10 @@ To add a check, write a function from Evidence to Doubts, and list it.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import PureWindowsPath
+from typing import Any
 
 from lfsim.analysis.experiments.arguments import listed as each_of
 from lfsim.analysis.reports import learned_checks
@@ -19,6 +20,7 @@ from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting, samples_of
+from lfsim.simcore.rulebook.keys import parse_key
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.learned.familiar import stored_weights
 from lfsim.strategies.loading.player_spec import Player
@@ -125,12 +127,22 @@ def _takes_effect(key: str, rules: Rules, size: int) -> bool:
     return rules.takes_effect(key, size) and not is_unseated
 
 
+def _is_one_of_a_set(key: str, changes: Sequence[dict[str, Any]], sizes: Sequence[int]) -> bool:
+    """Rules for every size of table give a key for each, so those for the sizes not played are no slip."""
+    asked, given = parse_key(key), [one for one in changes if key in one]
+    for_these_sizes = {str(replace(asked, players=size)) for size in sizes}
+    is_varied = len({str(one[key]) for one in given}) > 1
+    return asked.players not in (None, *sizes) and not is_varied and all(for_these_sizes & set(one) for one in given)
+
+
 def _idle_keys(evidence: Evidence) -> Iterator[Doubt]:
     played = {(setup.rules, setup.players): None for setup in evidence.setups}
     for manifest in (run.manifest for run in evidence.runs if not run.manifest.setups):
         played |= {(manifest.rules, size): None for size in each_of(manifest.settings.get("players"))}
     sizes, in_play = sorted({size for _, size in played}), {rules: rules.changes() for rules, _ in played}
     for key in dict.fromkeys(key for changes in in_play.values() for key in changes):
+        if _is_one_of_a_set(key, list(in_play.values()), sizes):
+            continue
         if not any(key in in_play[rules] and _takes_effect(key, rules, size) for rules, size in played):
             is_compared = len({str(changes.get(key)) for changes in in_play.values()}) > 1
             yield Doubt(
