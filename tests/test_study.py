@@ -138,3 +138,16 @@ def test_higher_goals_even_the_routes_only_if_both_retrainings_say_so(study, aga
     [test] = study("claims").higher_goals(None, {"readings": table}, 2)
     assert study("claims").outcome_of(test.effect) == outcome
     assert test.effect.value == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize(("trees_gain", "outcomes"), [(0.2, ["not shown"] * 2), (0.1, ["no", "yes"])])
+def test_a_gain_that_any_player_has_against_weakened_rivals_does_not_feed_the_fire(study, trees_gain, outcomes):
+    trials = pd.DataFrame(
+        {"trial": f"against a {route} player", "players": 2, "habit": habit, "measure": measure}
+        | around(gain).columns("change")
+        for route, gain in (("fire", 0.2), ("trees", trees_gain))
+        for habit in ("buys-one", "buys-cheap")
+        for measure in ("win rate", "rounds")
+    )
+    starved, fed, _ = study("claims").feeding_fire(None, {"habit_trials": trials}, 2)
+    assert [study("claims").outcome_of(test.effect) for test in (starved, fed)] == outcomes

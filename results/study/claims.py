@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from lfsim import Estimate
-from study.habits import AGAINST_FIRE, AMONG_EXPERTS, AMONG_PLANTERS, ROUNDS, tried
+from study.habits import AGAINST_FIRE, AGAINST_TREES, AMONG_EXPERTS, AMONG_PLANTERS, ROUNDS, tried
 from study.headlines import Case, lead_of
 from study.lab import SIZES, Lab
 from study.ladder import EXPERT
@@ -62,14 +62,17 @@ def contested_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
 
 
 def feeding_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
-    def change(habit: str, measure: str = "win rate") -> Estimate:
-        return tried(tables["habit_trials"], AGAINST_FIRE, players, habit, measure=measure)
-
-    yield Test("few cards starve it", "the fire player's loss, if every rival `buys-one`", change("buys-one") * -1)
-    yield Test("cheap cards feed it", "the fire player's gain, if every rival `buys-cheap`", change("buys-cheap"))
-    yield Test(
-        "cheap cards shorten the game", "how much shorter those games are", change("buys-cheap", ROUNDS) * -1, ROUNDS
+    """A forced habit weakens the rivals, which helps anyone. Only what a trees player does not share counts."""
+    trials = tables["habit_trials"]
+    few, cheap = (
+        tried(trials, AGAINST_FIRE, players, habit) - tried(trials, AGAINST_TREES, players, habit)
+        for habit in ("buys-one", "buys-cheap")
     )
+    longer = tried(trials, AGAINST_FIRE, players, "buys-cheap", measure=ROUNDS)
+    yield Test("few cards starve it", "a trees player's gain less a fire player's, if every rival `buys-one`", few * -1)
+    yield Test("cheap cards feed it", "a fire player's gain less a trees player's, if every rival `buys-cheap`", cheap)
+    what = "how much shorter a fire player's games are, if every rival `buys-cheap`"
+    yield Test("cheap cards shorten the game", what, longer * -1, ROUNDS)
 
 
 def dousing_a_planter(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:

@@ -106,7 +106,7 @@ def largest_gap(spread: pd.DataFrame, gap: str, of_routes: bool) -> str:
 
 
 def settledness(spread: pd.DataFrame) -> str:
-    """How far the shares differ between networks. Master's games are too few to count here."""
+    """How far the shares differ between networks. Master differs by its search, and is told of apart."""
     rows = spread[spread["gap"] != "master"]
     if rows.empty:
         return "No other stage or training is stored, so nothing shows whether these figures have settled."
@@ -117,7 +117,7 @@ def settledness(spread: pd.DataFrame) -> str:
     beyond = sum(gap.excludes(0) for gap in gaps)
     chance = f"Chance cannot explain {beyond} of those {len(gaps)} gaps, so read the figures no more finely"
     return (
-        f"Between the stages and trainings compared, a route's share differs by up to {routes:.1f} points and a seat's "
+        f"Between those stages and trainings, a route's share differs by up to {routes:.1f} points and a seat's "
         f"by up to {seats:.1f}. " + (chance if beyond else "Chance alone could explain those gaps") + "."
     )
 

@@ -15,8 +15,8 @@ _STAGES = {"Rounds 1 and 2": (1, 2), "Rounds 3 to 5": (3, 5), "From round 6": (6
 
 def _commonest(rows: pd.DataFrame, column: str, count: int) -> str:
     times = rows.groupby(column)["times"].sum()
-    shares = (times[times > 0] / times.sum()).nlargest(count)
-    return ", ".join(f"{name} {share:.0%}" for name, share in shares.items())
+    shares = (times / times.sum()).nlargest(count)
+    return ", ".join(f"{name} {share:.0%}" for name, share in shares.items() if share >= 0.01)
 
 
 def _first_cards(rows: pd.DataFrame) -> str:

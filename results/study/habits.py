@@ -11,6 +11,7 @@ from study.routes import ROUTE_PLAYERS
 from study.variants import HABITS
 
 AMONG_EXPERTS, AGAINST_FIRE, AMONG_PLANTERS = "among experts", "against a fire player", "among planters"
+AGAINST_TREES = "against a trees player"
 ROUNDS = "rounds"
 _VARIANT = Path(__file__).with_name("variants.py")
 _GAMES, _OBSERVED_GAMES = 6000, 2400
@@ -19,6 +20,7 @@ _OBSERVED = ("habit_drawing", "habit_opening", "habit_trees", "habit_cells", "ha
 _TRIALS: dict[str, tuple[str | Path, str | Path, list[str]]] = {
     AMONG_EXPERTS: (_VARIANT, "expert", [habit for habit in HABITS if habit not in ("none", "buys-one")]),
     AGAINST_FIRE: (ROUTE_PLAYERS["fire"], _VARIANT, ["lets-burn", "buys-one", "buys-cheap"]),
+    AGAINST_TREES: (ROUTE_PLAYERS["trees"], _VARIANT, ["buys-one", "buys-cheap"]),
     AMONG_PLANTERS: (_VARIANT, ROUTE_PLAYERS["trees"], ["douses"]),
 }
 

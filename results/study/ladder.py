@@ -12,8 +12,8 @@ from study.headlines import SPECIALISTS, Case, headlines
 from study.lab import SIZES, Lab, style_of
 
 EXPERT, BEST_REPLY = "expert", "best reply"
-MASTER = "master:budget=32"
-_GAMES, _EXPERT_GAMES, _HEURISTIC_GAMES, _MASTER_GAMES = 9600, 36_000, 24_000, 1440
+MASTER, MASTER_GAMES = "master:budget=32", 1440
+_GAMES, _EXPERT_GAMES, _HEURISTIC_GAMES = 9600, 36_000, 24_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Ladder:
         self.others = list({rung.training: rung for rung in stored if rung.training != 1}.values())
         self.best_reply = file if (file := weights / "best-reply.npz").exists() else None
         heuristics = [Rung(name, name, _HEURISTIC_GAMES) for name in ("random", SPECIALISTS, "adaptive")]
-        self.climb = [*heuristics, *self.stages, self.expert, Rung("master", MASTER, _MASTER_GAMES)]
+        self.climb = [*heuristics, *self.stages, self.expert, Rung("master", MASTER, MASTER_GAMES)]
 
     @property
     def files(self) -> list[Path]:

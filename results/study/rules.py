@@ -11,6 +11,7 @@ import pandas as pd
 import lfsim
 from study.headlines import SPECIALISTS, Case, cases, headlines, runs_of
 from study.lab import ROUTES, SIZES, Lab
+from study.ladder import MASTER, MASTER_GAMES
 
 STANDARD, HIGHER_GOALS, BY_LOT, FIXED = "standard", "goals of 14", "first by lot", "the fix"
 READINGS = (STANDARD, "rulebook", "summary")
@@ -51,9 +52,10 @@ def settings_in(fix: Path) -> list[str]:
 
 
 def replay(lab: Lab, fix: Path) -> pd.DataFrame:
-    """The fix on seeds, and by players, that the search for it never saw; and by the heuristics."""
+    """The fix on seeds, and by players, that the search for it never saw; and by stronger and weaker ones."""
     tables = [
         *(_retrained_headlines(lab, name, LONG, rules=fix) for name in (FIXED, FIXED + AGAIN)),
+        headlines(lab, "master", MASTER, MASTER_GAMES, rules=fix),
         headlines(lab, SPECIALISTS, SPECIALISTS, LONG[1], rules=fix),
     ]
     return pd.concat(tables, ignore_index=True).astype({"trained_games": "Int64"})
@@ -62,7 +64,8 @@ def replay(lab: Lab, fix: Path) -> pd.DataFrame:
 def before_and_after(lab: Lab, fix: Path, page: Path) -> pd.DataFrame:
     """Write lfsim's own page on the games of `readings` and `replay`, and give its table of what changed."""
     folders, names = [], []
-    for name, rules in (("The standard game", {}), ("The fix", {"rules": fix})):
+    sides: dict[str, dict[str, Any]] = {"The standard game": {}, "The fix": {"rules": fix}}
+    for name, rules in sides.items():
         player = lab.retrained(LONG[0], **rules)
         for players in SIZES[:1] if lab.is_quick else SIZES:
             folders += runs_of(lab, player, players, LONG[1], **rules)[0].folders
