@@ -49,6 +49,12 @@ def fire_at_two(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
         yield Test("fire leads at 2 players", "fire's share less that of the next route", lead)
 
 
+def _fires_own_gain(tables: Tables, players: int, habit: str) -> Estimate:
+    """A forced habit weakens the rivals, which helps anyone. Only what a trees player does not share counts."""
+    fire, trees = (tried(tables["habit_trials"], trial, players, habit) for trial in (AGAINST_FIRE, AGAINST_TREES))
+    return fire - trees
+
+
 def contested_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
     free, fought = (tried(tables["habit_trials"], AGAINST_FIRE, players, one, "value") for one in ("lets-burn", "none"))
     yield Test(
@@ -56,19 +62,16 @@ def contested_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
         "the fire player above its fair share, if every rival `lets-burn`",
         free - 1 / players,
     )
+    what = "a fire player's gain less a trees player's, if every rival `lets-burn`"
+    yield Test("that helps it more than a planter", what, _fires_own_gain(tables, players, "lets-burn"))
     yield Test(
         "it is hard when contested", "the fire player below its fair share, among experts", (fought - 1 / players) * -1
     )
 
 
 def feeding_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
-    """A forced habit weakens the rivals, which helps anyone. Only what a trees player does not share counts."""
-    trials = tables["habit_trials"]
-    few, cheap = (
-        tried(trials, AGAINST_FIRE, players, habit) - tried(trials, AGAINST_TREES, players, habit)
-        for habit in ("buys-one", "buys-cheap")
-    )
-    longer = tried(trials, AGAINST_FIRE, players, "buys-cheap", measure=ROUNDS)
+    few, cheap = (_fires_own_gain(tables, players, habit) for habit in ("buys-one", "buys-cheap"))
+    longer = tried(tables["habit_trials"], AGAINST_FIRE, players, "buys-cheap", measure=ROUNDS)
     yield Test("few cards starve it", "a trees player's gain less a fire player's, if every rival `buys-one`", few * -1)
     yield Test("cheap cards feed it", "a fire player's gain less a trees player's, if every rival `buys-cheap`", cheap)
     what = "how much shorter a fire player's games are, if every rival `buys-cheap`"

@@ -20,7 +20,7 @@ _OBSERVED = ("habit_drawing", "habit_opening", "habit_trees", "habit_cells", "ha
 _TRIALS: dict[str, tuple[str | Path, str | Path, list[str]]] = {
     AMONG_EXPERTS: (_VARIANT, "expert", [habit for habit in HABITS if habit not in ("none", "buys-one")]),
     AGAINST_FIRE: (ROUTE_PLAYERS["fire"], _VARIANT, ["lets-burn", "buys-one", "buys-cheap"]),
-    AGAINST_TREES: (ROUTE_PLAYERS["trees"], _VARIANT, ["buys-one", "buys-cheap"]),
+    AGAINST_TREES: (ROUTE_PLAYERS["trees"], _VARIANT, ["lets-burn", "buys-one", "buys-cheap"]),
     AMONG_PLANTERS: (_VARIANT, ROUTE_PLAYERS["trees"], ["douses"]),
 }
 
