@@ -221,6 +221,7 @@ def _learned_players(evidence: Evidence) -> Iterator[Doubt]:
     for text, is_far in learned_checks.unfamiliar(evidence.setups):
         yield Doubt(text, Weight.WARNING if is_far else Weight.NOTE)
     yield from (Doubt(text, Weight.NOTE) for text in learned_checks.unsettled(evidence.setups, evidence.players))
+    yield from (Doubt(text, Weight.NOTE) for text in learned_checks.trained_once(evidence.players))
 
 
 def _no_learned_player(evidence: Evidence) -> Iterator[Doubt]:

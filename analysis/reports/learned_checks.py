@@ -62,3 +62,13 @@ def unsettled(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[str]
                 told += f" After {note['other_seed_games']:,} games, a training from another seed differed by {where}."
             advice = ", so read its shares of the routes no more finely" * (max(moved, gap) > _SETTLED)
             yield f"{told} The intervals leave that out{advice}."
+
+
+def trained_once(named: Sequence[Player]) -> Iterator[str]:
+    """Nothing was measured of a user's own weights, and two files of one name may differ by luck alone."""
+    own = {one.label: None for one in named if any(asset.data for asset in one.assets) and stored_weights(one)}
+    if own:
+        yield (
+            f"The intervals leave out the luck of training {_keys(list(own))}, which can move a route's share by "
+            "ten points or more: a training from another seed shows it."
+        )

@@ -166,6 +166,12 @@ def test_a_report_says_when_the_rules_are_strange_to_it(settings, warned, noted)
     assert "last doubling" in summary["scope"]
 
 
+def test_a_report_on_trained_weights_says_that_their_luck_is_left_out():
+    Path("mine.npz").write_bytes(FILE.read_bytes())
+    scope = lfsim.run(["mine.npz", "expert"], games=4, seed=1, summary_only=True).summary["scope"]
+    assert "the luck of training mine, which" in scope
+
+
 @pytest.mark.parametrize(("moved", "gap"), [(0.01, -0.02), (-0.05, 0.02), (0.01, -0.07)])
 def test_a_report_says_how_far_training_had_settled_at_its_size_of_table(monkeypatch, moved, gap):
     def moves(change):
