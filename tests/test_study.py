@@ -75,8 +75,9 @@ def test_the_caution_tells_a_further_stage_from_another_training(study, moved, a
 def test_advice_is_given_only_where_doing_otherwise_surely_lost(study):
     losses = {("inward", 2): -0.1, ("inward", 3): -0.1, ("inward", 4): -0.012, ("douses", 2): 0.1}
     trials = pd.DataFrame(
-        {"trial": "among experts", "players": players, "habit": habit, "measure": "win rate"}
+        {"trial": trial, "players": players, "habit": habit, "measure": "win rate"}
         | around(losses.get((habit, players), 0.0)).columns("change")
+        for trial in ("among experts", "among experts, at length")
         for habit in study("variants").HABITS
         for players in (2, 3, 4)
     )

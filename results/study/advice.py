@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lfsim import Estimate
-from study.habits import AMONG_EXPERTS, tried
+from study.habits import among_experts
 from study.lab import SIZES
 from study.wording import widened
 
@@ -29,7 +29,7 @@ def advice(trials: pd.DataFrame, commitment: pd.DataFrame) -> pd.DataFrame:
     best = commitment.loc[commitment.groupby("players")["gain"].idxmax()].to_dict("records")
     changes = {_FLEXIBLE: [Estimate.of(row, "gain") for row in best]}
     for habit, words in _WARNINGS.items():
-        changes[words] = [tried(trials, AMONG_EXPERTS, players, habit) for players in SIZES]
+        changes[words] = [among_experts(trials, players, habit) for players in SIZES]
     rows = []
     for (text, otherwise), found in changes.items():
         for players, change in zip(SIZES, found, strict=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from lfsim import Estimate
-from study.habits import AGAINST_FIRE, AGAINST_TREES, AMONG_EXPERTS, AMONG_PLANTERS, ROUNDS, tried
+from study.habits import AGAINST_FIRE, AGAINST_TREES, AMONG_PLANTERS, ROUNDS, among_experts, tried
 from study.headlines import Case, lead_of
 from study.lab import SIZES, Lab
 from study.ladder import EXPERT
@@ -87,7 +87,7 @@ def dousing_a_planter(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
 
 def _better(tables: Tables, players: int, habit: str, other: str) -> Estimate:
     """The two share their seeds, so an interval for independent games errs on the wide side."""
-    first, second = (tried(tables["habit_trials"], AMONG_EXPERTS, players, one, "value") for one in (habit, other))
+    first, second = (among_experts(tables["habit_trials"], players, one, "value") for one in (habit, other))
     return first - second
 
 
@@ -96,9 +96,7 @@ def planting_outward(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
 
 
 def spending_fragments(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
-    yield Test(
-        "spending pays", "the loss from `hoards`", tried(tables["habit_trials"], AMONG_EXPERTS, players, "hoards") * -1
-    )
+    yield Test("spending pays", "the loss from `hoards`", among_experts(tables["habit_trials"], players, "hoards") * -1)
     gap = _better(tables, players, "takes-busts", "keeps-varans")
     yield Test("it pays most on varans", "only on varans (`takes-busts`) against only otherwise (`keeps-varans`)", gap)
 

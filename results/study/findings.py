@@ -151,6 +151,10 @@ def least_fair(trainings: Sequence[Sequence[Case]]) -> str:
     return effect(max(edges, key=lambda edge: abs(edge.value)), "points")
 
 
+def is_only_rocks(settings: Sequence[str]) -> bool:
+    return all(setting.startswith("start_rocks") for setting in settings)
+
+
 def against_expert(win_rate: Estimate) -> str:
     side = "better than" if win_rate.low > 0.5 else "worse than" if win_rate.high < 0.5 else "not measurably other than"
     return f"wins {rate(win_rate)} of {win_rate.games:,} games against `expert`, which is {side} an even split"

@@ -11,14 +11,17 @@ from study.routes import ROUTE_PLAYERS
 from study.variants import HABITS
 
 AMONG_EXPERTS, AGAINST_FIRE, AMONG_PLANTERS = "among experts", "against a fire player", "among planters"
-AGAINST_TREES = "against a trees player"
+AGAINST_TREES, AT_LENGTH = "against a trees player", "among experts, at length"
 ROUNDS = "rounds"
 _VARIANT = Path(__file__).with_name("variants.py")
-_GAMES, _OBSERVED_GAMES = 6000, 2400
+# These change few games, so their effect takes more to show.
+_POOR_LINE = ["bold-on-one", "timid-on-one"]
+_GAMES, _GAMES_AT_LENGTH, _OBSERVED_GAMES = 6000, 60_000, 2400
 _OBSERVED = ("habit_drawing", "habit_opening", "habit_trees", "habit_cells", "habit_first_cards", "habit_actions")
 # The first seat's player, the player in every other seat, and the habits that the variant is given in turn.
 _TRIALS: dict[str, tuple[str | Path, str | Path, list[str]]] = {
     AMONG_EXPERTS: (_VARIANT, "expert", [habit for habit in HABITS if habit not in ("none", "buys-one")]),
+    AT_LENGTH: (_VARIANT, "expert", _POOR_LINE),
     AGAINST_FIRE: (ROUTE_PLAYERS["fire"], _VARIANT, ["lets-burn", "buys-one", "buys-cheap"]),
     AGAINST_TREES: (ROUTE_PLAYERS["trees"], _VARIANT, ["lets-burn", "buys-one", "buys-cheap"]),
     AMONG_PLANTERS: (_VARIANT, ROUTE_PLAYERS["trees"], ["douses"]),
@@ -31,7 +34,8 @@ def trials(lab: Lab) -> pd.DataFrame:
     for trial, (first, rival, habits) in _TRIALS.items():
         for players in SIZES:
             line_up = [first, *[rival] * (players - 1)]
-            sweep = lab.play(lfsim.sweep, line_up, _GAMES, vary={"variant.habit": ["none", *habits]})
+            games = _GAMES_AT_LENGTH if trial == AT_LENGTH else _GAMES
+            sweep = lab.play(lfsim.sweep, line_up, games, vary={"variant.habit": ["none", *habits]})
             rates = sweep.table("sweep_strategies")
             rates = rates[rates["strategy"] == rates["strategy"].iloc[0]]
             for measure, table, column in (
@@ -53,6 +57,11 @@ def tried(
 ) -> Estimate:
     found = table.set_index(["trial", "players", "habit", "measure"]).sort_index()
     return Estimate.of(found.loc[trial, players, habit, measure], column)
+
+
+def among_experts(table: pd.DataFrame, players: int, habit: str, column: str = "change") -> Estimate:
+    """From the longest trial that the habit had."""
+    return tried(table, AT_LENGTH if habit in _POOR_LINE else AMONG_EXPERTS, players, habit, column)
 
 
 def observed(lab: Lab) -> dict[str, pd.DataFrame]:
