@@ -17,7 +17,7 @@ from lfsim.strategies.learned.familiar import weights_played_by
 from lfsim.strategies.loading.player import Player
 
 # At one size of table, this finds a route that a change of goal has opened. Its share may not have settled.
-USUAL_GAMES = 200_000
+USUAL_GAMES = 100_000
 _FOLDER = "weights"
 
 

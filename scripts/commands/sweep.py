@@ -41,7 +41,7 @@ from lfsim.scripts.run_command import conduct
 @click.option(
     "--train-games",
     type=COUNT,
-    default="200k",
+    default="100k",
     show_default=True,
     help="With --retrain: games for each setting and table size.",
 )
