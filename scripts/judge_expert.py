@@ -27,6 +27,16 @@ _SIZES = (2, 3, 4)
 # So many times fewer games are played where a search is seated.
 _SLOW = 24
 _BEST_REPLY = WEIGHTS / "best-reply.npz"
+# `expert` after more training at one size of table.
+_FURTHER = {players: WEIGHTS / f"further-{players}p.npz" for players in _SIZES}
+_STRENGTH = ["player", "against", "games", "wins", "by its route"]
+
+
+def _matches() -> list[list[str]]:
+    lineups = [["expert", rival] for rival in ("adaptive", *NAMED, "search")]
+    lineups += [["expert", *["adaptive"] * rivals] for rivals in (2, 3)] + [["master", "expert"]]
+    lineups += [[f"expert:route={route}", rival] for route, rival in zip(ROUTE_NAMES, NAMED, strict=True)]
+    return lineups + [[str(_BEST_REPLY), "expert"]] * _BEST_REPLY.exists()
 
 
 class _Judge:
@@ -37,11 +47,7 @@ class _Judge:
         seed, games = next(self.seeds), self.games // (_SLOW if {"search", "master"} & set(lineup) else 1)
         return run(lineup, games=games, seed=seed, summary_only=True, out=self.folder / str(seed))
 
-    def strength(self) -> Iterator[list[str]]:
-        lineups = [["expert", rival] for rival in ("adaptive", *NAMED, "search")]
-        lineups += [["expert", *["adaptive"] * rivals] for rivals in (2, 3)] + [["master", "expert"]]
-        lineups += [[f"expert:route={route}", rival] for route, rival in zip(ROUTE_NAMES, NAMED, strict=True)]
-        lineups += [[str(_BEST_REPLY), "expert"]] * _BEST_REPLY.exists()
+    def strength(self, lineups: Sequence[Sequence[str]]) -> Iterator[list[str]]:
         for first, *rivals in lineups:
             results, route = self.play([first, *rivals]), first.partition("route=")[2]
             rate = Estimate.of(results.summary["by_strategy"][0], "win_rate")
@@ -49,8 +55,8 @@ class _Judge:
             by_route = percent(Estimate.of(own.iloc[0], "share")) if route else ""
             yield [first, ", ".join(rivals), f"{rate.games:,}", percent(rate), by_route]
 
-    def moves(self, before: Path, after: Any) -> Iterator[dict[str, Any]]:
-        for players in _SIZES:
+    def moves(self, before: Any, after: Any, sizes: Sequence[int] = _SIZES) -> Iterator[dict[str, Any]]:
+        for players in sizes:
             shares = (self.play([one] * players).summary["by_condition"] for one in (before, after))
             for was, now in zip(*shares, strict=True):
                 change = Estimate.of(now, "share") - Estimate.of(was, "share")
@@ -73,7 +79,7 @@ def _say_moves(title: str, moves: Sequence[dict[str, Any]]) -> None:
 def main(seed: int, games: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         judge = _Judge(Path(folder), seed, games)
-        say_table("Strength", ["player", "against", "games", "wins", "by its route"], list(judge.strength()))
+        say_table("Strength", _STRENGTH, list(judge.strength(_matches())))
         moves = list(judge.moves(stage_file(WEIGHTS, 1, STAGES[SHIPPED_STAGES - 2]), "expert"))
         _say_moves("Over the last doubling of training", moves)
         note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "last_doubling": moves}
@@ -83,6 +89,12 @@ def main(seed: int, games: int) -> None:
             gaps = list(judge.moves(first, second))
             _say_moves(f"Seed 2 against seed 1, after {trained[-1]:,} games", gaps)
             note |= {"other_seed_games": trained[-1], "other_seed": gaps}
+        if further := {size: file for size, file in _FURTHER.items() if file.exists()}:
+            moves = [move for size, file in further.items() for move in judge.moves("expert", file, [size])]
+            _say_moves("With more training at one size of table", moves)
+            note["further"] = moves
+            lineups = [[str(file), *["expert"] * (size - 1)] for size, file in further.items()]
+            say_table("Their strength", _STRENGTH, list(judge.strength(lineups)))
     write_atomically((shipped.FOLDER / shipped.CURRENT).with_suffix(".json"), json.dumps(note, indent=1) + "\n")
 
 

@@ -60,7 +60,10 @@ def unsettled(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[str]
             gap, where = _largest(note.get("other_seed", ()), sizes)
             if gap > _SETTLED:
                 told += f" After {note['other_seed_games']:,} games, a training from another seed differed by {where}."
-            advice = ", so read its shares of the routes no more finely" * (max(moved, gap) > _SETTLED)
+            further, where = _largest(note.get("further", ()), sizes)
+            if further > _SETTLED:
+                told += f" More training at one size of table moved a share by {where}."
+            advice = ", so read its shares of the routes no more finely" * (max(moved, gap, further) > _SETTLED)
             yield f"{told} The intervals leave that out{advice}."
 
 

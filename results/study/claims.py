@@ -40,8 +40,9 @@ def _fire_lead(ladder: pd.DataFrame, who: str, players: int) -> Estimate:
 
 
 def fire_at_two(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
-    """The routes' shares move with training, so the interval also covers the stage before `expert`."""
-    judges = [EXPERT, *tables["spread"].query("gap == 'last stage'")["less"].unique()]
+    """The routes' shares move with training, so the interval also covers the stages either side of `expert`."""
+    stages = tables["spread"].query("gap in ('last stage', 'further')")
+    judges = dict.fromkeys([EXPERT, *stages["less"], *stages["of"]])
     lead = _covering([_fire_lead(tables["ladder"], who, players) for who in judges])
     if players > 2:
         yield Test("it wins less at larger tables", "fire's share at 2 players, less its share here", lead)

@@ -125,11 +125,12 @@ def settledness(spread: pd.DataFrame) -> str:
 def caution(spread: pd.DataFrame) -> str:
     """A warning to lead with, if training moves the routes' shares by more than _SETTLED."""
     rows = spread[(spread["gap"] != "master") & spread["measure"].isin(ROUTES)]
-    between = {True: "the last two stages of `expert`'s training", False: "independent trainings of one length"}
-    largest = rows["difference"].abs().groupby(rows["gap"] == "last stage").max().sort_index(ascending=False)
+    kinds = {"last stage": "between the last two stages of `expert`'s training", "further": "when it trains on"}
+    where = rows["gap"].map(lambda gap: kinds.get(gap, "between independent trainings of one length"))
+    largest = rows["difference"].abs().groupby(where, sort=False).max()
     if not largest.max() > _SETTLED:
         return ""
-    gaps = listed(f"by up to {100 * gap:.1f} points between {between[is_own]}" for is_own, gap in largest.items())
+    gaps = listed(f"by up to {100 * gap:.1f} points {told}" for told, gap in largest.items())
     return f"**The routes' shares have not settled.** They differ {gaps}. Read them, and the fix's, no more finely."
 
 

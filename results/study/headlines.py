@@ -36,10 +36,14 @@ def _figures(run: lfsim.Results) -> dict[str, Estimate]:
     return figures | {"rounds": Estimate.of(run.table("mean_rounds").iloc[0], "mean")}
 
 
-def headlines(lab: Lab, who: str, player: str | Path, games: int, **rules: Any) -> pd.DataFrame:
+def seated_at(player: str | Path | dict[int, Path], players: int) -> str | Path:
+    return player[players] if isinstance(player, dict) else player
+
+
+def headlines(lab: Lab, who: str, player: str | Path | dict[int, Path], games: int, **rules: Any) -> pd.DataFrame:
     rows = []
     for players in SIZES:
-        found = list(map(_figures, runs_of(lab, player, players, games, **rules)))
+        found = list(map(_figures, runs_of(lab, seated_at(player, players), players, games, **rules)))
         for measure in found[0]:
             mean = Estimate.mean([figures[measure] for figures in found])
             rows.append({"who": who, "players": players, "measure": measure} | mean.columns("value"))

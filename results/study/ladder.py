@@ -8,10 +8,10 @@ import pandas as pd
 
 import lfsim
 from lfsim import Estimate
-from study.headlines import SPECIALISTS, Case, headlines
+from study.headlines import SPECIALISTS, Case, headlines, seated_at
 from study.lab import SIZES, Lab, style_of
 
-EXPERT, BEST_REPLY = "expert", "best reply"
+EXPERT, FURTHER, BEST_REPLY = "expert", "expert, trained on", "best reply"
 MASTER, MASTER_GAMES = "master:budget=32", 1440
 _GAMES, _EXPERT_GAMES, _HEURISTIC_GAMES = 9600, 36_000, 24_000
 
@@ -19,7 +19,7 @@ _GAMES, _EXPERT_GAMES, _HEURISTIC_GAMES = 9600, 36_000, 24_000
 @dataclass(frozen=True)
 class Rung:
     name: str
-    player: str | Path
+    player: str | Path | dict[int, Path]  # or one for each size of table
     games: int = _GAMES
     training: int = 0  # its seed; the shipped weights have 1
     thousands: int = 0  # of games learned from
@@ -40,7 +40,7 @@ class Ladder:
     def __init__(self, lab: Lab, weights: Path) -> None:
         stored = _stored(weights)
         own = [rung for rung in stored if rung.training == 1]
-        shipped = next((rung for rung in reversed(own) if style_of(rung.player) == lab.expert_style), None)
+        shipped = next((rung for rung in reversed(own) if style_of(seated_at(rung.player, 2)) == lab.expert_style), None)
         self.expert = Rung(EXPERT, EXPERT, _EXPERT_GAMES, 1, shipped.thousands if shipped else 0)
         self.stages = [rung for rung in own if not shipped or rung.thousands < shipped.thousands]
         if lab.is_quick:
@@ -48,13 +48,15 @@ class Ladder:
         # Of each other training, only its last stage.
         self.others = list({rung.training: rung for rung in stored if rung.training != 1}.values())
         self.best_reply = file if (file := weights / "best-reply.npz").exists() else None
+        further = {players: weights / f"further-{players}p.npz" for players in SIZES}
+        self.further = [Rung(FURTHER, further)] * all(map(Path.exists, further.values()))
         heuristics = [Rung(name, name, _HEURISTIC_GAMES) for name in ("random", SPECIALISTS, "adaptive")]
-        self.climb = [*heuristics, *self.stages, self.expert, Rung("master", MASTER, MASTER_GAMES)]
+        self.climb = [*heuristics, *self.stages, self.expert, *self.further, Rung("master", MASTER, MASTER_GAMES)]
 
     @property
     def files(self) -> list[Path]:
-        players = [*(rung.player for rung in (*self.stages, *self.others)), self.best_reply]
-        return [player for player in players if isinstance(player, Path)]
+        players = [seated_at(rung.player, size) for rung in (*self.climb, *self.others) for size in SIZES]
+        return [player for player in dict.fromkeys([*players, self.best_reply]) if isinstance(player, Path)]
 
     def peer_of(self, other: Rung) -> Rung:
         """The stage of the shipped training that is nearest in length to another training."""
@@ -71,13 +73,14 @@ class Ladder:
         rows = []
         for rung in rungs:
             games = 2 * rung.games if rung.player == MASTER else min(rung.games, _GAMES)
-            run = lab.play(lfsim.run, [rung.player, EXPERT], games)
+            run = lab.play(lfsim.run, [seated_at(rung.player, 2), EXPERT], games)
             rows.append({"who": rung.name} | Estimate.of(run.summary["by_strategy"][0], "win_rate").columns("win_rate"))
         return pd.DataFrame(rows)
 
     def spread(self, table: pd.DataFrame) -> pd.DataFrame:
         """For each headline share, the gaps between players that differ in training alone."""
         pairs = [("last stage", EXPERT, rung.name) for rung in self.stages[-1:]]
+        pairs += [("further", rung.name, EXPERT) for rung in self.further]
         pairs += [(f"training {rung.training}", rung.name, self.peer_of(rung).name) for rung in self.others]
         rows = []
         for gap, first, second in (*pairs, ("master", "master", EXPERT)):

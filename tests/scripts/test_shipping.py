@@ -36,7 +36,7 @@ def test_the_shipped_note_is_of_the_kind_that_judging_writes(monkeypatch, capsys
 
     [(file, text)] = written.items()
     note, stored = json.loads(text), json.loads(file.read_text(encoding="utf-8"))
-    for part in ("last_doubling", "other_seed"):
+    for part in ("last_doubling", "other_seed", "further"):
         assert [move.keys() for move in note.pop(part)] == [move.keys() for move in stored.pop(part)]
     assert note == stored
     assert "expert:route=flowers" in capsys.readouterr().out

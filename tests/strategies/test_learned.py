@@ -172,14 +172,22 @@ def test_a_report_on_trained_weights_says_that_their_luck_is_left_out():
     assert "the luck of training mine, which" in scope
 
 
-@pytest.mark.parametrize(("moved", "gap"), [(0.01, -0.02), (-0.05, 0.02), (0.01, -0.07)])
-def test_a_report_says_how_far_training_had_settled_at_its_size_of_table(monkeypatch, moved, gap):
+@pytest.mark.parametrize(
+    ("moved", "gap", "further"), [(0.01, -0.02, 0), (-0.05, 0.02, 0), (0.01, -0.07, 0), (0.01, -0.02, 0.16)]
+)
+def test_a_report_says_how_far_training_had_settled_at_its_size_of_table(monkeypatch, moved, gap, further):
     def moves(change):
         return [{"players": 2, "condition": "fire", "change": change}, {"players": 3, "condition": "x", "change": 1}]
 
-    note = {"last_doubling": moves(moved), "other_seed": moves(gap), "other_seed_games": 1000}
+    note = {
+        "last_doubling": moves(moved),
+        "other_seed": moves(gap),
+        "other_seed_games": 1000,
+        "further": moves(further),
+    }
     monkeypatch.setattr(shipped, "note_on", lambda asset: note)
     scope = lfsim.run(["expert"] * 2, games=4, seed=1, summary_only=True).summary["scope"]
     assert f"moved by {100 * abs(moved):.1f} points (fire, with 2 players)" in scope
     assert ("another seed differed by 7.0 points" in scope) == (gap == -0.07)
-    assert ("no more finely" in scope) == ((moved, gap) != (0.01, -0.02))
+    assert ("moved a share by 16.0 points" in scope) == (further > 0)
+    assert ("no more finely" in scope) == ((moved, gap, further) != (0.01, -0.02, 0))
