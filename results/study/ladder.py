@@ -40,7 +40,8 @@ class Ladder:
     def __init__(self, lab: Lab, weights: Path) -> None:
         stored = _stored(weights)
         own = [rung for rung in stored if rung.training == 1]
-        shipped = next((rung for rung in reversed(own) if style_of(seated_at(rung.player, 2)) == lab.expert_style), None)
+        like_expert = (rung for rung in reversed(own) if style_of(seated_at(rung.player, 2)) == lab.expert_style)
+        shipped = next(like_expert, None)
         self.expert = Rung(EXPERT, EXPERT, _EXPERT_GAMES, 1, shipped.thousands if shipped else 0)
         self.stages = [rung for rung in own if not shipped or rung.thousands < shipped.thousands]
         if lab.is_quick:
