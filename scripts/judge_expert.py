@@ -1,6 +1,6 @@
 """Measure the shipped weights on seeds that training never used, and note how far they had settled.
 
-Run it as `python -m lfsim.scripts.judge_expert`. It rewrites the note beside the weights.
+Run it in a clone as `python -m lfsim.scripts.judge_expert`. It rewrites the note beside the weights.
 """
 
 import json
@@ -26,6 +26,7 @@ from lfsim.strategies.registry import NAMED
 _SIZES = (2, 3, 4)
 # So many times fewer games are played where a search is seated.
 _SLOW = 24
+_HALFWAY = stage_file(WEIGHTS, 1, STAGES[SHIPPED_STAGES - 2])
 _BEST_REPLY = WEIGHTS / "best-reply.npz"
 # `expert` after more training at one size of table.
 _FURTHER = {players: WEIGHTS / f"further-{players}p.npz" for players in _SIZES}
@@ -77,10 +78,12 @@ def _say_moves(title: str, moves: Sequence[dict[str, Any]]) -> None:
 @click.option("--seed", default=9000, show_default=True, help="Each match has the next.")
 @click.option("--games", default=24_000, show_default=True)
 def main(seed: int, games: int) -> None:
+    if not _HALFWAY.exists():
+        raise click.ClickException(f"There is no {_HALFWAY} here. Run this from the top folder of a clone.")
     with tempfile.TemporaryDirectory() as folder:
         judge = _Judge(Path(folder), seed, games)
         say_table("Strength", _STRENGTH, list(judge.strength(_matches())))
-        moves = list(judge.moves(stage_file(WEIGHTS, 1, STAGES[SHIPPED_STAGES - 2]), "expert"))
+        moves = list(judge.moves(_HALFWAY, "expert"))
         _say_moves("Over the last doubling of training", moves)
         note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "last_doubling": moves}
         trained = [known for known in STAGES if stage_file(WEIGHTS, 2, known).exists()]

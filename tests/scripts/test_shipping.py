@@ -3,6 +3,9 @@
 import json
 from pathlib import Path
 
+import click
+import pytest
+
 import lfsim
 from lfsim.scripts import judge_expert, relearn
 from lfsim.strategies.learned import shipped
@@ -40,3 +43,9 @@ def test_the_shipped_note_is_of_the_kind_that_judging_writes(monkeypatch, capsys
         assert [move.keys() for move in note.pop(part)] == [move.keys() for move in stored.pop(part)]
     assert note == stored
     assert "expert:route=flowers" in capsys.readouterr().out
+
+
+def test_judging_outside_a_clone_is_refused_before_any_game(monkeypatch):
+    monkeypatch.delattr(judge_expert, "run")
+    with pytest.raises(click.ClickException, match="top folder of a clone"):
+        judge_expert.main([], standalone_mode=False)
