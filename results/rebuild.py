@@ -15,6 +15,7 @@ import lfsim
 
 _HERE = Path(__file__).resolve().parent
 _FIX, _FIX_PAGE = Path("fix", "fix.toml"), Path("fix", "before-and-after.html")
+_WEIGHTS = _HERE / "weights"
 _QUICK_SCALE = 0.002
 
 
@@ -67,11 +68,13 @@ def main(quick: bool, scale: float, out: Path | None, workers: int | None) -> No
         # Every run would warn that its games are too few.
         logging.getLogger("lfsim").setLevel(logging.ERROR)
     try:
-        lab = Lab(out / "runs" / "study", _QUICK_SCALE if quick else scale, workers, quick)
-        rungs = Ladder(lab, _HERE / "weights")
+        lab = Lab(out / "runs" / "study", _WEIGHTS / "retrained", _QUICK_SCALE if quick else scale, workers, quick)
+        rungs = Ladder(lab, _WEIGHTS)
         tables = _measured(lab, rungs, out)
     except lfsim.InputError as error:
         raise click.ClickException(str(error)) from error
+    if out == _HERE:
+        lab.store_retrained()
     inputs = [*rungs.files, *[fix] * fix.exists()]
     write_study(
         tables,

@@ -141,6 +141,42 @@ def test_higher_goals_even_the_routes_only_if_both_retrainings_say_so(study, aga
     assert test.effect.value == pytest.approx(0.1)
 
 
+@pytest.mark.parametrize(("again", "is_told"), [(0.6, True), (0.2, False)])
+def test_a_reading_changes_the_leader_only_if_both_standard_trainings_had_another(study, again, is_told):
+    rows = [
+        {"who": who, "players": 2, "measure": name} | around(value).columns("value")
+        for who, fire in {"standard": 0.6, "again": again, "rulebook": 0.2}.items()
+        for name, value in {"trees": 0.8 - fire, "fire": fire, "flowers": 0.2, "seat 1": 0.6, "seat 2": 0.4}.items()
+    ]
+    rows += [row | {"measure": "rounds"} for row in rows]
+    first, second, other = (
+        [study("headlines").Case(pd.DataFrame(rows), who, 2)] for who in ("standard", "again", "rulebook")
+    )
+    told = study("findings").agreement(first, [other], second)
+    assert ("trees at 2 players for “rulebook”" in told) == is_told
+    assert "The best seat is the same in 1 of the 1" in told
+
+
+def test_a_stored_player_is_not_trained_again_unless_the_request_changed(study, tmp_path, monkeypatch):
+    trainings = []
+
+    def train(out, **request):
+        trainings.append(request["games"])
+        out.with_suffix(".training").mkdir(parents=True)
+        out.write_text(f"training {len(trainings)}")
+
+    def rebuilt(runs, games):
+        lab = study("lab").Lab(tmp_path / runs, tmp_path / "store", 1, 1, False)
+        player = lab.retrained(games).read_text()
+        lab.store_retrained()
+        return player, [file.read_text() for file in lab.store.glob("*/*")]
+
+    monkeypatch.setattr(lfsim, "train", train)
+    assert rebuilt("first", 192) == rebuilt("fresh-clone", 192) == ("training 1", ["training 1"])
+    assert rebuilt("first", 384) == ("training 2", ["training 2"])
+    assert trainings == [192, 384]
+
+
 @pytest.mark.parametrize(("trees_gain", "outcomes"), [(0.2, ["not shown"] * 2), (0.1, ["no", "yes"])])
 def test_a_gain_that_any_player_has_against_weakened_rivals_does_not_feed_the_fire(study, trees_gain, outcomes):
     trials = pd.DataFrame(

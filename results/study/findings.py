@@ -77,11 +77,19 @@ def _seat_of(case: Case) -> str | None:
     return case.leader(case.seats)
 
 
-def agreement(judge: Sequence[Case], others: Sequence[Sequence[Case]]) -> str:
-    """Where other players, or the same under other rules, have a clear leader that is not the judge's."""
+def agreement(judge: Sequence[Case], others: Sequence[Sequence[Case]], again: Sequence[Case] = ()) -> str:
+    """Where other players, or the same under other rules, have a clear leader that is not the judge's.
+
+    If the judge was trained `again`, a leader that the two do not share is the luck of training, and not clear.
+    """
     told = []
     for kind, leader_of in (("leading route", _route_of), ("best seat", _seat_of)):
-        pairs = [pair for cases in others for pair in zip(judge, cases, strict=True) if all(map(leader_of, pair))]
+        pairs = [
+            (own, other)
+            for cases in others
+            for own, twin, other in zip(judge, again or judge, cases, strict=True)
+            if leader_of(own) and leader_of(other) and leader_of(own) == leader_of(twin)
+        ]
         differing = [
             f"{leader_of(other)} at {other.players} players for “{other.who}”"
             for own, other in pairs

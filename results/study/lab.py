@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
@@ -43,11 +44,12 @@ def style_of(player: str | Path) -> str:
 
 
 class Lab:
-    def __init__(self, folder: Path, scale: float, workers: int | None, is_quick: bool) -> None:
-        self.folder, self.scale, self.workers, self.is_quick = folder, scale, workers, is_quick
+    def __init__(self, folder: Path, store: Path, scale: float, workers: int | None, is_quick: bool) -> None:
+        self.folder, self.store, self.scale, self.workers, self.is_quick = folder, store, scale, workers, is_quick
         self.expert_style = style_of("expert")
         self.stage = ""
         self._costs: dict[Path, tuple[str, float]] = {}
+        self._retrained: dict[Path, Path] = {}  # each one's place in the store, and its file
 
     @property
     def costs(self) -> dict[str, float]:
@@ -87,14 +89,30 @@ class Lab:
         return self._results(folder, lambda: command(strategies, summary_only=True, **how, **options))
 
     def retrained(self, games: int, again: bool = False, **rules: Any) -> Path:
-        """`expert` after more training under some rules, at every size of table. `again` has another seed."""
+        """`expert` after more training under some rules, at every size of table. `again` has another seed.
+
+        A stored one comes first: training rounds differently on each kind of processor, and play does not.
+        """
         games = self.training_games(games)
         seed, folder = self._place(["train again" if again else "train", rules], games)
         # One name for all, so that a report sees the same strategy before and after a change.
         file = folder / ("retrained-again.npz" if again else "retrained-expert.npz")
+        stored = self.store / file.relative_to(self.folder)
+        self._retrained[stored] = stored if stored.exists() else file
+        if stored.exists():
+            return stored
         how: dict[str, Any] = {"games": games, "seed": seed, "out": file, "resume": folder.exists()}
         self._results(
             file.with_suffix(".training"),
             lambda: lfsim.train(from_="expert", players=SIZES, fresh_games=_TURN, workers=self.workers, **how, **rules),
         )
         return file
+
+    def store_retrained(self) -> None:
+        """Leave in the store the retrained players that were asked for, and none from an earlier study."""
+        for stored, file in self._retrained.items():
+            if file != stored:
+                stored.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, stored.with_suffix(".part")).replace(stored)
+        for stale in set(self.store.glob("*/retrained-*.npz")) - set(self._retrained):
+            stale.unlink()
