@@ -118,19 +118,18 @@ def test_the_variant_is_expert_but_for_its_habit(tmp_path):
         assert choice not in choices(variant + habit)
 
 
-def readings_with(rarest_by_name):
+def headlines_with(routes_by_name, first_seat, margin):
+    rest = {"seat 1": first_seat, "seat 2": 1 - first_seat, "rounds": 9}
     return pd.DataFrame(
-        {"who": who, "players": 2, "measure": name} | around(value, 0.001).columns("value")
-        for who, rarest in rarest_by_name.items()
-        for name, value in {
-            "trees": (1 - rarest) / 2,
-            "fire": (1 - rarest) / 2,
-            "flowers": rarest,
-            "seat 1": 0.5,
-            "seat 2": 0.5,
-            "rounds": 9,
-        }.items()
+        {"who": who, "players": 2, "measure": name} | around(value, margin).columns("value")
+        for who, (trees, fire, flowers) in routes_by_name.items()
+        for name, value in ({"trees": trees, "fire": fire, "flowers": flowers} | rest).items()
     )
+
+
+def readings_with(rarest_by_name):
+    routes = {who: ((1 - rarest) / 2, (1 - rarest) / 2, rarest) for who, rarest in rarest_by_name.items()}
+    return headlines_with(routes, first_seat=0.5, margin=0.001)
 
 
 @pytest.mark.parametrize(("again", "outcome"), [(0.28, "yes"), (0.18, "not shown")])
@@ -143,15 +142,9 @@ def test_higher_goals_even_the_routes_only_if_both_retrainings_say_so(study, aga
 
 @pytest.mark.parametrize(("again", "is_told"), [(0.6, True), (0.2, False)])
 def test_a_reading_changes_the_leader_only_if_both_standard_trainings_had_another(study, again, is_told):
-    rows = [
-        {"who": who, "players": 2, "measure": name} | around(value).columns("value")
-        for who, fire in {"standard": 0.6, "again": again, "rulebook": 0.2}.items()
-        for name, value in {"trees": 0.8 - fire, "fire": fire, "flowers": 0.2, "seat 1": 0.6, "seat 2": 0.4}.items()
-    ]
-    rows += [row | {"measure": "rounds"} for row in rows]
-    first, second, other = (
-        [study("headlines").Case(pd.DataFrame(rows), who, 2)] for who in ("standard", "again", "rulebook")
-    )
+    fires = {"standard": 0.6, "again": again, "rulebook": 0.2}
+    table = headlines_with({who: (0.8 - fire, fire, 0.2) for who, fire in fires.items()}, first_seat=0.6, margin=0.01)
+    first, second, other = ([study("headlines").Case(table, who, 2)] for who in fires)
     told = study("findings").agreement(first, [other], second)
     assert ("trees at 2 players for “rulebook”" in told) == is_told
     assert "The best seat is the same in 1 of the 1" in told

@@ -49,7 +49,7 @@ class Lab:
         self.expert_style = style_of("expert")
         self.stage = ""
         self._costs: dict[Path, tuple[str, float]] = {}
-        self._retrained: dict[Path, Path] = {}  # each one's place in the store, and its file
+        self._retrained: set[Path] = set()  # the same below the runs' folder as in the store
 
     @property
     def costs(self) -> dict[str, float]:
@@ -97,9 +97,8 @@ class Lab:
         seed, folder = self._place(["train again" if again else "train", rules], games)
         # One name for all, so that a report sees the same strategy before and after a change.
         file = folder / ("retrained-again.npz" if again else "retrained-expert.npz")
-        stored = self.store / file.relative_to(self.folder)
-        self._retrained[stored] = stored if stored.exists() else file
-        if stored.exists():
+        self._retrained.add(player := file.relative_to(self.folder))
+        if (stored := self.store / player).exists():
             return stored
         how: dict[str, Any] = {"games": games, "seed": seed, "out": file, "resume": folder.exists()}
         self._results(
@@ -110,9 +109,10 @@ class Lab:
 
     def store_retrained(self) -> None:
         """Leave in the store the retrained players that were asked for, and none from an earlier study."""
-        for stored, file in self._retrained.items():
-            if file != stored:
+        for player in self._retrained:
+            if not (stored := self.store / player).exists():
                 stored.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, stored.with_suffix(".part")).replace(stored)
-        for stale in set(self.store.glob("*/retrained-*.npz")) - set(self._retrained):
-            stale.unlink()
+                shutil.copyfile(self.folder / player, stored.with_suffix(".part")).replace(stored)
+        for stored in self.store.glob("*/retrained-*.npz"):
+            if stored.relative_to(self.store) not in self._retrained:
+                stored.unlink()
