@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import lfsim
-from lfsim.simcore.records.position import Position
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.reading import GameRecord, read_records
 from lfsim.simcore.records.replaying import IllegalEvent, replay
 

@@ -27,9 +27,9 @@ def game_rows(run: Run) -> pd.DataFrame:
     if column := _LABEL_COLUMNS.get(run.manifest.command, "setting"):
         added[column] = pd.Categorical([setup.label for setup in setups]).take(numbers)
     added |= {key: values.reindex(numbers).to_numpy() for key, values in _varied(run).items() if key not in rows}
-    if any(setup.gift for setup in setups):
+    if any(setup.handicap for setup in setups):
         # A gift goes round the seats, game by game.
-        by_setup = pd.DataFrame({"players": setup.players, "has_gift": bool(setup.gift)} for setup in setups)
+        by_setup = pd.DataFrame({"players": setup.players, "has_gift": bool(setup.handicap)} for setup in setups)
         players, has_gift = (by_setup[name].to_numpy()[numbers] for name in by_setup)
         added["is_gifts_seat"] = has_gift & (rows["game"] % players + 1 == rows["seat"])
     return rows.assign(**added)

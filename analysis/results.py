@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from lfsim.analysis import notebook_display
-from lfsim.analysis.experiments.arguments import File
+from lfsim.analysis.arguments import File
+from lfsim.analysis.composing import compose
 from lfsim.analysis.game_rows import game_rows
 from lfsim.analysis.python_calls import for_python, in_pythons_words
-from lfsim.analysis.reports.build import compose
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.saving import check_report_folder, save_page, save_tables
 from lfsim.analysis.runs.decision_sample import DECISION_FILE
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.simcore.errors import InputError, suggestion, warn
+from lfsim.simcore.errors import InputError, warn
+from lfsim.simcore.messages import suggestion
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,25 +6,36 @@ The public names are those in `__all__`, here and in `lfsim.strategy`.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from lfsim.analysis.commands import HOMES
 from lfsim.simcore import VERSION as __version__
 from lfsim.simcore.errors import InputError, StrategyError
 
 if TYPE_CHECKING:
-    from lfsim.analysis.experiments.advise import advise
-    from lfsim.analysis.experiments.balance import balance
-    from lfsim.analysis.experiments.cards import cards
-    from lfsim.analysis.experiments.compare import compare
-    from lfsim.analysis.experiments.replay import replay
-    from lfsim.analysis.experiments.report import report
-    from lfsim.analysis.experiments.review import review
-    from lfsim.analysis.experiments.run import run
-    from lfsim.analysis.experiments.show import show
-    from lfsim.analysis.experiments.sweep import sweep
-    from lfsim.analysis.experiments.tournament import tournament
-    from lfsim.analysis.experiments.train import train
-    from lfsim.analysis.experiments.tune import tune
+    from lfsim.analysis.coaching.advise import advise
+    from lfsim.analysis.coaching.replay import replay
+    from lfsim.analysis.coaching.review import review
+    from lfsim.analysis.coaching.show import show
+    from lfsim.analysis.designing.balance.experiment import Balance
+    from lfsim.analysis.designing.cards.experiment import CardValues
+    from lfsim.analysis.designing.sweep.experiment import Sweep
+    from lfsim.analysis.measuring.compare.experiment import Comparison
+    from lfsim.analysis.measuring.run import SingleRun
+    from lfsim.analysis.measuring.tournament.experiment import Tournament
+    from lfsim.analysis.reporting import report
     from lfsim.analysis.results import Results, load
+    from lfsim.analysis.runner import function_of
     from lfsim.analysis.stats.estimate import Estimate
+    from lfsim.analysis.training.train.experiment import Train
+    from lfsim.analysis.training.tune.experiment import Tune
+
+    run = function_of(SingleRun)
+    compare = function_of(Comparison)
+    tournament = function_of(Tournament)
+    sweep = function_of(Sweep)
+    balance = function_of(Balance)
+    cards = function_of(CardValues)
+    train = function_of(Train)
+    tune = function_of(Tune)
 
 __all__ = [
     "Estimate",
@@ -47,15 +58,24 @@ __all__ = [
     "train",
     "tune",
 ]
-# Any other name is in the file of its name under analysis/experiments.
-_HOMES = {"Estimate": "stats.estimate", "Results": "results", "load": "results"}
+_HOMES = HOMES | {
+    "Estimate": "lfsim.analysis.stats.estimate",
+    "Results": "lfsim.analysis.results",
+    "load": "lfsim.analysis.results",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `lfsim --help` does not wait for numba and pandas.
     if name not in __all__:
         raise AttributeError(f"module 'lfsim' has no attribute '{name}'")
-    return getattr(import_module(f"lfsim.analysis.{_HOMES.get(name, f'experiments.{name}')}"), name)
+    found = getattr(import_module(_HOMES[name]), name, None)
+    if found is None:
+        from lfsim.analysis.experiment import kind_of
+        from lfsim.analysis.runner import function_of
+
+        found = function_of(kind_of(name))
+    return globals().setdefault(name, found)
 
 
 def __dir__() -> list[str]:

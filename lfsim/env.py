@@ -15,22 +15,22 @@ try:
 except ImportError as error:
     raise ImportError('lfsim.env needs PettingZoo. Install the extra: pip install "living-forest-sim[env]"') from error
 
-from lfsim.analysis.experiments.arguments import each_named, seed_of, whole
+from lfsim.analysis.arguments import each_named, seed_of, whole
 from lfsim.analysis.python_calls import for_python
-from lfsim.simcore.encoding.options import ACTIONS, legal_actions
+from lfsim.simcore.encoding.option_features import ACTIONS, legal_actions
 from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.engine.streams import LUCK_BITS, key_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
-from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.wording import option_text
+from lfsim.simcore.positions.choices import option_text
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.writing import record_of
 from lfsim.simcore.rulebook.rule_files import File, load_rules
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, GAME_OVER, REVEALING
 from lfsim.strategies.asking import Bot
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
-from lfsim.strategies.networks import (
+from lfsim.strategies.user_networks import (
     ACTION_COUNT,
     OBSERVATION_PARTS,
     OBSERVATION_SIZE,

@@ -35,7 +35,8 @@ from lfsim.simcore.terms import (
 from lfsim.strategies.base import Animal, Choice, Memory, Parameter, Tree, Weights
 from lfsim.strategies.heuristic.builtins import FireExtinguisher, LotusEngine, Strategy, TreeRush
 from lfsim.strategies.learned.expert import Expert
-from lfsim.strategies.networks import (
+from lfsim.strategies.random_play import Random
+from lfsim.strategies.user_networks import (
     ACTION_COUNT,
     OBSERVATION_PARTS,
     OBSERVATION_SIZE,
@@ -43,7 +44,6 @@ from lfsim.strategies.networks import (
     OPTION_SIZE,
     dense,
 )
-from lfsim.strategies.random_play import Random
 from lfsim.strategies.view import NONE, Game
 
 A1, B1, C1, D1, E1, A2, B2, C2, D2, E2, A3, B3, C3, D3, E3 = range(15)

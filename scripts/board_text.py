@@ -6,9 +6,10 @@ from typing import Any
 
 from lfsim.scripts.printing import say, say_wrapped
 from lfsim.simcore.engine import actions, drawing
-from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.wording import bits_of, option_text
-from lfsim.simcore.rulebook.components import MARKET_LEVELS, Animal, Tree
+from lfsim.simcore.native.primitives import bits_of
+from lfsim.simcore.positions.choices import option_text
+from lfsim.simcore.positions.position import Position
+from lfsim.simcore.rulebook.components import MARKET_LEVELS, AnimalRow, TreeRow
 from lfsim.simcore.terms import (
     ACTING,
     ACTION_NAMES,
@@ -40,10 +41,10 @@ def _say(first: str, text: str) -> None:
     say_wrapped(text, f"  {first:11}")
 
 
-def described(one: Animal | Tree, is_priced: bool = True) -> str:
+def described(one: AnimalRow | TreeRow, is_priced: bool = True) -> str:
     gives = [f"{amount} {name}" for name, amount in zip(ELEMENT_NAMES, one.elements, strict=True) if amount]
-    gives += [one.symbol] * bool(one.symbol) if isinstance(one, Animal) else ["repeat an action"] * one.repeat_action
-    price = f" [{one.cost}]" * (is_priced and isinstance(one, Animal))
+    gives += [one.symbol] * bool(one.symbol) if isinstance(one, AnimalRow) else ["repeat an action"] * one.repeat_action
+    price = f" [{one.cost}]" * (is_priced and isinstance(one, AnimalRow))
     return f"{one.name}{price} ({', '.join(gives) or 'nothing'})".replace(" ", _GLUE)
 
 

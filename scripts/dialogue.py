@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lfsim.analysis.experiments.advise import hint
-from lfsim.analysis.experiments.play import LiveGame
+from lfsim.analysis.coaching.advise import hint
+from lfsim.analysis.coaching.play import LiveGame
 from lfsim.analysis.reports.phrases import percent
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.scripts import board_text
 from lfsim.scripts.printing import say, say_table, say_wrapped
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.records.moments import moments_of
-from lfsim.simcore.records.story import caption, ending, outcome_of
-from lfsim.simcore.records.typed_moves import names_in, words_of
+from lfsim.simcore.narration.moments import moments_of
+from lfsim.simcore.narration.story import caption, ending, outcome_of
+from lfsim.simcore.narration.typed_moves import names_in, words_of
 from lfsim.simcore.terms import DRAWING
 
 _COMMANDS = ("hint", "help", "?", "board", "deck", "card", "quit", "exit")

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from lfsim.analysis.experiments.arguments import count
+from lfsim.analysis.arguments import count
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
 

@@ -11,8 +11,8 @@ import click
 from lfsim.simcore.errors import visible
 
 if TYPE_CHECKING:
+    from lfsim.analysis.coaching.telling import Telling
     from lfsim.analysis.reports.contents import Contents
-    from lfsim.analysis.reports.telling import Telling
 
 _MOST_COLUMNS, _MOST_ROWS = 100, 60
 
@@ -57,7 +57,7 @@ def say_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]
 
 
 def say_parts(parts: "Telling") -> None:
-    from lfsim.analysis.reports.telling import Grid
+    from lfsim.analysis.coaching.telling import Grid
 
     for part in parts:
         say_table(part.title, part.headings, part.rows) if isinstance(part, Grid) else say_wrapped(part.text, part.lead)

@@ -32,7 +32,7 @@ def _say_why(choice: dict[str, Any]) -> None:
 
 
 def say_story(title: str, story: dict[str, Any]) -> None:
-    from lfsim.simcore.records.story import ending
+    from lfsim.simcore.narration.story import ending
 
     say(title)
     for board in story["story"]:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from lfsim.analysis.experiments.arguments import as_texts, listed
+from lfsim.analysis.arguments import as_texts, list_of
 from lfsim.scripts.options import reader_may_leave
 from lfsim.scripts.printing import say, say_json, say_report, tell
 
 if TYPE_CHECKING:
-    from lfsim.analysis.experiments.experiment import Experiment
+    from lfsim.analysis.experiment import Experiment
     from lfsim.analysis.results import Results
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,7 +31,7 @@ class _CommandLine:
         words, options = ["lfsim", kind.command], []
         for parameter in click.get_current_context().command.params:
             value = arguments.get(str(parameter.name))
-            items = [str(item) for item in (as_texts(value) if isinstance(value, Mapping) else listed(value))]
+            items = [str(item) for item in (as_texts(value) if isinstance(value, Mapping) else list_of(value))]
             if isinstance(parameter, click.Argument):
                 words += items
             elif isinstance(value, bool):
@@ -80,8 +80,8 @@ def present(results: "Results", out: str | None = None) -> dict[str, Any]:
 
 def conduct() -> dict[str, Any]:
     """Carry out the experiment that has the current command's name, with the arguments that were typed."""
-    from lfsim.analysis.experiments.conducting import carry_out
-    from lfsim.analysis.experiments.experiment import kind_of
+    from lfsim.analysis.experiment import kind_of
+    from lfsim.analysis.runner import carry_out
 
     context = click.get_current_context()
     given = {

@@ -1,3 +1,3 @@
 """The game: components, rules, the compiled engine and game records."""
 
-VERSION = "1.0.0"
+VERSION = "1.2.0"

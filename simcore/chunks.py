@@ -10,25 +10,25 @@ from typing import Protocol
 import numpy as np
 
 from lfsim.simcore.engine.batch import FIELDS, Batch, game_key, play_batch
-from lfsim.simcore.engine.fitted_loop import numbered, pattern_of
 from lfsim.simcore.engine.match import Hooks, Journal, Match, Mind
-from lfsim.simcore.engine.setup import Gift, new_game
+from lfsim.simcore.engine.setup import Handicap, new_game
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.engine.usage import usage_counts
 from lfsim.simcore.errors import StrategyError
 from lfsim.simcore.native.compiling import Columns, Entry
 from lfsim.simcore.native.structs import aligned, size_of
-from lfsim.simcore.native.tailoring import Pattern, Tailor
-from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.wording import choice_text, options_text
+from lfsim.simcore.positions.choices import choice_text, options_text
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.tailoring.patterns import numbered, pattern_of
+from lfsim.simcore.tailoring.tailor import Pattern, Tailor
 from lfsim.simcore.terms import DECISION_NAMES
 
-Seating = tuple[tuple[int, ...], Gift | None]
+Seating = tuple[tuple[int, ...], Handicap | None]
 
 
-class Contestant(Protocol):
+class Competitor(Protocol):
     """All that the engine knows of a strategy."""
 
     name: str
@@ -55,10 +55,10 @@ def seating_orders(labels: Sequence[str], fixed: bool) -> list[tuple[int, ...]]:
     return list(orders.values())
 
 
-def seatings(labels: Sequence[str], fixed: bool, gift: Gift | None) -> list[Seating]:
+def seatings(labels: Sequence[str], fixed: bool, handicap: Handicap | None) -> list[Seating]:
     """What takes turns from game to game: the seating order and, with a gift, the seat that gets it."""
-    gifts = [replace(gift, seat=seat) for seat in range(len(labels))] if gift else [None]
-    return [(order, given) for order in seating_orders(labels, fixed) for given in gifts]
+    handicaps = [replace(handicap, seat=seat) for seat in range(len(labels))] if handicap else [None]
+    return [(order, given) for order in seating_orders(labels, fixed) for given in handicaps]
 
 
 @dataclass
@@ -77,7 +77,7 @@ class Played:
         return self.columns[field].T.astype(np.int16, order="C")
 
 
-def fault_of(contestant: Contestant, error: Exception | None, mind: Mind, match: Match, rules: Rules) -> str:
+def fault_of(contestant: Competitor, error: Exception | None, mind: Mind, match: Match, rules: Rules) -> str:
     """What a strategy did wrong at the decision where a match stopped."""
     game = match.game
     what = contestant.failure(error, mind, game) or (
@@ -97,30 +97,30 @@ class Chunk:
     def __init__(
         self,
         rules: Rules,
-        lineup: Sequence[Contestant],
+        lineup: Sequence[Competitor],
         seed: int,
         games: range,
         *,
         series: str = "",
         fixed_seats: bool = False,
-        gift: Gift | None = None,
+        handicap: Handicap | None = None,
         count_usage: bool = False,
         start: Position | None = None,
         first_steps: Sequence[int] = (),
     ) -> None:
         self.rules, self.lineup, self.seed, self.games = rules.at(len(lineup)), lineup, seed, games
-        self.seatings = seatings([contestant.name for contestant in lineup], fixed_seats, gift)
+        self.seatings = seatings([contestant.name for contestant in lineup], fixed_seats, handicap)
         self.batch = batch = aligned(Batch)
-        batch.key, batch.first_game, batch.match.counts_chances = key_of(seed, series), games.start, count_usage
+        batch.key, batch.first_game, batch.match.counts_usage = key_of(seed, series), games.start, count_usage
         batch.hiding = max(contestant.reads for contestant in lineup)
         batch.seating_count = len(self.seatings)
         self._starts = {given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}}
         for seating, (order, given) in zip(batch.seatings, self.seatings, strict=False):
             seating.start = self._starts[given]
             seating.entrant[: len(order)] = order
-        self._start, self._opening = start, start and start.opening(first_steps)
-        if self._opening:
-            batch.has_opening, batch.opening = True, self._opening
+        self._start, self._start_state = start, start and start.start_state(first_steps)
+        if self._start_state:
+            batch.has_start_state, batch.start_state = True, self._start_state
         self._loop: Callable[[Batch, Columns], None] = play_batch
         self._minds = [aligned(type(contestant.mind)) for contestant in lineup]
         for entrant, contestant, mind in zip(batch.entrants, lineup, self._minds, strict=False):
@@ -129,7 +129,7 @@ class Chunk:
 
     def pattern(self) -> Pattern | None:
         """The pattern of a loop for these games alone, if every strategy can be inlined."""
-        if self._opening or not all(contestant.inlinable for contestant in self.lineup):
+        if self._start_state or not all(contestant.inlinable for contestant in self.lineup):
             return None
         entries = {entry for contestant in self.lineup for entry in contestant.inlinable}
         return pattern_of(self.batch, sorted(entries, key=lambda entry: entry.function.__qualname__))
@@ -173,7 +173,7 @@ class Chunk:
         if batch.played < len(self.games):
             return None
         kinds = len(self.rules.animals), len(self.rules.trees)
-        usage = usage_counts(batch.usage, *kinds) if batch.match.counts_chances else {}
+        usage = usage_counts(batch.usage, *kinds) if batch.match.counts_usage else {}
         seating = (np.arange(self.games.start, self.games.stop) % len(self.seatings)).astype(np.int32)
         columns = dict(zip(FIELDS, results, strict=True))
         by_round = np.ctypeslib.as_array(batch.by_round)[: columns["rounds"].max(initial=0), :players].copy()

@@ -14,8 +14,8 @@ from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine import drawing, upkeep
 from lfsim.simcore.engine.batch import Batch, game_key
 from lfsim.simcore.engine.match import JOURNAL_STEPS, OPTION_BITS, Journal
-from lfsim.simcore.engine.opening import deal
 from lfsim.simcore.engine.scoring import score
+from lfsim.simcore.engine.start_state import deal
 from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.step import apply_to_line, apply_to_turn, apply_upkeep, choice_of
 from lfsim.simcore.engine.streams import Stream
@@ -101,13 +101,15 @@ def _note_offer(game: Game, offers: Columns, number: int) -> None:
 
 @kernel
 def _set_up(follower: _Follower, batch: Batch, number: int) -> None:
-    game, opening = follower.game, batch.opening
+    game, start_state = follower.game, batch.start_state
     copy_bytes(
-        game, opening.game if batch.has_opening else batch.seatings[number % batch.seating_count].start, _GAME_BYTES
+        game,
+        start_state.game if batch.has_start_state else batch.seatings[number % batch.seating_count].start,
+        _GAME_BYTES,
     )
     game.hiding = batch.hiding
-    if batch.has_opening:
-        deal(game, follower.aside, opening.unknowns, follower.dealer, game_key(batch.key, number))
+    if batch.has_start_state:
+        deal(game, follower.aside, start_state.unknowns, follower.dealer, game_key(batch.key, number))
     for who in range(game.players):
         seat, made = game.seats[who], follower.made[who]
         for decision in range(DECISIONS):

@@ -2,9 +2,11 @@
 
 import logging
 import re
-from collections.abc import Iterable
-from difflib import get_close_matches
+from typing import Any, TypeVar
 
+from lfsim.simcore.messages import Argument, Call, Message, Suggestion, Value
+
+P = TypeVar("P")
 # Control characters but the line feed, and those that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -14,15 +16,39 @@ def visible(text: str) -> str:
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def warn(text: str) -> None:
-    logging.getLogger("lfsim").warning(visible(f"Warning: {text}"))
+def warn(*parts: object) -> None:
+    safe = (part if isinstance(part, Argument | Call) else visible(str(part)) for part in Message(*parts).parts)
+    logging.getLogger("lfsim").warning(Message("Warning: ", *safe))
 
 
 class ReadableError(Exception):
-    """Its message may quote a user's file, and is safe to print."""
+    """It is made of the parts of a `Message`. They may quote a user's file, and it is safe to print."""
+
+    def __init__(self, *parts: object) -> None:
+        message = Message(*parts)
+        super().__init__(message)
+        self.parts = message.parts
 
     def __str__(self) -> str:
         return visible(super().__str__())
+
+    def _first(self, kind: type[P]) -> P | None:
+        return next((part for part in self.parts if isinstance(part, kind)), None)
+
+    @property
+    def argument(self) -> str | None:
+        """The keyword at fault, if one is."""
+        return part.name if (part := self._first(Argument)) else None
+
+    @property
+    def value(self) -> Any:
+        """What was given for it, if the message says."""
+        return part.given if (part := self._first(Value)) else None
+
+    @property
+    def suggestion(self) -> str | None:
+        """What was probably meant."""
+        return part.nearest if (part := self._first(Suggestion)) else None
 
 
 class InputError(ReadableError, ValueError):
@@ -35,15 +61,3 @@ class RecordError(InputError):
 
 class StrategyError(ReadableError, RuntimeError):
     """A strategy raised an error or made an illegal choice."""
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of an error message about an unknown word: the nearest known one, or the choices."""
-    choices = list(known)
-    letters = sorted(typed := word[:100].lower())
-    # difflib is poor at two letters that changed places: it takes 'baer' for the beaver.
-    if nearest := [one for one in choices if sorted(one) == letters] or get_close_matches(typed, choices, n=1):
-        return f"Did you mean '{nearest[0]}'?"
-    if not choices:
-        return "There are none to choose from."
-    return f"Choose from: {', '.join(choices[:24])}{', ...' if len(choices) > 24 else '.'}"

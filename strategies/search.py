@@ -13,7 +13,7 @@ from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAW_ON, NO_CHOICE
 from lfsim.strategies.base import Decider, Notes, Parameter
-from lfsim.strategies.rollouts import Policy, imagine, new_imagined, play_out, prepare_policy
+from lfsim.strategies.lookahead.rollouts import Policy, imagine, new_imagined, play_out, prepare_policy
 
 _OPTIONS = 64
 _FIRST_SAMPLE = 12

@@ -24,7 +24,7 @@ from lfsim.simcore.terms import (
     STEALING,
     SUN,
 )
-from lfsim.strategies.networks import ACTION_NUMBERS, observation_of, option_values_of
+from lfsim.strategies.user_networks import ACTION_NUMBERS, observation_of, option_values_of
 
 NONE = -1
 _ME = -1000

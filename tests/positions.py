@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from lfsim.simcore.positions.building import build
-from lfsim.simcore.positions.sketch import sketch_from
+from lfsim.simcore.positions.spec import spec_from
 from lfsim.simcore.records.replaying import Replay
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import REVEALING
@@ -47,4 +47,4 @@ def saved(record, events=None, name="game.jsonl"):
 
 
 def built(data, settings=None):
-    return build(sketch_from(data), standard_rules().changed(settings or {}))
+    return build(spec_from(data), standard_rules().changed(settings or {}))

@@ -13,8 +13,8 @@ import pytest
 
 import lfsim
 from lfsim import strategy
-from lfsim.scripts import retune
 from lfsim.scripts.cli import lfsim as commands
+from lfsim.scripts.maintenance import retune
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.strategies import view
 from lfsim.strategies.registry import BUILT_IN

@@ -11,18 +11,18 @@ from enum import Enum, auto
 from pathlib import PureWindowsPath
 from typing import Any
 
-from lfsim.analysis.experiments.arguments import listed as each_of
+from lfsim.analysis.arguments import list_of
 from lfsim.analysis.reports import learned_checks
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents
 from lfsim.analysis.reports.fonts import stand_ins
-from lfsim.analysis.reports.phrases import listed
 from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting, samples_of
+from lfsim.simcore.messages import listed
 from lfsim.simcore.rulebook.keys import parse_key
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.strategies.learned.familiar import stored_weights
+from lfsim.strategies.learned.training_range import stored_weights
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
 
@@ -138,7 +138,7 @@ def _is_one_of_a_set(key: str, changes: Sequence[dict[str, Any]], sizes: Sequenc
 def _idle_keys(evidence: Evidence) -> Iterator[Doubt]:
     played = {(setup.rules, setup.players): None for setup in evidence.setups}
     for manifest in (run.manifest for run in evidence.runs if not run.manifest.setups):
-        played |= {(manifest.rules, size): None for size in each_of(manifest.settings.get("players"))}
+        played |= {(manifest.rules, size): None for size in list_of(manifest.settings.get("players"))}
     sizes, in_play = sorted({size for _, size in played}), {rules: rules.changes() for rules, _ in played}
     for key in dict.fromkeys(key for changes in in_play.values() for key in changes):
         if _is_one_of_a_set(key, list(in_play.values()), sizes):

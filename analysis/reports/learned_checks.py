@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from lfsim.analysis.reports.phrases import listed
 from lfsim.analysis.runs.setups import Setup
+from lfsim.simcore.messages import listed
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.familiar import stored_weights, strange_rules
+from lfsim.strategies.learned.training_range import stored_weights, strange_rules
 from lfsim.strategies.loading.player import Player
 
 _MOST_NAMED, _SETTLED = 4, 0.03

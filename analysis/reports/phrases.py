@@ -1,6 +1,6 @@
 """Numbers in words, the same on a terminal and on a page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -30,11 +30,6 @@ def give_or_take(estimate: Estimate, unit: str = "", scale: int = 100, places: i
     """For a narrow column; a rate, unless `scale` is 1. The margin is that of the interval's longer side."""
     margin = max(estimate.high - estimate.value, estimate.value - estimate.low)
     return f"{scale * estimate.value:.{places}f}{unit} ±{scale * margin:.{places}f}"
-
-
-def listed(items: Sequence[object]) -> str:
-    words = [str(item) for item in items]
-    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
 
 
 def each_of_these(count: int, thing: str) -> str:

@@ -13,8 +13,8 @@ from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.pages import render
 from lfsim.analysis.runs.folders import is_litter
 from lfsim.analysis.runs.manifest import MANIFEST
+from lfsim.analysis.runs.output_ledger import LEDGER, OutputLedger
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.runs.written import LEDGER, Written
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import as_csv_text
 
@@ -37,7 +37,7 @@ def check_report_folder(folder: Path) -> None:
         raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new or empty folder.")
 
 
-def _write(written: Written, path: Path, data: bytes | str) -> Path:
+def _write(written: OutputLedger, path: Path, data: bytes | str) -> Path:
     written.set_aside([path])
     # A report can be built again, so it need not wait for the disk.
     return written.write(path, data, durable=False)
@@ -66,7 +66,7 @@ def pictures_of(chart: Chart) -> dict[str, bytes]:
     return {"png": png.getvalue(), "svg": svg.getvalue()}
 
 
-def _save_chart(chart: Chart, written: Written, folder: Path) -> str:
+def _save_chart(chart: Chart, written: OutputLedger, folder: Path) -> str:
     """Returns the chart as an address that holds its own picture."""
     pictures = pictures_of(chart)
     for suffix, picture in pictures.items():
@@ -74,7 +74,7 @@ def _save_chart(chart: Chart, written: Written, folder: Path) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(pictures['svg']).decode()}"
 
 
-def _clear(contents: Contents, written: Written, folder: Path) -> None:
+def _clear(contents: Contents, written: OutputLedger, folder: Path) -> None:
     """Charts of fewer games must not stay beside tables of more."""
     written.remove([*folder.glob(f"{Path(PAGE).stem}*.html"), *(folder / TABLE_FOLDER).glob("*")])
     if (folder / PAGE).exists():
@@ -84,7 +84,7 @@ def _clear(contents: Contents, written: Written, folder: Path) -> None:
 
 
 def save_tables(contents: Contents, folder: Path) -> None:
-    _clear(contents, written := Written(folder), folder)
+    _clear(contents, written := OutputLedger(folder), folder)
     for exhibit in contents.exhibits:
         _write(written, folder / TABLE_FOLDER / f"{exhibit.name}.csv", csv_of(exhibit.table))
 
@@ -92,7 +92,7 @@ def save_tables(contents: Contents, folder: Path) -> None:
 def save_page(contents: Contents, runs: Sequence[Run], folder: Path) -> Path:
     """The charts, beside the tables that `save_tables` wrote, and the page."""
     sections: dict[str, list[dict[str, Any]]] = {}
-    written = Written(folder)
+    written = OutputLedger(folder)
     for exhibit in (exhibit for exhibit in contents.exhibits if len(exhibit.shown)):
         for chart in exhibit.charts:
             if chart.name != exhibit.name:

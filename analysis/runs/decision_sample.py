@@ -21,7 +21,7 @@ from lfsim.simcore.decision_log import (
     logs_of,
 )
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.records.wording import choice_text
+from lfsim.simcore.positions.choices import choice_text
 from lfsim.simcore.terms import DECISION_NAMES, DECISIONS
 
 DECISION_FILE = "decisions.parquet"

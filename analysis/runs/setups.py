@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.chunks import Chunk
-from lfsim.simcore.engine.setup import Gift
+from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.positions.building import build
-from lfsim.simcore.positions.sketch import Sketch, sketch_from
+from lfsim.simcore.positions.spec import PositionSpec, spec_from
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.loading.player_spec import Player
@@ -27,10 +27,10 @@ class Setup:
     lineup: tuple[Player, ...]
     series: str = ""  # setups of one series play the same seeds; those of different series are independent
     fixed_seats: bool = False
-    gift: Gift | None = None
+    handicap: Handicap | None = None
     count_usage: bool = False
     count_decisions: bool = False
-    start: Sketch | None = None  # the position that every game goes on from
+    start: PositionSpec | None = None  # the position that every game goes on from
     paired: bool = False  # its tally keeps what a difference from another of its series needs: see stats/paired.py
 
     @property
@@ -59,7 +59,7 @@ class Setup:
             games,
             series=self.series,
             fixed_seats=self.fixed_seats,
-            gift=self.gift,
+            handicap=self.handicap,
             count_usage=self.count_usage,
             start=_position(self.start, self.rules) if self.start else None,
         )
@@ -68,7 +68,7 @@ class Setup:
         """Equal for setups whose games are samples of the same thing."""
         lineup = [(player.label, player.identity) for player in self.lineup]
         is_fixed = self.fixed_seats and len(set(lineup)) > 1
-        return self.rules, tuple(lineup if is_fixed else sorted(lineup)), is_fixed, self.gift, self.start
+        return self.rules, tuple(lineup if is_fixed else sorted(lineup)), is_fixed, self.handicap, self.start
 
 
 def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
@@ -81,7 +81,7 @@ def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
             "set": {} if setup.rules == rules else setup.rules.changes(rules),
             "lineup": [players.setdefault(player, len(players)) for player in setup.lineup],
             "fixed_seats": setup.fixed_seats,
-            "gift": setup.gift and setup.gift.to_json(),
+            "gift": setup.handicap and setup.handicap.to_json(),
             "count_usage": setup.count_usage,
             **({"count_decisions": True} if setup.count_decisions else {}),
             **({"start": setup.start.to_json()} if setup.start else {}),
@@ -101,10 +101,10 @@ def setups_from_json(data: Mapping[str, Any], rules: Rules, folder: Path) -> Seq
             tuple(players[number] for number in entry["lineup"]),
             entry["series"],
             entry["fixed_seats"],
-            entry["gift"] and Gift(**entry["gift"]),
+            entry["gift"] and Handicap(**entry["gift"]),
             entry["count_usage"],
             count_decisions=entry.get("count_decisions", False),
-            start=sketch_from(entry["start"]) if "start" in entry else None,
+            start=spec_from(entry["start"]) if "start" in entry else None,
             paired=entry.get("paired", False),
         )
         for entry in data["tables"]

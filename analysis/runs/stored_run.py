@@ -70,8 +70,8 @@ class Run:
                 f"This lfsim ({build()}) plays game {game} differently from how it was stored, so it cannot retell it. "
                 f"{''.join(f'{cause}. ' for cause in causes)}`lfsim report` still reads the run."
             )
-        order, gift = played.seatings[played.seating[0]]
-        record = record_of(setup.rules, setup.players, gift, steps, chunk.first_position())
+        order, handicap = played.seatings[played.seating[0]]
+        record = record_of(setup.rules, setup.players, handicap, steps, chunk.first_position())
         return record, [setup.labels[place] for place in order]
 
     def _matches(self, number: int, games: range, played: Played) -> bool:

@@ -84,8 +84,8 @@ def _outcomes(played: Played) -> Iterable[tuple[Sequence[int], int]]:
     goals = played.by_seat("goals_met") * played.by_seat("won")
     empty = [0] * (MAX_PLAYERS - len(goals))
     for (seating, *met), count in _histogram(played.seating, *goals):
-        order, gift = played.seatings[seating]
-        yield (*order, *empty, *met, *empty, gift.seat if gift else NO_GIFT), count
+        order, handicap = played.seatings[seating]
+        yield (*order, *empty, *met, *empty, handicap.seat if handicap else NO_GIFT), count
 
 
 def _add_pacing(tally: Tally, played: Played, goals: Sequence[int]) -> None:

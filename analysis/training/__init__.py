@@ -1,1 +1,1 @@
-"""Learning by self-play: the games, what is learned from them, and the loop over both."""
+"""Making players better: `train`, `tune`, and the retraining that other experiments ask for."""

@@ -7,13 +7,13 @@ from pathlib import Path
 from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.manifest import digest
 from lfsim.analysis.runs.session import Session
-from lfsim.analysis.training.course import Course
-from lfsim.analysis.training.trainer import BEHAVIOUR, train
+from lfsim.analysis.training.learner.config import TrainingConfig
+from lfsim.analysis.training.learner.trainer import BEHAVIOUR, train
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.strategies.learned.familiar import weights_played_by
+from lfsim.strategies.learned.training_range import weights_played_by
 from lfsim.strategies.loading.player import Player
 
 # At one size of table, this finds a route that a change of goal has opened. Its share may not have settled.
@@ -33,7 +33,7 @@ class Retraining:
 def _retrain(job: Retraining, seed: int, workers: int, checkpoint: Path | None) -> bytes:
     key = key_of(seed, f"retraining/{job.series}") % 2**64
     start = weights_played_by(job.player.with_values({"route": "any"}))
-    course = Course(job.rules, job.players, key, job.games, start=start, varied=0)
+    course = TrainingConfig(job.rules, job.players, key, job.games, start=start, varied=0)
     return train(course, workers, checkpoint, lambda _: gate.stop_if_asked()).stages[-1].to_bytes()
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from lfsim.scripts.bench import other_games
 from lfsim.scripts.bench.processes import LFSIM, PYTHON, peer_speed, timed, timed_run
+from lfsim.scripts.maintenance.peers import other_games
 from lfsim.scripts.printing import tell
 from lfsim.simcore.native.cores import core_count
 
@@ -87,7 +87,7 @@ def _other_games(bench: Bench) -> Iterator[Reading]:
 
 
 def _network(bench: Bench) -> Iterator[Reading]:
-    found = timed([*PYTHON, "-m", "lfsim.scripts.bench.network"]).json
+    found = timed([*PYTHON, "-m", "lfsim.scripts.maintenance.peers.network_speed"]).json
     yield "network", "the network, one thread", "decisions/s", found["decisions"]
     yield "network", "training, 3 players", "games/s", found["training_games"]
     yield "network", "the gradient, one thread", "decisions/s", found["lessons"]

@@ -16,7 +16,7 @@ from lfsim.scripts.run_command import with_flags
 @playing_on_options("Games played on from each of the best turns. By default 2000, or fewer for a slow strategy.")
 def advise(as_json: bool, **given: Any) -> None:
     """Rank the whole turns open in a position, or where a record stops."""
-    from lfsim.analysis.experiments.advise import advise
+    from lfsim.analysis.coaching.advise import advise
 
     advice = with_flags(advise)(**{name: value for name, value in given.items() if value is not None})
     say_json(advice.summary) if as_json else say_parts(advice.parts())

@@ -34,8 +34,8 @@ from lfsim.scripts.printing import say_json
 @json_option
 def bench(as_json: bool, **given: Any) -> None:
     """Measure speed and memory on this machine, beside other engines."""
-    from lfsim.scripts.bench.measuring import measure
-    from lfsim.scripts.bench.wording import say_results
+    from lfsim.scripts.bench.repeats import measure
+    from lfsim.scripts.bench.summary import say_results
 
     results = measure(**given)
     say_json(results) if as_json else say_results(results)

@@ -19,8 +19,8 @@ from lfsim.scripts.printing import say, say_wrapped
 @rules_options
 def play(strategies: list[str], out: Path | None, seat: int | None, seed: int | None, **given: Any) -> None:
     """Play against one to three bots, by default one expert. The game is saved after every move."""
-    from lfsim.analysis.experiments.experiment import rules_named
-    from lfsim.analysis.experiments.play import sit_down
+    from lfsim.analysis.coaching.play import sit_down
+    from lfsim.analysis.experiment import rules_named
     from lfsim.scripts.dialogue import HELP, Dialogue
 
     with suppress(ImportError):

@@ -21,8 +21,8 @@ from lfsim.scripts.printing import say, say_json
 @json_option
 def replay(file: Path, as_json: bool, **given: Any) -> int:
     """Check game records against the rules, and score them."""
-    from lfsim.analysis.experiments.experiment import rules_named
-    from lfsim.analysis.experiments.replay import outcomes
+    from lfsim.analysis.coaching.replay import outcomes
+    from lfsim.analysis.experiment import rules_named
 
     any_illegal = False
     with reader_may_leave():

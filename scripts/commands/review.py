@@ -22,7 +22,7 @@ def review(as_json: bool, **given: Any) -> None:
 
     Name a record, or a run folder and a game's number.
     """
-    from lfsim.analysis.experiments.review import review
+    from lfsim.analysis.coaching.review import review
 
     found = with_flags(review)(**{name: value for name, value in given.items() if value is not None})
     say_json(found.summary) if as_json else say_parts(found.parts())

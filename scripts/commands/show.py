@@ -40,7 +40,7 @@ from lfsim.scripts.run_command import with_flags
 @json_option
 def show(as_json: bool, **given: Any) -> None:
     """Retell one stored game round by round. Games count from 0."""
-    from lfsim.analysis.experiments.show import show
+    from lfsim.analysis.coaching.show import show
 
     told = with_flags(show)(**given)
     if given["record"]:

@@ -1,6 +1,6 @@
 """Filling in what the player to move may know. A `Game` holds nothing else, so nothing here can leak."""
 
-from lfsim.simcore.encoding.parts import CHANCE_PARTS, MEAN_PARTS, Observation, SeatSeen, Shared, Three
+from lfsim.simcore.encoding.layout import CHANCE_PARTS, MEAN_PARTS, Observation, SeatSeen, Shared, Three
 from lfsim.simcore.engine import actions, circle, drawing, forest, upkeep
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Pile, Seat, Totals

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from lfsim.simcore import limits
 from lfsim.simcore.engine.match import Chair, Match, Mind, play_round, start_chance
-from lfsim.simcore.engine.opening import Opening, take_up
 from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, goals_met, score
+from lfsim.simcore.engine.start_state import StartState, take_up
 from lfsim.simcore.engine.state import Game, Interrupt
 from lfsim.simcore.engine.usage import Usage, count_game, count_turn
 from lfsim.simcore.native.compiling import Columns, entry, kernel
@@ -47,8 +47,8 @@ class Batch(Record):
     key: int
     first_game: int
     played: int
-    has_opening: bool
-    opening: Annotated[Opening, LINK]
+    has_start_state: bool
+    start_state: Annotated[StartState, LINK]
     seating_count: int
     seatings: Annotated[list[Seating], _MAX_SEATINGS]
     entrants: Annotated[list[Entrant], limits.MAX_PLAYERS]
@@ -73,8 +73,8 @@ def _set_up(batch: Batch, seating: Seating, number: int) -> None:
         copy_bytes(entrant.chair.mind, entrant.fresh_mind, entrant.mind_bytes)
         match.chairs[who] = entrant.chair
     start_chance(match, game_key(batch.key, number))
-    if batch.has_opening:
-        take_up(match, batch.opening, game_key(batch.key, number))
+    if batch.has_start_state:
+        take_up(match, batch.start_state, game_key(batch.key, number))
 
 
 @kernel
@@ -135,12 +135,12 @@ def play_batch(batch: Batch, results: Columns) -> None:
         _set_up(batch, seating, number)
         while play_round(match):
             _note_round(batch, seating)
-            if match.counts_chances:
+            if match.counts_usage:
                 for who in range(match.game.players):
-                    count_turn(batch.usage, match.chances[who], match.game)
+                    count_turn(batch.usage, match.turn_usage[who], match.game)
         if match.game.decision != GAME_OVER:
             return
         _note_result(batch, results)
-        if match.counts_chances:
+        if match.counts_usage:
             count_game(batch.usage, match.game, number)
         batch.played += 1

@@ -6,7 +6,7 @@ from lfsim.simcore.engine.drawing import is_carefree, offer_drawing, spend_fragm
 from lfsim.simcore.engine.state import NOBODY, Aside, Game
 from lfsim.simcore.engine.step import ILLEGAL, apply_to_line, apply_to_turn, apply_upkeep, option_of
 from lfsim.simcore.engine.streams import Stream, next_luck, start_stream
-from lfsim.simcore.engine.usage import Chances, note_chances
+from lfsim.simcore.engine.usage import TurnUsage, note_usage
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import call_hook, lowest_bit
@@ -73,8 +73,8 @@ class Match(Record):
     is_illegal: bool
     choice: int  # the illegal one
     decisions: int  # forced ones included
-    counts_chances: bool
-    chances: Annotated[list[Chances], MAX_PLAYERS]  # of this round
+    counts_usage: bool
+    turn_usage: Annotated[list[TurnUsage], MAX_PLAYERS]  # of this round
     is_journaled: bool
     journal: Annotated[Journal, LINK]
 
@@ -192,7 +192,7 @@ def play_round(match: Match) -> bool:
         if option == ILLEGAL:
             return False
         _note(match, option, 0)
-        if match.counts_chances:
-            note_chances(match.chances[game.seat], game, option)
+        if match.counts_usage:
+            note_usage(match.turn_usage[game.seat], game, option)
         apply_to_turn(game, option)
     return True

@@ -10,7 +10,7 @@ from lfsim.simcore.limits import MAX_MOVE, MAX_ROCKS
 from lfsim.simcore.native.structs import aligned
 from lfsim.simcore.native.vectors import add
 from lfsim.simcore.rulebook.board import BONUS_NAMES
-from lfsim.simcore.rulebook.components import MARKET_LEVELS, Animal
+from lfsim.simcore.rulebook.components import MARKET_LEVELS, AnimalRow
 from lfsim.simcore.rulebook.options import RANDOM_SEAT
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import CELL_NAMES, NO_BONUS, READS_PILES, REVEALING
@@ -20,7 +20,7 @@ GIFT_CELL = CELL_NAMES.index("b2")
 
 
 @dataclass(frozen=True)
-class Gift:
+class Handicap:
     """An extra animal in one seat's first deck, or an extra tree in its forest, to measure its worth.
 
     With `barred` it is the opposite: the seat gets nothing, and alone may never take that animal or tree.
@@ -36,7 +36,7 @@ class Gift:
         return {"table": self.table, "name": self.name} | ({"barred": True} if self.barred else {})
 
 
-def _yield_of(animal: Animal) -> list[int]:
+def _yield_of(animal: AnimalRow) -> list[int]:
     solitary, gregarious = animal.symbol == "solitary", animal.symbol == "gregarious"
     return [*animal.elements, solitary - gregarious, solitary, animal.level == "varan"]
 
@@ -113,19 +113,19 @@ def _lay_out_stocks(game: Game, rules: Rules) -> None:
         game.gaps |= game.rules.level_slots[level] if stack else 0
 
 
-def _give(game: Game, rules: Rules, gift: Gift) -> None:
-    number, seat = rules.number_of(gift.table, gift.name), game.seats[gift.seat]
-    if gift.barred and gift.table == "animals":
-        game.barred_seat, game.barred_card = gift.seat, number
-    elif gift.barred:
+def _give(game: Game, rules: Rules, handicap: Handicap) -> None:
+    number, seat = rules.number_of(handicap.table, handicap.name), game.seats[handicap.seat]
+    if handicap.barred and handicap.table == "animals":
+        game.barred_seat, game.barred_card = handicap.seat, number
+    elif handicap.barred:
         seat.barred_trees = 1 << number
-    elif gift.table == "animals":
-        _deal(game, gift.seat, number)
+    elif handicap.table == "animals":
+        _deal(game, handicap.seat, number)
     else:
         forest.grow(game, seat, number, GIFT_CELL)
 
 
-def new_game(rules: Rules, players: int, gift: Gift | None = None) -> Game:
+def new_game(rules: Rules, players: int, handicap: Handicap | None = None) -> Game:
     """A game waiting for its market to be revealed."""
     rules.check_players(players)
     game, rules = Game(), rules.at(players)
@@ -142,6 +142,6 @@ def new_game(rules: Rules, players: int, gift: Gift | None = None) -> Game:
         seat.tiles[:], seat.fragments = rules.start_tiles(who + 1), rules.start_fragments[who]
         for card in rules.cards_of("starter"):
             _deal(game, who, card)
-    if gift:
-        _give(game, rules, gift)
+    if handicap:
+        _give(game, rules, handicap)
     return game

@@ -14,7 +14,7 @@ _NOT_ENOUGH = ~(1 << ENOUGH)
 
 
 @record
-class Chances(Record):
+class TurnUsage(Record):
     """As bits, the market slots and the kinds of tree that one seat could take in its turn, and those it took."""
 
     slots: int
@@ -68,34 +68,34 @@ def usage_counts(usage: Usage, animals: int, trees: int) -> dict[str, list[int]]
 
 
 @subroutine
-def note_chances(chances: Chances, game: Game, option: int) -> None:
+def note_usage(turn_usage: TurnUsage, game: Game, option: int) -> None:
     """Before an option is taken. A seat could take whatever it could pay for with an action that was open to it."""
     seat = game.seats[game.seat]
     if game.decision == ACTING:
-        chances.slots |= attractable(game, seat, seat.total[SUN]) if game.options >> ATTRACT & 1 else 0
-        chances.trees |= plantable(game, seat) if game.options >> PLANT & 1 else 0
+        turn_usage.slots |= attractable(game, seat, seat.total[SUN]) if game.options >> ATTRACT & 1 else 0
+        turn_usage.trees |= plantable(game, seat) if game.options >> PLANT & 1 else 0
     elif game.decision == ATTRACTING:
-        chances.slots |= game.options & _NOT_ENOUGH
-        chances.slots_taken |= 1 << option & _NOT_ENOUGH
+        turn_usage.slots |= game.options & _NOT_ENOUGH
+        turn_usage.slots_taken |= 1 << option & _NOT_ENOUGH
     elif game.decision == PLANTING:
-        chances.trees |= game.options
-        chances.trees_taken |= 1 << option
+        turn_usage.trees |= game.options
+        turn_usage.trees_taken |= 1 << option
 
 
 @subroutine
-def count_turn(usage: Usage, chances: Chances, game: Game) -> None:
+def count_turn(usage: Usage, turn_usage: TurnUsage, game: Game) -> None:
     """At a round's end, while the market's slots still name the cards that lay there."""
-    while chances.slots:
-        slot = lowest_bit(chances.slots)
-        chances.slots &= chances.slots - 1
+    while turn_usage.slots:
+        slot = lowest_bit(turn_usage.slots)
+        turn_usage.slots &= turn_usage.slots - 1
         usage.attract[game.market[slot]].could_this_game += 1
-        usage.attract[game.market[slot]].did_this_game += chances.slots_taken >> slot & 1
-    while chances.trees:
-        tree = lowest_bit(chances.trees)
-        chances.trees &= chances.trees - 1
+        usage.attract[game.market[slot]].did_this_game += turn_usage.slots_taken >> slot & 1
+    while turn_usage.trees:
+        tree = lowest_bit(turn_usage.trees)
+        turn_usage.trees &= turn_usage.trees - 1
         usage.plant[tree].could_this_game += 1
-        usage.plant[tree].did_this_game += chances.trees_taken >> tree & 1
-    chances.slots_taken = chances.trees_taken = 0
+        usage.plant[tree].did_this_game += turn_usage.trees_taken >> tree & 1
+    turn_usage.slots_taken = turn_usage.trees_taken = 0
 
 
 @kernel

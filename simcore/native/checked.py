@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core import ir as numba_ir
-from numba.core.caching import CompileResultCacheImpl, UserProvidedCacheLocator
+from numba.core.caching import CompileResultCacheImpl
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
@@ -21,7 +21,7 @@ from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering
 
-from lfsim.simcore.native.compiling import COMMON, Entry, ForgivingCache, Kernel
+from lfsim.simcore.native.compiling import COMMON, Entry, ForgivingCache, Kernel, SourceLocator
 from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, Ref
 from lfsim.simcore.native.optimising import EntryLibrary, Pipeline
 
@@ -139,16 +139,12 @@ class UsersFunction(CPUDispatcher):
     __call__ = Kernel.__call__
 
 
-class _FolderLocator(UserProvidedCacheLocator):
+class _FolderLocator(SourceLocator):
     """The folder's name says all that the code depends on, so the function need not have a file."""
 
     @classmethod
     def from_function(cls, function: Any, file: str) -> Any:
         return cls(function, "hook")
-
-    @classmethod
-    def get_suitable_cache_subpath(cls, file: str) -> str:
-        return ""
 
     def get_source_stamp(self) -> None:
         return None

@@ -14,13 +14,13 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import config
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 from numba.core.registry import CPUDispatcher
 
+from lfsim.simcore.native.background_compile import start_compiling
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.simcore.native.lowering import type_of
 from lfsim.simcore.native.optimising import Pipeline
-from lfsim.simcore.native.second_core import start_compiling
 from lfsim.simcore.native.structs import storage_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -80,8 +80,22 @@ def subroutine(function: F) -> F:
     return cast(F, Kernel(function, forceinline=False, _nrt=False))
 
 
+class SourceLocator(UserProvidedCacheLocator):
+    """The cache's folder is named by the source, so every copy of that source shares it, wherever it lies."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, file: str) -> str:
+        return ""
+
+
+class _SourceCacheImpl(CompileResultCacheImpl):
+    _locator_classes = (SourceLocator,)
+
+
 class ForgivingCache(FunctionCache):
     """A damaged cache or a full disk costs a compilation, not the run."""
+
+    _impl_class: Any = _SourceCacheImpl
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -45,6 +45,10 @@ def primitive(returns: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
     return register
 
 
+def bits_of(bits: int) -> list[int]:
+    return [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
+
+
 @primitive(types.int64, lambda context, builder, signature, bits: builder.ctpop(bits))
 def count_bits(bits: int) -> int:
     return bits.bit_count()

@@ -6,9 +6,9 @@ from typing import Any
 from lfsim.simcore.engine import actions, drawing
 from lfsim.simcore.engine.setup import new_game
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.positions.sketch import ACTION_PHASE, DRAWING_PHASE, PASS, Names, SeatSketch, Sketch
-from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.wording import bits_of
+from lfsim.simcore.native.primitives import bits_of
+from lfsim.simcore.positions.position import Position
+from lfsim.simcore.positions.spec import ACTION_PHASE, DRAWING_PHASE, PASS, Names, PositionSpec, SeatSpec
 from lfsim.simcore.terms import (
     ACTING,
     ACTION_NAMES,
@@ -33,9 +33,9 @@ def bonuses_in_reach(game: Game) -> dict[str, tuple[int, int]]:
     return {_bonus_text(*bonus): bonus for bonus in [(rules.rock_bonus[seat.rock], 0), *given] if bonus[0] != NO_BONUS}
 
 
-def _seat_sketch(position: Position, who: int) -> SeatSketch:
+def _seat_spec(position: Position, who: int) -> SeatSpec:
     game, unknown = position.game, position.unknowns.seats[who]
-    seat, piles, first = game.seats[who], game.piles[who], new_game(position.rules, game.players, position.gift)
+    seat, piles, first = game.seats[who], game.piles[who], new_game(position.rules, game.players, position.handicap)
 
     def names(cards: list[int]) -> Names:
         return tuple(map(position.name, cards))
@@ -43,7 +43,7 @@ def _seat_sketch(position: Position, who: int) -> SeatSketch:
     bought = Counter(position.cards_of(who)) - Counter(first.piles[who].deck[: first.seats[who].deck_size])
     del bought[game.rules.varan]
     discards = names(sorted(piles.discard[: seat.discard_size]))
-    return SeatSketch(
+    return SeatSpec(
         forest=tuple(item for item in position.forests[who].items() if item[1] != "start"),
         bought=names(sorted(bought.elements())),
         varans=seat.owned_total[VARANS],
@@ -77,11 +77,11 @@ def _turn_so_far(position: Position) -> dict[str, Any]:
     return turn
 
 
-def sketch_of(position: Position) -> Sketch:
+def spec_of(position: Position) -> PositionSpec:
     """Of a position at a player's decision, between two events of a record."""
     game = position.game
-    return Sketch(
-        tuple(_seat_sketch(position, who) for who in range(game.players)),
+    return PositionSpec(
+        tuple(_seat_spec(position, who) for who in range(game.players)),
         round=game.round,
         sacred_tree=game.sacred_tree + 1,
         turn=game.seat + 1,

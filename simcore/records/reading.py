@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from lfsim.simcore.engine.setup import Gift
+from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.files import (
     BACKSLASH_HINT,
@@ -25,7 +25,7 @@ from lfsim.simcore.files import (
     yes_or_no,
 )
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
-from lfsim.simcore.positions.sketch import Sketch, sketch_from
+from lfsim.simcore.positions.spec import PositionSpec, spec_from
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
@@ -44,15 +44,15 @@ class GameRecord:
     players: int
     market: list[str]
     events: list[str]
-    gift: Gift | None = None
-    start: Sketch | None = None  # in the place of a new game and its market
+    handicap: Handicap | None = None
+    start: PositionSpec | None = None  # in the place of a new game and its market
     source: str = field(default="the record", compare=False)  # where it was read, for messages
     strategies: list[str] = field(default_factory=list, compare=False)  # who sat in each seat, if the record says
 
     def to_json(self) -> dict[str, Any]:
         variant = {
             "rules": self.rules.changes(),
-            "gift": self.gift and self.gift.to_json() | {"seat": self.gift.seat + 1},
+            "gift": self.handicap and self.handicap.to_json() | {"seat": self.handicap.seat + 1},
         }
         return {
             "format": 1,
@@ -69,15 +69,15 @@ def _texts(data: dict[str, Any], key: str) -> list[str]:
     return data[key]
 
 
-def _gift(data: Any, rules: Rules, players: int) -> Gift | None:
+def _gift(data: Any, rules: Rules, players: int) -> Handicap | None:
     if not data:
         return None
     if not isinstance(data, dict) or set(data) - {"barred"} != {"table", "name", "seat"}:
         raise ValueError('"gift" must give a table, a name and a seat')
     kind, seat = one_of(data["table"], ("animals", "trees")), whole_number(data["seat"], 1, players) - 1
-    gift = Gift(kind, str(data["name"]), seat, yes_or_no(data.get("barred", False)))
-    rules.number_of(gift.table, gift.name)
-    return gift
+    handicap = Handicap(kind, str(data["name"]), seat, yes_or_no(data.get("barred", False)))
+    rules.number_of(handicap.table, handicap.name)
+    return handicap
 
 
 def record_from(data: Any, base: Rules) -> GameRecord:
@@ -86,7 +86,7 @@ def record_from(data: Any, base: Rules) -> GameRecord:
         raise ValueError("a game record is a JSON object, in braces")
     data = {fold_key(key): value for key, value in data.items()}
     check_format(data.get("format", 1), "the record")
-    if start := sketch_from(data["start"]) if "start" in data else None:
+    if start := spec_from(data["start"]) if "start" in data else None:
         data = {"players": start.players, **data, "market": []}
     for key in ("players", "market", "events"):
         if key not in data:
@@ -101,11 +101,11 @@ def record_from(data: Any, base: Rules) -> GameRecord:
         raise ValueError(f'"players": {error}') from None
     if start and start.players != players:
         raise ValueError(f'"players" is {players}, but "start" has {start.players} seats')
-    gift = _gift(data.get("gift"), rules, players)
+    handicap = _gift(data.get("gift"), rules, players)
     named = data.get("strategies")
     strategies = [str(name)[:60] for name in named] if isinstance(named, list) and len(named) == players else []
     return GameRecord(
-        rules, players, _texts(data, "market"), _texts(data, "events"), gift, start, strategies=strategies
+        rules, players, _texts(data, "market"), _texts(data, "events"), handicap, start, strategies=strategies
     )
 
 

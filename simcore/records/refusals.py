@@ -1,8 +1,8 @@
 """Why an event is illegal, in the game's words. The engine alone decides that it is."""
 
 from lfsim.simcore.engine import actions
-from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.wording import bits_of
+from lfsim.simcore.native.primitives import bits_of
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.terms import (
     ACTION_NAMES,
     ATTRACT,

@@ -8,11 +8,12 @@ from lfsim.simcore.engine import actions, drawing, upkeep
 from lfsim.simcore.engine.state import NOBODY
 from lfsim.simcore.engine.step import ILLEGAL, option_of
 from lfsim.simcore.engine.streams import luck_for
-from lfsim.simcore.errors import InputError, ReadableError, suggestion
+from lfsim.simcore.errors import InputError, ReadableError
 from lfsim.simcore.files import fold_name
+from lfsim.simcore.messages import suggestion
 from lfsim.simcore.positions.building import build
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records import refusals
-from lfsim.simcore.records.position import Position
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.terms import (
@@ -85,9 +86,9 @@ def _first_to_draw(record: GameRecord) -> int:
 
 def _first_position(record: GameRecord) -> Position:
     if not record.start:
-        return Position(record.rules, record.players, record.gift)
+        return Position(record.rules, record.players, record.handicap)
     try:
-        position = build(record.start, record.rules, record.gift)
+        position = build(record.start, record.rules, record.handicap)
     except InputError as error:
         raise InputError(f"{record.source}: {error}") from None
     if record.events and not position.is_known:

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from lfsim.simcore.engine import actions, drawing
 from lfsim.simcore.engine.match import OPTION_BITS
-from lfsim.simcore.engine.setup import Gift
-from lfsim.simcore.positions.describing import sketch_of
-from lfsim.simcore.records.position import Position
+from lfsim.simcore.engine.setup import Handicap
+from lfsim.simcore.native.primitives import bits_of
+from lfsim.simcore.positions.choices import option_text
+from lfsim.simcore.positions.describing import spec_of
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.reading import GameRecord
-from lfsim.simcore.records.wording import bits_of, option_text
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import (
     ACTING,
@@ -50,12 +51,12 @@ def write_step(position: Position, option: int, luck: int, events: list[str]) ->
 
 
 def record_of(
-    rules: Rules, players: int, gift: Gift | None, steps: Iterable[int], start: Position | None = None
+    rules: Rules, players: int, handicap: Handicap | None, steps: Iterable[int], start: Position | None = None
 ) -> GameRecord:
     """The record of a journal's steps, from a new game or from `start`."""
-    position, market, events = start.copy() if start else Position(rules, players, gift), list[str](), list[str]()
+    position, market, events = start.copy() if start else Position(rules, players, handicap), list[str](), list[str]()
     for step in steps:
         luck, option = divmod(step, 1 << OPTION_BITS)
         write_step(position, option, luck, events if position.game.round else market)
     market = [event.removeprefix("reveal ") for event in market]
-    return GameRecord(rules, players, market, events, gift, sketch_of(start) if start else None)
+    return GameRecord(rules, players, market, events, handicap, spec_of(start) if start else None)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lfsim.simcore import limits
-from lfsim.simcore.errors import suggestion
 from lfsim.simcore.files import one_of, whole_number
+from lfsim.simcore.messages import suggestion
 from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ELEMENT_NAMES, FRAGMENT
 
 NO_BONUS_NAME = "none"

@@ -20,7 +20,7 @@ class _Yielding:
 
 
 @dataclass(frozen=True)
-class Animal(_Yielding):
+class AnimalRow(_Yielding):
     name: str
     level: str
     cost: int
@@ -34,7 +34,7 @@ class Animal(_Yielding):
 
 
 @dataclass(frozen=True)
-class Tree(_Yielding):
+class TreeRow(_Yielding):
     name: str
     cost: int
     sun: int
@@ -51,7 +51,7 @@ class Tree(_Yielding):
         return (self.stock_2p, self.stock_3p, self.stock_4p)[players - 2]
 
 
-KINDS: Mapping[str, Any] = {"animals": Animal, "trees": Tree}
+KINDS: Mapping[str, Any] = {"animals": AnimalRow, "trees": TreeRow}
 COLUMNS = {kind: tuple(field.name for field in fields(row)) for kind, row in KINDS.items()}
 
 

@@ -6,11 +6,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from lfsim.simcore.errors import InputError, suggestion
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key, whole_number
 from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS, MAX_START_FRAGMENTS, MIN_PLAYERS
+from lfsim.simcore.messages import suggestion
 from lfsim.simcore.rulebook.board import STANDARD_FOREST, STANDARD_ROCKS, Forest
-from lfsim.simcore.rulebook.components import COLUMNS, KINDS, Animal, Tree, check_components, parse_value
+from lfsim.simcore.rulebook.components import COLUMNS, KINDS, AnimalRow, TreeRow, check_components, parse_value
 from lfsim.simcore.rulebook.keys import Key, parse_key
 from lfsim.simcore.rulebook.options import OPTIONS, RANDOM_SEAT, as_list
 from lfsim.simcore.rulebook.sheets import read_components
@@ -25,8 +26,8 @@ class SharedRock(InputError):
 
 @dataclass(frozen=True)
 class Rules:
-    animals: tuple[Animal, ...]
-    trees: tuple[Tree, ...]
+    animals: tuple[AnimalRow, ...]
+    trees: tuple[TreeRow, ...]
     goal_trees: int = 12
     goal_fire: int = 12
     goal_flowers: int = 12
@@ -62,7 +63,7 @@ class Rules:
         return self.goal_trees, self.goal_fire, self.goal_flowers
 
     @property
-    def varan(self) -> Animal:
+    def varan(self) -> AnimalRow:
         return next(animal for animal in self.animals if animal.level == "varan")
 
     def start_rocks(self, players: int) -> tuple[int, ...]:

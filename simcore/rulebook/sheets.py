@@ -9,8 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lfsim.simcore.errors import InputError, suggestion, warn
+from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.files import as_csv_text, decoded, fold_key, from_csv_text, read_bytes
+from lfsim.simcore.messages import suggestion
 from lfsim.simcore.rulebook.components import COLUMNS, KINDS, check_components, parse_value
 from lfsim.simcore.rulebook.workbooks import MAX_COLUMNS, MAX_ROWS, Sheet, Uncalculated, read_workbook
 
@@ -69,8 +70,8 @@ def _column_positions(header: list[str], kind: str, where: str) -> dict[str, int
             raise InputError(f"{where}: two columns are called '{column}'. Rename or remove one.")
         if column not in keys:
             others = [key for key in keys if key and key not in COLUMNS[kind]]
-            near = suggestion(column, others)
-            fix = "Add it." if not near.startswith("Did") else f"Is {near[13:-1]} a misspelling of it?"
+            nearest = suggestion(column, others).nearest
+            fix = f"Is '{nearest}' a misspelling of it?" if nearest else "Add it."
             raise InputError(f"{where}: there is no column '{column}'. {fix}")
     return {column: keys.index(column) for column in COLUMNS[kind]}
 

@@ -30,7 +30,7 @@ from lfsim.simcore.terms import (
     TREES,
     WIND,
 )
-from lfsim.strategies.heuristic import acting, appraising, drawing, outlooks, planning, sheets, win_search
+from lfsim.strategies.heuristic import acting, appraising, drawing, lookup_tables, outlooks, planning, win_search
 from lfsim.strategies.heuristic.notes import choice_in
 from lfsim.strategies.heuristic.parameters import READING, Parameters
 
@@ -81,7 +81,7 @@ class Heuristic(Parameters):
 
     @classmethod
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
-        sheets.prepare_sheets(mind)
+        lookup_tables.prepare_tables(mind)
         outlooks.prepare_outlooks(mind)
         planning.prepare_trees(mind, rules)
         appraising.prepare_cells(mind, rule_data(rules, players))

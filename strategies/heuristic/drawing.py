@@ -24,10 +24,10 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
+from lfsim.strategies.heuristic.lookup_tables import fill_tables
 from lfsim.strategies.heuristic.notes import WIN
 from lfsim.strategies.heuristic.parameters import Parameters
 from lfsim.strategies.heuristic.points_in_reach import finish_values
-from lfsim.strategies.heuristic.sheets import fill_sheets
 
 _CANNOT_UNDO = -4 * WIN
 
@@ -35,14 +35,14 @@ _CANNOT_UNDO = -4 * WIN
 @kernel
 def line_terms(mind: Parameters, line: Totals, card: Totals) -> tuple[int, int, int, int]:
     """The worth of a line with one more card: its best action, its second best, taking no varans, and its flowers."""
-    sheets = mind._sheets
-    totals = sheets.imagined
-    clamped_sum(totals, line, card, sheets.tops)
-    sun, water = sheets.worth[ATTRACT][totals[SUN]], sheets.worth[EXTINGUISH][totals[WATER]]
-    plant, wind = sheets.worth[PLANT][totals[PLANT]], sheets.worth[MOVE][totals[WIND]]
+    tables = mind._tables
+    totals = tables.imagined
+    clamped_sum(totals, line, card, tables.tops)
+    sun, water = tables.worth[ATTRACT][totals[SUN]], tables.worth[EXTINGUISH][totals[WATER]]
+    plant, wind = tables.worth[PLANT][totals[PLANT]], tables.worth[MOVE][totals[WIND]]
     best = max(max(sun, water), max(plant, wind))
     second = max(min(max(sun, water), max(plant, wind)), min(sun, water), min(plant, wind))
-    return best, second, sheets.unburnt[totals[WATER]], sheets.flower_worth[totals[FLOWER]]
+    return best, second, tables.unburnt[totals[WATER]], tables.flower_worth[totals[FLOWER]]
 
 
 @kernel
@@ -52,18 +52,18 @@ def _line_values(mind: Parameters, game: Game, line: Totals, card: Totals, finis
     busted = best + unburnt + flowers
     if not finishing:
         return busted, busted + second
-    flower_total = line[FLOWER] + card[FLOWER] - mind._sheets.shift[FLOWER]
-    finish_with_one, finish_with_two = finish_values(mind, game, mind._sheets.imagined, flower_total)
+    flower_total = line[FLOWER] + card[FLOWER] - mind._tables.shift[FLOWER]
+    finish_with_one, finish_with_two = finish_values(mind, game, mind._tables.imagined, flower_total)
     return busted + finish_with_one, busted + second + finish_with_two
 
 
 @kernel
 def line_so_far(mind: Parameters, game: Game) -> Totals:
     """The line's totals, with flowers counted from where they begin to matter."""
-    sheets = mind._sheets
-    sheets.line = game.seats[game.seat].total
-    add(sheets.line, sheets.shift)
-    return sheets.line
+    tables = mind._tables
+    tables.line = game.seats[game.seat].total
+    add(tables.line, tables.shift)
+    return tables.line
 
 
 @kernel
@@ -74,7 +74,7 @@ def _fragment_cost(mind: Parameters) -> int:
 @kernel
 def escape_terms(mind: Parameters, game: Game) -> tuple[int, int, int]:
     """After a bust: the line's worth as it is, its worth once a fragment has undone the bust, and the fragment's."""
-    line, no_card, finishing = line_so_far(mind, game), mind._sheets.no_card, mind._sheets.finishing != 0
+    line, no_card, finishing = line_so_far(mind, game), mind._tables.no_card, mind._tables.finishing != 0
     busted, _ = _line_values(mind, game, line, no_card, finishing)
     if not game.options >> IGNORE & 1:
         subtract(line, game.rules.card_yield[last_card(game)])
@@ -88,7 +88,7 @@ def draw_terms(mind: Parameters, game: Game, finishing: bool) -> tuple[int, int,
     add to it; how many bust; and how many there are.
     """
     rules, seat, line = game.rules, game.seats[game.seat], line_so_far(mind, game)
-    _, now = _line_values(mind, game, line, mind._sheets.no_card, finishing)
+    _, now = _line_values(mind, game, line, mind._tables.no_card, finishing)
     is_at_risk = seat.total[LONELINESS] == rules.bust_limit - 1
     undone = now - _fragment_cost(mind) if seat.fragments else _CANNOT_UNDO
     pile, start, end = next_cards(seat, game.piles[game.seat])
@@ -128,7 +128,7 @@ def can_banish(game: Game) -> bool:
 def is_plain_bust(mind: Parameters, game: Game) -> bool:
     """A second action is worth a fragment, unless this very line could end the game or the card can be kept."""
     seat = game.seats[game.seat]
-    could_end = mind._sheets.finishing != 0 or score(seat, FLOWERS) >= game.rules.goal[FLOWERS]
+    could_end = mind._tables.finishing != 0 or score(seat, FLOWERS) >= game.rules.goal[FLOWERS]
     return seat.total[LONELINESS] >= game.rules.bust_limit and not (could_end or game.options >> IGNORE & 1 == 1)
 
 
@@ -152,8 +152,8 @@ def plain_draw(game: Game) -> int:
 def choose_draw(mind: Parameters, game: Game) -> int:
     if can_banish(game) or is_plain_bust(mind, game):
         return DISCARD
-    if mind._sheets.filled_in != game.round:
-        fill_sheets(mind, game)
+    if mind._tables.filled_in != game.round:
+        fill_tables(mind, game)
     if game.seats[game.seat].total[LONELINESS] >= game.rules.bust_limit:
         busted, undone, fragment = escape_terms(mind, game)
         if undone - fragment < busted:
@@ -162,4 +162,4 @@ def choose_draw(mind: Parameters, game: Game) -> int:
     if not game.options >> DRAW & 1:
         return STOP
     # Two copies, so that the usual one holds no call.
-    return _draw_or_stop(mind, game, True) if mind._sheets.finishing else _draw_or_stop(mind, game, False)
+    return _draw_or_stop(mind, game, True) if mind._tables.finishing else _draw_or_stop(mind, game, False)

@@ -11,9 +11,9 @@ from lfsim.simcore.engine.actions import can_repeat, plantable, victim
 from lfsim.simcore.engine.match import Hooks
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import option_of
-from lfsim.simcore.native.primitives import HookFunction, copy_bytes
+from lfsim.simcore.native.primitives import HookFunction, bits_of, copy_bytes
 from lfsim.simcore.native.structs import size_of
-from lfsim.simcore.records.wording import bits_of, option_text
+from lfsim.simcore.positions.choices import option_text
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import (
     ACTING,
@@ -78,7 +78,7 @@ def _drawing(mind: Parameters, game: Game) -> Weighing:
         return Weighing({STOP: {"busted line": busted}, spending: {"saved line": undone, "fragment": -fragment}})
     if not game.options >> DRAW & 1:
         return Weighing(reason="no card is left")
-    now, from_safe, from_busts, busts, cards = drawing.draw_terms(mind, game, mind._sheets.finishing != 0)
+    now, from_safe, from_busts, busts, cards = drawing.draw_terms(mind, game, mind._tables.finishing != 0)
     draw = {"line": now, "safe cards": from_safe * mind.greed / cards, "busts": from_busts / cards}
     limit = ", more than it risks with no fragment" * bool(drawing.is_too_risky(mind, game, busts, cards))
     return Weighing({DRAW: draw, STOP: {"line": now}}, f"{busts} of {cards} cards would bust it{limit}")

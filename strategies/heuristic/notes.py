@@ -108,7 +108,7 @@ class Reach(Record):
 
 
 @record
-class Sheets(Record):
+class LookupTables(Record):
     """What each total would buy this round, to look a line's worth up in while drawing."""
 
     filled_in: int  # the round
@@ -135,7 +135,7 @@ class Step(Record):
 
 
 @record
-class Turn(Record):
+class TurnNotes(Record):
     """The turn at hand."""
 
     first: ByAction  # what each action is worth now,

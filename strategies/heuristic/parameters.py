@@ -2,7 +2,7 @@
 
 from lfsim.simcore.terms import READS_SEATS
 from lfsim.strategies.base import Decider, Notes, Parameter, parameters_of
-from lfsim.strategies.heuristic.notes import Almanac, Prices, Race, Sheets, Turn
+from lfsim.strategies.heuristic.notes import Almanac, LookupTables, Prices, Race, TurnNotes
 
 ANY_ROUTE = -1
 
@@ -12,8 +12,8 @@ class Parameters(Decider):
 
     _race = Notes(Race)
     _prices = Notes(Prices)
-    _sheets = Notes(Sheets)
-    _turn = Notes(Turn)
+    _tables = Notes(LookupTables)
+    _turn = Notes(TurnNotes)
     _almanac = Notes(Almanac)
     _reads = READS_SEATS
     _route = ANY_ROUTE

@@ -86,7 +86,7 @@ def _gains(reach: Reach, once: int, twice: int, wind: int, repeats: bool) -> tup
 @subroutine
 def slack_of(mind: Parameters, game: Game, who: int, route: int) -> int:
     """How far past a goal a rival, its line face up, could end this round. Negative if it falls short."""
-    seat, reach = game.seats[who], mind._sheets.rivals_reach
+    seat, reach = game.seats[who], mind._tables.rivals_reach
     slack = score(seat, route) - game.rules.goal[route]
     if not seat.actions:
         return slack
@@ -99,38 +99,38 @@ def slack_of(mind: Parameters, game: Game, who: int, route: int) -> int:
 @subroutine
 def list_finishes(mind: Parameters, game: Game) -> None:
     """Before drawing on: on which routes some line could finish the game, and what each total would bring."""
-    sheets, seat = mind._sheets, game.seats[game.seat]
-    sheets.finishing = 0
+    tables, seat = mind._tables, game.seats[game.seat]
+    tables.finishing = 0
     for route in range(3):
-        reach, best = sheets.reaches[route], seat.owned_total[FLOWER] if route == FLOWERS else 0
+        reach, best = tables.reaches[route], seat.owned_total[FLOWER] if route == FLOWERS else 0
         reach.gap = game.rules.goal[route] - score(seat, route)
         if route == FLOWERS:
             reach.gap += seat.total[FLOWER]
             best += seat.forest[FLOWER]
         if reach.gap - best > game.players + (fire_tiles(game) if route == FIRE else 2):
             continue
-        sheets.finishing |= 1 << route
+        tables.finishing |= 1 << route
         _list_moves(game, game.seat, route, seat.forest[WIND] + seat.owned_total[WIND] + 1, reach)
         for total in range(TOP_TOTAL + 1):
             reach.once[total], reach.twice[total] = _points(mind, game, seat, route, total)
     finish = POINT * mind.finish * (1.0 + mind.desperation * mind._race.urgency)
-    sheets.finish_worth[_GRADES - 1], sheets.finish_worth[_GRADES] = int(finish * mind.near_finish), int(finish)
-    sheets.finish_worth[_GRADES + 1] = int(finish * (1.0 + mind.past_finish))
-    sheets.finish_worth[_GRADES + 2] = int(finish * (1.0 + 1.5 * mind.past_finish))
+    tables.finish_worth[_GRADES - 1], tables.finish_worth[_GRADES] = int(finish * mind.near_finish), int(finish)
+    tables.finish_worth[_GRADES + 1] = int(finish * (1.0 + mind.past_finish))
+    tables.finish_worth[_GRADES + 2] = int(finish * (1.0 + 1.5 * mind.past_finish))
 
 
 @subroutine
 def finish_values(mind: Parameters, game: Game, line: Totals, flowers: int) -> tuple[int, int]:
     """What a line's chance to finish is worth with one action, and with two."""
-    sheets = mind._sheets
-    routes, first, both = sheets.finishing, 0, 0
+    tables = mind._tables
+    routes, first, both = tables.finishing, 0, 0
     repeats = can_repeat(game, game.seats[game.seat])
     while routes:
         route = lowest_bit(routes)
         routes &= routes - 1
-        reach, total = sheets.reaches[route], line[_paying(route)]
+        reach, total = tables.reaches[route], line[_paying(route)]
         one, two = _gains(reach, reach.once[total], reach.twice[total], line[WIND], repeats)
         grade = _GRADES - reach.gap + (flowers if route == FLOWERS else 0)
-        first = max(first, sheets.finish_worth[max(0, min(grade + one, 2 * _GRADES))])
-        both = max(both, sheets.finish_worth[max(0, min(grade + two, 2 * _GRADES))])
+        first = max(first, tables.finish_worth[max(0, min(grade + one, 2 * _GRADES))])
+        both = max(both, tables.finish_worth[max(0, min(grade + two, 2 * _GRADES))])
     return first, both

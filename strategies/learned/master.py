@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from lfsim.simcore.encoding.options import MOST_OPTIONS
+from lfsim.simcore.encoding.option_features import MOST_OPTIONS
 from lfsim.simcore.engine.state import NOBODY, Game
 from lfsim.simcore.engine.step import choice_of
 from lfsim.simcore.engine.streams import next_luck

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from lfsim.simcore.encoding.layout import INPUTS, OPTION_INPUTS, Observation, OptionSeen, parts_of
 from lfsim.simcore.encoding.observation import observe, observe_own, rivals_mark
-from lfsim.simcore.encoding.options import MOST_OPTIONS, Options, describe
-from lfsim.simcore.encoding.parts import INPUTS, OPTION_INPUTS, Observation, OptionSeen, parts_of
+from lfsim.simcore.encoding.option_features import MOST_OPTIONS, Options, describe
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine

@@ -9,7 +9,7 @@ from typing import Any
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.assets import Asset, hash_of
-from lfsim.strategies.learned.weights import Weights, weights_in
+from lfsim.strategies.learned.weights import NetworkWeights, weights_in
 
 FOLDER = Path(__file__).parents[1] / "data"
 # What `expert` points to. Each route player went on from it, and has a file of its own.
@@ -38,7 +38,7 @@ def _by_hash() -> dict[str, bytes]:
     return {hash_of(data): data for data in map(Path.read_bytes, FOLDER.glob("*.npz"))}
 
 
-def weights_of(asset: Asset) -> Weights:
+def weights_of(asset: Asset) -> NetworkWeights:
     """Those that a player was given, or the shipped ones with its hash."""
     if (data := asset.data or _by_hash().get(asset.digest)) is None:
         raise InputError(f"This lfsim does not ship the weights {asset.digest[:12]}. Upgrade lfsim.")

@@ -18,7 +18,7 @@ from lfsim.strategies.learned.network import OPTION_STEPS, SHAPES, STEPS, Networ
 
 MAX_UNPACKED_BYTES = 5_000_000
 # Real numbers by name: each layer's `NAME.weights` and `NAME.bias`.
-Reals = dict[str, np.ndarray]
+FloatWeights = dict[str, np.ndarray]
 # Training meets an option's values scaled as inputs are. Play takes the counts as they are, so the scale moves here.
 OPTION_SCALE = (OPTION_STEPS / ONE).astype(np.float32)
 
@@ -32,23 +32,23 @@ def _array_kinds() -> dict[str, tuple[Any, tuple[int, ...]]]:
 
 
 @dataclass(frozen=True, eq=False)
-class Weights:
+class NetworkWeights:
     arrays: dict[str, np.ndarray]
     about: dict[str, Any]  # what it learned, under which rules, and for how long
 
     @staticmethod
-    def of(reals: Reals, about: dict[str, Any]) -> "Weights":
+    def of(reals: FloatWeights, about: dict[str, Any]) -> "NetworkWeights":
         arrays: dict[str, np.ndarray] = {}
         for layer in SHAPES:
             scale = OPTION_SCALE if layer == "policy" else 1
             parts = rounded(reals[f"{layer}.weights"] * scale, reals[f"{layer}.bias"] * scale)
             arrays |= {f"{layer}.{part}": numbers for part, numbers in parts.items()}
-        return Weights(arrays, about)
+        return NetworkWeights(arrays, about)
 
     def _layer(self, layer: str) -> list[np.ndarray]:
         return [self.arrays[f"{layer}.{part}"] for part in ("weights", "scale", "bias")]
 
-    def reals(self) -> Reals:
+    def reals(self) -> FloatWeights:
         return {
             f"{layer}.{part}": numbers / (OPTION_SCALE if layer == "policy" else 1)
             for layer in SHAPES
@@ -73,7 +73,7 @@ class Weights:
 
 
 @lru_cache(maxsize=32)
-def weights_in(data: bytes, source: str = "The file of weights") -> Weights:
+def weights_in(data: bytes, source: str = "The file of weights") -> NetworkWeights:
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
             raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
@@ -93,4 +93,4 @@ def weights_in(data: bytes, source: str = "The file of weights") -> Weights:
     except Exception as error:  # zipfile, zlib, numpy and json each have errors of their own
         reason = str(error).strip("'\"")[:100]
         raise InputError(f"{source} is not a player that `lfsim train` wrote ({reason}). Check the path.") from None
-    return Weights(arrays, about)
+    return NetworkWeights(arrays, about)

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from pathlib import PureWindowsPath
 from typing import Any
 
-from lfsim.simcore.errors import InputError, suggestion
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import suggestion
 from lfsim.strategies import view
 
 _NOISE = ("Failed in ", "Internal error at", "During:", "File ", "No implementation of function", "- Resolution")

@@ -7,7 +7,8 @@ from typing import Any
 
 from lfsim.simcore.engine.match import Hooks, Mind
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.errors import InputError, suggestion
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import suggestion
 from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.primitives import call_hook
 from lfsim.simcore.terms import DECISION_NAMES, DRAW, DRAW_BLINDLY, DRAW_ON, INHERIT, NO_CHOICE

@@ -10,8 +10,9 @@ from typing import Any
 
 import tomli_w
 
-from lfsim.simcore.errors import InputError, suggestion
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key, one_of, read_bytes, whole_number
+from lfsim.simcore.messages import suggestion
 from lfsim.strategies.arrays import array_asset, numbers_of
 from lfsim.strategies.assets import MAX_ASSET_BYTES, Asset, asset_files
 from lfsim.strategies.base import Choice, Decider, Parameter, check_asset, default_values, parameters_of

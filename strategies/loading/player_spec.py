@@ -11,8 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lfsim.simcore.errors import InputError, suggestion
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, fold_key, fold_name, read_bytes, read_text, read_toml
+from lfsim.simcore.messages import suggestion
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.strategies.base import Decider, is_built_in, weights_of
 from lfsim.strategies.loading.capturing import Program

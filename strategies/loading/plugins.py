@@ -17,8 +17,9 @@ from pathlib import Path, PureWindowsPath
 from types import ModuleType
 from typing import Any
 
-from lfsim.simcore.errors import InputError, suggestion
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_name, write_atomically
+from lfsim.simcore.messages import suggestion
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.strategies.assets import hash_of
 from lfsim.strategies.base import HOOK_NAMES, Decider, is_built_in, parameters_of

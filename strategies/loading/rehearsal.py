@@ -15,8 +15,8 @@ from lfsim.simcore.errors import InputError, StrategyError
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.simcore.native.checked import doubts
-from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.wording import option_text
+from lfsim.simcore.positions.choices import option_text
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES
 from lfsim.strategies.base import is_built_in

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import lfsim
-from lfsim.analysis.experiments.advise import hint
-from lfsim.analysis.experiments.calibration import calibration_bands
-from lfsim.analysis.experiments.mistakes import choices_in
+from lfsim.analysis.coaching.advise import hint
+from lfsim.analysis.coaching.calibration import calibration_bands
+from lfsim.analysis.coaching.mistakes import choices_in
 from lfsim.simcore.records.replaying import replay
 from tests.playing import write_strategy
 from tests.positions import game_of, saved

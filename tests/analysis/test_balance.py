@@ -8,9 +8,9 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import lfsim
-from lfsim.analysis.experiments.rule_space import RuleSpace, free_values
+from lfsim.analysis.designing.balance.rule_space import RuleSpace, free_values
+from lfsim.analysis.designing.balance.surrogate import Surrogate, likeness
 from lfsim.analysis.runs.manifest import Manifest
-from lfsim.analysis.stats.surrogate import Surrogate, likeness
 from lfsim.simcore.rulebook.rule_files import load_rules
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.registry import NAMED

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import lfsim
-from lfsim.analysis.reports.rule_changes import changes_in_words
+from lfsim.analysis.designing.rule_changes import changes_in_words
 from lfsim.simcore.rulebook.rules import standard_rules
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import lfsim
-from lfsim.analysis.stats.prices import NO_PRICE, suggestion
+from lfsim.analysis.designing.cards.prices import NO_PRICE, suggestion
 
 
 def rows_of(only, settings=None, seed=1, games=1500, strategies="adaptive", **more):

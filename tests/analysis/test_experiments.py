@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import lfsim
-from lfsim.analysis.experiments.grids import parse_axes
+from lfsim.analysis.designing.sweep.grids import parse_axes
 from tests.playing import stored_games, write_strategy
 
 QUIET = "--no-report --json"

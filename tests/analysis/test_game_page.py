@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 import lfsim
-from lfsim.analysis.experiments.chance_curve import chance_curve
-from lfsim.analysis.reports.game_page import game_page
+from lfsim.analysis.coaching.chance_curve import chance_curve
+from lfsim.analysis.coaching.game_page import game_page
+from lfsim.simcore.narration.story import story_of
 from lfsim.simcore.records.reading import record_from
 from lfsim.simcore.records.replaying import Replay
-from lfsim.simcore.records.story import story_of
 from lfsim.simcore.rulebook.rules import standard_rules
 
 NAME = "</script><img/src=x>"

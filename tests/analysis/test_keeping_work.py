@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 import lfsim
-from lfsim.analysis.experiments.tuning import Tuning
 from lfsim.analysis.runs import behaviour, chunk_store
 from lfsim.analysis.runs.manifest import Manifest
-from lfsim.analysis.runs.written import Written
+from lfsim.analysis.runs.output_ledger import OutputLedger
+from lfsim.analysis.training.tune.tuning import Tuning
 from tests.playing import LFSIM, ROOT, environment
 
 QUIET = "--seed 3 --workers 1 --no-report --json"
@@ -33,10 +33,10 @@ def released(name, folder="format-1-plug-in"):
 def test_only_unchanged_files_of_our_own_are_replaced_or_removed():
     ours, edited, theirs = (Path("out", name) for name in ("ours.txt", "edited.txt", "theirs.txt"))
     for path in (ours, edited):
-        Written(Path("out")).write(path, "first")
+        OutputLedger(Path("out")).write(path, "first")
     for path in (edited, theirs):
         path.write_text("mine")
-    written = Written(Path("out"))
+    written = OutputLedger(Path("out"))
     names = [written.write(path, "second").name for path in (ours, edited, theirs, edited)]
     assert names == ["ours.txt", "edited-2.txt", "theirs-2.txt", "edited-2.txt"]
     written.remove(Path("out").glob("*.txt"))

@@ -7,17 +7,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lfsim.analysis.experiments.compare import looks
-from lfsim.analysis.reports.winners import claims_in, winners
+from lfsim.analysis.designing.changes import against_baseline, unevenness
+from lfsim.analysis.measuring.compare.experiment import looks
+from lfsim.analysis.measuring.compare.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE, SequentialTest
+from lfsim.analysis.measuring.pacing import tables as pacing
+from lfsim.analysis.measuring.tournament import matchups
+from lfsim.analysis.measuring.tournament.equilibrium import equilibrium
+from lfsim.analysis.measuring.tournament.ratings import ratings
+from lfsim.analysis.measuring.winners import claims_in, winners
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import NO_GIFT, Tally
-from lfsim.analysis.stats import matchups, pacing, wins
-from lfsim.analysis.stats.changes import against_baseline, unevenness
-from lfsim.analysis.stats.equilibrium import equilibrium
+from lfsim.analysis.stats import wins
 from lfsim.analysis.stats.intervals import z_for
-from lfsim.analysis.stats.ratings import ratings
 from lfsim.analysis.stats.samples import Group, Sample
-from lfsim.analysis.stats.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE, SequentialTest
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.loading.player_spec import Player
 from tests.playing import sample_of

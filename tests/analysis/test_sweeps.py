@@ -6,11 +6,11 @@ import pytest
 
 import lfsim
 from lfsim import Estimate
-from lfsim.analysis.experiments.grids import grid_of, line_ups_of
+from lfsim.analysis.designing import changes
+from lfsim.analysis.designing.sweep.grids import grid_of, line_ups_of
 from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.runs.tasks import Task, play_task
-from lfsim.analysis.stats import changes
 from lfsim.analysis.stats.paired import figure
 from lfsim.analysis.stats.samples import Group, Sample
 from lfsim.simcore.rulebook.rules import standard_rules

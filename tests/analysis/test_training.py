@@ -9,23 +9,24 @@ import pytest
 
 import lfsim
 from lfsim.analysis.runs import session
-from lfsim.analysis.training import retraining, self_play, trainer
-from lfsim.analysis.training.course import Course, Learner, PastSelf
-from lfsim.analysis.training.experience import CREDIT, Lessons, surprises
-from lfsim.analysis.training.gradient import layers_of, slope_of
-from lfsim.analysis.training.optimiser import orthogonal
-from lfsim.analysis.training.pupil import AT_REST
-from lfsim.analysis.training.tidying import tidied
+from lfsim.analysis.training import retraining
+from lfsim.analysis.training.learner import self_play, trainer
+from lfsim.analysis.training.learner.actor import AT_REST
+from lfsim.analysis.training.learner.config import Learner, PastSelf, TrainingConfig
+from lfsim.analysis.training.learner.dead_units import tidied
+from lfsim.analysis.training.learner.gradient import layers_of, slope_of
+from lfsim.analysis.training.learner.optimiser import orthogonal
+from lfsim.analysis.training.learner.targets import CREDIT, Lessons, surprises
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.familiar import strange_rules
 from lfsim.strategies.learned.network import OUTCOMES
+from lfsim.strategies.learned.training_range import strange_rules
 from lfsim.strategies.learned.weights import OPTION_SCALE
 from lfsim.strategies.loading.player import Player
 
 EXPERT = shipped.weights_of(shipped.current())
-COURSE = Course((standard_rules(),), (2, 3), seed=4, games=4 * trainer.BATCH_GAMES, start=EXPERT)
+COURSE = TrainingConfig((standard_rules(),), (2, 3), seed=4, games=4 * trainer.BATCH_GAMES, start=EXPERT)
 
 
 @pytest.fixture(scope="module")

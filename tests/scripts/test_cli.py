@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from lfsim.analysis.experiments.arguments import each_named
+from lfsim.analysis.arguments import each_named
 from lfsim.scripts.cli import lfsim
 from lfsim.scripts.options import COUNT
 from tests.playing import LFSIM, environment, finish, stored_games

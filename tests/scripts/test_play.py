@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 import lfsim
-from lfsim.analysis.experiments.play import sit_down
+from lfsim.analysis.coaching.play import sit_down
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.records.typed_moves import names_in, words_of
-from lfsim.simcore.records.wording import bits_of, option_text
+from lfsim.simcore.narration.typed_moves import names_in, words_of
+from lfsim.simcore.native.primitives import bits_of
+from lfsim.simcore.positions.choices import option_text
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ACTING, BONUS, DECISION_NAMES, DRAWING, ENOUGH, PLANTING, STOP, TAKE
 

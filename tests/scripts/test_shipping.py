@@ -7,7 +7,7 @@ import click
 import pytest
 
 import lfsim
-from lfsim.scripts import judge_expert, relearn
+from lfsim.scripts.maintenance import judge_expert, relearn
 from lfsim.strategies.learned import shipped
 from tests.playing import ROOT
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from lfsim.simcore.engine.setup import Gift
+from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.records.reading import record_from
 from lfsim.simcore.records.replaying import IllegalEvent, replay
 from lfsim.simcore.rulebook.board import cells_in
@@ -90,13 +90,15 @@ def test_tallies_measure_against_the_goal_at_their_table_size():
 @pytest.mark.parametrize("name", ["random", "adaptive"])
 @pytest.mark.parametrize("kind, taken", [("animals", "wolf"), ("trees", "3-sun")])
 def test_only_the_barred_seat_never_takes_the_card(name, kind, taken):
-    setup = setup_of([name] * 2, {"animals.wolf.cost": 0, "animals.wolf.wind": 5}, gift=Gift(kind, taken, barred=True))
+    setup = setup_of(
+        [name] * 2, {"animals.wolf.cost": 0, "animals.wolf.wind": 5}, handicap=Handicap(kind, taken, barred=True)
+    )
     takers = Counter()
     for game in range(16):
         record = record_from(recorded(setup, game)[1].to_json(), standard_rules())
-        assert record.gift == Gift(kind, taken, game % 2, barred=True)
+        assert record.handicap == Handicap(kind, taken, game % 2, barred=True)
         takes = [words for event in record.events if (words := event.split())[1] in ACTION_NAMES and taken in words]
-        takers.update(int(words[0]) - 1 == record.gift.seat for words in takes)
+        takers.update(int(words[0]) - 1 == record.handicap.seat for words in takes)
     assert takers[True] == 0 < takers[False]
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.positions.describing import sketch_of
-from lfsim.simcore.positions.files import EXAMPLE, last_position, position_json, position_toml, read_game
-from lfsim.simcore.positions.turn_words import events_of, turn_text
-from lfsim.simcore.positions.turns import TurnSearch
+from lfsim.simcore.narration.turn_words import events_of, turn_text
+from lfsim.simcore.positions.describing import spec_of
+from lfsim.simcore.records.game_files import EXAMPLE, last_position, position_json, position_toml, read_game
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ACTING, ATTRACTING, BONUS, DRAWING, EXTINGUISHING, MOVING, PLANTING, STEALING, STOP
+from lfsim.strategies.lookahead.turns import TurnSearch
 from tests.positions import built, decisions_of, game_of
 from tests.simcore.test_invariants import check_conservation
 
@@ -36,11 +36,11 @@ def test_every_position_of_a_game_is_written_down_and_played_on_to_the_same_end(
                 continue
             again = read(position_toml(position, record, "A title"))
             assert again.assumed == []
-            assert sketch_of(again) == sketch_of(position)
+            assert spec_of(again) == spec_of(position)
             assert again.board(hidden_too=False) == position.board(hidden_too=False)
             assert again.game.options.bit_count() == position.game.options.bit_count()
             if not position.game.drawn:
-                rest = replace(record, start=sketch_of(again), events=record.events[played:])
+                rest = replace(record, start=spec_of(again), events=record.events[played:])
                 assert replay(rest, check_conservation).outcome() == outcome
     assert {DRAWING, ACTING, STEALING, BONUS, ATTRACTING, EXTINGUISHING, PLANTING, MOVING} == set(decisions)
 
@@ -50,7 +50,7 @@ def test_the_json_of_a_position_keeps_what_is_unknown(more):
     first = read(f'phase = "actions"\nround = 3\n[rules]\ngoal_fire = 13\n[[seats]]\nline = "bear"\n[[seats]]\n{more}')
     record = read_game(Path("position.toml"), standard_rules())
     again = read(json.dumps({"format": 1, "position": position_json(first, record)}), "position.json")
-    assert (sketch_of(again), again.rules.goal_fire) == (sketch_of(first), 13)
+    assert (spec_of(again), again.rules.goal_fire) == (spec_of(first), 13)
     assert bytes(again.unknowns) == bytes(first.unknowns)
 
 
@@ -61,7 +61,7 @@ def test_unknown_cards_are_dealt_evenly_and_known_ones_stay():
     for key in range(400):
         dealt = position.dealt(key)
         check_conservation(dealt)
-        mine, rival = sketch_of(dealt).seats
+        mine, rival = spec_of(dealt).seats
         assert (mine.line, mine.top, len(mine.discards)) == (("bear",), ("wolf", "ram"), 4)
         assert dealt.seat(1)["loneliness"] == 2
         discarded.update(mine.discards)
@@ -98,12 +98,12 @@ def test_gaps_in_the_market_start_fires_unless_it_was_hardly_typed(named, attrac
 
 
 def test_spellings_of_one_position_agree():
-    clean = sketch_of(built({**ACTS, "seats": [{"line": ["horned-owl"], "forest": {"b2": "5-sun"}}, {}]}))
+    clean = spec_of(built({**ACTS, "seats": [{"line": ["horned-owl"], "forest": {"b2": "5-sun"}}, {}]}))
     for seat in (
         {"Line": "Horned Owl,", "forest": "B2 5-Sun"},
         {"line": "horned_owl", "bought": "horned-owl", "forest": ["5 sun b2", "c2 start"]},
     ):
-        assert sketch_of(built({**ACTS, "players": "2", "seats": [seat]})) == clean
+        assert spec_of(built({**ACTS, "players": "2", "seats": [seat]})) == clean
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_turns_that_end_alike_are_one_and_every_way_to_them_is_legal():
     assert sorted(sorted(turn_text(position, steps) for steps in turn.ways.values()) for turn in turns) == [
         [f"extinguish {tiles}, then fragment", f"fragment, then extinguish {tiles}"] for tiles in ("2 2", "2", "3")
     ]
-    start = replace(game_of(2), start=sketch_of(position))
+    start = replace(game_of(2), start=spec_of(position))
     for turn in turns:
         ends = [replay(replace(start, events=events_of(position, way))).position.board() for way in turn.ways.values()]
         assert ends[0] == ends[1]

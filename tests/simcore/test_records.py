@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from lfsim.simcore.engine.setup import Gift
+from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.narration.story import story_of
 from lfsim.simcore.records.reading import GameRecord, read_records
 from lfsim.simcore.records.replaying import IllegalEvent, replay
-from lfsim.simcore.records.story import story_of
 from lfsim.simcore.rulebook.rules import standard_rules
 from tests import transcripts
 from tests.playing import recorded, setup_of
@@ -78,9 +78,9 @@ def test_an_optional_bonus_is_declined_in_words_or_by_passing_over_it(declining)
     assert (played.position.seat(0)["fragments"], played.game.seat) == (0, 1)
 
 
-@pytest.mark.parametrize("gift", [Gift("animals", "stag"), Gift("trees", "7-wind")])
-def test_a_record_carries_its_rules_and_its_gift(gift):
-    written = recorded(setup_of(["adaptive"] * 3, transcripts.VARIANT, gift=gift), 1)[1]
+@pytest.mark.parametrize("gift", [Handicap("animals", "stag"), Handicap("trees", "7-wind")])
+def test_a_record_carries_its_rules_and_its_gift(handicap):
+    written = recorded(setup_of(["adaptive"] * 3, transcripts.VARIANT, handicap=handicap), 1)[1]
     Path("game.jsonl").write_text(json.dumps(written.to_json()))
     (read,) = read_records(Path("game.jsonl"))
     assert read == written

@@ -7,8 +7,8 @@ from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE
 from lfsim.simcore.engine.step import apply, option_of
 from lfsim.simcore.engine.streams import luck_for
-from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.wording import options_text
+from lfsim.simcore.positions.choices import options_text
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import (
     ACTING,

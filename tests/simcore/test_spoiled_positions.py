@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.positions.describing import sketch_of
-from lfsim.simcore.positions.sketch import SeatSketch, Sketch, sketch_from
+from lfsim.simcore.positions.describing import spec_of
+from lfsim.simcore.positions.spec import PositionSpec, SeatSpec, spec_from
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.records.writing import record_of
 from lfsim.simcore.rulebook.rules import standard_rules
@@ -38,12 +38,12 @@ ANYTHING = st.one_of(
 
 @cache
 def real_positions(variant, players):
-    return [sketch_of(position).to_json() for _, position in decisions_of(game_of(players, variant))]
+    return [spec_of(position).to_json() for _, position in decisions_of(game_of(players, variant))]
 
 
 def spoil(data, position):
     holder = data.draw(st.sampled_from([position, position, *position["seats"]]))
-    keys = [one.name for one in fields(Sketch if holder is position else SeatSketch) if one.name != "seats"]
+    keys = [one.name for one in fields(PositionSpec if holder is position else SeatSpec) if one.name != "seats"]
     key, how = data.draw(st.sampled_from(keys)), data.draw(st.sampled_from(["drop", "nudge", "nudge", "replace"]))
     value = holder.pop(key, None)
     if how == "nudge" and isinstance(value, int):
@@ -70,7 +70,7 @@ def test_a_spoiled_position_is_refused_or_plays_out_legally():
         except InputError:
             return fates.append("refused")
         names = ["random", "adaptive", "random", "tree-rush"][:players]
-        setup = setup_of(names, VARIANTS[variant], start=sketch_from(position))
+        setup = setup_of(names, VARIANTS[variant], start=spec_from(position))
         setup.chunk(1, range(1, 6)).play()
         played, steps = (chunk := setup.chunk(1, range(1))).play_with_journal()
         record = record_of(setup.rules, players, None, steps, chunk.first_position())

@@ -10,8 +10,10 @@ import pytest
 
 from lfsim.analysis.runs.tasks import long_setups
 from lfsim.simcore import chunks
-from lfsim.simcore.engine.setup import Gift
-from lfsim.simcore.native import cache, refitting, second_core, tailoring
+from lfsim.simcore.engine.setup import Handicap
+from lfsim.simcore.native import background_compile, cache
+from lfsim.simcore.tailoring import linker
+from lfsim.simcore.tailoring import tailor as tailoring
 from tests.playing import environment, setup_of
 
 VARIANT = {"goal_fire": 9, "laps": True, "actions": "optional", "fragment_effect": "discard-or-ignore"}
@@ -27,7 +29,7 @@ def tailor(here, monkeypatch):
 
 def test_it_is_built_in_the_background_and_plays_the_same_games(tailor):
     names = ["adaptive", "random", "tree-rush"]
-    setup = setup_of(names, VARIANT, gift=Gift("animals", "wolf", barred=True), count_usage=True)
+    setup = setup_of(names, VARIANT, handicap=Handicap("animals", "wolf", barred=True), count_usage=True)
     general, tailored = (setup.chunk(1, range(2000)) for _ in range(2))
     assert not general.tailor(may_build=False) and tailor._builder is None
     assert not general.tailor(may_build=True)
@@ -50,13 +52,13 @@ def test_it_is_built_in_the_background_and_plays_the_same_games(tailor):
 def test_the_known_fields_are_really_constants_and_no_call_by_address_is_left():
     pattern = setup_of(["random"] * 2).chunk(1, range(1)).pattern()
     text = str(pattern.main.compiled.library._get_module_for_linking())
-    known = refitting._with_fields_known(text, dict(pattern.fields), dict(pattern.links))
+    known = linker._with_fields_known(text, dict(pattern.fields), dict(pattern.links))
     assert all(f', ptr @"{name}"' in known for name, _ in (*pattern.fields, *pattern.links))
-    assert "call i32 @numbered_hook(" in refitting._with_hooks_inlined(known, ["one"])
+    assert "call i32 @numbered_hook(" in linker._with_hooks_inlined(known, ["one"])
 
 
 def test_a_failed_build_leaves_the_general_loop(tailor, monkeypatch):
-    monkeypatch.setattr(refitting, "__file__", "missing.py")
+    monkeypatch.setattr(linker, "__file__", "missing.py")
     chunk = setup_of(["random"] * 2).chunk(1, range(5))
     chunk.tailor(may_build=True)
     tailor._builder.join()
@@ -66,7 +68,7 @@ def test_a_failed_build_leaves_the_general_loop(tailor, monkeypatch):
 
 def test_the_builder_ends_when_its_caller_does():
     waiting = (
-        "import time; from lfsim.simcore.native.refitting import end_with_caller; end_with_caller(); time.sleep(999)"
+        "import time; from lfsim.simcore.tailoring.linker import end_with_caller; end_with_caller(); time.sleep(999)"
     )
     assert subprocess.run([sys.executable, "-c", waiting], input=b"", env=environment(), timeout=120).returncode == 1
 
@@ -77,14 +79,14 @@ def test_an_entry_compiled_on_a_second_core_is_found_in_the_cache(monkeypatch, c
         "@entry('a sum')\ndef add(one: int) -> int:\n    return one + 1\n"
     )
     monkeypatch.syspath_prepend(Path.cwd())
-    monkeypatch.setattr(second_core, "core_count", lambda: 2)
+    monkeypatch.setattr(background_compile, "core_count", lambda: 2)
     monkeypatch.setattr(cache, "_cache_root", lambda: Path("cache").absolute())
     add = importlib.import_module("elsewhere").add
     with caplog.at_level("DEBUG", "lfsim"):
         add.start_elsewhere()
         assert add(1) == 2
     assert [message[:16] for message in caplog.messages] == ["Compiling a sum."]
-    assert second_core.start_compiling("elsewhere", "add") is None
+    assert background_compile.start_compiling("elsewhere", "add") is None
 
 
 def test_slow_strategies_and_short_runs_get_none():

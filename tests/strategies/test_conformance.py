@@ -2,16 +2,16 @@
 
 import pytest
 
-from lfsim.simcore.encoding.options import legal_actions
+from lfsim.simcore.encoding.option_features import legal_actions
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.primitives import call_hook, copy_bytes
 from lfsim.simcore.native.structs import size_of
-from lfsim.simcore.records.position import Position
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.terms import DRAW, DRAWING, INHERIT, NO_CHOICE, READS_PILES, REVEALING, STOP
 from lfsim.strategies.contestants import Contestant
-from lfsim.strategies.networks import observation_of, option_values_of
 from lfsim.strategies.registry import BUILT_IN
+from lfsim.strategies.user_networks import observation_of, option_values_of
 from tests.playing import ROOT, recorded, setup_of, traces
 from tests.transcripts import VARIANT
 

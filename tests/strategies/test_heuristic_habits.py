@@ -6,7 +6,7 @@ from lfsim.simcore.engine import actions
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.step import option_of
 from lfsim.simcore.native.primitives import call_hook
-from lfsim.simcore.records.wording import option_text
+from lfsim.simcore.positions.choices import option_text
 from lfsim.simcore.rulebook.board import cells_in
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ATTRACT, FLOWER, NO_CHOICE, PLANT, ROUND_OVER, WATER, WIND

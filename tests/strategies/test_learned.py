@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import lfsim
+from lfsim.simcore.encoding.layout import INPUTS, Observation, parts_of
 from lfsim.simcore.encoding.observation import observe
-from lfsim.simcore.encoding.options import ACTIONS, Options, describe, legal_actions
-from lfsim.simcore.encoding.parts import INPUTS, Observation, parts_of
+from lfsim.simcore.encoding.option_features import ACTIONS, Options, describe, legal_actions
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.primitives import call_hook, copy_bytes
 from lfsim.simcore.native.structs import size_of
-from lfsim.simcore.records.position import Position
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.replaying import Replay, replay
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import DRAW, NO_CHOICE, REVEALING, STOP

@@ -4,8 +4,8 @@ import pytest
 
 from lfsim.analysis.stats.intervals import wilson
 from lfsim.simcore.engine.scoring import winners
-from lfsim.simcore.records.position import Position
-from lfsim.simcore.records.wording import bits_of
+from lfsim.simcore.native.primitives import bits_of
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ACTING, ATTRACTING, GAME_OVER, ROUND_OVER
 from lfsim.strategies.registry import NAMED

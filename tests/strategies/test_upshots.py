@@ -2,9 +2,9 @@
 
 import pytest
 
+from lfsim.simcore.encoding.layout import Observation
 from lfsim.simcore.encoding.observation import observe
-from lfsim.simcore.encoding.options import Options, describe
-from lfsim.simcore.encoding.parts import Observation
+from lfsim.simcore.encoding.option_features import Options, describe
 from lfsim.simcore.engine.streams import Stream
 from lfsim.simcore.terms import DRAW, EXTINGUISH, FIRE, FLOWERS, FRAGMENT, PLANT, STOP, TREES
 from lfsim.strategies.learned import shipped

@@ -1,0 +1,87 @@
+"""Advice in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lfsim.analysis.coaching.telling import Line, Telling
+from lfsim.analysis.reports.phrases import number, percent
+from lfsim.analysis.stats.estimate import Estimate
+
+_TOP_TURNS, _MOST_TURNS = 5, 9
+_STANDINGS = {"best": "the best", "tie": "a tie", "unclear": "unclear", "worse": "worse"}
+
+
+def _counts(counts: dict[str, int | None]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in counts.items() if count is not None)
+
+
+def _board(board: dict[str, Any]) -> Iterator[Line]:
+    fire = " ".join(map(str, board["circle"])) or "none"
+    yield Line(f"Round {board['round']}. Seat {board['sacred_tree']} acts first. Fire on the circle: {fire}.")
+    yield Line(", ".join(board["market"]) or "no card named", "Market: ")
+    for seat in board["seats"]:
+        yield Line(f"{_counts(seat['scores'])} (victory tiles: {_counts(seat['tiles'])})", f"Seat {seat['seat']}: ")
+        yield Line(", ".join(seat["line"]) or "not seen", "  line   ")
+        held = {key: seat[key] for key in ("loneliness", "fragments", "rock", "deck", "discard", "varans")}
+        yield Line(_counts(seat["totals"] | held), "  has    ")
+        yield Line(", ".join(f"{cell} {tree}" for cell, tree in seat["forest"].items()), "  forest ")
+
+
+def _shown_turns(turns: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The best few, and then the best with other kinds of action."""
+    seen, shown = set[frozenset[str]](), []
+    for place, turn in enumerate(turns):
+        verbs = frozenset(event.split()[1] for event in turn["events"])
+        if place < _TOP_TURNS or verbs not in seen:
+            shown.append(turn)
+        seen.add(verbs)
+    return shown[:_MOST_TURNS]
+
+
+def _turns(turns: list[dict[str, Any]]) -> Iterator[Line]:
+    for turn in (shown := _shown_turns(turns)):
+        other_order = "; or the other way round" if turn["other_orders"] else ""
+        yield Line(turn["turn"] + other_order, f"{turns.index(turn) + 1:4}. ")
+        gap = "" if turn is turns[0] else f": {number(Estimate.of(turn, 'behind') * 100, '.1f', ' points behind')}"
+        chance = f"{percent(Estimate.of(turn, 'win_rate'))} of {turn['games']:,} games"
+        yield Line(f"wins {chance}; {_STANDINGS[turn['standing']]}{gap}", " " * 8)
+        if (again := turn.get("second_opinion")) and again["win_rate"] < turn["win_rate"]:
+            chance = f"{percent(Estimate.of(again, 'win_rate'))} of {again['games']:,} games"
+            yield Line(f"but it is not certain: it wins {chance} when {again['by']} plays on", " " * 8)
+    if len(shown) < len(turns):
+        yield Line(f"... and {len(turns) - len(shown)} more, which --json lists", " " * 6)
+
+
+def _verdict(advice: dict[str, Any]) -> Iterator[str]:
+    standings = [turn["standing"] for turn in advice["turns"]]
+    if len(standings) == 1:
+        yield "There is no other choice."
+    elif advice["is_clear"]:
+        yield "The first is better than every other that was tried."
+    if ties := standings.count("tie"):
+        yield f"The first ties with {ties} other{'s' * (ties > 1)}."
+    if unclear := standings.count("unclear"):
+        yield f"The gap to {unclear} more is unclear, and more --games may settle it."
+    if (found := advice["turns_found"]) > len(standings):
+        searched = f"all {found:,}" if advice["is_exhaustive"] else f"the {found:,} most promising"
+        yield f"These turns are the pick of {searched}."
+
+
+def advice_parts(advice: dict[str, Any]) -> Telling:
+    if "files" in advice:
+        return [Line(f"Wrote {advice['files'][0]}. Edit it, then: lfsim advise {advice['files'][0]}")]
+    parts: Telling = [*_board(advice["position"])]
+    if advice["assumed"]:
+        parts += [Line(), Line("Assumed"), *(Line(one, "  - ") for one in advice["assumed"])]
+    if "bust_chance" in advice:
+        exactly = "" if advice["position"]["seats"][advice["seat"] - 1]["deck"] is None else "exactly "
+        parts += [Line(), Line(f"The chance that one more card busts is {exactly}{advice['bust_chance']:.1%}.")]
+    return [
+        *parts,
+        Line(),
+        Line(f"Seat {advice['seat']} is to choose (brackets are 95% intervals)"),
+        *_turns(advice["turns"]),
+        Line(),
+        Line(" ".join(_verdict(advice))),
+        Line(f"{advice['by']} plays on in every seat, with seed {advice['seed']}. People may play otherwise."),
+    ]

@@ -1,0 +1,88 @@
+"""One game on a page that needs no network, and is stepped through by key or click."""
+
+import base64
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lfsim.analysis.reports import palette
+from lfsim.analysis.reports.pages import render
+from lfsim.simcore.narration.moments import moments_of
+from lfsim.simcore.narration.story import caption, ending, outcome_of
+from lfsim.simcore.records.reading import GameRecord
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, ROUTE_NAMES
+
+_TEMPLATES = Path(__file__).parent / "templates"
+# Dark enough to carry a white number, and none is a route's colour.
+_SEAT_COLOURS = ("#0072B2", "#B07400", "#882255", "#333333")
+
+
+def _changes(new: Mapping[str, Any], old: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in new.items() if key not in ("seats", "line") and old.get(key) != value}
+
+
+def _steps(moments: Sequence[Mapping[str, Any]], strategies: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """Each holds only what it changes, or a long game would make a page of many megabytes."""
+    before: dict[str, Any] = {"seats": [{}] * len(strategies)}
+    for moment in moments:
+        board = moment["board"]
+        yield {key: moment[key] for key in ("kind", "event", "seat")} | {
+            "caption": caption(moment, strategies),
+            "board": _changes(board, before),
+            "seats": list(map(_changes, board["seats"], before["seats"])),
+        }
+        before = board
+
+
+def _components(rules: Rules) -> dict[str, Any]:
+    settings = rules.forest.settings()
+    return {
+        "animals": [vars(animal) for animal in rules.animals],
+        "elements": ELEMENT_NAMES,
+        "goals": dict(zip(ROUTE_NAMES, rules.goals, strict=True)),
+        "bust_limit": rules.bust_limit,
+        "rocks": rules.rocks,
+        "cells": list(zip(CELL_NAMES, rules.forest.bonuses, strict=True)),
+        "lines": [
+            f"{'row' if line.isdigit() else 'column'} {line} gives {amount} {element}"
+            for key, amount in settings.items()
+            if amount and key.count(".") == 2
+            for _, line, element in [key.split(".")]
+        ],
+    }
+
+
+def game_page(
+    record: GameRecord,
+    strategies: Sequence[str],
+    title: str,
+    chances: Sequence[Mapping[str, Any]] = (),
+    mistakes: Sequence[Mapping[str, Any]] = (),
+) -> str:
+    """`chances` and `mistakes` are as `review` gives them. Each is placed by its `event`."""
+    moments, replay = moments_of(record)
+    steps, end = list(_steps(moments, strategies)), ending(outcome_of(replay), strategies)
+    if replay.game.winners:
+        steps[-1]["caption"] = " ".join(end)
+    game = _components(replay.rules) | {
+        "steps": steps,
+        "strategies": strategies,
+        "chances": [{key: point[key] for key in ("event", "chances")} for point in chances],
+        "mistakes": [{key: one[key] for key in ("event", "seat")} for one in mistakes],
+        "seat_colours": _SEAT_COLOURS,
+        "route_colours": palette.CONDITIONS,
+    }
+    script = (_TEMPLATES / "game.js").read_text(encoding="utf-8")
+    return render(
+        "game.html",
+        _TEMPLATES,
+        title=title,
+        ending=end[-1],
+        rules=record.rules.summary(),
+        game=game,
+        mistakes=mistakes,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )

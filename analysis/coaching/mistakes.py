@@ -1,0 +1,146 @@
+"""Finding the costliest choices of a game, and confirming each on games that had no part in finding it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lfsim.analysis.coaching.playing_on import PlayingOn, Trial
+from lfsim.analysis.coaching.ranking import search_from
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.simcore.engine.drawing import bust_chance, last_card
+from lfsim.simcore.narration.turn_words import events_of, turn_text
+from lfsim.simcore.positions.position import Position
+from lfsim.simcore.records.reading import GameRecord
+from lfsim.simcore.records.replaying import Replay, replay
+from lfsim.simcore.terms import DISCARD, DRAW, DRAWING, REVEALING
+from lfsim.strategies.lookahead.turns import Turn, shortlist
+
+USUAL_GAMES = 1000
+_MOST_CONFIRMED, _SEARCH_WIDTH, _SCREENED = 8, 30, 48
+
+
+@dataclass
+class Choice:
+    """One whole turn, or one step of drawing."""
+
+    position: Position  # before it
+    event: int  # its first, counted from 1
+    steps: list[int] = field(default_factory=list)
+
+
+def choices_in(record: GameRecord) -> list[Choice]:
+    """Of a legal record. A turn that it breaks off is left out."""
+    reading, choices = Replay(record), list[Choice]()
+
+    def is_under_way() -> bool:
+        if not choices or (begun := choices[-1].position.game).decision == DRAWING:
+            return False
+        return (
+            reading.game.round == begun.round and reading.game.seat == begun.seat and reading.game.decision < REVEALING
+        )
+
+    def note(option: int) -> None:
+        if reading.game.decision < REVEALING:
+            if not is_under_way():
+                choices.append(Choice(reading.position.copy(), reading.played))
+            choices[-1].steps.append(option)
+
+    reading.position.before_step = note
+    for event in record.events:
+        reading.play(event)
+    return choices[:-1] if is_under_way() else choices
+
+
+@dataclass(frozen=True)
+class Mistake:
+    choice: Choice
+    played: Trial
+    better: Trial
+    cost: Estimate
+    by: str
+
+    @property
+    def is_drawing(self) -> bool:
+        return self.choice.position.game.decision == DRAWING
+
+    @property
+    def effect(self) -> np.ndarray:
+        """On each seat's chance."""
+        return self.played.chances() - self.better.chances()
+
+    def row(self) -> dict[str, Any]:
+        position = self.choice.position
+        return {
+            "seat": position.game.seat + 1,
+            "round": position.game.round,
+            "event": self.choice.event,
+            "played": events_of(position, self.played.turn.steps),
+            "better": events_of(position, self.better.turn.steps),
+            "played_turn": turn_text(position, self.played.turn.steps),
+            "better_turn": turn_text(position, self.better.turn.steps),
+            "by": self.by,
+            **self.cost.columns("cost"),
+            **self.played.chance().beside("played_win_rate"),
+            **self.better.chance().beside("better_win_rate"),
+        }
+
+
+def _is_plain_draw(choice: Choice) -> bool:
+    game = choice.position.game
+    could_banish = game.options >> DISCARD & 1 and last_card(game) == game.rules.varan
+    return choice.steps == [DRAW] and not bust_chance(game) and not could_banish
+
+
+def _best_other(choice: Choice, playing: PlayingOn, games: int) -> Turn | None:
+    """What might have been better: any other turn, or the step that the strategy would take instead."""
+    position, steps = choice.position, tuple(choice.steps)
+    if position.game.decision == DRAWING:
+        if position.game.options.bit_count() < 2 or _is_plain_draw(choice):
+            return None
+        return None if (instead := playing.own_steps(position)) == steps else Turn({"": instead})
+    search = search_from(position)
+    played, own = search.including(steps), search.including(playing.own_steps(position))
+    others = [
+        turn for turn in dict.fromkeys([*shortlist(search.turns(_SEARCH_WIDTH), _SCREENED), own]) if turn != played
+    ]
+    return playing.screened(position, others, max(min(games, USUAL_GAMES) // 250, 2), 1)[0] if others else None
+
+
+def _weighed(pairs: list[tuple[Choice, Turn]], playing: PlayingOn, series: str, games: int) -> list[Mistake]:
+    """The costliest first. The intervals hold for all of them at once."""
+    trials = [
+        (choice, Trial(choice.position, Turn({"": tuple(choice.steps)}), series), Trial(choice.position, other, series))
+        for choice, other in pairs
+    ]
+    playing.extend({trial: games for _, *pair in trials for trial in pair})
+    found = [
+        Mistake(choice, played, other, other.lead_over(played, len(pairs)), playing.label)
+        for choice, played, other in trials
+    ]
+    return sorted(found, key=lambda mistake: -mistake.cost.value)
+
+
+def _confirmed(choices: list[Choice], playing: PlayingOn, games: int) -> list[Mistake]:
+    pairs = [(choice, other) for choice in choices if (other := _best_other(choice, playing, games))]
+    suspects = _weighed(pairs, playing, "suspecting", max(min(games, USUAL_GAMES) // 8, min(games, 16)))
+    likeliest = [(one.choice, one.better.turn) for one in suspects[:_MOST_CONFIRMED] if one.cost.value > 0]
+    return [mistake for mistake in _weighed(likeliest, playing, "confirming", games) if mistake.cost.low > 0]
+
+
+def mistakes_in(record: GameRecord, playing: PlayingOn, games: int) -> list[Mistake]:
+    """The costliest first. The losers' last turns get a second opinion, and the graver one stands."""
+    choices, end = choices_in(record), replay(record).game
+    found = _confirmed(choices, playing, games)
+    last_turns = [
+        choice
+        for choice in choices
+        if (game := choice.position.game).round == end.round and game.decision != DRAWING
+        if end.winners and not end.winners >> game.seat & 1
+    ]
+    if last_turns and (closer := playing.second_opinion()):
+        found += _confirmed(last_turns, closer, games)
+    gravest: dict[int, Mistake] = {}
+    for mistake in sorted(found, key=lambda mistake: -mistake.cost.value):
+        gravest.setdefault(mistake.choice.event, mistake)
+    return list(gravest.values())

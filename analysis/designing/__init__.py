@@ -1,0 +1,1 @@
+"""What a change to the game does, and which change to make."""

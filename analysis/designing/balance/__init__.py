@@ -1,0 +1,1 @@
+"""`balance`: the fewest changes that even the game."""

@@ -1,0 +1,169 @@
+"""`balance`: search for the fewest changes that even the game, then judge them on games of their own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lfsim.analysis.arguments import Named, Settings, as_texts, each_named, list_of, sizes_of, whole
+from lfsim.analysis.designing.balance.findings import fixes as report_of_fixes
+from lfsim.analysis.designing.balance.fix_search import FixSearch, most_games
+from lfsim.analysis.designing.balance.imbalance import LEEWAY_IN_ROUNDS, SAME, WEIGHTS, Aim
+from lfsim.analysis.designing.balance.rule_space import RuleSpace, free_values
+from lfsim.analysis.designing.sweep.grids import line_ups_of
+from lfsim.analysis.designing.sweep.sweep_charts import BASELINE
+from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.runs.output_ledger import OutputLedger
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.training.retraining import Retraining, retrained
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.rulebook.components import KINDS
+from lfsim.simcore.rulebook.rule_files import editable_files, settings_toml
+from lfsim.simcore.rulebook.rules import Rules, setting_text, standard_rules
+from lfsim.strategies.learned.training_range import weights_played_by
+from lfsim.strategies.loading.player_spec import Player, parse_lineup
+from lfsim.strategies.registry import NAMED
+
+MAX_CHANGES = 20
+# Before the search, the learned players meet this many settings, for this many times the effort at each table size.
+_SETTINGS_LEARNED, _LEARNING = 24, 2
+_ROUNDS = r"([0-9]{1,3}(?:\.[0-9]{1,3})?)"
+
+
+def _evened(even: Any) -> list[str]:
+    words = re.split(r"[, ]+", ",".join(map(str, list_of(even))).strip().lower())
+    if not set(words) <= {*WEIGHTS, "both"}:
+        raise InputError(f"--even is {even!r}. Give conditions, seats, or conditions,seats.")
+    return [name for name in WEIGHTS if name in words or "both" in words]
+
+
+def _span_of(length: Any) -> list[float] | str | None:
+    if length is None:
+        return None
+    text = "..".join(map(str, list_of(length))).strip().lower()
+    found = re.fullmatch(rf"{_ROUNDS}(?:\.\.{_ROUNDS})?", text)
+    if text == SAME:
+        return SAME
+    if not found or not 1 <= float(found[1]) <= float(found[2] or found[1]):
+        raise InputError(f"--length is {length!r}. Give a mean game's rounds, as 10 or 9..11, or {SAME}.")
+    least = float(found[1])
+    return [least, float(found[2])] if found[2] else [least - LEEWAY_IN_ROUNDS, least + LEEWAY_IN_ROUNDS]
+
+
+def _panels(lineup: Sequence[Player]) -> tuple[list[Player], list[Player]]:
+    """Who judges, and who gives a second opinion. Nobody does, unless the judges are players that learn."""
+    if not (learners := [player for player in lineup if weights_played_by(player)]):
+        return list(lineup), []
+    return learners, [player for player in lineup if player not in learners] or parse_lineup(NAMED)
+
+
+def _write_rules(session: Session, name: str, rules: Rules, settings: dict[str, Any]) -> str:
+    """The whole game as a rules file, so that --rules alone plays it. Gives its name in the run folder."""
+    written, fixed, start, files = OutputLedger(session.folder), rules.changed(settings), standard_rules(), {}
+    for kind in (kind for kind in KINDS if kind in rules.changes()):
+        sheet = written.write(session.folder / f"{kind}.csv", editable_files(rules)[f"{kind}.csv"])
+        start, files[f"{kind}_file"] = replace(start, **{kind: getattr(rules, kind)}), sheet.name
+    lines = [
+        "# Found by `lfsim balance`. Use with --rules.",
+        "format = 1",
+        *settings_toml(files | fixed.changes(start)),
+    ]
+    return written.write(session.folder / name, "\n".join(lines) + "\n").name
+
+
+@dataclass(frozen=True)
+class Balance(Experiment):
+    """Find the fewest changes that even the game, among those in `free`, as {"goal_fire": range(10, 16)}."""
+
+    command = "balance"
+    report = staticmethod(report_of_fixes)
+
+    strategies: Sequence[Named] = ()
+    _: KW_ONLY
+    free: Settings = ()
+    players: Sequence[int] | int | str = "2,3,4"
+    even: Sequence[str] | str = "conditions,seats"
+    length: Sequence[float] | float | str | None = None
+    changes: int = 3
+    by_size: bool = False
+    games: int = 50_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.settle(players=sizes_of(self.players), even=_evened(self.even))
+        self.settle(changes=whole("--changes", self.changes, 1, MAX_CHANGES))
+        self.settle(length="..".join(map(str, list_of(self.length))) or None)
+
+    def named(self) -> Sequence[Named]:
+        return each_named(self.strategies) or ["expert"]
+
+    def _effort(self) -> int:
+        """More --games for a run that has begun go to judging its fixes. Its search stays as it was."""
+        return int(stored["effort"]) if (stored := self.stored_settings()) else self.games
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        sizes, effort = sizes_of(self.players), self._effort()
+        for size in sizes:
+            rules.check_players(size)
+        free = RuleSpace(rules, sizes, free_values(as_texts(self.free), sizes, self.by_size)).free
+        judges, second = _panels(lineup)
+        finalists = 1 + min(self.changes, len(free), 4)
+        line_ups = sum(len(line_ups_of(panel, sizes)) for panel in (judges, second) if panel)
+        searching, judging = len(sizes) * most_games(effort, self.changes), finalists * line_ups * self.games
+        training = len(sizes) * effort * (_LEARNING + finalists) * bool(second)
+        settings: dict[str, Any] = {"free": free, "players": sizes, "even": self.even, "changes": self.changes}
+        settings |= {"length": _span_of(self.length), "effort": effort}
+        words = f"up to {searching:,} games to search, " + f"{training:,} to learn, " * bool(training)
+        return Plan(f"{words}and {judging:,} to judge", lineup, (), settings, searching + training + judging)
+
+    def play(self, session: Session, plan: Plan) -> None:
+        sizes, effort = plan.settings["players"], plan.settings["effort"]
+        space = RuleSpace(session.manifest.rules, sizes, plan.settings["free"])
+        (judges, second), generator = _panels(plan.lineup), np.random.default_rng(session.seed)
+        if second:
+            drawn = space.drawn(_SETTINGS_LEARNED, self.changes * len(sizes), sizes, generator)
+            met, games = tuple(space.rules.changed(space.settings(fix)) for fix in drawn), _LEARNING * effort
+            judges = retrained(session, [Retraining(one, met, tuple(sizes), games * len(sizes)) for one in judges])
+        line_ups = {size: line_ups_of(judges, [size]) for size in sizes}
+        aim = Aim(plan.settings["even"], plan.settings["length"])
+        search = FixSearch(session, space, line_ups, aim, self.changes, effort)
+        fixes = [space.unchanged, *search.run(generator)]
+        setups, finalists = _finals(session, space, fixes, judges, second, effort)
+        session.play(setups)
+        for finalist in finalists[1:]:
+            name = f"fix-{len(finalist['settings'])}.toml"
+            finalist["file"] = _write_rules(session, name, space.rules, finalist["settings"])
+        searched = {"games": search.games, "settings": search.settings_played}
+        session.conclude({"finalists": finalists, "search": searched})
+
+
+def _finals(
+    session: Session, space: RuleSpace, fixes: list[np.ndarray], judges: list[Player], second: list[Player], effort: int
+) -> tuple[list[Setup], list[dict[str, Any]]]:
+    """The setups that judge the fixes, on seeds that no search or training saw; and each fix with their numbers.
+
+    Where a fix leaves a table size as the baseline or another fix has it, they share its players and its games.
+    """
+    games_of = [[(space.rules_at(fix, size).at(size), size) for size in space.sizes] for fix in fixes]
+    distinct = list(dict.fromkeys(game for games in games_of for game in games))
+    jobs = [Retraining(judge, (rules,), (size,), effort, "final") for rules, size in distinct for judge in judges]
+    adapted = iter(retrained(session, jobs) if second else [job.player for job in jobs])
+    setups: list[Setup] = []
+    numbers: dict[tuple[Rules, int, str], range] = {}
+    for rules, size in distinct:
+        changes = rules.changes(space.rules.at(size))
+        label = ", ".join(setting_text(*change) for change in changes.items()) or BASELINE
+        for name, panel in (("judges", [next(adapted) for _ in judges]), ("second", second)):
+            line_ups = line_ups_of(panel, [size]) if panel else []
+            numbers[rules, size, name] = range(len(setups), len(setups) + len(line_ups))
+            for at, lineup in enumerate(line_ups):
+                setups.append(Setup(label, rules, lineup, f"balance/final/{size}/{name}/{at}", paired=True))
+    finalists = [
+        {"settings": {key: int(text) if text.isdecimal() else text for key, text in space.settings(fix).items()}}
+        | {name: [list(numbers[*game, name]) for game in games] for name in ("judges", "second")}
+        for fix, games in zip(fixes, games_of, strict=True)
+    ]
+    return setups, finalists

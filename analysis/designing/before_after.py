@@ -1,0 +1,238 @@
+"""Variants of the rules against the game as it was: what changed, what that did, and what got worse."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from lfsim.analysis.designing.changes import (
+    MEASURES,
+    changes,
+    difference_columns,
+    estimates,
+    unevenness,
+    unevenness_change,
+)
+from lfsim.analysis.designing.rule_changes import changes_in_words
+from lfsim.analysis.reports.chart_kinds import Gaps
+from lfsim.analysis.reports.charts import Chart
+from lfsim.analysis.reports.checks import Doubt, Weight, add_doubts
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, as_decided
+from lfsim.analysis.reports.phrases import give_or_take, number, points, sentence
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.intervals import z_for
+from lfsim.analysis.stats.samples import Group
+from lfsim.simcore.messages import listed
+from lfsim.simcore.terms import ROUTE_NAMES
+
+BETTER, WORSE = "better", "worse"
+_FIGURES = {"conditions": "wins by {}", "seats": "seat {}'s wins", "strategies": "{}'s wins", "length": "rounds a game"}
+_MOST_TOLD = 4
+_NOTE = (
+    "Changes of shares are in points, and their intervals hold for the whole page at once. Better and worse mean "
+    "nearer to, or further from, a fair share. Unevenness is the share of games that would have to end otherwise "
+    "for all to get theirs."
+)
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    groups: Sequence[Group]  # one for each table size, or for each size and line-up
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """A variant's games, and the games before it that they are set against."""
+
+    variant: str
+    before: Group
+    after: Group
+    where: str
+
+    @property
+    def has_same_players(self) -> bool:
+        return _line_ups(self.before) == _line_ups(self.after)
+
+
+def _line_ups(group: Group) -> set[tuple[Any, ...]]:
+    """A built-in's weights aside: a learned player is meant to have been retrained on each variant."""
+    seats = [sample.setup.lineup for sample in group.samples]
+    return {
+        tuple(sorted((one.label, one.identity if one.source else (one.name, one.values)) for one in lineup))
+        for lineup in seats
+    }
+
+
+def _pairs(before: Variant, variants: Sequence[Variant]) -> Iterator[_Pair]:
+    for variant in variants:
+        for group in variant.groups:
+            sized = [one for one in before.groups if one.players == group.players]
+            alike = [one for one in sized if _line_ups(one) == _line_ups(group)]
+            for old in (alike or sized)[:1]:
+                is_one = len(sized) == 1 == sum(one.players == group.players for one in variant.groups)
+                where = f"{group.players} players" + f" ({', '.join(group.strategies)})" * (not is_one)
+                yield _Pair(variant.name, old, group, where)
+
+
+def _effect(measure: str, pair: _Pair, was: Estimate, now: Estimate, gap: Estimate) -> str:
+    if not gap.excludes(0) or min(was.games, now.games) < FEWEST_GAMES_FOR_FINDINGS:
+        return ""
+    if measure in ("conditions", "seats"):
+        among = len(ROUTE_NAMES) if measure == "conditions" else pair.after.players
+        further = abs(now.value - pair.after.finished_share / among) - abs(
+            was.value - pair.before.finished_share / among
+        )
+        # A share may move and be no further from fair: it may cross it, or fall because fewer games finish.
+        if abs(further) > min(gap.high - gap.value, gap.value - gap.low):
+            return WORSE if further > 0 else BETTER
+    words = {"length": ("shorter", "longer"), "unevenness": (BETTER, WORSE), "unfinished": (BETTER, WORSE)}
+    return words.get(measure, ("down", "up"))[gap.value > 0]
+
+
+def _figures(pair: _Pair, tests: int) -> Iterator[tuple[str, str, Estimate, Estimate, list[Estimate]]]:
+    """Each figure's measure, name, estimates before and after, and difference: ordinary, then corrected."""
+    old, new = pair.before, pair.after
+    is_confounded = old.seats_confounded or new.seats_confounded
+    left_out = {"seats": is_confounded, "strategies": is_confounded or len(new.strategies) == 1}
+    for measure in ("conditions", "seats", "strategies", "length"):
+        if left_out.get(measure):
+            continue
+        was, now = estimates(measure, old), estimates(measure, new)
+        ordinary, corrected = (changes(measure, new, old, count) for count in (1, tests))
+        for key in ordinary:
+            yield measure, _FIGURES[measure].format(key), was[key], now[key], [ordinary[key], corrected[key]]
+        if measure in ("conditions", "seats"):
+            gaps = [unevenness_change(measure, new, old, count) for count in (1, tests)]
+            yield "unevenness", f"unevenness of {measure}", unevenness(measure, old), unevenness(measure, new), gaps
+    if old.unfinished or new.unfinished:
+        (old_share, new_share), wide = (
+            [Estimate.rate(group.unfinished, group.games, z_for(tests=count)) for group in (old, new)]
+            for count in (1, tests)
+        )
+        yield "unfinished", "unfinished games", old_share, new_share, [new_share - old_share, wide[1] - wide[0]]
+
+
+def _differences(pairs: Sequence[_Pair]) -> pd.DataFrame:
+    rows, tests = [], sum(len(MEASURES) + 3 + pair.after.players + len(pair.after.strategies) for pair in pairs)
+    for pair in pairs:
+        for measure, name, was, now, gaps in _figures(pair, tests):
+            rows.append(
+                {"variant": pair.variant, "where": pair.where, "players": pair.after.players, "measure": measure}
+                | {"figure": name, "games_before": was.games, "games_after": now.games}
+                | was.beside("before")
+                | now.beside("after")
+                | difference_columns(*gaps)
+                | {"effect": _effect(measure, pair, was, now, gaps[1])}
+            )
+    return pd.DataFrame(rows)
+
+
+def _rule_changes(pairs: Sequence[_Pair]) -> pd.DataFrame:
+    sizes: dict[tuple[str, ...], dict[int, None]] = {}
+    for pair in pairs:
+        old, new = (group.samples[0].setup.rules for group in (pair.before, pair.after))
+        for change in changes_in_words(old, new, pair.after.players):
+            sizes.setdefault((pair.variant, *change), {})[pair.after.players] = None
+    rows = [(*change, listed(sorted(held))) for change, held in sizes.items()]
+    return pd.DataFrame(rows, columns=["variant", "rule", "before", "after", "key", "players"])
+
+
+def _cells(row: Any) -> tuple[str, str, str]:
+    was, now, gap = (Estimate.of(row, column) for column in ("before", "after", "difference"))
+    if row["measure"] == "length":
+        return give_or_take(was, scale=1, places=2), give_or_take(now, scale=1, places=2), number(gap, "+.2f")
+    return give_or_take(was, "%"), give_or_take(now, "%"), points(gap, "")
+
+
+def _shown(table: pd.DataFrame) -> pd.DataFrame:
+    """Rates and rounds share its columns, so each row is written out here."""
+    rows = [
+        (row["figure"] if row["measure"] == "strategies" else sentence(row["figure"]), *_cells(row), row["effect"])
+        for row in as_decided(table).to_dict("records")
+    ]
+    return pd.DataFrame(rows, columns=["figure", "before", "after", "change", "effect"])
+
+
+def _chart(name: str, where: str, table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]:
+    rates = as_decided(table[~table["measure"].isin(["length", "unevenness"])])
+    title = f"With {where}, “{table['variant'].iloc[0]}” moves no share of the wins clearly"
+    if len(sure := rates[rates["effect"] != ""]):
+        row = sure.loc[sure["difference"].abs().idxmax()]
+        title = f"With {where}, “{row['variant']}” takes {row['figure']} from {row['before']:.0%} to {row['after']:.0%}"
+    return [Gaps("figure", "Change, in points").chart(name, title, rates)]
+
+
+def _told(rows: pd.DataFrame) -> str:
+    """The largest first. Unevenness sums up the other figures, so it is left to the tables."""
+    rows = as_decided(rows[rows["measure"] != "unevenness"]).sort_values("difference", key=abs, ascending=False)
+    told = [
+        f"{row['figure']} with {row['where']}, from {row['before']:.1%} to {row['after']:.1%}, "
+        f"{points(Estimate.of(row, 'difference'))}"
+        for row in rows.head(_MOST_TOLD).to_dict("records")
+    ]
+    return "; ".join(told) + f"; and {len(rows) - len(told)} more" * (len(rows) > len(told))
+
+
+def _findings(name: str, rules: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
+    told = [
+        f"{row.rule[0].lower()}{row.rule[1:]} from {row.before} to {row.after}"
+        + f" (with {row.players} players only)" * (row.players != listed(sorted(set(rows["players"]))))
+        for row in rules.head(_MOST_TOLD).itertuples()
+    ]
+    more = f"; and {len(rules) - len(told)} more" * (len(rules) > len(told))
+    yield f"“{name}” changes {'; '.join(told) or 'no rule at these table sizes'}{more}."
+    yield f"What got better with “{name}”: {_told(rows[rows['effect'] == BETTER]) or 'nothing that these games show'}."
+    yield f"What got worse with “{name}”: {_told(rows[rows['effect'] == WORSE]) or 'nothing that these games show'}."
+    if len(lengths := as_decided(rows[(rows["measure"] == "length") & (rows["effect"] != "")])):
+        gaps = [
+            f"{number(Estimate.of(row, 'difference'), '+.2f', ' rounds')} with {row['where']}"
+            for row in lengths.to_dict("records")
+        ]
+        yield f"A game's length changes with “{name}” by {listed(gaps)}."
+
+
+def _exhibits(table: pd.DataFrame) -> Iterator[Exhibit]:
+    """One for each variant at each table size."""
+    parts = [rows for _, rows in table.groupby(["variant", "where"], sort=False)]
+    sizes = [rows["players"].iloc[0] for rows in parts]
+    for at, rows in enumerate(parts):
+        row = rows[rows["measure"] == "length"].iloc[0]
+        name = f"before_after_{row['players']}p" + f"_{sizes[: at + 1].count(sizes[at])}" * (sizes.count(sizes[at]) > 1)
+        heading = "“{variant}” with {where}: {games_before:,} games before, {games_after:,} after".format(**row)
+        charts = partial(_chart, name, row["where"], rows)
+        yield Exhibit(name, "What it did", heading, rows.copy, charts, is_printed=True, make_shown=_shown, is_open=True)
+
+
+def _doubts(before: Variant, variants: Sequence[Variant], pairs: Sequence[_Pair]) -> Iterator[Doubt]:
+    for pair in (pair for pair in pairs if not pair.has_same_players):
+        told = f"With {pair.where}, “{pair.variant}” and “{before.name}” were played by different strategies."
+        yield Doubt(f"{told} Play both with the same, to see what the rules alone do.", Weight.GRAVE)
+    for variant in variants:
+        for size in sorted({one.players for one in variant.groups} - {one.players for one in before.groups}):
+            yield Doubt(f"“{before.name}” has no games of {size} players to set “{variant.name}” against.")
+
+
+def before_and_after(before: Variant, variants: Sequence[Variant]) -> Contents:
+    contents, pairs = Contents(), list(_pairs(before, variants))
+    if pairs:
+        rules, table = _rule_changes(pairs), _differences(pairs)
+        names = list(dict.fromkeys(table["variant"]))
+        contents.title = f"Living Forest: {listed([f'“{name}”' for name in names])} against “{before.name}”"
+        for name in names:
+            contents.findings += _findings(name, rules[rules["variant"] == name], table[table["variant"] == name])
+        heading = f"Changes from “{before.name}”"
+        changed = Exhibit("rule_changes", "What changed", heading, rules.copy, is_printed=True, is_open=True)
+        if len(names) == 1:
+            changed.make_shown = lambda rules: rules.drop(columns="variant")
+        contents.exhibits = [changed, *_exhibits(table)]
+        contents.exhibits[-1].note = _NOTE
+        contents.summary = {
+            "before": before.name,
+            "rule_changes": rules.to_dict("records"),
+            "differences": table.to_dict("records"),
+        }
+    add_doubts(contents, list(_doubts(before, variants, pairs)))
+    return contents

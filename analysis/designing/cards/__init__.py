@@ -1,0 +1,1 @@
+"""`cards`: what each animal and tree should cost."""

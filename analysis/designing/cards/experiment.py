@@ -1,0 +1,89 @@
+"""`cards`: what each animal and tree should cost, measured by barring it, repricing it and giving it away."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+
+from lfsim.analysis.arguments import Named, each_named, list_of, size_of
+from lfsim.analysis.designing.cards.findings import cards as report_of_cards
+from lfsim.analysis.designing.cards.price_probes import games_to_probe, probe_prices
+from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.setups import Setup
+from lfsim.simcore.engine.setup import Handicap
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.files import fold_key
+from lfsim.simcore.messages import suggestion
+from lfsim.simcore.rulebook.components import MARKET_LEVELS
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.loading.player_spec import Player
+
+
+def _on_sale(rules: Rules, only: Sequence[str]) -> list[Handicap]:
+    """The market's animals and the trees; or those of them that are named."""
+    cards = [Handicap("animals", animal.name) for animal in rules.animals if animal.level in MARKET_LEVELS]
+    cards += [Handicap("trees", tree.name) for tree in rules.trees]
+    names = [card.name for card in cards]
+    for name in (name for name in only if fold_key(name) not in map(fold_key, names)):
+        raise InputError(f"--only: no market animal or tree is called '{name[:60]}'. {suggestion(name, names)}")
+    return [card for card in cards if not only or fold_key(card.name) in map(fold_key, only)]
+
+
+def _barring(rules: Rules, lineup: tuple[Player, ...], cards: Sequence[Handicap]) -> list[Setup]:
+    """The first bars the varan, which is never on sale: it is the plain game, seated just as the others are."""
+    bars = {"nothing barred": Handicap("animals", rules.varan.name)}.items()
+    return [
+        Setup(label, rules, lineup, "cards/barred", handicap=replace(card, barred=True), paired=True)
+        for label, card in (*bars, *((f"without {card.name}", card) for card in cards))
+    ]
+
+
+@dataclass(frozen=True)
+class CardValues(Experiment):
+    """Measure what each animal and tree should cost. Name a line-up, or one strategy that fills every seat."""
+
+    command = "cards"
+    report = staticmethod(report_of_cards)
+
+    strategies: Sequence[Named] = ()
+    _: KW_ONLY
+    players: int | None = None
+    only: Sequence[str] | str = ()
+    games: int = 10_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        names = [name.strip() for text in list_of(self.only) for name in str(text).split(",") if name.strip()]
+        if list_of(self.only) and not names:
+            raise InputError("--only names nothing. Write it as wolf,bison, or leave it out.")
+        self.settle(only=names)
+
+    @property
+    def _has_prices(self) -> bool:
+        """Release 1.0.0 gave gifts only, by default to adaptive, and its runs go on as they began."""
+        return (stored := self.stored_settings()) is None or "only" in stored
+
+    def named(self) -> Sequence[Named]:
+        return each_named(self.strategies) or ["expert" if self._has_prices else "adaptive"]
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        players = size_of(self.players)
+        lineup = lineup * (players or 3) if len(lineup) == 1 else lineup
+        if players not in (None, len(lineup)):
+            raise InputError(f"--players is {players}, but {len(lineup)} strategies are named. Leave it out.")
+        rules.check_players(len(lineup))
+        cards, seated, has_prices = _on_sale(rules, self.only), tuple(lineup), self._has_prices
+        setups = [
+            Setup("no gift", rules, seated, "cards", count_usage=True),
+            *(Setup(card.name, rules, seated, f"cards/{card.table}/{card.name}", handicap=card) for card in cards),
+            *(_barring(rules, seated, cards) if has_prices else ()),
+        ]
+        total = self.games * len(setups) + games_to_probe(self.games) * len(cards) * has_prices
+        words = f"up to {total:,} games: {self.games:,} with each of {len(cards)} cards and trees as a gift"
+        words += ", as many with it barred, and some at other prices" * has_prices
+        settings = {"only": [card.name for card in cards] if self.only else []} if has_prices or self.only else {}
+        return Plan(words, lineup, setups, settings, total)
+
+    def play(self, session: Session, plan: Plan) -> None:
+        session.play(plan.setups)
+        plain, cards = session.manifest.setups[0], _on_sale(session.manifest.rules, self.only)
+        session.conclude({"prices": probe_prices(session, plain, cards, self.games)} if plan.settings else None)

@@ -1,0 +1,83 @@
+"""What a card or tree is worth: the win rate that a gift of it adds, set against its cost."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from lfsim.analysis.stats.intervals import wilson, with_interval, z_for
+from lfsim.analysis.stats.samples import Sample
+
+# With enough games everything is measurably off the line, so an outlier must also be far off it.
+OUTLIER_SPREADS = 1.5
+_FEWEST_FOR_A_LINE = 3
+
+
+def _gift_row(sample: Sample, name: str, kind: str) -> dict[str, object]:
+    rules, columns, games = sample.setup.rules.at(sample.setup.players), sample.seat_columns(), sample.tally.games
+    number = rules.number_of(kind, name)
+    component = getattr(rules, kind)[number]
+    return {
+        "name": name,
+        "number": number,
+        **({"level": int(component.level)} if kind == "animals" else {}),
+        "cost": component.cost,
+        "games": games,
+        "rate": columns["wins"][columns["has_gift"]].sum() / games,
+        "fair": columns["wins"].sum() / (games * sample.setup.players),
+    }
+
+
+def _against_cost(frame: pd.DataFrame, tests: int) -> pd.DataFrame:
+    if len(frame) < _FEWEST_FOR_A_LINE:
+        return frame.assign(surplus=np.nan, surplus_low=np.nan, surplus_high=np.nan, outlier="")
+    design = np.column_stack([np.ones(len(frame)), frame["cost"]])
+    off_line = np.eye(len(frame)) - design @ np.linalg.pinv(design)
+    rate = (frame["rate"] * frame["games"] + 2) / (frame["games"] + 4)
+    surplus = off_line @ frame["worth"].to_numpy()
+    margin = z_for(tests=tests) * np.sqrt(off_line**2 @ (rate * (1 - rate) / frame["games"]).to_numpy())
+    spread = 1.4826 * np.median(np.abs(surplus - np.median(surplus)))
+    is_outlier = np.abs(surplus) > np.maximum(margin, OUTLIER_SPREADS * spread).clip(1e-9)
+    return frame.assign(
+        surplus=surplus,
+        surplus_low=surplus - margin,
+        surplus_high=surplus + margin,
+        outlier=np.where(is_outlier, np.where(surplus > 0, "strong", "weak"), ""),
+    )
+
+
+def _with_usage(frame: pd.DataFrame, kind: str, plain: Sample) -> pd.DataFrame:
+    def games_in(section: str) -> pd.Series:
+        return frame["number"].map(dict(plain.tally.rows(section))).fillna(0).astype("int64")  # type: ignore[arg-type]
+
+    games = pd.Series(plain.tally.games, frame.index)
+    offered = games_in("offered") if kind == "animals" else games
+    taken = games_in("attracted" if kind == "animals" else "planted")
+    for name, count, of in (("offered", offered, games), ("taken", taken, offered)):
+        rate = count / of.clip(lower=1)
+        low, high = wilson(rate, of)
+        frame = frame.assign(**{f"{name}_games": count, name: rate, f"{name}_low": low, f"{name}_high": high})
+    return frame
+
+
+def worth(kind: str, samples: Sequence[Sample]) -> pd.DataFrame:
+    """The animals or the trees, the most valuable first. Samples without a gift give how often each is used."""
+    gifts = [
+        (sample, sample.setup.handicap)
+        for sample in samples
+        if sample.setup.handicap and not sample.setup.handicap.barred
+    ]
+    frame = pd.DataFrame(
+        [_gift_row(sample, handicap.name, kind) for sample, handicap in gifts if handicap.table == kind]
+    )
+    if frame.empty:
+        return frame
+    bounded = with_interval(frame, "rate")
+    frame = frame.assign(
+        **{to: bounded[of] - frame["fair"] for to, of in (("worth", "rate"), ("low", "low"), ("high", "high"))}
+    )
+    frame = _against_cost(frame, len(gifts))
+    for plain in (sample for sample in samples if not sample.setup.handicap):
+        frame = _with_usage(frame, kind, plain)
+    frame = frame.drop(columns=["number", "rate", "fair"])
+    return frame.sort_values("worth", ascending=False, kind="stable", ignore_index=True)

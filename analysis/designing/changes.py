@@ -1,0 +1,115 @@
+"""How a setting differs from its baseline, and how even it is.
+
+Groups that played paired setups are compared seed by seed; others as independent games.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lfsim.analysis.measuring.pacing import tables as pacing
+from lfsim.analysis.stats import wins
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.intervals import Z95, wilson, z_for
+from lfsim.analysis.stats.paired import Figure, are_paired, figure
+from lfsim.analysis.stats.samples import Group
+
+_FEWEST_PAIRS = 30
+# For each measure: what makes its table, the column that names its rows, and the column that holds its value.
+MEASURES: dict[str, tuple[Callable[[Group, float], pd.DataFrame], str, str]] = {
+    "conditions": (wins.by_condition, "condition", "share"),
+    "strategies": (wins.by_strategy, "strategy", "win_rate"),
+    "seats": (wins.by_seat, "seat", "win_rate"),
+    "length": (pacing.mean_rounds, "", "mean"),
+}
+
+
+def estimates(measure: str, group: Group, tests: int = 1) -> dict[Any, Estimate]:
+    """By condition, strategy or seat. The length's one key is None."""
+    make_table, key, value = MEASURES[measure]
+    return {row.get(key): Estimate.of(row, value) for row in make_table(group, z_for(tests=tests)).to_dict("records")}
+
+
+def _by_seeds(group: Group, baseline: Group) -> bool:
+    """A handful of games cannot tell how their differences spread, so they are taken as independent."""
+    return are_paired(group, baseline) and min(group.games, baseline.games) >= _FEWEST_PAIRS
+
+
+def changes(measure: str, group: Group, baseline: Group, tests: int = 1) -> dict[Any, Estimate]:
+    """Each of `estimates`, less the baseline's."""
+    now = estimates(measure, group, tests)
+    if group is baseline:
+        return dict.fromkeys(now, Estimate(0.0, 0.0, 0.0, group.games))
+    if _by_seeds(group, baseline):
+        return {key: (figure(group, measure, key) - figure(baseline, measure, key)).estimate(tests) for key in now}
+    before = estimates(measure, baseline, tests)
+    return {key: now[key] - before[key] for key in now if key in before}
+
+
+def difference_columns(ordinary: Estimate, corrected: Estimate) -> dict[str, float]:
+    return {**ordinary.beside("difference"), "corrected_low": corrected.low, "corrected_high": corrected.high}
+
+
+def against_baseline(measure: str, group: Group, baseline: Group, tests: int = 1) -> pd.DataFrame:
+    """The measure's table with each difference, and the wider interval that holds for `tests` of them at once."""
+    pairs = zip(*(changes(measure, group, baseline, count).values() for count in (1, tests)), strict=True)
+    differences = pd.DataFrame([difference_columns(*pair) for pair in pairs])
+    return pd.concat([MEASURES[measure][0](group, Z95), differences], axis=1)
+
+
+def _shares(measure: str, group: Group) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """The measure's table; each set of its rows, as a row of zeros and ones; and each set's fair share."""
+    frame = MEASURES[measure][0](group, Z95)
+    seats, rows = frame["seats"].to_numpy() if "seats" in frame else np.ones(len(frame)), range(len(frame))
+    sets = np.array([np.isin(rows, some) for size in rows for some in combinations(rows, size + 1)], float)
+    return frame, sets, sets @ seats / seats.sum()
+
+
+def unevenness(measure: str, group: Group, tests: int = 1) -> Estimate:
+    """The share of games that would have to end otherwise for all to get their fair share.
+
+    That is the largest shortfall of any set of them, so intervals for all such sets bound it.
+    """
+    frame, sets, due = _shares(measure, group)
+    got = sets @ frame["wins"].to_numpy() / group.games
+    low, high = wilson(got.clip(max=1), group.games, z_for(tests=tests * ((len(sets) + 1) // 2)))
+    value, least, most = (max(float((due - share).max()), 0.0) for share in (got, high, low))
+    return Estimate(value, least, most, group.games)
+
+
+def _shortfalls(measure: str, group: Group) -> list[Figure]:
+    """Of every set of rows, the empty one too."""
+    frame, sets, due = _shares(measure, group)
+    seats = frame["seats"] / frame["games"] if "seats" in frame else np.ones(len(frame))
+    present = frame["games"] / group.games
+    shares = [
+        figure(group, measure, key) * float(weight)
+        for key, weight in zip(frame[MEASURES[measure][1]], seats * present, strict=True)
+    ]
+    nothing = shares[0] * 0
+    return [nothing] + [
+        sum((share * -1 for share, is_in in zip(shares, held, strict=True) if is_in), nothing) + fair
+        for held, fair in zip(sets, due, strict=True)
+    ]
+
+
+def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 1) -> Estimate:
+    """The group's unevenness less the baseline's."""
+    if group is baseline:
+        return Estimate(0.0, 0.0, 0.0, group.games)
+    if not _by_seeds(group, baseline):
+        return unevenness(measure, group, tests) - unevenness(measure, baseline, tests)
+    now, before = _shortfalls(measure, group), _shortfalls(measure, baseline)
+    worst_now, worst_before = (max(side, key=lambda one: one.value) for side in (now, before))
+    # Which set is truly shortest is not known, so each side's worst is set against every set of the other.
+    low = min((worst_now - one).estimate(tests * len(now)).low for one in before)
+    high = max((one - worst_before).estimate(tests * len(now)).high for one in now)
+    return Estimate(worst_now.value - worst_before.value, low, high, min(group.games, baseline.games))
+
+
+def mean_unevenness(measure: str, groups: Sequence[Group]) -> Estimate:
+    """Over table sizes, each counting alike."""
+    return Estimate.mean([unevenness(measure, group) for group in groups])

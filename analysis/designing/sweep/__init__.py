@@ -1,0 +1,1 @@
+"""`sweep`: how balance moves with a rule."""

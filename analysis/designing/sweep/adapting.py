@@ -1,0 +1,64 @@
+"""Players get used to each setting of a sweep: heuristics by --retune, learned players by --retrain."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from lfsim.analysis.designing.sweep.grids import parameter_in
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.training.retraining import Retraining, retrained
+from lfsim.analysis.training.tune.tuning import Tuning
+from lfsim.simcore.files import fold_key
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.assets import Asset
+from lfsim.strategies.base import own_parameters
+from lfsim.strategies.learned.training_range import weights_played_by
+from lfsim.strategies.loading.player_spec import Player
+
+RETUNE_BATCH = 250
+
+
+def tunings_at(setup: Setup, number: int, varied: Iterable[str]) -> list[Tuning]:
+    """Each strategy against the rest of its line-up. What the sweep varies stays put, and so does `search`."""
+    tunings, parameters = [], [parameter_in(key, setup.lineup) for key in varied]
+    for place, player in enumerate(setup.lineup):
+        held = {fold_key(name) for name, owners in parameters if player in owners}
+        names = [name for name in own_parameters(player.strategy()) if fold_key(name) not in held]
+        is_slow = replace(setup, lineup=(player.settled(setup.players),)).effort > 1
+        if names and not is_slow and setup.lineup.index(player) == place:
+            field = setup.lineup[:place] + setup.lineup[place + 1 :]
+            tunings.append(Tuning(player, [field], setup.rules, RETUNE_BATCH, names, f"retune/{number}/{place}"))
+    return tunings
+
+
+def retuned(session: Session, setup: Setup, number: int, varied: Iterable[str], games: int) -> Setup:
+    tuned: dict[Player, Player] = {one.player: one.search(session, games) for one in tunings_at(setup, number, varied)}
+    return replace(setup, lineup=tuple(tuned.get(player, player) for player in setup.lineup))
+
+
+def _network(player: Player, size: int) -> Asset | None:
+    """The weights that a learned player sits down with."""
+    if weights_played_by(player) is None:
+        return None
+    return next(asset for asset in player.settled(size).assets if asset.name == "weights")
+
+
+def retrainings_for(setups: Sequence[Setup], games: int) -> dict[tuple[Rules, int, Asset | None], Retraining]:
+    """One for each set of rules, table size and network, however many seats and line-ups share them."""
+    return {
+        (setup.rules, setup.players, network): Retraining(player, (setup.rules,), (setup.players,), games)
+        for setup in setups
+        for player in setup.lineup
+        if (network := _network(player, setup.players))
+    }
+
+
+def with_retrained_players(session: Session, setups: Sequence[Setup], games: int) -> list[Setup]:
+    jobs = retrainings_for(setups, games)
+    trained = dict(zip(jobs, retrained(session, list(jobs.values())), strict=True))
+
+    def seated(player: Player, setup: Setup) -> Player:
+        pupil = trained.get((setup.rules, setup.players, _network(player, setup.players)))
+        return player.with_assets(*(one for one in pupil.assets if one.name == "weights")) if pupil else player
+
+    return [replace(setup, lineup=tuple(seated(player, setup) for player in setup.lineup)) for setup in setups]

@@ -1,0 +1,128 @@
+"""`sweep`: adapt the players to each setting if asked, play the grid, and confirm the most even setting."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+from lfsim.analysis.arguments import Named, Settings, as_texts, count, each_named, sizes_of
+from lfsim.analysis.designing.changes import mean_unevenness, unevenness_change
+from lfsim.analysis.designing.sweep import findings as sweeps
+from lfsim.analysis.designing.sweep.adapting import retrainings_for, retuned, tunings_at, with_retrained_players
+from lfsim.analysis.designing.sweep.grids import grid_of, line_ups_of, parse_axes
+from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.reports.phrases import each_of_these
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.tally import Tally
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting
+from lfsim.analysis.training.retraining import USUAL_GAMES
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.registry import NAMED
+
+_EVEN = ("conditions", "strategies", "seats")
+_USUAL_SIZE = 3
+
+
+def _grouped(setups: Sequence[Setup], tallies: Sequence[Tally], line_ups: int) -> list[list[Group]]:
+    samples = [Sample(*pair) for pair in zip(setups, tallies, strict=True)]
+    return [list(sizes.values()) for sizes in groups_by_setting(samples, line_ups)]
+
+
+@dataclass(frozen=True)
+class Sweep(Experiment):
+    """See how balance moves with the rules, components or parameters in `vary`, as {"goal_fire": range(10, 14)}."""
+
+    command = "sweep"
+    report = staticmethod(sweeps.sweep)
+
+    strategies: Sequence[Named] = ()
+    _: KW_ONLY
+    vary: Settings = ()
+    players: Sequence[int] | int | str | None = None
+    even: str = "conditions"
+    retune: bool = False
+    tune_games: int = 200_000
+    retrain: bool = False
+    train_games: int = USUAL_GAMES
+    games: int = 20_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.settle(
+            tune_games=count("--tune-games", self.tune_games), train_games=count("--train-games", self.train_games)
+        )
+        self.settle(players=None if self.players is None else sizes_of(self.players))
+        if self.even not in _EVEN:
+            raise InputError(f"--even is {self.even!r}. Choose from: {', '.join(_EVEN)}.")
+
+    def named(self) -> Sequence[Named]:
+        return each_named(self.strategies) or (["expert"] if self.retrain else NAMED)
+
+    def _is_paired(self) -> bool:
+        """Release 1.0.0 gave each setting seeds of its own, and its sweeps go on as they began."""
+        return (stored := self.stored_settings()) is None or "line_ups" in stored
+
+    def _preparation(self, setups: Sequence[Setup], varied: Iterable[str]) -> dict[str, int]:
+        """The games that come before any that count, by what they are for."""
+        games = {}
+        if self.retrain:
+            if not (jobs := retrainings_for(setups, self.train_games)):
+                raise InputError("--retrain needs a learned player. Seat expert or a .npz file, or use --retune.")
+            games["train"] = len(jobs) * self.train_games
+        if self.retune:
+            tunings = [one for setup in setups for one in tunings_at(setup, 0, varied)]
+            games["tune"] = sum(one.games_used(self.tune_games, "Raise --tune-games.") for one in tunings)
+        return games
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        sizes = self.players or (_USUAL_SIZE if len(lineup) == 1 else None)
+        line_ups = line_ups_of(lineup, sizes_of(sizes)) if sizes else [tuple(lineup)]
+        axes, games, is_paired = parse_axes(as_texts(self.vary)), self.games, self._is_paired()
+        grid = grid_of(rules, line_ups, axes, is_paired)
+        first = self._preparation(grid.setups, axes)
+        total = games * (len(grid.setups) + 2 * len(line_ups)) + sum(first.values())
+        each = f" for each of {len(line_ups)} line-ups" * (len(line_ups) > 1)
+        cells = each_of_these(len(grid.cells), "setting")
+        words = f"up to {total:,} games: {games:,}{each} at {cells}, the baseline and a check"
+        words += "".join(f", after {number:,} to {what}" for what, number in first.items())
+        settings: dict[str, Any] = {"vary": axes, "cells": grid.cells, "even": self.even}
+        settings |= {"tune_games": self.tune_games * self.retune}
+        if is_paired or sizes:
+            settings |= {"players": self.players, "line_ups": len(line_ups), "unplayable": grid.unplayable}
+        if self.retrain:
+            settings |= {"train_games": self.train_games}
+        return Plan(words, lineup, grid.setups, settings, total)
+
+    def play(self, session: Session, plan: Plan) -> None:
+        setups, line_ups = plan.setups, plan.settings.get("line_ups", 1)
+        if self.retrain:
+            setups = with_retrained_players(session, setups, self.train_games)
+        if self.retune:
+            varied = plan.settings["vary"]
+            setups = [retuned(session, setup, at, varied, self.tune_games) for at, setup in enumerate(setups)]
+        played = _grouped(setups, session.play(setups), line_ups)
+        found = [mean_unevenness(self.even, groups).value for groups in played]
+        # A setting must beat the baseline to be picked, which wins a tie.
+        baseline: Any = next((cell for cell in plan.settings["cells"] if cell[1] == 0), ({}, 0))
+        setting, best = min([baseline, *plan.settings["cells"]], key=lambda cell: found[cell[1]])
+        # The best of many settings looks better than it is, so it is measured again on games of its own.
+        again = [
+            replace(setup, series=f"fresh/{setup.series}")
+            for at in dict.fromkeys((best, 0))
+            for setup in setups[at * line_ups : (at + 1) * line_ups]
+        ]
+        fresh = _grouped(again, session.trial("fresh", again, self.games), line_ups)
+        session.conclude({"most_even": {"set": setting, "table": best, **self._judged(fresh[0], fresh[-1])}})
+
+    def _judged(self, best: list[Group], baseline: list[Group]) -> dict[str, Any]:
+        change = Estimate.mean([unevenness_change(self.even, *pair) for pair in zip(best, baseline, strict=True)])
+        return {
+            "in": self.even,
+            "fresh": mean_unevenness(self.even, best).columns("unevenness"),
+            "fresh_baseline": mean_unevenness(self.even, baseline).columns("unevenness"),
+            "change": change.columns("difference"),
+            "confirmed": change.high < 0,
+        }

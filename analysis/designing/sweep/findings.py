@@ -1,0 +1,186 @@
+"""A sweep's report: each setting against the baseline, and the most even of them."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from lfsim.analysis.designing.changes import (
+    MEASURES,
+    against_baseline,
+    difference_columns,
+    estimates,
+    unevenness,
+    unevenness_change,
+)
+from lfsim.analysis.designing.sweep.sweep_charts import BASELINE, SweepCharts, label_of, largest_change
+from lfsim.analysis.measuring.winners import summary_of
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, as_decided
+from lfsim.analysis.reports.phrases import Form, bare_points, give_or_take, percent, points, signed
+from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.paired import are_paired
+from lfsim.analysis.stats.samples import Group, groups_by_setting, samples_of
+from lfsim.simcore.messages import listed
+
+_Setting = Mapping[str, str]
+_MOST_IN_ORDER = 15
+_UNEVENNESS = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
+
+
+class _Sweep:
+    def __init__(self, run: Run) -> None:
+        settings = run.manifest.settings
+        played = groups_by_setting(samples_of(run), settings.get("line_ups", 1))
+        self.baselines = {size: group for size, group in played[0].items() if group.games}
+        self.cells = [
+            (setting, played[at][size])
+            for size in self.baselines
+            for setting, at in settings["cells"]
+            if played[at][size].games
+        ]
+        self.axes, self.even = list(settings["cells"][0][0]), settings["even"]
+        self.tests = sum(5 + group.players + len(group.strategies) for _, group in self.cells)
+        self.most_even = run.manifest.result.get("most_even")
+        self.confirmed = self.most_even["set"] if self.most_even and self.most_even["confirmed"] else {}
+
+    def _stack(self, make_table: Callable[[Group], pd.DataFrame], cells: list[tuple[_Setting, Group]]) -> pd.DataFrame:
+        frames = []
+        for setting, group in cells:
+            frame, first = make_table(group), {**setting, "players": group.players}
+            is_sure = (frame["corrected_low"] > 0) | (frame["corrected_high"] < 0)
+            is_sure &= min(group.games, self.baselines[group.players].games) >= FEWEST_GAMES_FOR_FINDINGS
+            frames.append(frame.assign(**first, differs=is_sure)[[*first, *frame.columns, "differs"]])
+        return pd.concat(frames, ignore_index=True)
+
+    def _rows(self, measure: str, group: Group) -> pd.DataFrame:
+        baseline = self.baselines[group.players]
+        if measure in MEASURES:
+            return against_baseline(measure, group, baseline, self.tests)
+        gaps = (unevenness_change(self.even, group, baseline, tests) for tests in (1, self.tests))
+        return pd.DataFrame([unevenness(self.even, group).columns("unevenness") | difference_columns(*gaps)])
+
+    def table(self, measure: str) -> pd.DataFrame:
+        """Of a measure, or of "evenness": the rows of every setting at every table size."""
+        return self._stack(partial(self._rows, measure), self.cells)
+
+    def with_baseline(self, measure: str, table: pd.DataFrame) -> pd.DataFrame:
+        name = dict.fromkeys(self.axes, "") | {self.axes[0]: BASELINE}
+        first = self._stack(partial(self._rows, measure), [(name, group) for group in self.baselines.values()])
+        rows = pd.concat([first.assign(difference=None, differs=None), table], ignore_index=True)
+        return rows.astype({"difference": float}).sort_values("players", kind="stable", ignore_index=True)
+
+    def shown(self, measure: str, table: pd.DataFrame) -> pd.DataFrame:
+        if measure == "strategies" and table["strategy"].nunique() == 1:
+            return table.iloc[:0]
+        rows = as_decided(self.with_baseline(measure, table))
+        return rows if len(self.baselines) > 1 else rows.drop(columns="players")
+
+    def overview(self, size: int, evenness: Exhibit) -> pd.DataFrame:
+        """The baseline and each setting in one row: what is to be even, the length, and how even it is."""
+        groups = [self.baselines[size], *(group for _, group in self.cells if group.players == size)]
+        rows, evens = [], self.with_baseline("evenness", evenness.table).query("players == @size")
+        for group, even in zip(groups, evens.to_dict("records"), strict=True):
+            row = {key: even.pop(key) for key in (*self.axes, "players", "games")}
+            for key, share in estimates(self.even, group).items():
+                row |= share.beside(self._column(key))
+            rows.append(row | estimates("length", group)[None].beside("rounds") | even)
+        return pd.DataFrame(rows)
+
+    def _column(self, key: Any) -> str:
+        return {"conditions": f"{key}", "seats": f"seat {key}"}.get(self.even, f"{key} wins")
+
+    def _overview_shown(self, table: pd.DataFrame) -> pd.DataFrame:
+        rows = as_decided(table).drop(columns=["players", "differs", *["games"] * (table["games"].nunique() == 1)])
+        if len(rows) > _MOST_IN_ORDER:
+            rows = pd.concat([rows.iloc[:1], rows.iloc[1:].sort_values("unevenness", kind="stable")])
+        if len(self.axes) > 1:
+            values = [", ".join(filter(None, setting)) for setting in rows[self.axes].to_numpy()]
+            rows = rows.drop(columns=self.axes)
+            rows.insert(0, "setting", values)
+        return rows
+
+    def overview_exhibit(self, size: int, evenness: Exhibit) -> Exhibit:
+        baseline = self.baselines[size]
+        forms: dict[str, Form] = dict.fromkeys(map(self._column, estimates(self.even, baseline)), give_or_take)
+        forms |= {"unevenness": give_or_take, "rounds": lambda length: f"{length.value:.1f}", "difference": bare_points}
+        is_ranked = sum(group.players == size for _, group in self.cells) >= _MOST_IN_ORDER
+        keys = f". A setting is {', '.join(self.axes)}" * (len(self.axes) > 1)
+        return Exhibit(
+            "sweep_overview" + f"_{size}p" * (len(self.baselines) > 1),
+            "Settings",
+            f"With {size} players, in % of {baseline.games:,} games" + ", the most even first" * is_ranked + keys,
+            partial(self.overview, size, evenness),
+            is_printed=True,
+            make_shown=self._overview_shown,
+            forms=forms,
+            is_open=True,
+        )
+
+    def evenness_finding(self) -> list[str]:
+        best = self.most_even
+        if not best or best["fresh"]["games"] < FEWEST_GAMES_FOR_FINDINGS:
+            return []
+        fresh, before = (Estimate.of(best[side], "unevenness") for side in ("fresh", "fresh_baseline"))
+        over = f", as a mean over {listed(list(self.baselines))} players" * (len(self.baselines) > 1)
+        if not best["confirmed"]:
+            return [
+                f"No setting is shown to be more even in {self.even} than the baseline, "
+                f"whose unevenness on {before.games:,} fresh games is {percent(before)}{over}."
+            ]
+        gap = f", a change of {points(Estimate.of(best['change'], 'difference'))}" if "change" in best else ""
+        return [
+            f"{label_of(best['set'])} came out most even in {self.even}. {fresh.games:,} fresh games confirm that it "
+            f"beats the baseline{over}: its unevenness is {percent(fresh)} against {percent(before)}{gap}."
+        ]
+
+    def worse_sizes(self, evenness: pd.DataFrame) -> list[str]:
+        """A setting that is more even over all table sizes may be less even at one."""
+        if not self.confirmed:
+            return []
+        is_best = (evenness[self.axes] == pd.Series(self.confirmed)[self.axes]).all(axis=1)
+        worse = as_decided(evenness[is_best & evenness["differs"] & (evenness["difference"] > 0)])
+        return [
+            f"But with {row['players']} players it is less even, by {points(Estimate.of(row, 'difference'))}."
+            for row in worse.to_dict("records")
+        ]
+
+    def summary(self, exhibits: Mapping[str, Exhibit]) -> dict[str, Any]:
+        baselines = [summary_of(group) for group in self.baselines.values()]
+        return {
+            "baseline": baselines[0],
+            "baselines": baselines,
+            "settings": [{"set": setting, **summary_of(group)} for setting, group in self.cells],
+            **{name: exhibit.table.to_dict("records") for name, exhibit in exhibits.items()},
+            "most_even": self.most_even,
+            "paired": are_paired(*self.baselines.values()),
+        }
+
+
+def sweep(run: Run) -> Contents:
+    if not run.manifest.setups or not (one := _Sweep(run)).cells:
+        return Contents()
+    seeds = ", on the same seeds" * are_paired(*one.baselines.values())
+    note = f"Differences are from the baseline{seeds}. Their intervals are widened to hold for all rows at once."
+    charts = SweepCharts(one.axes, one.even, list(one.baselines), one.confirmed)
+    exhibits = {
+        measure: Exhibit(
+            f"sweep_{measure}",
+            "What moves",
+            f"{measure.capitalize()} by setting",
+            partial(one.table, measure),
+            partial(charts.of, measure),
+            f"{_UNEVENNESS} {note}" if measure == "evenness" else note,
+            make_shown=partial(one.shown, measure),
+            forms={"difference": signed} if measure == "length" else {},
+        )
+        for measure in ("evenness", *MEASURES)
+    }
+    note = f"{_UNEVENNESS} The last column is its change{seeds}, with an interval that holds for all rows at once."
+    overviews = [one.overview_exhibit(size, exhibits["evenness"]) for size in one.baselines]
+    overviews[-1].note = note
+    largest = [largest_change(measure, exhibits[measure].shown, one.axes) for measure in MEASURES]
+    findings = one.evenness_finding() + one.worse_sizes(exhibits["evenness"].table)
+    findings += [f"{told}." for told in largest if told]
+    return Contents(findings, [], [*overviews, *exhibits.values()], one.summary(exhibits))

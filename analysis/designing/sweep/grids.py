@@ -1,0 +1,122 @@
+"""The grid of a sweep: what `--vary` names, and the setups that each setting plays."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import combinations, product
+from math import prod
+from typing import Any
+
+from lfsim.analysis.designing.sweep.sweep_charts import BASELINE, label_of
+from lfsim.analysis.runs.setups import Setup
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.files import fold_key
+from lfsim.simcore.rulebook.keys import parse_key
+from lfsim.simcore.rulebook.rule_files import parse_settings
+from lfsim.simcore.rulebook.rules import Rules, SharedRock
+from lfsim.strategies.loading.labels import players_called
+from lfsim.strategies.loading.player_spec import Player
+
+MAX_SETTINGS = 500
+_DOTTED = ("animals", "trees", "forest")
+_NUMBER = r"\s*(-?[0-9]{1,15}(?:\.[0-9]{1,9})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+
+def _values_in(text: str) -> list[str]:
+    if not (match := _RANGE.fullmatch(text)):
+        if ".." in text or not text.strip():
+            raise InputError(f"'{text}' is neither a value nor a range. Write 10..15, or with a step 0.1..0.9:0.2.")
+        return [text.strip()]
+    first, last, step = Decimal(match[1]), Decimal(match[2]), Decimal(match[3] or 1)
+    if step <= 0 or last < first or (not match[3] and "." in match[1] + match[2]):
+        raise InputError(f"The range {text} must run from low to high, and fractions need a step, as in 0.1..0.9:0.2.")
+    if (count := int((last - first) / step) + 1) > MAX_SETTINGS:
+        raise InputError(f"The range {text} has {count:,} values; the limit is {MAX_SETTINGS}. Take larger steps.")
+    return [str(first + step * at) for at in range(count)]
+
+
+def parse_axes(texts: Sequence[str]) -> dict[str, list[str]]:
+    axes = {
+        key: list(dict.fromkeys(value for part in values.split(",") for value in _values_in(part)))
+        for key, values in parse_settings(texts).items()
+    }
+    if not axes:
+        raise InputError("Say what to vary, such as --vary goal_fire=10..15.")
+    if (count := prod(map(len, axes.values()))) > MAX_SETTINGS:
+        raise InputError(f"The grid has {count:,} settings; the limit is {MAX_SETTINGS}. Vary fewer values.")
+    return axes
+
+
+def line_ups_of(strategies: Sequence[Player], sizes: Sequence[int]) -> list[tuple[Player, ...]]:
+    """For each table size, the line-ups that seat as many of the strategies as fit, each equally often."""
+    found: dict[tuple[str, ...], tuple[Player, ...]] = {}
+    for size in sizes:
+        rounds, rest = divmod(size, len(strategies))
+        for extra in combinations(strategies, rest):
+            lineup = (*strategies,) * rounds + extra
+            found.setdefault(tuple(sorted(player.label for player in lineup)), lineup)
+    return list(found.values())
+
+
+def parameter_in(key: str, players: Sequence[Player]) -> tuple[str, list[Player]]:
+    """The parameter that a key such as `tree-rush.risk` names, and whose it is: nobody's, for a rule's key."""
+    match = re.fullmatch(r"(.*)[.:]([^.:]+)", key)
+    if not match or not (owners := players_called(match[1], players)):
+        return "", []
+    if len({(owner.name, owner.source) for owner in owners}) > 1:
+        choices = " or ".join(dict.fromkeys(f"{owner.label}.{match[2]}" for owner in owners))
+        raise InputError(f"'{key}' could mean more than one strategy. Write {choices}.")
+    return match[2], owners
+
+
+def _at_setting(baselines: Sequence[Setup], setting: Mapping[str, str]) -> list[Setup]:
+    seated = {player: player for setup in baselines for player in setup.lineup}
+    rule_changes = {}
+    for key, value in setting.items():
+        parameter, owners = parameter_in(key, list(seated))
+        seated |= {owner: seated[owner].with_values({parameter: value}) for owner in owners}
+        if owners:
+            continue
+        if re.search("[.:]", key) and not parse_key(key).seat and fold_key(key.partition(".")[0]) not in _DOTTED:
+            labels = ", ".join(player.label for player in seated)
+            raise InputError(f"'{key}' names no seated strategy, and no rule. Those seated are: {labels}.")
+        rule_changes[key] = value
+    rules, label = baselines[0].rules.changed(rule_changes), label_of(setting)
+    return [
+        replace(one, label=label, rules=rules, lineup=tuple(map(seated.__getitem__, one.lineup))) for one in baselines
+    ]
+
+
+@dataclass(frozen=True)
+class Grid:
+    setups: list[Setup]  # one for each line-up at the baseline, then as many at each setting that differs
+    cells: list[tuple[dict[str, str], int]]  # each setting, and which of those plays it: 0 for the baseline
+    unplayable: list[str]  # the settings that would start two spirits on one rock
+
+
+def grid_of(rules: Rules, line_ups: Sequence[tuple[Player, ...]], axes: dict[str, list[str]], paired: bool) -> Grid:
+    """A setting that equals the baseline, or an earlier setting, shares its games."""
+
+    def identity(setups: Sequence[Setup]) -> tuple[Any, ...]:
+        return tuple(setup.settled().identity() for setup in setups)
+
+    baselines = []
+    for lineup in line_ups:
+        series = f"sweep/{BASELINE}" + f"/{' + '.join(player.label for player in lineup)}" * (len(line_ups) > 1)
+        baselines.append(Setup(BASELINE, rules, lineup, series, paired=paired))
+    grid, known = Grid(list(baselines), [], []), {identity(baselines): 0}
+    for values in product(*axes.values()):
+        setting = dict(zip(axes, values, strict=True))
+        try:
+            setups = _at_setting(baselines, setting)
+        except SharedRock:
+            grid.unplayable.append(label_of(setting))
+            continue
+        if (at := known.setdefault(identity(setups), len(known))) * len(line_ups) == len(grid.setups):
+            grid.setups.extend(one if paired else replace(one, series=f"sweep/{one.label}") for one in setups)
+        grid.cells.append((setting, at))
+    if not grid.cells:
+        raise InputError("Every setting would start two spirits on one rock. Choose different rocks.")
+    return grid

@@ -1,0 +1,1 @@
+"""Who wins, how and with which habits: `run`, `compare` and `tournament`."""

@@ -1,0 +1,1 @@
+"""`compare`: is one strategy better than another?"""

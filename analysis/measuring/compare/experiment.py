@@ -1,0 +1,122 @@
+"""`compare`: is A better than B? Play until the sequential test can say."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from numbers import Real
+from typing import Any
+
+from lfsim.analysis.arguments import Named, each_named
+from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.measuring.compare import findings as verdicts
+from lfsim.analysis.measuring.compare.sequential import UNDECIDED, SequentialTest
+from lfsim.analysis.reports.contents import Contents
+from lfsim.analysis.runs.manifest import damaged
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.runs.tasks import chunk_size
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.samples import Sample, samples_of
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.loading.player_spec import Player, with_unused_label
+
+# Looks come after whole turns of the seating orders, of which there are at most 24.
+_STEP, _FIRST_LOOK, _GROWTH, _TYPICAL_GAMES = 24, 96, 1.3, 50_000
+_RANGES = {"smallest": (1e-6, 1.0), "alpha": (1e-9, 0.5), "beta": (1e-9, 0.5)}
+
+
+def comparison_setups(rules: Rules, first: Player, second: Player, field: Sequence[Player]) -> list[Setup]:
+    """One setup where the two meet; or, with a field, one each against it."""
+    rules.check_players(len(field) + 1 if field else 2)
+    first = with_unused_label(first, field)
+    second = with_unused_label(second, [first, *field])
+    if not field:
+        return [Setup("heads-up", rules, (first, second), "compare")]
+    return [
+        Setup(one.label, rules, (one, *field), f"compare/{side}")
+        for side, one in zip("ab", (first, second), strict=True)
+    ]
+
+
+def looks(limit: int) -> Iterator[int]:
+    """The numbers of games after which the test looks. They do not depend on workers or chunks."""
+    games = _FIRST_LOOK
+    while games < limit:
+        yield games
+        games = int(games * _GROWTH) // _STEP * _STEP
+    yield limit
+
+
+def _conclusion(samples: Sequence[Sample], settings: Mapping[str, float]) -> dict[str, Any]:
+    # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
+    test = SequentialTest(settings["alpha"], settings["beta"], settings["smallest"], 1 / len(samples))
+    games, first, last = samples[0].tally.games, samples[0], samples[-1]
+    sides = {"a": (first, first.setup.labels[0]), "b": (last, last.setup.labels[len(samples) == 1])}
+    wins = {side: sample.wins_of(label) for side, (sample, label) in sides.items()}
+    mean, radius = (wins["a"] - wins["b"]) / games, test.radius(games, settings["alpha"])
+    rates = {
+        side: {"strategy": label, **Estimate.rate(wins[side], games).columns("win_rate")}
+        for side, (_, label) in sides.items()
+    }
+    bounds = {"low": max(mean - radius, -1.0), "high": min(mean + radius, 1.0)}
+    return {"verdict": test.verdict(mean, games), "difference": mean, **bounds, **rates}
+
+
+def _agree(stored: Any, found: Any) -> bool:
+    if isinstance(found, dict):
+        return all(_agree(stored.get(key), value) for key, value in found.items())
+    return math.isclose(stored, found, abs_tol=1e-9) if isinstance(stored, float) else stored == found
+
+
+def _report(run: Run) -> Contents:
+    manifest = run.manifest
+    is_checkable = run.is_complete and not manifest.is_sealed
+    if is_checkable and not _agree(manifest.result, _conclusion(samples_of(run), manifest.settings)):
+        raise damaged(run.folder, "its conclusion is not that of the games beside it")
+    return verdicts.comparison(run)
+
+
+@dataclass(frozen=True)
+class Comparison(Experiment):
+    """Is `first` better than `second`, heads-up or against a `field`? It stops once that is known, or at `games`."""
+
+    command = "compare"
+    naming = ("first", "second", "field")
+    report = staticmethod(_report)
+
+    first: Named = None
+    second: Named = None
+    _: KW_ONLY
+    field: Sequence[Named] = ()
+    smallest: float = 0.01
+    alpha: float = 0.05
+    beta: float = 0.05
+    games: int = 1_000_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.first is None or self.second is None:
+            raise InputError("Name the two strategies to compare first, as in `lfsim compare tree-rush adaptive`.")
+        for name, (low, high) in _RANGES.items():
+            if not (isinstance(value := getattr(self, name), Real) and low <= float(value) <= high):
+                raise InputError(f"--{name} must be a number above 0, from {low:g} to {high:g}, not {value!r}.")
+            self.settle(**{name: float(value)})
+
+    def named(self) -> Sequence[Named]:
+        return [self.first, self.second, *each_named(self.field)]
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        setups = comparison_setups(rules, lineup[0], lineup[1], lineup[2:])
+        settings = {name: getattr(self, name) for name in _RANGES}
+        return Plan(f"at most {self.games * len(setups):,} games", lineup, setups, settings)
+
+    def play(self, session: Session, plan: Plan) -> None:
+        effort = max(setup.settled().effort for setup in plan.setups)
+        session.manifest.chunk_games = session.manifest.chunk_games or chunk_size(_TYPICAL_GAMES, effort)
+        for games in (games for games in looks(self.games) if games >= session.games_begun):
+            samples = map(Sample, plan.setups, session.play(plan.setups, games))
+            if (found := _conclusion(list(samples), plan.settings))["verdict"] != UNDECIDED:
+                break
+        session.conclude(found)

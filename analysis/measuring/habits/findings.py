@@ -1,0 +1,172 @@
+"""The habits that `run --decisions` counted, as grids that each fit on a page."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from lfsim.analysis.measuring.habits import tables as habits
+from lfsim.analysis.reports.chart_kinds import Bars, HeatMap
+from lfsim.analysis.reports.charts import Chart
+from lfsim.analysis.reports.contents import (
+    FEWEST_GAMES_FOR_FINDINGS,
+    Contents,
+    Exhibit,
+    rows_of,
+    stacked,
+    suffix_of,
+    within,
+)
+from lfsim.analysis.stats.samples import Group
+
+_SECTION = "Habits"
+_MOST_COLUMNS, _MOST_CARDS = 12, 15
+
+
+@dataclass(frozen=True)
+class _Habit:
+    count: Callable[[Group], pd.DataFrame]
+    heading: str
+    note: str
+    title: str = ""  # of the grid of each strategy, whose name takes the braces
+    grid: HeatMap | Bars | None = None
+    cells: Callable[[pd.DataFrame], pd.DataFrame] = lambda rows: rows
+
+
+def _turns(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(turn="seat " + rows["seat"].astype(str) + rows["order"].map({1: ", 1st", 2: ", 2nd"}))
+
+
+_HABITS = (
+    _Habit(
+        habits.habit_drawing,
+        "When they stop drawing",
+        "By the exact chance that one more card busts. After a bust, a player who does not stop spends a fragment.",
+        "How often {} stops drawing (%)",
+        HeatMap("share", "bust_chance", "fragments", "Chance of a bust", "Fragments held"),
+        lambda rows: rows[rows["choice"] == "stop"],
+    ),
+    _Habit(
+        habits.habit_opening,
+        "First-round actions",
+        "Bonus actions are left out. A player who busted has no second action.",
+        "What {} does in round 1, by seat (%)",
+        HeatMap("share", "action", "turn", "", "Seat, and its first or second action"),
+        _turns,
+    ),
+    _Habit(
+        habits.habit_trees,
+        "The order of trees",
+        "Of the players who planted that many, bonus actions included.",
+        "The order in which {} plants its trees (%)",
+        HeatMap("share", "tree", "order", "", "Tree planted"),
+    ),
+    _Habit(
+        habits.habit_cells,
+        "Where trees are planted",
+        "Columns are a to e and rows 1 to 3. The starting tree is on c2.",
+        "Where {} plants each tree in turn (%)",
+        HeatMap("share", "cell", "order", "Cell", "Tree planted"),
+    ),
+    _Habit(
+        habits.habit_first_cards,
+        "The first card taken",
+        "Of the times that a card was face up and affordable when a player took its first card of the game.",
+        "The cards that {} takes first, when it can",
+        Bars("share", "card", "Taken first, of the times that it could be"),
+        lambda rows: rows.head(_MOST_CARDS),
+    ),
+    _Habit(
+        habits.habit_actions,
+        "Actions round by round",
+        "Bonus actions are left out. Late rounds show only slow games.",
+        "How {} spends its actions, round by round (%)",
+        HeatMap("share", "action", "round", "", "Round"),
+    ),
+    _Habit(habits.habit_forced, "Decisions with one legal option", "Every table of habits counts these too."),
+)
+
+
+def _common(table: pd.DataFrame) -> pd.DataFrame:
+    """Without the situations that too few games met."""
+    most = table.groupby(["group", "strategy"])["games"].transform("max")
+    return table[table["games"] >= (most // 2).clip(upper=FEWEST_GAMES_FOR_FINDINGS)]
+
+
+def _charts(habit: _Habit, groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
+    if not (grid := habit.grid):
+        return []
+
+    def without_legend(ax: Any, data: pd.DataFrame) -> dict[str, Any]:
+        grid(ax, data)
+        return {}
+
+    charts = []
+    for group in groups:
+        for number, strategy in enumerate(group.strategies, start=1):
+            rows = habit.cells(table[(table["group"] == group.label) & (table["strategy"] == strategy)])
+            if isinstance(grid, HeatMap):
+                rows = rows[rows[grid.column].isin(rows[grid.column].unique()[:_MOST_COLUMNS])]
+            if len(rows):
+                name = f"{habit.count.__name__}{suffix_of(group, groups)}_{number}"
+                chart = grid.chart(name, within(group, groups, habit.title.format(strategy)), rows)
+                charts.append(replace(chart, drawing=without_legend))
+    return charts
+
+
+def _usual(drawing: pd.DataFrame, *others: pd.DataFrame) -> Iterator[tuple[str, str, Any]]:
+    """One strategy's commonest ways, from its rows of the first five tables."""
+    opening, trees, cells, cards = others
+    stops = drawing[(drawing["choice"] == "stop") & (drawing["bust_chance"] != habits.RISKS[habits.BUSTED])]
+    for held, told in (("0", "no fragment"), ("1", "1 fragment")):
+        for row in stops[(stops["fragments"] == held) & (stops["share"] > 0.5)].head(1).to_dict("records"):
+            yield f"stops, with {told}", f"from {row['bust_chance']} risk", row
+    for told, rows, column in (
+        ("first action in seat 1", opening[(opening["seat"] == 1) & (opening["order"] == 1)], "action"),
+        ("first tree", trees[trees["order"] == 1], "tree"),
+        ("first cell", cells[cells["order"] == 1], "cell"),
+        ("first card, if it can", cards.head(1), "card"),
+    ):
+        for row in rows.nlargest(1, "share").to_dict("records"):
+            yield told, row[column], row
+
+
+def _summary(exhibits: Sequence[Exhibit], group: Group) -> pd.DataFrame:
+    rows = [
+        {**row, "habit": habit, "usual": usual}
+        for strategy in group.strategies
+        for habit, usual, row in _usual(
+            *(one.shown[(one.shown["group"] == group.label) & (one.shown["strategy"] == strategy)] for one in exhibits)
+        )
+    ]
+    return pd.DataFrame(rows, columns=["strategy", "habit", "usual", "decisions", "share", "low", "high"])
+
+
+def contents(groups: Sequence[Group]) -> Contents:
+    if not (groups := list(filter(habits.has_habits, groups))):
+        return Contents()
+    exhibits = [
+        Exhibit(
+            habit.count.__name__,
+            _SECTION,
+            habit.heading,
+            partial(stacked, groups, habit.count),
+            partial(_charts, habit, groups),
+            habit.note,
+            make_shown=_common,
+        )
+        for habit in _HABITS
+    ]
+    summary = Exhibit(
+        "habits",
+        _SECTION,
+        "Habits: what these players did, which need not be what wins",
+        partial(stacked, groups, partial(_summary, exhibits[:5])),
+        note="These tables describe choices, and do not judge them. Rare situations are only in the CSV files.",
+        is_printed=True,
+        is_open=True,
+    )
+    listed = rows_of(summary.table) if len(groups) == 1 else summary.table.to_dict("records")
+    return Contents(exhibits=[summary, *exhibits], summary={"habits": listed})

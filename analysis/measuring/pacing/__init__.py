@@ -1,0 +1,1 @@
+"""How games run: their length, their scores round by round, and the risks taken."""

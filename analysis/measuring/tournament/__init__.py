@@ -1,0 +1,1 @@
+"""`tournament`: which of several strategies is best?"""

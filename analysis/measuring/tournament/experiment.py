@@ -1,0 +1,45 @@
+"""`tournament`: every line-up that some strategies can form, each played equally often."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from itertools import combinations_with_replacement
+
+from lfsim.analysis.arguments import Named, each_named, sizes_of
+from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.reports.phrases import each_of_these
+from lfsim.analysis.runs.setups import Setup
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.registry import NAMED
+
+MAX_ENTRANTS = 12
+
+
+@dataclass(frozen=True)
+class Tournament(Experiment):
+    """Play every line-up of 2 to 12 strategies, `games` times each: matchups, ratings and the equilibrium."""
+
+    command = "tournament"
+
+    strategies: Sequence[Named] = ()
+    _: KW_ONLY
+    players: int | Sequence[int] | str = "2,3,4"
+    games: int = 10_000
+
+    def named(self) -> Sequence[Named]:
+        return each_named(self.strategies) or NAMED
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        entrants, sizes = list(dict.fromkeys(lineup)), sizes_of(self.players)
+        if not 2 <= len(entrants) <= MAX_ENTRANTS:
+            raise InputError(f"A tournament takes 2 to {MAX_ENTRANTS} different strategies, not {len(entrants)}.")
+        setups = []
+        for size in sizes:
+            rules.check_players(size)
+            for seated in combinations_with_replacement(entrants, size):
+                label = " + ".join(player.label for player in seated)
+                # Series go by name, so that two tournaments with one seed share only the games of equal line-ups.
+                setups.append(Setup(label, rules, seated, f"tournament/{label}"))
+        words = f"{self.games * len(setups):,} games: {self.games:,} at {each_of_these(len(setups), 'line-up')}"
+        return Plan(words, entrants, setups, {"players": sizes})

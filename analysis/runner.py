@@ -1,0 +1,181 @@
+"""Carrying out any experiment: take up its stored run, plan, play, and give the results."""
+
+import inspect
+import logging
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
+
+from lfsim.analysis.arguments import list_of
+from lfsim.analysis.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment
+from lfsim.analysis.python_calls import call_text, for_python
+from lfsim.analysis.results import Results
+from lfsim.analysis.runs.manifest import MANIFEST, Manifest, player_differences
+from lfsim.analysis.runs.progress import ProgressBar
+from lfsim.analysis.runs.session import Execution, Session
+from lfsim.analysis.runs.stored_run import Run
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import suggestion
+from lfsim.strategies.loading.player_spec import parse_lineup
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_ABSOLUTE = re.compile(r"(?:^|(?<=[=,]))(?:/|[A-Za-z]:[/\\])[^:,]*")
+_log = logging.getLogger("lfsim")
+
+
+class Caller(Protocol):
+    """Whoever asks for an experiment: a command line, or Python code."""
+
+    way_to_go_on: str  # told once the run has begun
+
+    def spell(self, kind: type[Experiment], arguments: Mapping[str, Any]) -> str:
+        """A request as this caller would write it."""
+
+
+class _Python:
+    way_to_go_on = ""
+
+    def spell(self, kind: type[Experiment], arguments: Mapping[str, Any]) -> str:
+        return call_text(kind.command, inspect.signature(kind), arguments)
+
+
+def _portable(value: Any) -> Any:
+    """An argument without absolute paths, since a run folder is sent to others."""
+
+    def shortened(found: re.Match[str]) -> str:
+        path = Path(found[0])
+        return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
+
+    if isinstance(value, str | os.PathLike):
+        return _ABSOLUTE.sub(shortened, os.fspath(value))
+    return list(map(_portable, value)) if isinstance(value, list | tuple) else value
+
+
+def _plain(value: Any) -> Any:
+    """An argument as JSON holds it. A class is only named: the manifest has it whole among its strategies."""
+    if value is None or isinstance(value, str | bool):
+        return value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else float(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Iterable):
+        return [_plain(item) for item in value]
+    return f"<{getattr(value, '__name__', type(value).__name__)}>"
+
+
+def _stored(kind: type[Experiment], given: Mapping[str, Any]) -> Manifest | None:
+    """The run that a request goes on with, if any."""
+    if not given.get("resume"):
+        return None
+    if not given.get("out"):
+        raise InputError("--resume needs --out, the folder of the run to go on with.")
+    if not ((folder := kind.folder_for(given["out"])) / MANIFEST).exists():
+        if set(given) <= set(HOW_TO_PLAY):
+            raise InputError(f"{folder} holds no run to go on with. Check --out, or give the whole request again.")
+        return None
+    stored = Manifest.load(folder)
+    if stored.command != kind.command:
+        raise InputError(f"{folder} holds a run of `lfsim {stored.command}`. Resume it with that command.")
+    return stored
+
+
+def _read_again(read: Callable[[], T], kept: T | None) -> T:
+    """What a run's files hold today, so that a change is noticed; where they cannot be read, what the run kept."""
+    try:
+        return read()
+    except InputError:
+        if kept is None:
+            raise
+        _log.info("What the run was given cannot be read again from here, so it goes on with its own copies.")
+        return kept
+
+
+def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) -> Results:
+    """`given` holds just the arguments that the caller named. With --resume, the others are as they were."""
+    stored, defaults = _stored(kind, given), {one.name: one.default for one in fields(kind)}
+    kept = {name: value for name, value in (stored.options if stored else {}).items() if name in defaults}
+    experiment = kind(**(kept | dict(given)))
+    rules = _read_again(
+        experiment.rules_asked,
+        stored.rules if stored and given.keys().isdisjoint(RULE_ARGUMENTS) else None,
+    )
+    lineup = _read_again(
+        lambda: parse_lineup(experiment.named()),
+        stored.strategies if stored and given.keys().isdisjoint(kind.naming) else None,
+    )
+    plan, seed = experiment.plan(lineup, rules), cast(int, experiment.seed)
+    if stored and not any(player_differences(stored.strategies, plan.lineup)):
+        # Labels and shipped weights may have moved on since. The run keeps its own.
+        plan = experiment.plan(stored.strategies, rules)
+    asked = {name: _portable(getattr(experiment, name)) for name in defaults if name not in HOW_TO_PLAY}
+    unusual = {
+        name: value
+        for name, value in asked.items()
+        if name in ("games", "seed") or _plain(value) not in (_plain(defaults[name]), [], {})
+    }
+    manifest = Manifest(
+        kind.command,
+        seed,
+        experiment.games,
+        rules,
+        list(plan.lineup),
+        plan.settings,
+        experiment.summary_only,
+        caller.spell(kind, unusual),
+        _plain(asked),
+    )
+    bar = ProgressBar(0 if stored else plan.games, is_wanted=not experiment.no_jit)
+    execution = Execution(
+        experiment.folder,
+        experiment.workers,
+        experiment.scheduler,
+        not experiment.no_jit,
+        experiment.resume,
+        bar.update,
+    )
+    with Session(manifest, execution) as session, bar:
+        again = {"games": experiment.games, "seed": seed, "out": experiment.out, "resume": True}
+        caller.way_to_go_on = caller.spell(kind, {**given, **again})
+        _log.info("Playing %s, with seed %s, under %s.", plan.words, seed, rules.summary())
+        more = experiment.play(session, plan) or {}
+        return Results([Run.of(session)], {"play_seconds": session.play_seconds, **more})
+
+
+def _given(kind: type[Experiment], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
+    signature = inspect.signature(kind)
+    for name in keywords.keys() - signature.parameters.keys():
+        raise TypeError(f"{kind.command}() has no argument '{name}'. {suggestion(name, signature.parameters)}")
+    if len(arguments) > 1 and next(iter(signature.parameters)) == "strategies":
+        arguments = (arguments,)
+    given = signature.bind(*arguments, **keywords).arguments
+    # A generator can be read only once.
+    return {name: list_of(one) if hasattr(one, "__next__") else one for name, one in given.items() if one is not None}
+
+
+def function_of(experiment: Callable[P, Experiment]) -> Callable[P, Results]:
+    """The public function of an experiment. Its arguments are the fields, and its help is the docstring."""
+    kind = cast(type[Experiment], experiment)
+
+    def function(*arguments: P.args, **keywords: P.kwargs) -> Results:
+        given, caller = _given(kind, arguments, keywords), _Python()
+        try:
+            results = carry_out(kind, given, caller)
+        except (KeyboardInterrupt, OSError) as error:
+            if caller.way_to_go_on:
+                error.add_note(f"What was played is kept, for lfsim.load to read. Go on with:\n  {caller.way_to_go_on}")
+            raise
+        results._save(None, with_page=not given.get("no_report", True))
+        return results._warned()
+
+    function.__name__ = function.__qualname__ = kind.command
+    function.__module__, function.__doc__ = "lfsim", kind.__doc__
+    vars(function)["__signature__"] = inspect.signature(kind).replace(return_annotation=Results)
+    return for_python(function)

@@ -1,0 +1,140 @@
+"""What a player is to learn, and whom it meets under which rules while it does."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from lfsim.simcore.limits import MAX_COST
+from lfsim.simcore.rulebook.components import MARKET_LEVELS
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.learned.network import ANY_ROUTE
+from lfsim.strategies.learned.training_range import (
+    GOAL_SHIFTS,
+    MOST_COST_SHIFT,
+    MOST_FRAGMENTS_SHIFT,
+    READINGS,
+    strange_rules,
+)
+from lfsim.strategies.learned.weights import NetworkWeights
+from lfsim.strategies.loading.player import Player
+from lfsim.strategies.registry import NAMED
+
+HEURISTICS = tuple(Player(name, name) for name in (*NAMED, "adaptive", "adaptive"))
+# The share of line-ups of each kind: only itself; with route players; with heuristics; a route player among
+# heuristics, where even a slow route is sometimes rewarded; with past selves.
+_KINDS = {"itself": 0.46, "routes": 0.18, "heuristics": 0.18, "route and heuristics": 0.12, "past": 0.06}
+# A refresher has at most this share of the games that the player has learned from, and goes at this pace.
+_REFRESHER_SHARE, _REFRESHER_PACE = 0.1, 1 / 3
+_GAMES_IN_A_MINUTE = 50_000  # roughly, on two cores
+
+
+@dataclass(frozen=True)
+class Learner:
+    route: int = ANY_ROUTE
+
+
+@dataclass(frozen=True)
+class PastSelf:
+    age: float  # from 0 for the earliest up to 1
+    route: int = ANY_ROUTE
+
+
+Seated = Learner | PastSelf | Player
+
+
+@dataclass(frozen=True)
+class TrainingConfig:
+    rules: tuple[Rules, ...]  # met equally often
+    players: tuple[int, ...]
+    seed: int
+    games: int | None = None
+    minutes: float | None = None  # in place of `games`
+    start: NetworkWeights | None = None
+    against: tuple[Player, ...] = ()  # if any, they take every other seat
+    route: int = ANY_ROUTE  # if it is one, nothing else is learned
+    varied: float = 0.3  # the share of games under goals, costs and readings that are moved at random
+
+    @property
+    def games_before(self) -> int:
+        return int(self.start.about["games"]) if self.start else 0
+
+    @cached_property
+    def is_refresher(self) -> bool:
+        """A short course in a game that the player knows. Full steps would undo more than it has time to teach."""
+        if not self.start or self.against or self.route != ANY_ROUTE:
+            return False
+        games = self.games or _GAMES_IN_A_MINUTE * (self.minutes or 0)
+        is_known = set(self.players) <= set(self.start.about["players"]) and not any(
+            strange_rules(self.start, rules, players)[0] for rules in self.rules for players in self.players
+        )
+        return is_known and games <= _REFRESHER_SHARE * self.games_before
+
+    def rate(self, done: float) -> float:
+        """Of learning. It falls as the course goes on, and starts lower for a player who already knows more."""
+        pace = _REFRESHER_PACE if self.is_refresher else 1
+        return float(pace * 0.04 * (1 + self.games_before / 100_000) ** -0.35 * (1 - 0.85 * done))
+
+    def softness(self, done: float) -> float:
+        """An option that is this much worse, in standard deviations of the result, should have e times lower odds."""
+        return 0.02 + (0.012 - 0.02) * done
+
+    def size(self, generator: np.random.Generator) -> int:
+        """A larger table's games teach more seats, so fewer are played."""
+        shares = 1 / np.sqrt(self.players)
+        return int(generator.choice(self.players, p=shares / shares.sum()))
+
+    def line_up(self, players: int, generator: np.random.Generator) -> list[Seated]:
+        def any_of(choices: Any, count: int = players - 1) -> list[Seated]:
+            return [choices[at] for at in generator.integers(len(choices), size=count)]
+
+        if self.against:
+            return [Learner(self.route), *any_of(self.against)]
+        if self.route != ANY_ROUTE:
+            # The named strategy of its route wants the same cards, so it is met more often.
+            learned = [Learner(self.route), PastSelf(0), PastSelf(0), *(PastSelf(0, route) for route in range(3))]
+            return [Learner(self.route), *any_of([*learned, *HEURISTICS, *[HEURISTICS[self.route]] * 3])]
+        kind = generator.choice(list(_KINDS), p=list(_KINDS.values()))
+        route_players = [Learner(route) for route in range(3)]
+        if kind == "routes":
+            return [*any_of(route_players, 1), *any_of([Learner(), Learner(), *route_players])]
+        if kind == "heuristics":
+            return [Learner(), *any_of(HEURISTICS, 1), *any_of([Learner(), *HEURISTICS], players - 2)]
+        if kind == "route and heuristics":
+            return [*any_of(route_players, 1), *any_of(HEURISTICS)]
+        if kind == "past":
+            return [Learner(), PastSelf(generator.random()), *[Learner()] * (players - 2)]
+        return [Learner()] * players
+
+    def rules_for(self, players: int, era: int, generator: np.random.Generator) -> Rules:
+        """Laying out new rules costs as much as a few games, so each era has a handful of variants."""
+        rules = self.rules[generator.integers(len(self.rules))]
+        if generator.random() >= self.varied:
+            return rules
+        return _variant(rules, players, self.seed, era, int(generator.integers(5)))
+
+
+@lru_cache(maxsize=64)
+def _variant(rules: Rules, players: int, *key: int) -> Rules:
+    generator, rules, settings = np.random.default_rng([players, *key]), rules.at(players), dict[str, Any]()
+
+    def happens(chance: float) -> bool:
+        return generator.random() < chance
+
+    def shifted(value: int, down: int, up: int, least: int, most: int) -> int:
+        return int(np.clip(value + generator.integers(down, up + 1), least, most))
+
+    for route, goal, shifts in zip(ROUTE_NAMES, rules.goals, GOAL_SHIFTS, strict=True):
+        settings |= {f"goal_{route}": shifted(goal, *shifts, 1, 999)} if happens(0.7) else {}
+    costs = {f"animals.{card.name}.cost": card.cost for card in rules.animals if card.level in MARKET_LEVELS}
+    costs |= {f"trees.{tree.name}.cost": tree.cost for tree in rules.trees}
+    for name, cost in costs.items() if happens(0.4) else ():
+        if happens(0.12):
+            settings[name] = shifted(cost, -MOST_COST_SHIFT, MOST_COST_SHIFT, 0, MAX_COST)
+    if happens(0.4):
+        settings["start_rocks"] = generator.permutation(len(rules.rocks))[:players].tolist()
+    if happens(0.2) and rules.fragment_stock >= players * MOST_FRAGMENTS_SHIFT:
+        settings["start_fragments"] = generator.integers(MOST_FRAGMENTS_SHIFT + 1, size=players).tolist()
+    return rules.changed(settings | {key: value for key, value in READINGS.items() if happens(0.08)})

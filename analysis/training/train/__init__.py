@@ -1,0 +1,1 @@
+"""`train`: a network learns the game."""

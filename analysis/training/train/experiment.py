@@ -1,0 +1,170 @@
+"""`train`: learn the game by self-play, judge the result on fresh games, and write it as a strategy file."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import cycle, islice
+from numbers import Real
+from typing import Any
+
+from lfsim.analysis.arguments import Named, count, each_named, sizes_of
+from lfsim.analysis.experiment import Plan
+from lfsim.analysis.runs.output_ledger import OutputLedger
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.samples import Sample
+from lfsim.analysis.training.improving import Improvement
+from lfsim.analysis.training.learner import trainer
+from lfsim.analysis.training.learner.config import TrainingConfig
+from lfsim.analysis.training.train import findings as learning
+from lfsim.simcore.engine.streams import key_of
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.native.cores import core_count
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.assets import Asset
+from lfsim.strategies.learned.network import ANY_ROUTE
+from lfsim.strategies.learned.training_range import route_of, weights_played_by
+from lfsim.strategies.learned.weights import NetworkWeights
+from lfsim.strategies.loading.player_spec import Player
+
+_log = logging.getLogger("lfsim")
+_USUAL_GAMES, _MOST_MINUTES = 300_000, 100_000
+_CHECKPOINT, _LEARNER, _START = "checkpoint.npz", "the learner", "where it started"
+# A point of the curve has this many times fewer games than the last judgement.
+_CURVE_SHARE = 8
+
+
+def _rate(sample: Sample, route: str = "wins") -> Estimate:
+    return Estimate.rate(sample.wins_of(_LEARNER, route), sample.tally.games)
+
+
+def _playing(weights: NetworkWeights, route: int, label: str = _LEARNER) -> Player:
+    return Player(label, "expert", (("route", route + 1),)).with_assets(Asset.of("weights", weights.to_bytes()))
+
+
+@dataclass(frozen=True)
+class Train(Improvement):
+    """Learn the game by self-play, or a best reply. `summary["file"]` is the result, which plays as any strategy."""
+
+    command = "train"
+    file_name, folder_suffix = "trained.npz", ".training"
+    naming = ("from_", "against")
+    report = staticmethod(learning.training)
+
+    _: KW_ONLY
+    players: Sequence[int] | int | str = (2, 3, 4)
+    from_: Named = None
+    against: Sequence[Named] = ()
+    minutes: float | None = None
+    fresh_games: int | None = None
+    games: int = _USUAL_GAMES
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.settle(players=sizes_of(self.players), against=each_named(self.against))
+        if self.fresh_games is not None:
+            self.settle(fresh_games=count("--fresh-games", self.fresh_games))
+        if self.minutes is not None and not (isinstance(self.minutes, Real) and 0 < self.minutes <= _MOST_MINUTES):
+            raise InputError(f"--minutes must be above 0 and at most {_MOST_MINUTES:,}, not {self.minutes!r}.")
+        if self.minutes and self.games != _USUAL_GAMES:
+            raise InputError("--games and --minutes both say how long to train. Give one.")
+
+    def named(self) -> Sequence[Named]:
+        return [*([self.from_] if self.from_ else []), *self.against]
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        sizes = sizes_of(self.players)
+        for players in sizes:
+            rules.check_players(players)
+        if self.from_ and not weights_played_by(lineup[0]):
+            raise InputError(f"{lineup[0].label} has no network to go on from. Give --from expert or a .npz file.")
+        self.check_file_is_free()
+        length = f"for {self.minutes:g} minutes" if self.minutes else f"{self.games:,} games"
+        goal = "a best reply" if self.against else "the game"
+        words = f"{length} to learn {goal} at {', '.join(map(str, sizes))} players"
+        # Pinned now, so that a resumed run goes on against the same weights.
+        lineup = [player.with_assets(*player.strategy()._shipped(), *player.assets) for player in lineup]
+        return Plan(words, lineup, (), {"players": sizes, "is_timed": bool(self.minutes), "from": bool(self.from_)})
+
+    def _train(self, session: Session, course: TrainingConfig) -> trainer.Training:
+        seen = [0, 1]
+
+        def on_batch(training: trainer.Training) -> None:
+            planned = self.games if not self.minutes else int(training.games * 60 * self.minutes / training.seconds)
+            session.execution.on_progress(planned - seen[0], trainer.BATCH_GAMES)
+            if len(training.stages) > seen[1]:
+                _log.info("%s games learned from, after %.0f s.", f"{training.games:,}", training.seconds)
+            seen[:] = planned, len(training.stages)
+
+        with session.timed():
+            return trainer.train(course, self.workers or core_count(), self.folder / _CHECKPOINT, on_batch)
+
+    def _samples(self, session: Session, name: str, one: Player, rivals: Sequence[Player], games: int) -> list[Sample]:
+        """At each size: `one` among the rivals, who take turns to fill the seats."""
+        setups = [
+            Setup("", session.manifest.rules, (one, *islice(cycle(rivals), players - 1)), f"{name}/{players}")
+            for players in sizes_of(self.players)
+        ]
+        return list(map(Sample, setups, session.trial(name, setups, games)))
+
+    def _curve(
+        self, session: Session, training: trainer.Training, route: int, rivals: Sequence[Player], games: int
+    ) -> list[Any]:
+        rows, first = [], training.stages[0].about["games"]
+        for stage, (weights, sums) in enumerate(zip(training.stages, [{}, *training.log], strict=False)):
+            player = _playing(weights, route)
+            matches = self._samples(session, f"curve-{stage}", player, rivals, games)
+            for match, own in zip(
+                matches, self._samples(session, f"own-{stage}", player, [player], games), strict=True
+            ):
+                row = {"players": own.setup.players, "trained_games": weights.about["games"] - first}
+                row |= _rate(match).columns("win_rate")
+                for name in ROUTE_NAMES:
+                    row |= _rate(own, name).beside(name)
+                rows.append(
+                    row
+                    | {
+                        key: sums[key] / sums["decisions"] if sums.get("decisions") else None
+                        for key in ("entropy", "regret")
+                    }
+                )
+        return rows
+
+    def play(self, session: Session, plan: Plan) -> dict[str, Any]:
+        lineup, sizes = session.manifest.strategies, tuple(sizes_of(self.players))
+        start, against = (weights_played_by(lineup[0]), lineup[1:]) if self.from_ else (None, lineup)
+        games, seed = None if self.minutes else self.games, key_of(session.seed, "training") % 2**64
+        route = route_of(lineup[0]) if start else ANY_ROUTE
+        course = TrainingConfig(
+            (session.manifest.rules,), sizes, seed, games, self.minutes, start, tuple(against), route
+        )
+        training = self._train(session, replace(course, varied=0) if against else course)
+        file = OutputLedger(self.folder).write(self.file, training.stages[-1].to_bytes(), durable=True)
+
+        fresh = self.fresh_games or min(max(training.games // 40, 200), 20_000)
+        learner, began = _playing(training.stages[-1], route), [_playing(training.stages[0], route, _START)]
+        rivals = against or (began if start else [Player("adaptive", "adaptive")])
+        matches = {_START: began, " and ".join(rival.label for rival in rivals): rivals}
+        judged = {
+            name: self._samples(session, f"fresh-{at}", learner, matches[name], fresh)
+            for at, name in enumerate(matches)
+        }
+        overall = Estimate.mean(list(map(_rate, judged[_START])))
+        session.conclude(
+            {
+                "games": training.games,
+                "seconds": training.seconds,
+                **{"win_rate": overall.value, "low": overall.low, "high": overall.high},
+                "unfinished": sum(sample.unfinished for samples in judged.values() for sample in samples),
+                "judged": [
+                    {"opponent": name, "players": sample.setup.players, **_rate(sample).columns("win_rate")}
+                    for name, samples in judged.items()
+                    for sample in samples
+                ],
+                "curve_opponent": list(matches)[-1],
+                "curve": self._curve(session, training, route, rivals, max(fresh // _CURVE_SHARE, 24)),
+            }
+        )
+        return {"file": str(file)}

@@ -1,0 +1,1 @@
+"""`tune`: a search for a strategy's best parameters."""

@@ -1,0 +1,80 @@
+"""`tune`: search a strategy's parameters, judge the result on fresh games, and write it as a strategy file."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+from lfsim.analysis.arguments import Named, count, each_named, size_of
+from lfsim.analysis.experiment import Plan
+from lfsim.analysis.measuring.compare import findings as verdicts
+from lfsim.analysis.runs.output_ledger import OutputLedger
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.training.improving import Improvement
+from lfsim.analysis.training.tune.tuning import Tuning, fields_of
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.registry import NAMED
+
+
+@dataclass(frozen=True)
+class Tune(Improvement):
+    """Search a strategy's parameters with CMA-ES. `summary["file"]` is the result, which plays as any strategy."""
+
+    command = "tune"
+    file_name, folder_suffix = "tuned.toml", ".tuning"
+    naming = ("strategy", "against")
+    report = staticmethod(verdicts.tuning)
+
+    strategy: Named = None
+    _: KW_ONLY
+    against: Sequence[Named] = ()
+    players: int | None = None
+    only: Sequence[str] = ()
+    batch: int | None = None
+    fresh_games: int | None = None
+    games: int = 500_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.strategy is None:
+            raise InputError("Name the strategy to tune first, as in `lfsim tune tree-rush --against adaptive`.")
+        self.settle(
+            against=each_named(self.against),
+            players=size_of(self.players),
+            batch=None if self.batch is None else count("--batch", self.batch),
+            fresh_games=None if self.fresh_games is None else count("--fresh-games", self.fresh_games),
+        )
+
+    @property
+    def _fresh_games(self) -> int:
+        return self.fresh_games or max(self.games // 10, 1000)
+
+    def _tuning(self, lineup: Sequence[Player], rules: Rules) -> Tuning:
+        fields = fields_of(lineup[1:], self.players or (None if self.against else 3))
+        rules.check_players(len(fields[0]) + 1)
+        tuning = Tuning(lineup[0], fields, rules, self.batch or 1, each_named(self.only))
+        return tuning if self.batch else tuning.with_batch_for(self.games)
+
+    def named(self) -> Sequence[Named]:
+        return [self.strategy, *(self.against or NAMED)]
+
+    def plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        tuning = self._tuning(lineup, rules)
+        # More games at --resume must go on with the same search.
+        self.settle(batch=tuning.batch)
+        self.check_file_is_free()
+        searched, judged = tuning.games_used(self.games, "Raise --games, or lower --batch."), 2 * self._fresh_games
+        words = f"{searched:,} games to tune {len(tuning.declared)} of its parameters, then {judged:,} to judge it"
+        settings = {"players": len(tuning.fields[0]) + 1, "fields": len(tuning.fields)}
+        return Plan(words, lineup, (), settings | {"only": tuning.names, "batch": tuning.batch}, searched + judged)
+
+    def play(self, session: Session, plan: Plan) -> dict[str, Any]:
+        tuning, file = self._tuning(plan.lineup, session.manifest.rules), self.file
+        tuned = tuning.search(session, self.games)
+        session.conclude({**tuning.judge(session, tuned, self._fresh_games), "parameters": dict(tuned.values)})
+        tuned = replace(tuned, label=f"{tuned.label}-tuned")
+        written = OutputLedger(self.folder)
+        for path, data in tuned.strategy_files(file, f"Made by: {session.manifest.typed}").items():
+            file = written.write(path, data)
+        return {"file": str(file)}

@@ -1,0 +1,89 @@
+"""Running the benchmark. Each repeat takes every measure once, so a busy spell touches all alike."""
+
+import os
+import platform
+import shlex
+from collections import defaultdict
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from lfsim.analysis.runs.setups import Setup
+from lfsim.scripts.bench.processes import SEED, peer_speed, timed, timed_run
+from lfsim.scripts.bench.sections import QUICK_LINE_UPS, SECTIONS, TAKEN_ONCE, Bench
+from lfsim.scripts.printing import tell
+from lfsim.simcore import VERSION
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.files import one_of
+from lfsim.simcore.native.cores import core_count
+from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.simcore.tailoring import tailor as tailoring
+from lfsim.strategies.loading.player_spec import parse_lineup
+
+# In a benchmark of fewer games, which is only a trial, building the loops would take most of the time.
+_FEWEST_TO_TAILOR = 10_000
+
+
+def _processor() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    return next((line.partition(":")[2].strip() for line in lines if line.startswith("model name")), platform.machine())
+
+
+def _chosen(only: str | None, memory: bool) -> list[str]:
+    try:
+        named = [one_of(name, tuple(SECTIONS)) for name in only.split(",")] if only else set(SECTIONS) - {"memory"}
+    except ValueError as error:
+        raise InputError(f"--only: {error}.") from None
+    return [name for name in SECTIONS if name in named or (memory and name == "memory")]
+
+
+def _get_ready(bench: Bench, sections: list[str]) -> None:
+    """Let a faulty command fail at once, and compile all that a long run would, so that no measure includes it."""
+    if bench.peer:
+        peer_speed(bench.peer, 2, 1000)
+    if bench.baseline:
+        timed([*bench.baseline, "--help"])
+    tell("Compiling whatever is not in the cache.")
+    timed_run(("random", "tree-rush", *["expert"] * ("expert" in sections)), 1, "--no-report")
+    if bench.games >= _FEWEST_TO_TAILOR and {"engine", "workers", "others", "size", "memory"} & set(sections):
+        for lineup in (lineup[:players] for lineup in QUICK_LINE_UPS.values() for players in (2, 3, 4)):
+            pattern = Setup("", standard_rules(), tuple(parse_lineup(lineup))).settled().chunk(SEED, range(0)).pattern()
+            if pattern and not pattern.path.exists():
+                tailoring.build(pattern)
+
+
+def measure(
+    games: int, repeats: int, peer: str | None, baseline: str | None, only: str | None, scale: bool, memory: bool
+) -> dict[str, Any]:
+    bench, sections = (
+        Bench(games, _words_of("--peer", peer), _words_of("--baseline", baseline), scale),
+        _chosen(only, memory),
+    )
+    taken = defaultdict[tuple[str, str, str], list[float]](list)
+    _get_ready(bench, sections)
+    for repeat in range(repeats):
+        for section in (name for name in sections if not repeat or name not in TAKEN_ONCE):
+            tell(f"Measuring, {repeat + 1} of {repeats}: {section}. Leave the machine idle.")
+            for heading, name, unit, value in SECTIONS[section](bench):
+                taken[heading, name, unit].append(value)
+    return {
+        "machine": {"processor": _processor(), "cores": core_count(), "system": platform.system()},
+        "versions": {"lfsim": VERSION, "python": platform.python_version()}
+        | {name: version(name) for name in ("numba", "numpy", "pandas", "pyarrow")},
+        "games": games,
+        "seed": SEED,
+        "measures": [
+            {"section": section, "name": name, "unit": unit, "repeats": len(values)}
+            | {"median": median(values), "min": min(values), "max": max(values)}
+            for (section, name, unit), values in taken.items()
+        ],
+    }
+
+
+def _words_of(flag: str, command: str | None) -> list[str]:
+    try:
+        return shlex.split(command or "", posix=os.name != "nt")
+    except ValueError as error:
+        raise InputError(f"{flag} is not a whole command: {error}. Check its quotes.") from None

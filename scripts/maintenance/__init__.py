@@ -1,0 +1,1 @@
+"""Tools for maintainers, which make and judge the built-in strategies again."""

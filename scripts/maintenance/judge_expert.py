@@ -1,0 +1,105 @@
+"""Measure the shipped weights on seeds that training never used, and note how far they had settled.
+
+Run it in a clone as `python -m lfsim.scripts.maintenance.judge_expert`. It rewrites the note beside the weights.
+"""
+
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lfsim import run
+from lfsim.analysis.reports.phrases import percent, points
+from lfsim.analysis.results import Results
+from lfsim.analysis.stats.estimate import Estimate
+from lfsim.scripts.maintenance.relearn import SHIPPED_STAGES, STAGES, WEIGHTS, stage_file
+from lfsim.scripts.printing import say_table
+from lfsim.simcore.files import write_atomically
+from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.learned import shipped
+from lfsim.strategies.registry import NAMED
+
+_SIZES = (2, 3, 4)
+# So many times fewer games are played where a search is seated.
+_SLOW = 24
+_HALFWAY = stage_file(WEIGHTS, 1, STAGES[SHIPPED_STAGES - 2])
+_BEST_REPLY = WEIGHTS / "best-reply.npz"
+# `expert` after more training at one size of table.
+_FURTHER = {players: WEIGHTS / f"further-{players}p.npz" for players in _SIZES}
+_STRENGTH = ["player", "against", "games", "wins", "by its route"]
+
+
+def _matches() -> list[list[str]]:
+    lineups = [["expert", rival] for rival in ("adaptive", *NAMED, "search")]
+    lineups += [["expert", *["adaptive"] * rivals] for rivals in (2, 3)] + [["master", "expert"]]
+    lineups += [[f"expert:route={route}", rival] for route, rival in zip(ROUTE_NAMES, NAMED, strict=True)]
+    return lineups + [[str(_BEST_REPLY), "expert"]] * _BEST_REPLY.exists()
+
+
+class _Judge:
+    def __init__(self, folder: Path, seed: int, games: int) -> None:
+        self.folder, self.seeds, self.games = folder, count(seed), games
+
+    def play(self, lineup: Sequence[Any]) -> Results:
+        seed, games = next(self.seeds), self.games // (_SLOW if {"search", "master"} & set(lineup) else 1)
+        return run(lineup, games=games, seed=seed, summary_only=True, out=self.folder / str(seed))
+
+    def strength(self, lineups: Sequence[Sequence[str]]) -> Iterator[list[str]]:
+        for first, *rivals in lineups:
+            results, route = self.play([first, *rivals]), first.partition("route=")[2]
+            rate = Estimate.of(results.summary["by_strategy"][0], "win_rate")
+            own = results.table("wins_by_condition").query("strategy == @first and condition == @route")
+            by_route = percent(Estimate.of(own.iloc[0], "share")) if route else ""
+            yield [first, ", ".join(rivals), f"{rate.games:,}", percent(rate), by_route]
+
+    def moves(self, before: Any, after: Any, sizes: Sequence[int] = _SIZES) -> Iterator[dict[str, Any]]:
+        for players in sizes:
+            shares = (self.play([one] * players).summary["by_condition"] for one in (before, after))
+            for was, now in zip(*shares, strict=True):
+                change = Estimate.of(now, "share") - Estimate.of(was, "share")
+                yield {"players": players, "condition": now["condition"], "share": now["share"]} | change.columns(
+                    "change"
+                )
+
+
+def _say_moves(title: str, moves: Sequence[dict[str, Any]]) -> None:
+    rows = [
+        [str(one["players"]), one["condition"], f"{one['share']:.1%}", points(Estimate.of(one, "change"))]
+        for one in moves
+    ]
+    say_table(title, ["players", "route", "share", "change"], rows)
+
+
+@click.command(help=__doc__)
+@click.option("--seed", default=9000, show_default=True, help="Each match has the next.")
+@click.option("--games", default=24_000, show_default=True)
+def main(seed: int, games: int) -> None:
+    if not _HALFWAY.exists():
+        raise click.ClickException(f"There is no {_HALFWAY} here. Run this from the top folder of a clone.")
+    with tempfile.TemporaryDirectory() as folder:
+        judge = _Judge(Path(folder), seed, games)
+        say_table("Strength", _STRENGTH, list(judge.strength(_matches())))
+        moves = list(judge.moves(_HALFWAY, "expert"))
+        _say_moves("Over the last doubling of training", moves)
+        note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "last_doubling": moves}
+        trained = [known for known in STAGES if stage_file(WEIGHTS, 2, known).exists()]
+        if trained:
+            first, second = (stage_file(WEIGHTS, one, trained[-1]) for one in (1, 2))
+            gaps = list(judge.moves(first, second))
+            _say_moves(f"Seed 2 against seed 1, after {trained[-1]:,} games", gaps)
+            note |= {"other_seed_games": trained[-1], "other_seed": gaps}
+        if further := {size: file for size, file in _FURTHER.items() if file.exists()}:
+            moves = [move for size, file in further.items() for move in judge.moves("expert", file, [size])]
+            _say_moves("With more training at one size of table", moves)
+            note["further"] = moves
+            lineups = [[str(file), *["expert"] * (size - 1)] for size, file in further.items()]
+            say_table("Their strength", _STRENGTH, list(judge.strength(lineups)))
+    write_atomically((shipped.FOLDER / shipped.CURRENT).with_suffix(".json"), json.dumps(note, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

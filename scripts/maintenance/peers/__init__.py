@@ -1,0 +1,1 @@
+"""Other engines and libraries, timed beside lfsim for `lfsim bench`."""

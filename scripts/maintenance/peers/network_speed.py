@@ -1,0 +1,117 @@
+"""The network beside ONNX Runtime, and its training beside PyTorch, on one thread. Run as a module; prints JSON."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from itertools import islice
+from typing import Annotated, Any, cast
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from lfsim.analysis.training.learner import self_play, trainer
+from lfsim.analysis.training.learner.config import TrainingConfig
+from lfsim.analysis.training.learner.gradient import slope_of
+from lfsim.analysis.training.learner.optimiser import Optimiser
+from lfsim.analysis.training.learner.targets import Lessons
+from lfsim.scripts.maintenance.peers import other_networks
+from lfsim.simcore.encoding.layout import Observation
+from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.streams import LUCK_BITS
+from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.native.compiling import entry
+from lfsim.simcore.native.structs import Record, record
+from lfsim.simcore.positions.position import Position
+from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.simcore.terms import GAME_OVER, NO_CHOICE, REVEALING
+from lfsim.strategies.asking import Bot
+from lfsim.strategies.learned import shipped
+from lfsim.strategies.learned.network import Network, Thought, run_hidden_layers, run_policy_layer
+from lfsim.strategies.learned.plain_draws import plain_draw
+from lfsim.strategies.loading.player import Player
+from lfsim.strategies.user_networks import observation_of
+
+_DECISIONS, _PLAYERS, _SECONDS, _LESSONS, _TRAINING_GAMES = 2048, 3, 0.3, 1024, 12 * trainer.BATCH_GAMES
+
+# The trainer takes one step of its optimiser for so many decisions.
+_STEP = 4 * _LESSONS
+
+
+@record
+class _Decisions(Record):
+    """Those of real games, in order, since lfsim's first layer adds only what has changed."""
+
+    seat: Annotated[list[int], _DECISIONS]
+    kind: Annotated[list[int], _DECISIONS]
+    seen: Annotated[list[Observation], _DECISIONS]
+    thoughts: Annotated[list[Thought], MAX_PLAYERS]
+
+
+@entry("the network's benchmark")
+def _run_all(decisions: _Decisions, network: Network) -> None:
+    for at in range(_DECISIONS):
+        thought = decisions.thoughts[decisions.seat[at]]
+        thought.seen = decisions.seen[at]
+        run_hidden_layers(thought, network)
+        run_policy_layer(thought, network, decisions.kind[at])
+
+
+def _per_second(action: Callable[[], object], count: int) -> float:
+    action()
+    started, calls = time.perf_counter(), 0
+    while (spent := time.perf_counter() - started) < _SECONDS:
+        action()
+        calls += 1
+    return calls * count / spent
+
+
+def _asked() -> Iterator[Game]:
+    """Game after game between experts, wherever one asks its network."""
+    rules, luck = standard_rules(), np.random.default_rng(1)
+    while True:
+        position = Position(rules, _PLAYERS)
+        bots = [Bot(Player("expert", "expert"), rules, _PLAYERS, seat) for seat in range(_PLAYERS)]
+        while (game := position.game).decision != GAME_OVER:
+            if game.decision < REVEALING and game.options.bit_count() > 1 and plain_draw(game) == NO_CHOICE:
+                yield game
+            option = bots[game.seat].choose(game, 0) if game.decision < REVEALING else 0
+            position.step(option, int(luck.integers(1 << LUCK_BITS)))
+
+
+def _decisions() -> _Decisions:
+    decisions: Any = _Decisions()
+    for at, game in enumerate(islice(_asked(), _DECISIONS)):
+        decisions.seat[at], decisions.kind[at] = game.seat, game.decision
+        np.frombuffer(decisions.seen[at], np.int16)[:] = observation_of(game)
+    return cast(_Decisions, decisions)
+
+
+def _with_optimiser(gradient_speed: float, step: Callable[[], object]) -> float:
+    return 1 / (1 / gradient_speed + 1 / _per_second(step, _STEP))
+
+
+def speeds() -> dict[str, float]:
+    weights = shipped.weights_of(shipped.current())
+    course = TrainingConfig((standard_rules(),), (_PLAYERS,), 1, _TRAINING_GAMES, start=weights)
+    found = {"training_games": _TRAINING_GAMES / trainer.train(course).seconds}
+    lessons = Lessons.joined([self_play.play(course, number, weights, [weights]) for number in range(4)])
+    lessons = lessons.rows(np.argsort(lessons.decision[:_LESSONS], kind="stable"))
+    decisions, reals, softness = _decisions(), weights.reals(), course.softness(0)
+    found["decisions"] = _per_second(lambda: _run_all(decisions, weights.network), _DECISIONS)
+    found["lessons"] = _per_second(lambda: slope_of(reals, lessons, softness), len(lessons))
+    slope, optimiser = slope_of(reals, lessons, softness), Optimiser.starting_at(reals)
+    found["learning"] = _with_optimiser(found["lessons"], lambda: optimiser.step([slope], course.rate(0)))
+    if find_spec("onnxruntime") and find_spec("onnx"):
+        found["onnx_decisions"] = max(_per_second(*one) for one in other_networks.onnx_runs(reals, lessons.inputs))
+    if find_spec("torch"):
+        for name, halved in (("torch_lessons", False), ("torch_bfloat16_lessons", True)):
+            found[name] = _per_second(other_networks.torch_gradient(reals, lessons, softness, halved), len(lessons))
+        quicker = max(found["torch_lessons"], found["torch_bfloat16_lessons"])
+        found["torch_learning"] = _with_optimiser(quicker, other_networks.torch_optimiser(reals, slope.gradient))
+    return found
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        print(json.dumps(speeds()))

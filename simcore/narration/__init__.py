@@ -1,0 +1,1 @@
+"""Events, turns and boards in words, and the moves that people type."""

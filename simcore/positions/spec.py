@@ -1,0 +1,234 @@
+"""A sketch: a position as somebody wrote it down. Reading one checks its form; `building` checks its sense."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from lfsim.simcore import limits
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.files import fold_key, fold_name, one_of, whole_number, yes_or_no
+from lfsim.simcore.messages import suggestion
+from lfsim.simcore.rulebook.options import OPTIONS
+from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ELEMENT_NAMES, LOWEST_FIRE, ROUTE_NAMES
+
+Names = tuple[str, ...]
+Counts = tuple[tuple[str, int], ...]
+Reader = Callable[[Any], Any]
+DRAWING_PHASE, ACTION_PHASE = "drawing", "actions"
+PASS = "pass"
+_LONGEST_LIST = 1000
+_MOST = 99_999  # of anything that is counted
+
+
+@dataclass(frozen=True)
+class SeatSpec:
+    """None stands for what was left out. docs/advice.md says what each key means."""
+
+    forest: tuple[tuple[str, str], ...] | None = None
+    bought: Names | None = None
+    varans: int | None = None
+    fire: int | None = None
+    tiles: Counts | None = None
+    rock: int | None = None
+    fragments: int | None = None
+    line: Names | None = None
+    ignored: tuple[int, ...] | None = None
+    top: Names | None = None
+    discards: Names | None = None
+    discard: int | None = None
+    deck: int | None = None
+    # These follow from the rest, and are checked against it.
+    scores: Counts | None = None
+    totals: Counts | None = None
+    loneliness: int | None = None
+
+
+@dataclass(frozen=True)
+class PositionSpec:
+    seats: tuple[SeatSpec, ...]
+    round: int | None = None
+    sacred_tree: int | None = None
+    turn: int | None = None
+    phase: str | None = None
+    taken: Names | None = None
+    jumped: tuple[int, ...] | None = None
+    bonus: str | None = None
+    just_drawn: bool | None = None
+    market: Names | None = None
+    attracted: tuple[int, ...] | None = None
+    circle: tuple[int, ...] | None = None
+    fire_stock: tuple[int, ...] | None = None
+
+    @property
+    def players(self) -> int:
+        return len(self.seats)
+
+    def to_json(self) -> dict[str, Any]:
+        """As `sketch_from` reads it back."""
+        shared = _given(self)
+        del shared["seats"]
+        return {**shared, "seats": [_given(seat) for seat in self.seats]}
+
+
+def _given(spec: PositionSpec | SeatSpec) -> dict[str, Any]:
+    def plain(key: str, value: Any) -> Any:
+        if key in ("forest", "tiles", "scores", "totals"):
+            return dict(value)
+        return list(value) if isinstance(value, tuple) else value
+
+    return {key: plain(key, value) for key, value in vars(spec).items() if value is not None}
+
+
+def _items(value: Any) -> list[Any]:
+    """A list; or a text with commas, or else spaces, between its items."""
+    if isinstance(value, str):
+        value = [item for item in re.split(r"[,;/]" if re.search(r"[,;/]", value) else r"\s", value) if item.strip()]
+    items = value if isinstance(value, list | tuple) else [value]
+    if len(items) > _LONGEST_LIST:
+        raise ValueError(f"it lists more than {_LONGEST_LIST:,} things, the limit")
+    if any(not isinstance(item, str | int | float) for item in items):
+        raise ValueError('write a plain list, such as "bear, owl" or [2, 2, 3]')
+    return list(items)
+
+
+def _names(value: Any) -> Names:
+    return tuple(fold_name(str(item)) for item in _items(value))
+
+
+def _number(low: int, high: int = _MOST) -> Reader:
+    return lambda value: whole_number(value, low, high)
+
+
+def _numbers(low: int, high: int = _MOST) -> Reader:
+    return lambda value: tuple(whole_number(item, low, high) for item in _items(value))
+
+
+def _pile_size(value: Any) -> int:
+    if isinstance(value, list):
+        raise ValueError("give the number of cards. Name those in the discard pile as `discards`")
+    return whole_number(value, 0, _MOST)
+
+
+def _three_numbers(value: Any) -> tuple[int, ...]:
+    if len(numbers := _numbers(0)(value)) != 3:
+        raise ValueError("give three numbers, the lowest level first")
+    return numbers
+
+
+def _counts(names: Names, low: int) -> Reader:
+    def read(value: Any) -> Counts:
+        if not isinstance(value, Mapping):
+            if len(numbers := _items(value)) != len(names):
+                raise ValueError(f"give {len(names)} numbers, for {', '.join(names)}")
+            value = dict(zip(names, numbers, strict=True))
+        return tuple(_once((one_of(key, names), whole_number(count, low, _MOST)) for key, count in value.items()))
+
+    return read
+
+
+def _once(pairs: Iterable[tuple[str, Any]]) -> list[tuple[str, Any]]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"'{key[:60]}' is given twice. Keep one")
+        found[key] = value
+    return list(found.items())
+
+
+def _forest(value: Any) -> tuple[tuple[str, str], ...]:
+    """`{b2 = "5-sun"}`, or a list of `b2 5-sun`, or of `5-sun b2` as a record has it."""
+    if isinstance(value, Mapping):
+        value = [f"{cell} {tree}" for cell, tree in value.items()]
+    planted = []
+    for entry in _items(f"{value}," if isinstance(value, str) else value):
+        words = [fold_name(word) for word in re.split(r"[\s:=]+", str(entry).strip())]
+        cells = [word for word in words if word in CELL_NAMES]
+        if len(cells) != 1 or len(words) < 2 or cells[0] not in (words[0], words[-1]):
+            raise ValueError(
+                f"'{str(entry).strip()[:40]}' is not a cell, a1 to e3, and a tree. Write \"b2 5-sun, a2 3-water\""
+            )
+        planted.append((cells[0], "-".join(word for word in words if word != cells[0])))
+    return tuple(_once(planted))
+
+
+_SEAT_NUMBER = _number(1, limits.MAX_PLAYERS)
+_SEAT_READERS: dict[str, Reader] = {
+    "forest": _forest,
+    **dict.fromkeys(("bought", "line", "top", "discards"), _names),
+    **dict.fromkeys(("varans", "fire", "rock", "fragments"), _number(0)),
+    **dict.fromkeys(("discard", "deck"), _pile_size),
+    "tiles": _counts(ROUTE_NAMES, 0),
+    "ignored": _numbers(1),
+    "scores": _counts(ROUTE_NAMES, -_MOST),
+    "totals": _counts(ELEMENT_NAMES, -_MOST),
+    "loneliness": _number(-_MOST),
+    "seat": _SEAT_NUMBER,
+}
+_READERS: dict[str, Reader] = {
+    "round": _number(1, limits.MAX_ROUNDS),
+    "sacred_tree": _SEAT_NUMBER,
+    "turn": _SEAT_NUMBER,
+    "phase": lambda value: one_of(value, (DRAWING_PHASE, ACTION_PHASE)),
+    "taken": lambda value: tuple(one_of(name, (*ACTION_NAMES, PASS)) for name in _names(value)),
+    "jumped": _numbers(1, limits.MAX_PLAYERS),
+    "bonus": lambda value: "".join(str(value).lower().split()),
+    "just_drawn": yes_or_no,
+    "market": _names,
+    "attracted": _three_numbers,
+    "circle": _numbers(LOWEST_FIRE, LOWEST_FIRE + 2),
+    "fire_stock": _three_numbers,
+    "players": _number(limits.MIN_PLAYERS, limits.MAX_PLAYERS),
+    "seats": lambda value: value,
+}
+
+
+def _read(data: Any, readers: Mapping[str, Reader], place: str) -> dict[str, Any]:
+    if not isinstance(data, Mapping):
+        raise InputError(f"{place}it must be a set of keys and values. `lfsim advise --new FILE` writes an example.")
+    found = {}
+    for typed, value in data.items():
+        key = fold_key(str(typed))
+        if key not in readers:
+            raise InputError(f"{place}{_misplaced(key, readers)}")
+        if key in found:
+            raise InputError(f"{place}`{key}` is given twice, in different spellings. Keep one.")
+        try:
+            if value is not None:
+                found[key] = readers[key](value)
+        except ValueError as error:
+            raise InputError(f"{place}`{key}`: {error}.") from None
+    return found
+
+
+def _misplaced(key: str, known: Mapping[str, Reader]) -> str:
+    if key in _READERS:
+        return f"`{key}` is about the whole game. Move it above the first [[seats]]."
+    if key in _SEAT_READERS and key != "seat":
+        return f"`{key}` is about one seat. Move it under that seat's [[seats]]."
+    if key in OPTIONS:
+        return f"`{key}` is a rule. Move it to the end, under a line [rules]."
+    return f"there is no key '{key[:60]}'. {suggestion(key, [name for name in known if name != key])}"
+
+
+def _seats(listed: Any, players: int | None) -> tuple[SeatSpec, ...]:
+    if not isinstance(listed, list) or len(listed) > limits.MAX_PLAYERS:
+        raise InputError("Begin each of the 2 to 4 seats with a line [[seats]], in double brackets.")
+    seats: dict[int, SeatSpec] = {}
+    for number, data in enumerate(listed, start=1):
+        found = _read(data, _SEAT_READERS, f"Seat {number}: ")
+        if (seat := found.pop("seat", number)) in seats:
+            raise InputError(f"Seat {seat} is described twice. Keep one.")
+        seats[seat] = SeatSpec(**found)
+    described = max(seats, default=0)
+    if players is None and described < limits.MIN_PLAYERS:
+        raise InputError("Say how many play, as `players = 3`, or begin each seat with a line [[seats]].")
+    if players is not None and described > players:
+        raise InputError(f"`players` is {players}, but seat {described} is described. Mend one of them.")
+    return tuple(seats.get(seat + 1, SeatSpec()) for seat in range(players or described))
+
+
+def spec_from(data: Any) -> PositionSpec:
+    """From the keys of a position file, other than its rules."""
+    found = _read(data, _READERS, "")
+    return PositionSpec(_seats(found.pop("seats", []), found.pop("players", None)), **found)

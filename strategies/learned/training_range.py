@@ -1,0 +1,76 @@
+"""How far training moves the rules at random, and so which rules a learned player has met."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from lfsim.simcore.errors import InputError
+from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.rulebook.rules import Rules, standard_rules
+from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.learned import shipped
+from lfsim.strategies.learned.expert import Learned
+from lfsim.strategies.learned.weights import NetworkWeights
+from lfsim.strategies.loading.player import Player
+from lfsim.strategies.registry import BUILT_IN
+
+# Down and up, for trees, fire and flowers.
+GOAL_SHIFTS = ((-3, 3), (-4, 4), (-4, 2))
+MOST_COST_SHIFT, MOST_FRAGMENTS_SHIFT = 3, 2
+READINGS = {
+    "fragment_effect": "discard-or-ignore",
+    "fragment_chain": False,
+    "varans_per": "value",
+    "bonus_actions": "optional",
+    "actions": "optional",
+    "laps": True,
+}
+
+
+def route_of(player: Player) -> int:
+    """Of a learned player: the one route that counts for it, or ANY_ROUTE."""
+    return int(dict(player.settled(MAX_PLAYERS).values)["route"]) - 1
+
+
+def weights_played_by(player: Player) -> NetworkWeights | None:
+    """None for a player without a network of lfsim's."""
+    if not issubclass(player.strategy(), Learned):
+        return None
+    return shipped.weights_of(shipped.asset_for(route_of(player), {asset.name: asset for asset in player.assets}))
+
+
+def stored_weights(player: Player) -> tuple[NetworkWeights, int] | None:
+    """The weights and route of a player in a run. A report runs no user's code, so only what was stored tells."""
+    assets, route = {asset.name: asset for asset in player.assets}, dict(player.values).get("route", 0) - 1
+    is_built_in = not player.source and issubclass(BUILT_IN.get(player.name, object), Learned)
+    if not (is_built_in or any(asset.data is None for asset in player.assets)) or route not in range(-1, 3):
+        return None
+    with suppress(InputError):  # they ship with a later lfsim
+        return shipped.weights_of(shipped.asset_for(int(route), assets)), int(route)
+    return None
+
+
+def _is_met(key: str, value: Any, learned: Any) -> bool:
+    """Whether moving the learned rules at random gives a rule this value."""
+    if key.startswith("goal_"):
+        down, up = GOAL_SHIFTS[ROUTE_NAMES.index(key.removeprefix("goal_"))]
+        return bool(down <= value - learned <= up)
+    if key.endswith(".cost"):
+        return bool(abs(value - learned) <= MOST_COST_SHIFT)
+    if key.startswith("start_fragments"):
+        return bool(np.max(value) <= MOST_FRAGMENTS_SHIFT)
+    return key.startswith("start_rocks") or (key in READINGS and READINGS[key] == value)
+
+
+def strange_rules(weights: NetworkWeights, rules: Rules, players: int) -> tuple[list[str], list[str]]:
+    """Where some rules differ from the nearest that were learned: the keys far from those, and the keys near."""
+    found = []
+    for settings in weights.about["rules"]:
+        learned = standard_rules().changed(settings).at(players)
+        changes, were = rules.at(players).changes(learned), learned.changes(rules.at(players))
+        # Nobody needs to learn who begins, or when a game is given up.
+        keys = [key for key in changes if key not in ("first_seat", "round_cap") and rules.takes_effect(key, players)]
+        near = [key for key in keys if weights.about.get("varied") and _is_met(key, changes[key], were.get(key))]
+        found.append(([key for key in keys if key not in near], near))
+    return min(found, key=lambda keys: (len(keys[0]), len(keys[1])))
