@@ -78,7 +78,7 @@ def test_an_optional_bonus_is_declined_in_words_or_by_passing_over_it(declining)
     assert (played.position.seat(0)["fragments"], played.game.seat) == (0, 1)
 
 
-@pytest.mark.parametrize("gift", [Handicap("animals", "stag"), Handicap("trees", "7-wind")])
+@pytest.mark.parametrize("handicap", [Handicap("animals", "stag"), Handicap("trees", "7-wind")])
 def test_a_record_carries_its_rules_and_its_gift(handicap):
     written = recorded(setup_of(["adaptive"] * 3, transcripts.VARIANT, handicap=handicap), 1)[1]
     Path("game.jsonl").write_text(json.dumps(written.to_json()))
