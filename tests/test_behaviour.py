@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from lfsim.analysis.runs.behaviour import ENGINE, VERSIONS
+from lfsim.analysis.runs.behaviour import ENGINE, TRAINER, VERSIONS
 from lfsim.strategies.registry import BUILT_IN
 from tests.pinned import FILE
 
@@ -32,7 +32,7 @@ def fingerprint(name):
 
 
 def test_every_built_in_has_a_version():
-    assert {ENGINE, *BUILT_IN} - {"pupil"} == set(VERSIONS)
+    assert {ENGINE, TRAINER, *BUILT_IN} == set(VERSIONS)
 
 
 @pytest.mark.parametrize("name", dict(GAMES_OF.keys()))
