@@ -1,43 +1,63 @@
-"""Arguments as a command line or Python code gives them. `lfsim --help` imports this, so it imports little."""
+"""A command's arguments, defined once: as the fields of a dataclass, from which its function and its flags are made.
+
+Each feature keeps its own in a file of this name. `--help` imports them all, so they import little.
+"""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from itertools import islice
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_GAMES, MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
+from lfsim.simcore.messages import Argument, Value
+
+if TYPE_CHECKING:
+    from lfsim.simcore.rulebook.rules import Rules
 
 File = str | PathLike[str]
 Named = Any  # a strategy: a name, a file, a class or an instance
 Settings = Mapping[str, Any] | Iterable[str]  # a dictionary, or KEY=VALUE texts
+Sizes = int | Iterable[int] | str  # numbers of players
 
 _COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9_]{0,24}[0-9](?:\.[0-9]{1,12})?(?:e\+?[0-9]{1,2})?)\s*([kmbg]?)")
 _MOST_LISTED = 100_000
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
-def whole(flag: str, value: Any, low: int, high: int) -> int:
+def whole(what: Argument | str, value: Any, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high or value % 1:  # type: ignore[operator]
-        raise InputError(f"{flag} must be a whole number from {low} to {high:,}, not {value!r}.")
+        raise InputError(what, f" must be a whole number from {low} to {high:,}, not ", Value(value), ".")
     return int(value)  # type: ignore[call-overload]
 
 
-def count(flag: str, value: Any) -> int:
+@dataclass(frozen=True)
+class Between:
+    low: int
+    high: int
+
+    def __call__(self, what: Argument, value: Any) -> int:
+        return whole(what, value, self.low, self.high)
+
+
+TABLE_SIZE = Between(MIN_PLAYERS, MAX_PLAYERS)
+
+
+def count(what: Argument | str, value: Any) -> int:
     """A number of games, also as people type it."""
     if not isinstance(value, str):
-        return whole(flag, value, 1, MAX_GAMES)
+        return whole(what, value, 1, MAX_GAMES)
     match = _COUNT.fullmatch(value.strip().lower())
     number = Decimal(re.sub("[,_]", "", match[1])) * _SUFFIXES[match[2]] if match else Decimal(0)
     # 1.000 is one to some people and a thousand to others.
     if not 1 <= number <= MAX_GAMES or number % 1 or re.fullmatch(r"\d+\.\d{3}", value):
-        raise InputError(
-            f"{flag}: '{value}' is not a number of games from 1 to 1e12. Write it as 1000, 1e6, 1_000_000 or 1M."
-        )
+        fix = "Write it as 1000, 1e6, 1_000_000 or 1M."
+        raise InputError(what, ": ", Value(value), f" is not a number of games from 1 to 1e12. {fix}")
     return int(number)
 
 
@@ -45,22 +65,19 @@ def seed_of(value: Any) -> int:
     """The seed given, or else a new one."""
     import secrets
 
-    return secrets.randbelow(10**9) if value is None else whole("--seed", value, 0, MAX_SEED)
+    return secrets.randbelow(10**9) if value is None else whole(Argument("seed"), value, 0, MAX_SEED)
 
 
 def workers_of(value: Any) -> int | None:
-    return None if value is None else whole("--workers", value, 1, MAX_WORKERS)
-
-
-def size_of(players: Any) -> int | None:
-    return None if players is None else whole("--players", players, MIN_PLAYERS, MAX_PLAYERS)
+    return None if value is None else whole(Argument("workers"), value, 1, MAX_WORKERS)
 
 
 def sizes_of(players: Any) -> list[int]:
     """Numbers of players, from 3, [2, 3] or "2,3"."""
     text = ",".join(map(str, list_of(players))).strip()
     if not re.fullmatch(r"[234]([, ]+[234])*", text):
-        raise InputError(f"--players is {players!r}, but the game is for 2 to 4 players. Write it as 3, or as 2,3,4.")
+        fix = "Write it as 3, or as 2,3,4."
+        raise InputError(Argument("players"), " is ", Value(players), f", but the game is for 2 to 4 players. {fix}")
     return sorted({int(size) for size in re.findall("[234]", text)})
 
 
@@ -71,7 +88,7 @@ def list_of(things: Any) -> list[Any]:
     if not isinstance(things, Iterable) or isinstance(things, str | bytes | Mapping):
         return [things]
     if len(found := list(islice(things, _MOST_LISTED + 1))) > _MOST_LISTED:
-        raise InputError(f"{things!r:.60} holds more than {_MOST_LISTED:,} values, the limit. Give fewer.")
+        raise InputError(Value(things), f" holds more than {_MOST_LISTED:,} values, the limit. Give fewer.")
     return found
 
 
@@ -87,10 +104,91 @@ def each_named(things: Any) -> list[Any]:
 
 
 def as_texts(settings: Settings | None) -> list[str]:
-    """KEY=VALUES texts, as --vary takes them. A list or range is several values; a list in a list is one."""
+    """KEY=VALUES texts, as `vary` takes them. A list or range is several values; a list in a list is one."""
     if not isinstance(settings, Mapping):
         return list_of(settings)
     return [
         f"{key}={','.join('/'.join(map(str, list_of(value))) for value in list_of(values))}"
         for key, values in settings.items()
     ]
+
+
+@dataclass(frozen=True)
+class Option:
+    """What an argument's type and default do not say. In `help`, {out} stands for the flag of `out`."""
+
+    help: str = ""
+    metavar: str | None = None
+    check: Callable[[Argument, Any], Any] | None = None  # refuses a value, or gives its checked form
+    many: bool = False  # it may be given several times
+    bare: str | None = None  # its value where the flag stands alone
+
+
+Strategies = Annotated[Iterable[Named], Option(metavar="[STRATEGY]...", many=True)]
+Seed = Annotated[int | None, Option("By default one is picked and printed.", "S", Between(0, MAX_SEED))]
+Workers = Annotated[int | None, Option("Threads that play. By default, one a core.", "N", Between(1, MAX_WORKERS))]
+NoJit = Annotated[bool, Option("Run .py strategies as plain Python: slowly, with the same games.")]
+NoReport = Annotated[bool, Option("Skip the charts and the HTML page.")]
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """A subclass's docstring is its command's help. Fields that are not keyword-only are the positional arguments."""
+
+    command: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            (option,) = field.type.__metadata__  # type: ignore[union-attr]
+            value = getattr(self, field.name)
+            if option.check and value is not None:
+                self.settle(**{field.name: option.check(Argument(field.name), value)})
+
+    def settle(self, **values: Any) -> None:
+        """Put arguments in their checked form, which is the one that a manifest keeps."""
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleArguments(Arguments):
+    rules: Annotated[File | None, Option("A .toml file of rule changes, or a preset: rulebook, summary.", "FILE")] = (
+        None
+    )
+    settings: Annotated[Settings | None, Option("One rule or component value.", "KEY=VALUE", many=True)] = None
+    animals: Annotated[File | None, Option("A CSV or .xlsx sheet of animal cards.", "FILE")] = None
+    trees: Annotated[File | None, Option("A CSV or .xlsx sheet of trees.", "FILE")] = None
+    encoding: Annotated[str | None, Option("Of those files, if not UTF or cp1252; as cp1251.", "NAME")] = None
+
+    @property
+    def names_rules(self) -> bool:
+        return bool(self.rules or self.settings or self.animals or self.trees)
+
+    def _path(self, name: str) -> Path | None:
+        file = getattr(self, name)
+        if file and not isinstance(file, str | PathLike):
+            fix = (" is none. To change a value, use ", Argument("settings"), ".")
+            raise InputError(Argument(name), " names a file, and ", Value(file), *fix)
+        return Path(file) if file else None
+
+    def rules_asked(self) -> "Rules":
+        from lfsim.simcore.rulebook.rule_files import load_rules, parse_settings
+
+        given = self.settings
+        changes = given if isinstance(given, Mapping) else parse_settings(map(str, list_of(given)))
+        return load_rules(self._path("rules"), changes, self._path("animals"), self._path("trees"), self.encoding)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentArguments(RuleArguments):
+    """Those of every command that plays games into a run folder. Each gives `games` its own meaning and default."""
+
+    games: Annotated[int, Option("How many games to play.", check=count)] = 100_000
+    seed: Seed = None
+    summary_only: Annotated[bool, Option("Keep the tallies, but no row for each game.")] = False
+    out: Annotated[File | None, Option("The run folder. By default a new one under results/runs.", "DIR")] = None
+    resume: Annotated[bool, Option("Go on with the run in {out}, or extend it to more {games}.")] = False
+    workers: Workers = None
+    scheduler: Annotated[str | None, Option("Play on this Dask cluster.", "ADDRESS")] = None
+    no_jit: NoJit = False
+    no_report: NoReport = True  # a switch is off at the command line, which therefore writes the report

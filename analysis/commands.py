@@ -1,17 +1,36 @@
-"""Where each command is defined. They are named and not imported, so that only the one in use is loaded."""
+"""Where each command of the library is defined. They are named and not imported, so that only the one in use loads."""
 
-HOMES = {
-    "run": "lfsim.analysis.measuring.run",
-    "compare": "lfsim.analysis.measuring.compare.experiment",
-    "tournament": "lfsim.analysis.measuring.tournament.experiment",
-    "sweep": "lfsim.analysis.designing.sweep.experiment",
-    "balance": "lfsim.analysis.designing.balance.experiment",
-    "cards": "lfsim.analysis.designing.cards.experiment",
-    "train": "lfsim.analysis.training.train.experiment",
-    "tune": "lfsim.analysis.training.tune.experiment",
-    "report": "lfsim.analysis.reporting",
-    "advise": "lfsim.analysis.coaching.advise",
-    "review": "lfsim.analysis.coaching.review",
-    "show": "lfsim.analysis.coaching.show",
-    "replay": "lfsim.analysis.coaching.replay",
+from pkgutil import resolve_name
+from typing import Any
+
+EXPERIMENTS = {
+    "run": "measuring.run:SingleRun",
+    "compare": "measuring.compare.experiment:Comparison",
+    "tournament": "measuring.tournament.experiment:Tournament",
+    "sweep": "designing.sweep.experiment:Sweep",
+    "balance": "designing.balance.experiment:Balance",
+    "cards": "designing.cards.experiment:CardValues",
+    "train": "training.train.experiment:Train",
+    "tune": "training.tune.experiment:Tune",
 }
+# Every other public name that needs numba or pandas.
+_OTHERS = {
+    "report": "reporting:report",
+    "advise": "coaching.advise:advise",
+    "review": "coaching.review:review",
+    "show": "coaching.show:show",
+    "replay": "coaching.replay:replay",
+    "load": "results:load",
+    "Results": "results:Results",
+    "Estimate": "stats.estimate:Estimate",
+}
+
+
+def defined(name: str) -> Any:
+    return resolve_name(f"lfsim.analysis.{(EXPERIMENTS | _OTHERS)[name]}")
+
+
+def arguments_of(command: str) -> Any:
+    """The class of a command's arguments, which stands in a light module of the same folder."""
+    folder = (EXPERIMENTS | _OTHERS)[command].rpartition(".")[0]
+    return resolve_name(f"lfsim.analysis.{folder}.arguments:{command.title()}Arguments")

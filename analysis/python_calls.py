@@ -11,13 +11,16 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, get_args
 
+from lfsim.analysis.arguments import Arguments, list_of
 from lfsim.analysis.runs.progress import in_notebook
 from lfsim.simcore.errors import InputError, StrategyError
+from lfsim.simcore.messages import suggestion
 
 P = ParamSpec("P")
 T = TypeVar("T")
+A = TypeVar("A", bound=Arguments)
 _SWITCHES = {"resume", "summary_only"}  # and each public function's own
 _RENAMED = {"set": "settings", "from": "from_"}
 _FLAG = r"(?<![\w/\\'\"-])--([a-z]+(?:-[a-z]+)*)\b"
@@ -109,3 +112,47 @@ def for_python(function: Callable[P, T]) -> Callable[P, T]:
             raise error.with_traceback(None) from None
 
     return public
+
+
+def _signature_of(definition: Callable[..., Any], result: Any) -> inspect.Signature:
+    """As `help` shows it: with the types of the arguments, but not their options."""
+    parameters = inspect.signature(definition).parameters.values()
+    plain = [parameter.replace(annotation=get_args(parameter.annotation)[0]) for parameter in parameters]
+    return inspect.Signature(plain, return_annotation=result)
+
+
+def _given(kind: type[Arguments], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that a call names. None stands for an argument's default."""
+    signature = inspect.signature(kind)
+    for name in keywords.keys() - signature.parameters.keys():
+        raise TypeError(f"{kind.command}() has no argument '{name}'. {suggestion(name, signature.parameters)}")
+    if len(arguments) > 1 and next(iter(signature.parameters)) == "strategies":
+        arguments = (arguments,)
+    given = signature.bind(*arguments, **keywords).arguments.items()
+    # A generator can be read only once.
+    return {
+        name: list_of(value) if isinstance(value, Iterator) else value for name, value in given if value is not None
+    }
+
+
+def public_function(kind: type[Arguments], body: Callable[[dict[str, Any]], T], doc: str | None) -> Callable[..., T]:
+    """A command's function, which takes the fields of `kind` and hands `body` those that a call names."""
+
+    def function(*arguments: Any, **keywords: Any) -> T:
+        return body(_given(kind, arguments, keywords))
+
+    function.__name__ = function.__qualname__ = kind.command
+    function.__module__ = "lfsim"
+    function.__doc__ = doc
+    vars(function)["__signature__"] = _signature_of(kind, body.__annotations__["return"])
+    return for_python(function)
+
+
+def taking(definition: Callable[P, A]) -> Callable[[Callable[[A], T]], Callable[P, T]]:
+    """Turn a function of a command's arguments into the public one, whose keywords are their fields."""
+    kind: Any = definition
+
+    def decorate(function: Callable[[A], T]) -> Callable[P, T]:
+        return public_function(kind, wraps(function)(lambda given: function(kind(**given))), function.__doc__)
+
+    return decorate

@@ -1,24 +1,33 @@
 """`report`: tables, charts and the page, from stored runs."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
-from lfsim.analysis.arguments import File, list_of
+from lfsim.analysis.arguments import File, NoReport, Option, list_of
 from lfsim.analysis.python_calls import for_python
-from lfsim.analysis.results import Results, results_in
+
+if TYPE_CHECKING:
+    from lfsim.analysis.results import Results
+
+_NAME = "What to call a folder's variant. Give one for each."
+_OUT = "Where to write. By default a single run's own folder, or a new one."
 
 
 @for_python
 def report(
-    folder: File | list[File],
+    folder: Annotated[File | Sequence[File], Option(metavar="DIR...", many=True)],
     *more: File,
-    name: str | Sequence[str] = (),
-    out: File | None = None,
-    no_report: bool = False,
-) -> Results:
-    """Write the report of stored runs. Those of one line-up and rules are pooled; others stand side by side.
+    name: Annotated[str | Sequence[str], Option(_NAME, "NAME", many=True)] = (),
+    out: Annotated[File | None, Option(_OUT, "DIR")] = None,
+    no_report: NoReport = False,
+) -> "Results":
+    """Rebuild tables, charts and the page from stored runs.
 
-    Runs under other rules are set against the first. `name` has a name for each folder.
+    Runs of the same line-up and rules are pooled. Those that differ are set side by side,
+    and those under other rules are set against the first, as before and after.
     """
-    results = results_in([*list_of(folder), *more], [str(one) for one in list_of(name)])
+    from lfsim.analysis.results import results_in  # here, since the command's help is read from this module
+
+    results = results_in([*list_of(folder), *more], list(map(str, list_of(name))))
     results._save(out, with_page=not no_report)
     return results._warned()

@@ -10,16 +10,14 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
-from lfsim.analysis.arguments import list_of
 from lfsim.analysis.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment
-from lfsim.analysis.python_calls import call_text, for_python
+from lfsim.analysis.python_calls import call_text, public_function
 from lfsim.analysis.results import Results
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest, player_differences
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.analysis.runs.session import Execution, Session
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.messages import suggestion
 from lfsim.strategies.loading.player_spec import parse_lineup
 
 P = ParamSpec("P")
@@ -149,23 +147,12 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
         return Results([Run.of(session)], {"play_seconds": session.play_seconds, **more})
 
 
-def _given(kind: type[Experiment], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
-    signature = inspect.signature(kind)
-    for name in keywords.keys() - signature.parameters.keys():
-        raise TypeError(f"{kind.command}() has no argument '{name}'. {suggestion(name, signature.parameters)}")
-    if len(arguments) > 1 and next(iter(signature.parameters)) == "strategies":
-        arguments = (arguments,)
-    given = signature.bind(*arguments, **keywords).arguments
-    # A generator can be read only once.
-    return {name: list_of(one) if hasattr(one, "__next__") else one for name, one in given.items() if one is not None}
-
-
 def function_of(experiment: Callable[P, Experiment]) -> Callable[P, Results]:
     """The public function of an experiment. Its arguments are the fields, and its help is the docstring."""
     kind = cast(type[Experiment], experiment)
 
-    def function(*arguments: P.args, **keywords: P.kwargs) -> Results:
-        given, caller = _given(kind, arguments, keywords), _Python()
+    def play(given: dict[str, Any]) -> Results:
+        caller = _Python()
         try:
             results = carry_out(kind, given, caller)
         except (KeyboardInterrupt, OSError) as error:
@@ -175,7 +162,4 @@ def function_of(experiment: Callable[P, Experiment]) -> Callable[P, Results]:
         results._save(None, with_page=not given.get("no_report", True))
         return results._warned()
 
-    function.__name__ = function.__qualname__ = kind.command
-    function.__module__, function.__doc__ = "lfsim", kind.__doc__
-    vars(function)["__signature__"] = inspect.signature(kind).replace(return_annotation=Results)
-    return for_python(function)
+    return public_function(kind, play, kind.__doc__)

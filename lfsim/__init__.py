@@ -3,10 +3,9 @@
 The public names are those in `__all__`, here and in `lfsim.strategy`.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lfsim.analysis.commands import HOMES
+from lfsim.analysis.commands import EXPERIMENTS, defined
 from lfsim.simcore import VERSION as __version__
 from lfsim.simcore.errors import InputError, StrategyError
 
@@ -58,23 +57,17 @@ __all__ = [
     "train",
     "tune",
 ]
-_HOMES = HOMES | {
-    "Estimate": "lfsim.analysis.stats.estimate",
-    "Results": "lfsim.analysis.results",
-    "load": "lfsim.analysis.results",
-}
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `lfsim --help` does not wait for numba and pandas.
     if name not in __all__:
         raise AttributeError(f"module 'lfsim' has no attribute '{name}'")
-    found = getattr(import_module(_HOMES[name]), name, None)
-    if found is None:
-        from lfsim.analysis.experiment import kind_of
+    found = defined(name)
+    if name in EXPERIMENTS:
         from lfsim.analysis.runner import function_of
 
-        found = function_of(kind_of(name))
+        found = function_of(found)
     return globals().setdefault(name, found)
 
 

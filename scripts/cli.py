@@ -16,46 +16,38 @@ from typing import NoReturn
 import click
 
 from lfsim.scripts.printing import tell
-from lfsim.scripts.run_command import command_line, way_to_go_on
+from lfsim.scripts.run_command import advice_command, command_line, experiment_command, report_command, way_to_go_on
 from lfsim.simcore import VERSION
 from lfsim.simcore.errors import InputError, RecordError, StrategyError, visible
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _GRACE_SECONDS = 1.0
-# Each command is the function of its name, in the file of its name under commands/.
-_COMMANDS = {
-    "To start with": (
-        "run",
-        "report",
-        "strategies",
-    ),
-    "For designers": (
-        "balance",
-        "sweep",
-        "cards",
-        "components",
-    ),
-    "For players": (
-        "play",
-        "advise",
-        "review",
-        "show",
-        "replay",
-    ),
-    "For researchers and authors of strategies": (
-        "compare",
-        "tournament",
-        "tune",
-        "train",
-        "bench",
-    ),
+_HEADINGS = {
+    "To start with": ("run", "report", "strategies"),
+    "For designers": ("balance", "sweep", "cards", "components"),
+    "For players": ("play", "advise", "review", "show", "replay"),
+    "For researchers and authors of strategies": ("compare", "tournament", "tune", "train", "bench"),
+}
+# These print their results in a common way. Any other is the function of its name, in that file under commands/.
+_MADE = {
+    "run": (experiment_command, "tree-rush fire-extinguisher lotus-engine --games 1M --seed 1"),
+    "compare": (experiment_command, "adaptive tree-rush --field fire-extinguisher lotus-engine"),
+    "tournament": (experiment_command, "tree-rush fire-extinguisher adaptive --players 2,3"),
+    "sweep": (experiment_command, "--vary goal_fire=10..15 --vary varans_per=tile,value"),
+    "balance": (experiment_command, "adaptive --free goal_fire=10..16 --free start_rocks.each=0..11"),
+    "cards": (experiment_command, "--only wolf,bison --players 2"),
+    "train": (experiment_command, "--from expert --players 2 --set goal_flowers=9 --minutes 5 --out mine.npz"),
+    "tune": (experiment_command, "tree-rush --against fire-extinguisher lotus-engine --out best.toml"),
+    "report": (report_command, "first-run second-run --out both"),
+    "advise": (advice_command, "--new position.toml\n  lfsim advise position.toml"),
+    "review": (advice_command, "game.jsonl\n  lfsim review my-run 17"),
 }
 
 
 class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
-        for heading, names in _COMMANDS.items():
+        for heading, names in _HEADINGS.items():
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), _first_line(self.commands[name])) for name in names])
 
@@ -76,8 +68,15 @@ def lfsim() -> None:
     """
 
 
-for _name in chain(*_COMMANDS.values()):
-    lfsim.add_command(getattr(import_module(f"lfsim.scripts.commands.{_name}"), _name))
+def _command(name: str) -> click.Command:
+    if name not in _MADE:
+        return getattr(import_module(f"lfsim.scripts.commands.{name}"), name)
+    make, example = _MADE[name]
+    return make(name, f"lfsim {name} {example}")
+
+
+for _name in chain(*_HEADINGS.values()):
+    lfsim.add_command(_command(_name))
 
 
 def _leave(status: int) -> NoReturn:

@@ -1,16 +1,19 @@
 """Options that several commands share, and the class that every command is built on."""
 
+import inspect
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from typing import Any
+from typing import Any, cast, get_args
 
 import click
+from click.core import ParameterSource
 
-from lfsim.analysis.arguments import count
+from lfsim.analysis.arguments import Between, Option, count
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
+from lfsim.simcore.messages import flag_of
 
 Decorator = Callable[[Any], Any]
 _TAKING_SEVERAL = ("--against", "--field")
@@ -26,6 +29,8 @@ def reader_may_leave() -> Iterator[None]:
 
 
 class Command(click.Command):
+    defined: Collection[str] = ()  # the arguments whose defaults the library knows
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Let `--against a b` mean `--against a --against b`."""
         spread, option = [], ""
@@ -37,15 +42,17 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.meta["stdout"] = sys.stdout
+        left_out = {name for name in self.defined if ctx.get_parameter_source(name) is not ParameterSource.COMMANDLINE}
+        given = {
+            name: value
+            for name, value in ctx.params.items()
+            if name not in left_out and (value != () or name not in self.defined)
+        }
         # What a user's strategy prints must not end up inside a JSON document.
         is_json = ctx.params.get("as_json") or ctx.params.get("record")
         with redirect_stdout(sys.stderr) if is_json else nullcontext(), reader_may_leave():
-            return super().invoke(ctx)
+            return ctx.invoke(cast(Callable[..., Any], self.callback), **given)
         return None
-
-
-def command(example: str) -> Callable[[Callable[..., Any]], click.Command]:
-    return click.command(cls=Command, epilog=f"\b\nExample:\n  {example}")
 
 
 class _Count(click.ParamType):
@@ -60,6 +67,63 @@ class _Count(click.ParamType):
 
 COUNT = _Count()
 PLAYERS = click.IntRange(MIN_PLAYERS, MAX_PLAYERS)
+
+
+def _click_type(annotation: Any, option: Option) -> Any:
+    if option.check is count:
+        return COUNT
+    if isinstance(option.check, Between):
+        return click.IntRange(option.check.low, option.check.high)
+    return next((kind for kind in (int, float) if annotation in (kind, kind | None)), str)
+
+
+def _as_typed(default: Any, option: Option) -> Any:
+    if option.check is count:
+        return f"{default // 10**6}M" if default % 10**6 == 0 else f"{default // 1000}k"
+    return ",".join(map(str, default)) if isinstance(default, tuple) else default
+
+
+def _click_parameter(parameter: inspect.Parameter, flags: Mapping[str, str]) -> click.Parameter:
+    annotation, option = get_args(parameter.annotation)
+    details = {"type": _click_type(annotation, option), "metavar": option.metavar}
+    if parameter.kind is not parameter.KEYWORD_ONLY:
+        is_required = parameter.default is parameter.empty
+        return click.Argument([parameter.name], is_required, nargs=-1 if option.many else 1, **details)
+    if annotation is bool:
+        details = {"is_flag": True}
+    elif option.bare is not None:
+        details |= {"is_flag": False, "flag_value": option.bare}
+    elif parameter.default not in (None, ()):
+        details |= {"default": _as_typed(parameter.default, option), "show_default": True}
+    names = [flags[parameter.name], parameter.name]
+    return click.Option(names, multiple=option.many, help=option.help.format_map(flags), **details)
+
+
+def _parameters_of(definition: Any) -> list[inspect.Parameter]:
+    """Those of a function or of a class of arguments: its own first, and then those that it shares."""
+    parameters = inspect.signature(definition).parameters
+    owners = getattr(definition, "__mro__", [definition])
+    names = dict.fromkeys(name for owner in owners for name in inspect.get_annotations(owner) if name in parameters)
+    return [parameters[name] for name in names if parameters[name].kind is not inspect.Parameter.VAR_POSITIONAL]
+
+
+def command(example: str, definition: Any = None, name: str | None = None) -> Callable[[Callable[..., Any]], Command]:
+    """Make a command of a function, with the arguments of `definition` before any options of its own.
+
+    The function gets its own options, and those of the arguments that were typed.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Command:
+        made = click.command(name, cls=Command, epilog=f"\b\nExample:\n  {example}")(function)
+        if definition:
+            parameters = _parameters_of(definition)
+            flags = {parameter.name: flag_of(parameter.name) for parameter in parameters}
+            made.params[:0] = [_click_parameter(parameter, flags) for parameter in parameters]
+            made.defined = set(flags)
+            made.help = made.help or definition.__doc__.format_map(flags)
+        return made
+
+    return decorate
 
 
 def _together(*decorators: Decorator) -> Decorator:
@@ -108,22 +172,5 @@ def playing_on_options(games_meaning: str) -> Decorator:
         workers_option,
         no_jit_option,
         rules_options,
-        json_option,
-    )
-
-
-def playing_options(games: str, meaning: str) -> Decorator:
-    return _together(
-        games_option(games, meaning),
-        seed_option,
-        rules_options,
-        click.option("--summary-only", is_flag=True, help="Keep the tallies, but no row for each game."),
-        click.option("--out", metavar="DIR", help="The run folder. By default a new one under results/runs."),
-        click.option("--resume", is_flag=True, help="Go on with the run in --out, or extend it to more --games."),
-        workers_option,
-        click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
-        no_jit_option,
-        no_report_option,
-        all_option,
         json_option,
     )

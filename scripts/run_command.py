@@ -4,22 +4,22 @@ import inspect
 import os
 import shlex
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
-from click.core import ParameterSource
 
+from lfsim.analysis import reporting
 from lfsim.analysis.arguments import as_texts, list_of
-from lfsim.scripts.options import reader_may_leave
-from lfsim.scripts.printing import say, say_json, say_report, tell
+from lfsim.analysis.commands import arguments_of, defined
+from lfsim.scripts.options import all_option, command, json_option, reader_may_leave
+from lfsim.scripts.printing import say, say_json, say_parts, say_report, tell
 
 if TYPE_CHECKING:
     from lfsim.analysis.experiment import Experiment
     from lfsim.analysis.results import Results
 
 F = TypeVar("F", bound=Callable[..., Any])
-_PRINTING = ("as_json", "in_full")
 
 
 class _CommandLine:
@@ -78,15 +78,40 @@ def present(results: "Results", out: str | None = None) -> dict[str, Any]:
     return summary
 
 
-def conduct() -> dict[str, Any]:
-    """Carry out the experiment that has the current command's name, with the arguments that were typed."""
-    from lfsim.analysis.experiment import kind_of
-    from lfsim.analysis.runner import carry_out
+def experiment_command(name: str, example: str) -> click.Command:
+    @command(example, arguments_of(name), name)
+    @all_option
+    @json_option
+    def conduct(as_json: bool, in_full: bool, **given: Any) -> None:
+        from lfsim.analysis.runner import carry_out
 
-    context = click.get_current_context()
-    given = {
-        name: value
-        for name, value in context.params.items()
-        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE and value != () and name not in _PRINTING
-    }
-    return present(carry_out(kind_of(str(context.command.name)), given, command_line))
+        summary = present(carry_out(defined(name), given, command_line))
+        if "file" in summary and not as_json:
+            say(f"Strategy: {summary['file']}")
+
+    return conduct
+
+
+def report_command(name: str, example: str) -> click.Command:
+    @command(example, reporting.report, name)
+    @all_option
+    @json_option
+    def report(folder: list[str], name: Sequence[str] = (), out: str | None = None, **_: Any) -> None:
+        from lfsim.analysis.results import results_in
+
+        present(results_in(folder, name), out)
+
+    return report
+
+
+def advice_command(name: str, example: str) -> click.Command:
+    @command(example, arguments_of(name), name)
+    @json_option
+    def advise(as_json: bool, **given: Any) -> None:
+        advice = with_flags(defined(name))(**given)
+        if as_json:
+            say_json(advice.summary)
+        else:
+            say_parts(advice.parts())
+
+    return advise

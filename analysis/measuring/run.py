@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
-from lfsim.analysis.arguments import File, Named, count, each_named, whole
+from lfsim.analysis.arguments import Named, each_named, whole
 from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.measuring.arguments import RunArguments
 from lfsim.analysis.runs.decision_sample import MAX_SAMPLE, write_decision_sample
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError, visible
+from lfsim.simcore.messages import Argument
 from lfsim.simcore.positions.describing import spec_of
 from lfsim.simcore.positions.spec import PositionSpec
 from lfsim.simcore.records.game_files import last_position, read_game
@@ -22,26 +23,16 @@ from lfsim.strategies.registry import ADVISER, NAMED
 _log = logging.getLogger("lfsim")
 
 
-@dataclass(frozen=True)
-class SingleRun(Experiment):
+class SingleRun(Experiment, RunArguments):
     """Play games of two to four strategies, and store them. By default the three named strategies play.
 
     With `from_`, every game goes on from a position, or from the point where a record stops.
     """
 
-    command = "run"
-
-    strategies: Sequence[Named] = ()
-    _: KW_ONLY
-    fixed_seats: bool = False
-    decisions: bool = False
-    sample: int | None = None
-    from_: File | None = None
-
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.sample is not None:
-            self.settle(sample=whole("--sample", count("--sample", self.sample), 1, MAX_SAMPLE))
+            self.settle(sample=whole(Argument("sample"), self.sample, 1, MAX_SAMPLE))
 
     def rules_asked(self) -> Rules:
         rules = super().rules_asked()

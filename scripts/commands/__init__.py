@@ -1,1 +1,1 @@
-"""The subcommands, one a file. Each imports what it needs only when it runs, so that --help is instant."""
+"""Commands that print in a way of their own. They import what they need as they run, so that --help is instant."""

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.arguments import Named, Settings, as_texts, each_named, list_of, sizes_of, whole
+from lfsim.analysis.arguments import Named, as_texts, each_named, list_of, sizes_of
+from lfsim.analysis.designing.balance.arguments import BalanceArguments
 from lfsim.analysis.designing.balance.findings import fixes as report_of_fixes
 from lfsim.analysis.designing.balance.fix_search import FixSearch, most_games
 from lfsim.analysis.designing.balance.imbalance import LEEWAY_IN_ROUNDS, SAME, WEIGHTS, Aim
@@ -27,7 +28,6 @@ from lfsim.strategies.learned.training_range import weights_played_by
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
 from lfsim.strategies.registry import NAMED
 
-MAX_CHANGES = 20
 # Before the search, the learned players meet this many settings, for this many times the effort at each table size.
 _SETTINGS_LEARNED, _LEARNING = 24, 2
 _ROUNDS = r"([0-9]{1,3}(?:\.[0-9]{1,3})?)"
@@ -74,27 +74,14 @@ def _write_rules(session: Session, name: str, rules: Rules, settings: dict[str, 
     return written.write(session.folder / name, "\n".join(lines) + "\n").name
 
 
-@dataclass(frozen=True)
-class Balance(Experiment):
+class Balance(Experiment, BalanceArguments):
     """Find the fewest changes that even the game, among those in `free`, as {"goal_fire": range(10, 16)}."""
 
-    command = "balance"
     report = staticmethod(report_of_fixes)
-
-    strategies: Sequence[Named] = ()
-    _: KW_ONLY
-    free: Settings = ()
-    players: Sequence[int] | int | str = "2,3,4"
-    even: Sequence[str] | str = "conditions,seats"
-    length: Sequence[float] | float | str | None = None
-    changes: int = 3
-    by_size: bool = False
-    games: int = 50_000
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.settle(players=sizes_of(self.players), even=_evened(self.even))
-        self.settle(changes=whole("--changes", self.changes, 1, MAX_CHANGES))
         self.settle(length="..".join(map(str, list_of(self.length))) or None)
 
     def named(self) -> Sequence[Named]:

@@ -1,9 +1,10 @@
 """`cards`: what each animal and tree should cost, measured by barring it, repricing it and giving it away."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 
-from lfsim.analysis.arguments import Named, each_named, list_of, size_of
+from lfsim.analysis.arguments import Named, each_named, list_of
+from lfsim.analysis.designing.cards.arguments import CardsArguments
 from lfsim.analysis.designing.cards.findings import cards as report_of_cards
 from lfsim.analysis.designing.cards.price_probes import games_to_probe, probe_prices
 from lfsim.analysis.experiment import Experiment, Plan
@@ -37,18 +38,10 @@ def _barring(rules: Rules, lineup: tuple[Player, ...], cards: Sequence[Handicap]
     ]
 
 
-@dataclass(frozen=True)
-class CardValues(Experiment):
+class CardValues(Experiment, CardsArguments):
     """Measure what each animal and tree should cost. Name a line-up, or one strategy that fills every seat."""
 
-    command = "cards"
     report = staticmethod(report_of_cards)
-
-    strategies: Sequence[Named] = ()
-    _: KW_ONLY
-    players: int | None = None
-    only: Sequence[str] | str = ()
-    games: int = 10_000
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -66,10 +59,9 @@ class CardValues(Experiment):
         return each_named(self.strategies) or ["expert" if self._has_prices else "adaptive"]
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
-        players = size_of(self.players)
-        lineup = lineup * (players or 3) if len(lineup) == 1 else lineup
-        if players not in (None, len(lineup)):
-            raise InputError(f"--players is {players}, but {len(lineup)} strategies are named. Leave it out.")
+        lineup = lineup * (self.players or 3) if len(lineup) == 1 else lineup
+        if self.players not in (None, len(lineup)):
+            raise InputError(f"--players is {self.players}, but {len(lineup)} strategies are named. Leave it out.")
         rules.check_players(len(lineup))
         cards, seated, has_prices = _on_sale(rules, self.only), tuple(lineup), self._has_prices
         setups = [

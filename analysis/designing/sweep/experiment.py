@@ -1,13 +1,14 @@
 """`sweep`: adapt the players to each setting if asked, play the grid, and confirm the most even setting."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from lfsim.analysis.arguments import Named, Settings, as_texts, count, each_named, sizes_of
+from lfsim.analysis.arguments import Named, as_texts, each_named, sizes_of
 from lfsim.analysis.designing.changes import mean_unevenness, unevenness_change
 from lfsim.analysis.designing.sweep import findings as sweeps
 from lfsim.analysis.designing.sweep.adapting import retrainings_for, retuned, tunings_at, with_retrained_players
+from lfsim.analysis.designing.sweep.arguments import SweepArguments
 from lfsim.analysis.designing.sweep.grids import grid_of, line_ups_of, parse_axes
 from lfsim.analysis.experiment import Experiment, Plan
 from lfsim.analysis.reports.phrases import each_of_these
@@ -16,7 +17,6 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting
-from lfsim.analysis.training.retraining import USUAL_GAMES
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
@@ -31,29 +31,13 @@ def _grouped(setups: Sequence[Setup], tallies: Sequence[Tally], line_ups: int) -
     return [list(sizes.values()) for sizes in groups_by_setting(samples, line_ups)]
 
 
-@dataclass(frozen=True)
-class Sweep(Experiment):
+class Sweep(Experiment, SweepArguments):
     """See how balance moves with the rules, components or parameters in `vary`, as {"goal_fire": range(10, 14)}."""
 
-    command = "sweep"
     report = staticmethod(sweeps.sweep)
-
-    strategies: Sequence[Named] = ()
-    _: KW_ONLY
-    vary: Settings = ()
-    players: Sequence[int] | int | str | None = None
-    even: str = "conditions"
-    retune: bool = False
-    tune_games: int = 200_000
-    retrain: bool = False
-    train_games: int = USUAL_GAMES
-    games: int = 20_000
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.settle(
-            tune_games=count("--tune-games", self.tune_games), train_games=count("--train-games", self.train_games)
-        )
         self.settle(players=None if self.players is None else sizes_of(self.players))
         if self.even not in _EVEN:
             raise InputError(f"--even is {self.even!r}. Choose from: {', '.join(_EVEN)}.")

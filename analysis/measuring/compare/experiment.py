@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any
 
 from lfsim.analysis.arguments import Named, each_named
 from lfsim.analysis.experiment import Experiment, Plan
 from lfsim.analysis.measuring.compare import findings as verdicts
+from lfsim.analysis.measuring.compare.arguments import CompareArguments
 from lfsim.analysis.measuring.compare.sequential import UNDECIDED, SequentialTest
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.runs.manifest import damaged
@@ -78,22 +78,11 @@ def _report(run: Run) -> Contents:
     return verdicts.comparison(run)
 
 
-@dataclass(frozen=True)
-class Comparison(Experiment):
+class Comparison(Experiment, CompareArguments):
     """Is `first` better than `second`, heads-up or against a `field`? It stops once that is known, or at `games`."""
 
-    command = "compare"
     naming = ("first", "second", "field")
     report = staticmethod(_report)
-
-    first: Named = None
-    second: Named = None
-    _: KW_ONLY
-    field: Sequence[Named] = ()
-    smallest: float = 0.01
-    alpha: float = 0.05
-    beta: float = 0.05
-    games: int = 1_000_000
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,11 +1,11 @@
 """`tournament`: every line-up that some strategies can form, each played equally often."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
 from itertools import combinations_with_replacement
 
 from lfsim.analysis.arguments import Named, each_named, sizes_of
 from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.measuring.tournament.arguments import TournamentArguments
 from lfsim.analysis.reports.phrases import each_of_these
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError
@@ -16,16 +16,8 @@ from lfsim.strategies.registry import NAMED
 MAX_ENTRANTS = 12
 
 
-@dataclass(frozen=True)
-class Tournament(Experiment):
+class Tournament(Experiment, TournamentArguments):
     """Play every line-up of 2 to 12 strategies, `games` times each: matchups, ratings and the equilibrium."""
-
-    command = "tournament"
-
-    strategies: Sequence[Named] = ()
-    _: KW_ONLY
-    players: int | Sequence[int] | str = "2,3,4"
-    games: int = 10_000
 
     def named(self) -> Sequence[Named]:
         return each_named(self.strategies) or NAMED

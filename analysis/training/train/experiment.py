@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 from itertools import cycle, islice
 from numbers import Real
 from typing import Any
 
-from lfsim.analysis.arguments import Named, count, each_named, sizes_of
+from lfsim.analysis.arguments import Named, each_named, sizes_of
 from lfsim.analysis.experiment import Plan
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.session import Session
@@ -18,6 +18,7 @@ from lfsim.analysis.training.improving import Improvement
 from lfsim.analysis.training.learner import trainer
 from lfsim.analysis.training.learner.config import TrainingConfig
 from lfsim.analysis.training.train import findings as learning
+from lfsim.analysis.training.train.arguments import TrainArguments
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.native.cores import core_count
@@ -30,7 +31,7 @@ from lfsim.strategies.learned.weights import NetworkWeights
 from lfsim.strategies.loading.player_spec import Player
 
 _log = logging.getLogger("lfsim")
-_USUAL_GAMES, _MOST_MINUTES = 300_000, 100_000
+_MOST_MINUTES = 100_000
 _CHECKPOINT, _LEARNER, _START = "checkpoint.npz", "the learner", "where it started"
 # A point of the curve has this many times fewer games than the last judgement.
 _CURVE_SHARE = 8
@@ -44,31 +45,19 @@ def _playing(weights: NetworkWeights, route: int, label: str = _LEARNER) -> Play
     return Player(label, "expert", (("route", route + 1),)).with_assets(Asset.of("weights", weights.to_bytes()))
 
 
-@dataclass(frozen=True)
-class Train(Improvement):
+class Train(Improvement, TrainArguments):
     """Learn the game by self-play, or a best reply. `summary["file"]` is the result, which plays as any strategy."""
 
-    command = "train"
     file_name, folder_suffix = "trained.npz", ".training"
     naming = ("from_", "against")
     report = staticmethod(learning.training)
 
-    _: KW_ONLY
-    players: Sequence[int] | int | str = (2, 3, 4)
-    from_: Named = None
-    against: Sequence[Named] = ()
-    minutes: float | None = None
-    fresh_games: int | None = None
-    games: int = _USUAL_GAMES
-
     def __post_init__(self) -> None:
         super().__post_init__()
         self.settle(players=sizes_of(self.players), against=each_named(self.against))
-        if self.fresh_games is not None:
-            self.settle(fresh_games=count("--fresh-games", self.fresh_games))
         if self.minutes is not None and not (isinstance(self.minutes, Real) and 0 < self.minutes <= _MOST_MINUTES):
             raise InputError(f"--minutes must be above 0 and at most {_MOST_MINUTES:,}, not {self.minutes!r}.")
-        if self.minutes and self.games != _USUAL_GAMES:
+        if self.minutes and self.games != TrainArguments.games:
             raise InputError("--games and --minutes both say how long to train. Give one.")
 
     def named(self) -> Sequence[Named]:

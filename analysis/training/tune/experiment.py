@@ -1,15 +1,16 @@
 """`tune`: search a strategy's parameters, judge the result on fresh games, and write it as a strategy file."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from lfsim.analysis.arguments import Named, count, each_named, size_of
+from lfsim.analysis.arguments import Named, each_named
 from lfsim.analysis.experiment import Plan
 from lfsim.analysis.measuring.compare import findings as verdicts
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.training.improving import Improvement
+from lfsim.analysis.training.tune.arguments import TuneArguments
 from lfsim.analysis.training.tune.tuning import Tuning, fields_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.rulebook.rules import Rules
@@ -17,34 +18,18 @@ from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
 
 
-@dataclass(frozen=True)
-class Tune(Improvement):
+class Tune(Improvement, TuneArguments):
     """Search a strategy's parameters with CMA-ES. `summary["file"]` is the result, which plays as any strategy."""
 
-    command = "tune"
     file_name, folder_suffix = "tuned.toml", ".tuning"
     naming = ("strategy", "against")
     report = staticmethod(verdicts.tuning)
-
-    strategy: Named = None
-    _: KW_ONLY
-    against: Sequence[Named] = ()
-    players: int | None = None
-    only: Sequence[str] = ()
-    batch: int | None = None
-    fresh_games: int | None = None
-    games: int = 500_000
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.strategy is None:
             raise InputError("Name the strategy to tune first, as in `lfsim tune tree-rush --against adaptive`.")
-        self.settle(
-            against=each_named(self.against),
-            players=size_of(self.players),
-            batch=None if self.batch is None else count("--batch", self.batch),
-            fresh_games=None if self.fresh_games is None else count("--fresh-games", self.fresh_games),
-        )
+        self.settle(against=each_named(self.against))
 
     @property
     def _fresh_games(self) -> int:

@@ -1,0 +1,103 @@
+"""The arguments of `play`, `advise`, `review`, `show` and `replay`."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from lfsim.analysis.arguments import (
+    Arguments,
+    File,
+    Named,
+    NoJit,
+    Option,
+    RuleArguments,
+    Seed,
+    Strategies,
+    Workers,
+    count,
+)
+
+_POSITION = (
+    "Print a position file: 7 is the start of round 7, 7:2 seat 2's turn in it, event=240 just before that event. "
+    "By default the last turn."
+)
+_ADVICE_GAMES = "Games played on from each of the best turns. By default 2000, or fewer for a slow strategy."
+_REVIEW_GAMES = "Games that confirm each mistake. By default 1000, or fewer for a slow strategy."
+Table = Annotated[int, Option("Which line-up or setting, in a run of several.", "N")]
+
+
+@dataclass(frozen=True)
+class PlayArguments(RuleArguments):
+    """Play against one to three bots, by default one expert. The game is saved after every move."""
+
+    command = "play"
+
+    strategies: Strategies = ()
+    _: KW_ONLY
+    out: Annotated[File | None, Option("Where the game is saved. If it holds one, that game goes on.", "FILE")] = None
+    seat: Annotated[int | None, Option("Your seat, by default 1. The bots take the others in order.", "N")] = None
+    seed: Seed = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayingOnArguments(RuleArguments):
+    by: Annotated[Named, Option("Who plays on, in every seat.", "STRATEGY")] = "expert"
+    seed: Seed = None
+    workers: Workers = None
+    no_jit: NoJit = False
+
+
+@dataclass(frozen=True)
+class AdviseArguments(PlayingOnArguments):
+    """Rank the whole turns open in a position, or where a record stops."""
+
+    command = "advise"
+
+    file: Annotated[File | None, Option()] = None
+    _: KW_ONLY
+    new: Annotated[File | None, Option("Write a commented position to edit.", "FILE.toml")] = None
+    games: Annotated[int | None, Option(_ADVICE_GAMES, check=count)] = None
+
+
+@dataclass(frozen=True)
+class ReviewArguments(PlayingOnArguments):
+    """Find where a game was won and lost: luck, choices and the costliest mistakes.
+
+    Name a record, or a run folder and a game's number.
+    """
+
+    command = "review"
+
+    source: Annotated[File, Option(metavar="FILE|DIR")]
+    game: Annotated[int | None, Option()] = None
+    _: KW_ONLY
+    table: Table = 0
+    calibration: Annotated[bool, Option("Set the chances stated in a run's games against who won.")] = False
+    html: Annotated[File | None, Option("Also draw the game, its chances and its mistakes on a page.", "FILE")] = None
+    games: Annotated[int | None, Option(_REVIEW_GAMES, check=count)] = None
+
+
+@dataclass(frozen=True)
+class ShowArguments(Arguments):
+    """Retell one stored game round by round. Games count from 0."""
+
+    command = "show"
+
+    folder: Annotated[File, Option(metavar="DIR")]
+    game: Annotated[int, Option()]
+    _: KW_ONLY
+    table: Table = 0
+    record: Annotated[bool, Option("Print the game's record.")] = False
+    why: Annotated[bool, Option("Give the terms behind each choice of a heuristic, in points.")] = False
+    position: Annotated[str | int | None, Option(_POSITION, "[POINT]", bare="")] = None
+    html: Annotated[
+        File | bool | None, Option("Draw the game on a page, by default in the run folder.", "[FILE]", bare="")
+    ] = None
+
+
+@dataclass(frozen=True)
+class ReplayArguments(RuleArguments):
+    """Check game records against the rules, and score them."""
+
+    command = "replay"
+
+    file: Annotated[File, Option()]

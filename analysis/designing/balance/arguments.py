@@ -1,0 +1,41 @@
+"""The arguments of `balance`."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from lfsim.analysis.arguments import (
+    Between,
+    ExperimentArguments,
+    Option,
+    Settings,
+    Sizes,
+    Strategies,
+    count,
+)
+
+_FREE = "A rule or component value that may change, with values as 1,3,5 or 10..15. KEY.each frees every seat's."
+_GAMES = "Games that judge a fix at each table size. Learning and the search grow with it."
+
+
+@dataclass(frozen=True)
+class BalanceArguments(ExperimentArguments):
+    """Find the fewest changes that even the routes and seats.
+
+    By default expert learns the settings and is retrained on each fix, and heuristics give a second opinion.
+    Name only heuristics, such as adaptive, for a quick answer with no training.
+    """
+
+    command = "balance"
+
+    strategies: Strategies = ()
+    _: KW_ONLY
+    free: Annotated[Settings, Option(_FREE, "KEY=VALUES", many=True)] = ()
+    players: Annotated[Sizes, Option("The sizes of table to even.", "LIST")] = "2,3,4"
+    even: Annotated[Sequence[str] | str, Option("Either, or both.", "LIST")] = "conditions,seats"
+    length: Annotated[
+        Sequence[float] | float | str | None, Option("A mean length to keep: 10, 9..11, or same for today's.", "ROUNDS")
+    ] = None
+    changes: Annotated[int, Option("The most that a fix may make.", "N", Between(1, 20))] = 3
+    by_size: Annotated[bool, Option("Let a free rule differ with the table size, as goal_fire_2p does.")] = False
+    games: Annotated[int, Option(_GAMES, check=count)] = 50_000

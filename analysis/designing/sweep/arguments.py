@@ -1,0 +1,32 @@
+"""The arguments of `sweep`."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from lfsim.analysis.arguments import ExperimentArguments, Option, Settings, Sizes, Strategies, count
+
+_VARY = "A rule, component value or STRATEGY.PARAMETER, with values as 1,3,5 or 10..15 or 0.1..0.9:0.2."
+
+
+@dataclass(frozen=True)
+class SweepArguments(ExperimentArguments):
+    """See how balance moves as rules or components change.
+
+    Name the two to four strategies of the line-up, as for `run`, or one for every seat.
+    With {players} they take turns in the seats.
+    """
+
+    command = "sweep"
+
+    strategies: Strategies = ()
+    _: KW_ONLY
+    vary: Annotated[Settings, Option(_VARY, "KEY=VALUES", many=True)] = ()
+    players: Annotated[
+        Sizes | None, Option("The sizes of table, as 2,3,4. By default, as many as are named, or 3.", "LIST")
+    ] = None
+    even: Annotated[str, Option("What the most even setting evens.", "[conditions|strategies|seats]")] = "conditions"
+    retune: Annotated[bool, Option("Tune the strategies again at each setting.")] = False
+    tune_games: Annotated[int, Option("With {retune}: games for each strategy and setting.", check=count)] = 200_000
+    retrain: Annotated[bool, Option("Train the learned players further at each setting. By default, expert.")] = False
+    train_games: Annotated[int, Option("With {retrain}: games for each setting and table size.", check=count)] = 100_000
+    games: Annotated[int, Option("Games for each setting and line-up.", check=count)] = 20_000

@@ -1,0 +1,21 @@
+"""The arguments of `tournament`."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from lfsim.analysis.arguments import ExperimentArguments, Option, Sizes, Strategies, count
+
+
+@dataclass(frozen=True)
+class TournamentArguments(ExperimentArguments):
+    """Play every line-up: matchups, ratings and the equilibrium.
+
+    Name 2 to 12 strategies. With none, tree-rush, fire-extinguisher and lotus-engine play.
+    """
+
+    command = "tournament"
+
+    strategies: Strategies = ()
+    _: KW_ONLY
+    players: Annotated[Sizes, Option("The sizes of table.", "LIST")] = "2,3,4"
+    games: Annotated[int, Option("Games for each line-up.", check=count)] = 10_000
