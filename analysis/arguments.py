@@ -11,7 +11,7 @@ from itertools import islice
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, get_args
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_GAMES, MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
@@ -114,7 +114,7 @@ def as_texts(settings: Settings | None) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Option:
+class Spec:
     """What an argument's type and default do not say. In `help`, {out} stands for the flag of `out`."""
 
     help: str = ""
@@ -124,11 +124,11 @@ class Option:
     bare: str | None = None  # its value where the flag stands alone
 
 
-Strategies = Annotated[Iterable[Named], Option(metavar="[STRATEGY]...", many=True)]
-Seed = Annotated[int | None, Option("By default one is picked and printed.", "S", Between(0, MAX_SEED))]
-Workers = Annotated[int | None, Option("Threads that play. By default, one a core.", "N", Between(1, MAX_WORKERS))]
-NoJit = Annotated[bool, Option("Run .py strategies as plain Python: slowly, with the same games.")]
-NoReport = Annotated[bool, Option("Skip the charts and the HTML page.")]
+Strategies = Annotated[Iterable[Named], Spec(metavar="[STRATEGY]...", many=True)]
+Seed = Annotated[int | None, Spec("By default one is picked and printed.", "S", Between(0, MAX_SEED))]
+Workers = Annotated[int | None, Spec("Threads that play. By default, one a core.", "N", Between(1, MAX_WORKERS))]
+NoJit = Annotated[bool, Spec("Run .py strategies as plain Python: slowly, with the same games.")]
+NoReport = Annotated[bool, Spec("Skip the charts and the HTML page.")]
 
 
 @dataclass(frozen=True)
@@ -139,10 +139,10 @@ class Arguments:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            (option,) = field.type.__metadata__  # type: ignore[union-attr]
+            _, spec = get_args(field.type)
             value = getattr(self, field.name)
-            if option.check and value is not None:
-                self.settle(**{field.name: option.check(Argument(field.name), value)})
+            if spec.check and value is not None:
+                self.settle(**{field.name: spec.check(Argument(field.name), value)})
 
     def settle(self, **values: Any) -> None:
         """Put arguments in their checked form, which is the one that a manifest keeps."""
@@ -152,13 +152,11 @@ class Arguments:
 
 @dataclass(frozen=True, kw_only=True)
 class RuleArguments(Arguments):
-    rules: Annotated[File | None, Option("A .toml file of rule changes, or a preset: rulebook, summary.", "FILE")] = (
-        None
-    )
-    settings: Annotated[Settings | None, Option("One rule or component value.", "KEY=VALUE", many=True)] = None
-    animals: Annotated[File | None, Option("A CSV or .xlsx sheet of animal cards.", "FILE")] = None
-    trees: Annotated[File | None, Option("A CSV or .xlsx sheet of trees.", "FILE")] = None
-    encoding: Annotated[str | None, Option("Of those files, if not UTF or cp1252; as cp1251.", "NAME")] = None
+    rules: Annotated[File | None, Spec("A .toml file of rule changes, or a preset: rulebook, summary.", "FILE")] = None
+    settings: Annotated[Settings | None, Spec("One rule or component value.", "KEY=VALUE", many=True)] = None
+    animals: Annotated[File | None, Spec("A CSV or .xlsx sheet of animal cards.", "FILE")] = None
+    trees: Annotated[File | None, Spec("A CSV or .xlsx sheet of trees.", "FILE")] = None
+    encoding: Annotated[str | None, Spec("Of those files, if not UTF or cp1252; as cp1251.", "NAME")] = None
 
     @property
     def names_rules(self) -> bool:
@@ -183,12 +181,12 @@ class RuleArguments(Arguments):
 class ExperimentArguments(RuleArguments):
     """Those of every command that plays games into a run folder. Each gives `games` its own meaning and default."""
 
-    games: Annotated[int, Option("How many games to play.", check=count)] = 100_000
+    games: Annotated[int, Spec("How many games to play.", check=count)] = 100_000
     seed: Seed = None
-    summary_only: Annotated[bool, Option("Keep the tallies, but no row for each game.")] = False
-    out: Annotated[File | None, Option("The run folder. By default a new one under results/runs.", "DIR")] = None
-    resume: Annotated[bool, Option("Go on with the run in {out}, or extend it to more {games}.")] = False
+    summary_only: Annotated[bool, Spec("Keep the tallies, but no row for each game.")] = False
+    out: Annotated[File | None, Spec("The run folder. By default a new one under results/runs.", "DIR")] = None
+    resume: Annotated[bool, Spec("Go on with the run in {out}, or extend it to more {games}.")] = False
     workers: Workers = None
-    scheduler: Annotated[str | None, Option("Play on this Dask cluster.", "ADDRESS")] = None
+    scheduler: Annotated[str | None, Spec("Play on this Dask cluster.", "ADDRESS")] = None
     no_jit: NoJit = False
     no_report: NoReport = True  # a switch is off at the command line, which therefore writes the report

@@ -13,24 +13,21 @@ EXPERIMENTS = {
     "train": "training.train.experiment:Train",
     "tune": "training.tune.experiment:Tune",
 }
-# Every other public name that needs numba or pandas.
-_OTHERS = {
+FUNCTIONS = EXPERIMENTS | {
     "report": "reporting:report",
     "advise": "coaching.advise:advise",
     "review": "coaching.review:review",
     "show": "coaching.show:show",
     "replay": "coaching.replay:replay",
-    "load": "results:load",
-    "Results": "results:Results",
-    "Estimate": "stats.estimate:Estimate",
 }
+_PUBLIC = FUNCTIONS | {"load": "results:load", "Results": "results:Results", "Estimate": "stats.estimate:Estimate"}
 
 
 def defined(name: str) -> Any:
-    return resolve_name(f"lfsim.analysis.{(EXPERIMENTS | _OTHERS)[name]}")
+    return resolve_name(f"lfsim.analysis.{_PUBLIC[name]}")
 
 
 def arguments_of(command: str) -> Any:
     """The class of a command's arguments, which stands in a light module of the same folder."""
-    folder = (EXPERIMENTS | _OTHERS)[command].rpartition(".")[0]
+    folder = FUNCTIONS[command].rpartition(".")[0]
     return resolve_name(f"lfsim.analysis.{folder}.arguments:{command.title()}Arguments")

@@ -12,8 +12,9 @@ _LABEL_COLUMNS = {"run": "", "compare": "", "tournament": "line_up", "cards": "g
 
 def _varied(run: Run) -> pd.DataFrame:
     """By setup, the value of each key that a sweep varies. A baseline that is none of the settings has no values."""
-    line_ups, settings = run.manifest.settings.get("line_ups", 1), run.manifest.settings.get("cells", [])
-    cells = {at * line_ups + one: setting for setting, at in reversed(settings) for one in range(line_ups)}
+    line_ups = run.manifest.settings.get("line_ups", 1)
+    settings = run.manifest.settings.get("cells", [])
+    cells = {at * line_ups + line_up: setting for setting, at in reversed(settings) for line_up in range(line_ups)}
     values = pd.DataFrame.from_dict(cells, orient="index")
     for key in values:
         with suppress(ValueError):
@@ -22,8 +23,10 @@ def _varied(run: Run) -> pd.DataFrame:
 
 
 def game_rows(run: Run) -> pd.DataFrame:
-    rows, setups = pd.read_parquet(sorted((run.folder / GAMES).glob("part-*.parquet"))), run.manifest.setups
-    numbers, added = rows["table"].to_numpy(), {}
+    rows = pd.read_parquet(sorted((run.folder / GAMES).glob("part-*.parquet")))
+    setups = run.manifest.setups
+    numbers = rows["table"].to_numpy()
+    added = {}
     if column := _LABEL_COLUMNS.get(run.manifest.command, "setting"):
         added[column] = pd.Categorical([setup.label for setup in setups]).take(numbers)
     added |= {key: values.reindex(numbers).to_numpy() for key, values in _varied(run).items() if key not in rows}

@@ -30,8 +30,8 @@ def _each(tag: str, texts: Iterable[str]) -> str:
 
 
 def _picture(chart: Chart) -> str:
-    png, figure = io.BytesIO(), chart.figure()
-    figure.savefig(png, format="png", dpi=150, facecolor="white")
+    png = io.BytesIO()
+    chart.figure().savefig(png, format="png", dpi=150, facecolor="white")
     source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
     return f'<img src="{source}" alt="{escape(chart.title)}" style="width:30em;max-width:100%;vertical-align:top">'
 
@@ -51,7 +51,7 @@ def _parts(contents: Contents) -> Iterator[str]:
     yield f"<p><b>Findings</b> (brackets are 95% intervals)</p><ul>{_each('li', _findings(contents))}</ul>"
     yield _each("p", [*_warnings(contents), in_pythons_words(contents.scope)])
     main_first = sorted(contents.exhibits, key=lambda exhibit: not exhibit.is_printed)
-    yield from map(_picture, islice((chart for one in main_first for chart in one.charts[:1]), _MOST_CHARTS))
+    yield from map(_picture, islice((chart for exhibit in main_first for chart in exhibit.charts[:1]), _MOST_CHARTS))
     yield from map(_numbers, main)
 
 

@@ -1,12 +1,8 @@
-"""What Python callers get in place of a terminal: messages that name arguments, and news in a notebook.
-
-Every message in lfsim is written once, with the command line's flags. It is reworded here, as it leaves the library.
-"""
+"""What Python callers get in place of a terminal: functions, messages that name keywords, and news in a notebook."""
 
 import inspect
 import logging
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,46 +10,15 @@ from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar, get_args
 
 from lfsim.analysis.arguments import Arguments, list_of
+from lfsim.analysis.commands import FUNCTIONS
 from lfsim.analysis.runs.progress import in_notebook
-from lfsim.simcore.errors import InputError, StrategyError
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.errors import ReadableError
+from lfsim.simcore.messages import Argument, Call, Message, suggestion, worded
 
 P = ParamSpec("P")
 T = TypeVar("T")
 A = TypeVar("A", bound=Arguments)
-_SWITCHES = {"resume", "summary_only"}  # and each public function's own
-_RENAMED = {"set": "settings", "from": "from_"}
-_FLAG = r"(?<![\w/\\'\"-])--([a-z]+(?:-[a-z]+)*)\b"
-_MENTION = re.compile(rf"`(lfsim|dask|pip) ([a-z]+)([^`]*)`|`?{_FLAG}(?: ([\w.-]+=\S*\w))?`?")
-_SHELL_ONLY = ("strategies", "components", "bench", "play")
 _log = logging.getLogger("lfsim")
-
-
-def _keyword(flag: str) -> str:
-    return _RENAMED.get(flag, flag.replace("-", "_"))
-
-
-def _argument(flag: str, value: str) -> str:
-    name, (key, equals, values) = _keyword(flag), value.partition("=")
-    if not value:
-        return f"{name}=True" if name in _SWITCHES else name
-    return f"{name}={ {key: values}!r}" if equals else f"{name}={value if value.isdigit() else repr(value)}"
-
-
-def _reworded(mention: re.Match[str]) -> str:
-    program, command, rest, flag, value = mention.groups("")
-    if flag:
-        return f"`{_argument(flag, value)}`"
-    if program != "lfsim" or command in _SHELL_ONLY:
-        return mention[0]
-    first, *flagged = re.split(_FLAG, rest)
-    keywords = (_argument(flag, value.strip()) for flag, value in zip(flagged[::2], flagged[1::2], strict=True))
-    return f"`lfsim.{command}({', '.join([*map(repr, first.split()), *keywords])})`"
-
-
-def in_pythons_words(text: str) -> str:
-    """A message with arguments for its flags, and calls for its commands."""
-    return _MENTION.sub(_reworded, text)
 
 
 def _source_of(value: Any) -> str:
@@ -64,25 +29,46 @@ def _source_of(value: Any) -> str:
     return value.__name__ if isinstance(value, type) else repr(value)
 
 
-def call_text(name: str, signature: inspect.Signature, arguments: Mapping[str, Any]) -> str:
-    """A call as it would be typed."""
-    words, is_in_order = [], True
-    for key, parameter in signature.parameters.items():
-        is_in_order = is_in_order and key in arguments and parameter.kind is not parameter.KEYWORD_ONLY
-        if key in arguments:
-            words.append(("" if is_in_order else f"{key}=") + _source_of(arguments[key]))
-    return f"lfsim.{name}({', '.join(words)})"
+def _call_text(call: Call) -> str:
+    keywords = (f"{name}={_source_of(value)}" for name, value in call.keywords.items())
+    return f"lfsim.{call.command}({', '.join([*map(_source_of, call.positional), *keywords])})"
+
+
+def _pythons_word(part: object) -> str:
+    if isinstance(part, Argument):
+        return f"`{part.name}`" if part.value is None else f"`{part.name}={_source_of(part.value)}`"
+    if isinstance(part, Call) and part.command in FUNCTIONS:
+        return f"`{_call_text(part)}`"
+    return str(part)
+
+
+def in_pythons_words(text: str) -> str:
+    """A message with keywords for its flags, and calls for its commands."""
+    return worded(text, _pythons_word)
+
+
+class Caller:
+    """Whoever asks for an experiment: Python code, or else the command line's subclass."""
+
+    way_to_go_on = ""  # told once the run has begun
+
+    def spell(self, kind: type[Arguments], arguments: Mapping[str, Any]) -> str:
+        """A request as this caller would write it."""
+        bound = inspect.signature(kind).bind(**arguments)
+        return _call_text(Call(kind.command, bound.args, bound.kwargs))
 
 
 def _reword(record: logging.LogRecord) -> bool:
-    record.msg, record.args = in_pythons_words(record.getMessage()), ()
+    record.msg = in_pythons_words(record.msg)
+    record.args = tuple(in_pythons_words(arg) if isinstance(arg, Message) else arg for arg in record.args or ())
     return True
 
 
 @contextmanager
 def _telling() -> Iterator[None]:
     """A notebook shows what is being compiled and played, unless its owner has set up logging."""
-    handler, is_shown = logging.StreamHandler(sys.stdout), in_notebook() and not _log.hasHandlers() and not _log.level
+    handler = logging.StreamHandler(sys.stdout)
+    is_shown = in_notebook() and not _log.hasHandlers() and not _log.level
     # A filter of its own, which a call within this one does not remove.
     _log.addFilter(reword := partial(_reword))
     if is_shown:
@@ -99,14 +85,13 @@ def _telling() -> Iterator[None]:
 
 def for_python(function: Callable[P, T]) -> Callable[P, T]:
     """Mark a public function. The command line calls its `__wrapped__`, and so keeps the flags."""
-    _SWITCHES.update(name for name, one in inspect.signature(function).parameters.items() if type(one.default) is bool)
 
     @wraps(function)
     def public(*arguments: P.args, **keywords: P.kwargs) -> T:
         try:
             with _telling():
                 return function(*arguments, **keywords)
-        except (InputError, StrategyError, KeyboardInterrupt) as error:
+        except (ReadableError, KeyboardInterrupt) as error:
             error.args = tuple(in_pythons_words(told) if isinstance(told, str) else told for told in error.args)
             # The message says it all, and lfsim's own frames would bury it.
             raise error.with_traceback(None) from None

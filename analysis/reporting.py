@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from lfsim.analysis.arguments import File, NoReport, Option, list_of
+from lfsim.analysis.arguments import File, NoReport, Spec, list_of
 from lfsim.analysis.python_calls import for_python
 
 if TYPE_CHECKING:
@@ -15,10 +15,10 @@ _OUT = "Where to write. By default a single run's own folder, or a new one."
 
 @for_python
 def report(
-    folder: Annotated[File | Sequence[File], Option(metavar="DIR...", many=True)],
+    folder: Annotated[File | Sequence[File], Spec(metavar="DIR...", many=True)],
     *more: File,
-    name: Annotated[str | Sequence[str], Option(_NAME, "NAME", many=True)] = (),
-    out: Annotated[File | None, Option(_OUT, "DIR")] = None,
+    name: Annotated[str | Sequence[str], Spec(_NAME, "NAME", many=True)] = (),
+    out: Annotated[File | None, Spec(_OUT, "DIR")] = None,
     no_report: NoReport = False,
 ) -> "Results":
     """Rebuild tables, charts and the page from stored runs.

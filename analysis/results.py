@@ -19,7 +19,7 @@ from lfsim.analysis.runs.decision_sample import DECISION_FILE
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError, warn
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.messages import Argument, Message, Value, suggestion
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def _named(things: Iterable[Any], name: str, kind: str) -> Any:
     by_name = {thing.name: thing for thing in things}
     if name not in by_name:
-        raise InputError(f"These results have no {kind} '{name}'. {suggestion(name, by_name)}")
+        raise InputError(f"These results have no {kind} ", Value(name), ". ", suggestion(str(name), by_name))
     return by_name[name]
 
 
@@ -36,18 +36,29 @@ class Results:
     """What one or more run folders hold. The functions that play give one, and so does `load`."""
 
     def __init__(self, runs: Sequence[Run], sitting: dict[str, Any] | None = None, names: Sequence[str] = ()) -> None:
-        self._runs, self._names = runs, names
+        self._runs = runs
+        self._names = names
         self._sitting = sitting or {}  # what only the call that played or saved can tell
 
     @cached_property
     def _contents(self) -> Contents:
         return compose(self._runs, self._names)
 
+    def __getstate__(self) -> dict[str, Any]:
+        # The contents hold local functions, and a copy can work them out again.
+        return {name: value for name, value in vars(self).items() if name != "_contents"}
+
+    def __fspath__(self) -> str:
+        """The results of one run stand for its folder."""
+        if len(self._runs) > 1:
+            raise InputError(f"These results hold {len(self._runs)} runs. Name one of their `folders`.")
+        return str(self.folders[0])
+
     def __repr__(self) -> str:
         try:
             told = notebook_display.as_text(self._contents)
         except InputError as error:
-            told = in_pythons_words(str(error))
+            told = in_pythons_words(Message(error))
         return f"Results of {', '.join(map(str, self.folders))}\n{told}"
 
     def _repr_html_(self) -> str | None:
@@ -58,12 +69,12 @@ class Results:
 
     @property
     def folders(self) -> list[Path]:
-        return [one.folder for one in self._runs]
+        return [run.folder for run in self._runs]
 
     @property
     @for_python
     def summary(self) -> dict[str, Any]:
-        """What the command's --json prints: the main figures, the findings and any warnings."""
+        """What the command prints as JSON: the main figures, the findings and any warnings."""
         return json.loads(json.dumps(self._contents.summary | self._sitting))
 
     @property
@@ -91,18 +102,20 @@ class Results:
     @for_python
     def games(self) -> pd.DataFrame:
         """One row for each game and seat of a single run. Unlike the tables, these take memory with their number."""
-        one, *others = self._runs
-        if others or one.manifest.summary_only or not one.store.games_done:
-            raise InputError("Only a single run that was played without --summary-only has rows of games.")
-        if warnings := one.warnings():
-            raise InputError(" ".join(warnings))
-        return game_rows(one)
+        run, *others = self._runs
+        if others or run.manifest.summary_only or not run.store.games_done:
+            raise InputError(
+                "Only a single run that was played without ", Argument("summary_only", True), " has rows of games."
+            )
+        if warnings := run.warnings():
+            raise InputError(warnings[0])
+        return game_rows(run)
 
     @for_python
     def decisions(self) -> pd.DataFrame:
         """One row for each decision of the games that a single run stored with `sample`."""
         if len(self._runs) > 1 or not (path := self.folders[0] / DECISION_FILE).exists():
-            raise InputError("Only a single run that was played with --sample has rows of decisions.")
+            raise InputError("Only a single run that was played with ", Argument("sample"), " has rows of decisions.")
         return pd.read_parquet(path)
 
     @for_python

@@ -1,6 +1,5 @@
 """Carrying out any experiment: take up its stored run, plan, play, and give the results."""
 
-import inspect
 import logging
 import os
 import re
@@ -8,38 +7,23 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, ParamSpec, Protocol, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 from lfsim.analysis.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment
-from lfsim.analysis.python_calls import call_text, public_function
+from lfsim.analysis.python_calls import Caller, public_function
 from lfsim.analysis.results import Results
 from lfsim.analysis.runs.manifest import MANIFEST, Manifest, player_differences
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.analysis.runs.session import Execution, Session
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument, Call
 from lfsim.strategies.loading.player_spec import parse_lineup
 
 P = ParamSpec("P")
 T = TypeVar("T")
 _ABSOLUTE = re.compile(r"(?:^|(?<=[=,]))(?:/|[A-Za-z]:[/\\])[^:,]*")
 _log = logging.getLogger("lfsim")
-
-
-class Caller(Protocol):
-    """Whoever asks for an experiment: a command line, or Python code."""
-
-    way_to_go_on: str  # told once the run has begun
-
-    def spell(self, kind: type[Experiment], arguments: Mapping[str, Any]) -> str:
-        """A request as this caller would write it."""
-
-
-class _Python:
-    way_to_go_on = ""
-
-    def spell(self, kind: type[Experiment], arguments: Mapping[str, Any]) -> str:
-        return call_text(kind.command, inspect.signature(kind), arguments)
 
 
 def _portable(value: Any) -> Any:
@@ -74,14 +58,15 @@ def _stored(kind: type[Experiment], given: Mapping[str, Any]) -> Manifest | None
     if not given.get("resume"):
         return None
     if not given.get("out"):
-        raise InputError("--resume needs --out, the folder of the run to go on with.")
+        raise InputError(Argument("resume", True), " needs ", Argument("out"), ", the folder of the run to go on with.")
     if not ((folder := kind.folder_for(given["out"])) / MANIFEST).exists():
         if set(given) <= set(HOW_TO_PLAY):
-            raise InputError(f"{folder} holds no run to go on with. Check --out, or give the whole request again.")
+            fix = ("Check ", Argument("out"), ", or give the whole request again.")
+            raise InputError(f"{folder} holds no run to go on with. ", *fix)
         return None
     stored = Manifest.load(folder)
     if stored.command != kind.command:
-        raise InputError(f"{folder} holds a run of `lfsim {stored.command}`. Resume it with that command.")
+        raise InputError(f"{folder} holds a run of ", Call(stored.command), ". Resume it with that command.")
     return stored
 
 
@@ -97,19 +82,20 @@ def _read_again(read: Callable[[], T], kept: T | None) -> T:
 
 
 def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) -> Results:
-    """`given` holds just the arguments that the caller named. With --resume, the others are as they were."""
-    stored, defaults = _stored(kind, given), {one.name: one.default for one in fields(kind)}
+    """`given` holds just the arguments that the caller named. With `resume`, the others are as they were."""
+    stored = _stored(kind, given)
+    defaults = {field.name: field.default for field in fields(kind)}
     kept = {name: value for name, value in (stored.options if stored else {}).items() if name in defaults}
     experiment = kind(**(kept | dict(given)))
     rules = _read_again(
-        experiment.rules_asked,
-        stored.rules if stored and given.keys().isdisjoint(RULE_ARGUMENTS) else None,
+        experiment.rules_asked, stored.rules if stored and given.keys().isdisjoint(RULE_ARGUMENTS) else None
     )
     lineup = _read_again(
         lambda: parse_lineup(experiment.named()),
         stored.strategies if stored and given.keys().isdisjoint(kind.naming) else None,
     )
-    plan, seed = experiment.plan(lineup, rules), cast(int, experiment.seed)
+    plan = experiment.plan(lineup, rules)
+    seed = cast(int, experiment.seed)
     if stored and not any(player_differences(stored.strategies, plan.lineup)):
         # Labels and shipped weights may have moved on since. The run keeps its own.
         plan = experiment.plan(stored.strategies, rules)
@@ -152,7 +138,7 @@ def function_of(experiment: Callable[P, Experiment]) -> Callable[P, Results]:
     kind = cast(type[Experiment], experiment)
 
     def play(given: dict[str, Any]) -> Results:
-        caller = _Python()
+        caller = Caller()
         try:
             results = carry_out(kind, given, caller)
         except (KeyboardInterrupt, OSError) as error:

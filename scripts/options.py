@@ -1,4 +1,4 @@
-"""Options that several commands share, and the class that every command is built on."""
+"""Commands and their options, made from the library's definitions of their arguments."""
 
 import inspect
 import os
@@ -10,7 +10,7 @@ from typing import Any, cast, get_args
 import click
 from click.core import ParameterSource
 
-from lfsim.analysis.arguments import Between, Option, count
+from lfsim.analysis.arguments import Between, Spec, count
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
 from lfsim.simcore.messages import flag_of
@@ -33,7 +33,8 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Let `--against a b` mean `--against a --against b`."""
-        spread, option = [], ""
+        spread = []
+        option = ""
         for before, word in zip(["", *args], args, strict=False):
             if word.startswith("-"):
                 option = word if word in _TAKING_SEVERAL else ""
@@ -42,11 +43,11 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.meta["stdout"] = sys.stdout
-        left_out = {name for name in self.defined if ctx.get_parameter_source(name) is not ParameterSource.COMMANDLINE}
+        typed = {name for name in ctx.params if ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE}
         given = {
             name: value
             for name, value in ctx.params.items()
-            if name not in left_out and (value != () or name not in self.defined)
+            if name not in self.defined or (name in typed and value != ())
         }
         # What a user's strategy prints must not end up inside a JSON document.
         is_json = ctx.params.get("as_json") or ctx.params.get("record")
@@ -69,34 +70,34 @@ COUNT = _Count()
 PLAYERS = click.IntRange(MIN_PLAYERS, MAX_PLAYERS)
 
 
-def _click_type(annotation: Any, option: Option) -> Any:
-    if option.check is count:
+def _click_type(annotation: Any, spec: Spec) -> Any:
+    if spec.check is count:
         return COUNT
-    if isinstance(option.check, Between):
-        return click.IntRange(option.check.low, option.check.high)
+    if isinstance(spec.check, Between):
+        return click.IntRange(spec.check.low, spec.check.high)
     return next((kind for kind in (int, float) if annotation in (kind, kind | None)), str)
 
 
-def _as_typed(default: Any, option: Option) -> Any:
-    if option.check is count:
+def _as_typed(default: Any, spec: Spec) -> Any:
+    if spec.check is count:
         return f"{default // 10**6}M" if default % 10**6 == 0 else f"{default // 1000}k"
     return ",".join(map(str, default)) if isinstance(default, tuple) else default
 
 
 def _click_parameter(parameter: inspect.Parameter, flags: Mapping[str, str]) -> click.Parameter:
-    annotation, option = get_args(parameter.annotation)
-    details = {"type": _click_type(annotation, option), "metavar": option.metavar}
+    annotation, spec = get_args(parameter.annotation)
+    details = {"type": _click_type(annotation, spec), "metavar": spec.metavar}
     if parameter.kind is not parameter.KEYWORD_ONLY:
         is_required = parameter.default is parameter.empty
-        return click.Argument([parameter.name], is_required, nargs=-1 if option.many else 1, **details)
+        return click.Argument([parameter.name], is_required, nargs=-1 if spec.many else 1, **details)
     if annotation is bool:
         details = {"is_flag": True}
-    elif option.bare is not None:
-        details |= {"is_flag": False, "flag_value": option.bare}
+    elif spec.bare is not None:
+        details |= {"is_flag": False, "flag_value": spec.bare}
     elif parameter.default not in (None, ()):
-        details |= {"default": _as_typed(parameter.default, option), "show_default": True}
+        details |= {"default": _as_typed(parameter.default, spec), "show_default": True}
     names = [flags[parameter.name], parameter.name]
-    return click.Option(names, multiple=option.many, help=option.help.format_map(flags), **details)
+    return click.Option(names, multiple=spec.many, help=spec.help.format_map(flags), **details)
 
 
 def _parameters_of(definition: Any) -> list[inspect.Parameter]:

@@ -10,39 +10,32 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from lfsim.analysis import reporting
-from lfsim.analysis.arguments import as_texts, list_of
+from lfsim.analysis.arguments import Arguments, as_texts, list_of
 from lfsim.analysis.commands import arguments_of, defined
+from lfsim.analysis.python_calls import Caller
 from lfsim.scripts.options import all_option, command, json_option, reader_may_leave
 from lfsim.scripts.printing import say, say_json, say_parts, say_report, tell
 
 if TYPE_CHECKING:
-    from lfsim.analysis.experiment import Experiment
     from lfsim.analysis.results import Results
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class _CommandLine:
-    """The caller of an experiment."""
-
-    way_to_go_on = ""
-
-    def spell(self, kind: "type[Experiment]", arguments: Mapping[str, Any]) -> str:
-        words, options = ["lfsim", kind.command], []
+class _CommandLine(Caller):
+    def spell(self, kind: type[Arguments], arguments: Mapping[str, Any]) -> str:
+        words = ["lfsim", kind.command]
         for parameter in click.get_current_context().command.params:
             value = arguments.get(str(parameter.name))
             items = [str(item) for item in (as_texts(value) if isinstance(value, Mapping) else list_of(value))]
             if isinstance(parameter, click.Argument):
                 words += items
-            elif isinstance(value, bool):
-                options += parameter.opts[:1] * value
-            elif items:
-                options += [
-                    word
-                    for item in (items if parameter.multiple else [",".join(items)])
-                    for word in (parameter.opts[0], item)
-                ]
-        return subprocess.list2cmdline(words + options) if os.name == "nt" else shlex.join(words + options)
+            elif value is True:
+                words.append(parameter.opts[0])
+            elif items and value is not False:
+                for item in items if parameter.multiple else [",".join(items)]:
+                    words += [parameter.opts[0], item]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 command_line = _CommandLine()

@@ -1,7 +1,10 @@
 """Each command is a function: the same arguments, defaults and results, and messages in Python's words."""
 
+import copy
 import inspect
-import re
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import click
@@ -12,6 +15,8 @@ import lfsim
 from lfsim.analysis.python_calls import in_pythons_words
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.scripts.cli import lfsim as group
+from lfsim.simcore.messages import Call, Message, flag_of
+from tests.playing import environment
 
 FUNCTIONS = sorted(set(group.commands) - {"strategies", "components", "bench", "play"})
 PAIR = ["random", "random"]
@@ -28,7 +33,8 @@ def test_each_flag_is_a_keyword_with_the_default_that_help_shows(name):
     context = click.Context(command)
     for option in command.params:
         if isinstance(option, click.Option) and option.name not in ("as_json", "in_full"):
-            keyword = re.sub(r"`|=True", "", in_pythons_words(option.opts[0]))
+            keyword = option.name
+            assert flag_of(keyword) == option.opts[0]
             assert keyword in keywords
             if option.show_default:
                 shown, default = option.type_cast_value(context, option.default), keywords[keyword].default
@@ -69,7 +75,7 @@ def test_messages_name_arguments(call, told):
 
 
 def test_shell_commands_and_file_names_are_not_reworded():
-    for text in ("`lfsim strategies --new FILE.py` writes one", "Cannot read a--b/--c.toml", "'--x' is not a setting"):
+    for text in (Message(Call("strategies", (), {"new": "a.py"}), " writes one"), "Cannot read a--b/ --out.toml"):
         assert in_pythons_words(text) == text
     with pytest.raises(TypeError, match="Did you mean 'games'"):
         lfsim.run(game=5)
@@ -106,3 +112,24 @@ def test_a_name_stays_text_in_a_notebook():
     Path("odd.toml").write_text('strategy = "random"\nname = "<script>x</script>"\n')
     page = lfsim.run(["odd.toml", "random"], games=60, seed=1)._repr_html_()
     assert ("&lt;script&gt;" in page, "<script>" in page) == (True, False)
+
+
+def test_an_error_carries_its_parts_through_a_pickle():
+    with pytest.raises(lfsim.InputError) as caught:
+        lfsim.cards(PAIR, only="wolff")
+    for error in (caught.value, pickle.loads(pickle.dumps(caught.value)), copy.deepcopy(caught.value)):
+        assert (error.argument, error.value, error.suggestion) == ("only", "wolff", "wolf")
+        assert str(error).startswith("`only`: no market animal")
+
+
+def test_results_can_be_copied_and_come_back_from_a_process_pool(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])
+    here = lfsim.run(["tree-rush", "random"], games=60, seed=1)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        there = pool.submit(lfsim.run, ["tree-rush", "random"], games=60, seed=1).result()
+    for other in (there, copy.copy(here), copy.deepcopy(here), pickle.loads(pickle.dumps(here))):
+        assert other.table("by_seat").equals(here.table("by_seat"))
+        assert other.games().equals(here.games())
+        assert other.summary.keys() == here.summary.keys()
+    for name in [*FUNCTIONS, "load"]:
+        assert pickle.loads(pickle.dumps(getattr(lfsim, name))) is getattr(lfsim, name)

@@ -8,9 +8,9 @@ from lfsim.analysis.arguments import (
     File,
     Named,
     NoJit,
-    Option,
     RuleArguments,
     Seed,
+    Spec,
     Strategies,
     Workers,
     count,
@@ -22,7 +22,7 @@ _POSITION = (
 )
 _ADVICE_GAMES = "Games played on from each of the best turns. By default 2000, or fewer for a slow strategy."
 _REVIEW_GAMES = "Games that confirm each mistake. By default 1000, or fewer for a slow strategy."
-Table = Annotated[int, Option("Which line-up or setting, in a run of several.", "N")]
+Table = Annotated[int, Spec("Which line-up or setting, in a run of several.", "N")]
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class PlayArguments(RuleArguments):
 
     strategies: Strategies = ()
     _: KW_ONLY
-    out: Annotated[File | None, Option("Where the game is saved. If it holds one, that game goes on.", "FILE")] = None
-    seat: Annotated[int | None, Option("Your seat, by default 1. The bots take the others in order.", "N")] = None
+    out: Annotated[File | None, Spec("Where the game is saved. If it holds one, that game goes on.", "FILE")] = None
+    seat: Annotated[int | None, Spec("Your seat, by default 1. The bots take the others in order.", "N")] = None
     seed: Seed = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class PlayingOnArguments(RuleArguments):
-    by: Annotated[Named, Option("Who plays on, in every seat.", "STRATEGY")] = "expert"
+    by: Annotated[Named, Spec("Who plays on, in every seat.", "STRATEGY")] = "expert"
     seed: Seed = None
     workers: Workers = None
     no_jit: NoJit = False
@@ -52,10 +52,10 @@ class AdviseArguments(PlayingOnArguments):
 
     command = "advise"
 
-    file: Annotated[File | None, Option()] = None
+    file: Annotated[File | None, Spec()] = None
     _: KW_ONLY
-    new: Annotated[File | None, Option("Write a commented position to edit.", "FILE.toml")] = None
-    games: Annotated[int | None, Option(_ADVICE_GAMES, check=count)] = None
+    new: Annotated[File | None, Spec("Write a commented position to edit.", "FILE.toml")] = None
+    games: Annotated[int | None, Spec(_ADVICE_GAMES, check=count)] = None
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,13 @@ class ReviewArguments(PlayingOnArguments):
 
     command = "review"
 
-    source: Annotated[File, Option(metavar="FILE|DIR")]
-    game: Annotated[int | None, Option()] = None
+    source: Annotated[File, Spec(metavar="FILE|DIR")]
+    game: Annotated[int | None, Spec()] = None
     _: KW_ONLY
     table: Table = 0
-    calibration: Annotated[bool, Option("Set the chances stated in a run's games against who won.")] = False
-    html: Annotated[File | None, Option("Also draw the game, its chances and its mistakes on a page.", "FILE")] = None
-    games: Annotated[int | None, Option(_REVIEW_GAMES, check=count)] = None
+    calibration: Annotated[bool, Spec("Set the chances stated in a run's games against who won.")] = False
+    html: Annotated[File | None, Spec("Also draw the game, its chances and its mistakes on a page.", "FILE")] = None
+    games: Annotated[int | None, Spec(_REVIEW_GAMES, check=count)] = None
 
 
 @dataclass(frozen=True)
@@ -82,15 +82,15 @@ class ShowArguments(Arguments):
 
     command = "show"
 
-    folder: Annotated[File, Option(metavar="DIR")]
-    game: Annotated[int, Option()]
+    folder: Annotated[File, Spec(metavar="DIR")]
+    game: Annotated[int, Spec()]
     _: KW_ONLY
     table: Table = 0
-    record: Annotated[bool, Option("Print the game's record.")] = False
-    why: Annotated[bool, Option("Give the terms behind each choice of a heuristic, in points.")] = False
-    position: Annotated[str | int | None, Option(_POSITION, "[POINT]", bare="")] = None
+    record: Annotated[bool, Spec("Print the game's record.")] = False
+    why: Annotated[bool, Spec("Give the terms behind each choice of a heuristic, in points.")] = False
+    position: Annotated[str | int | None, Spec(_POSITION, "[POINT]", bare="")] = None
     html: Annotated[
-        File | bool | None, Option("Draw the game on a page, by default in the run folder.", "[FILE]", bare="")
+        File | bool | None, Spec("Draw the game on a page, by default in the run folder.", "[FILE]", bare="")
     ] = None
 
 
@@ -100,4 +100,4 @@ class ReplayArguments(RuleArguments):
 
     command = "replay"
 
-    file: Annotated[File, Option()]
+    file: Annotated[File, Spec()]

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from lfsim.analysis.arguments import ExperimentArguments, File, Option, Strategies, count
+from lfsim.analysis.arguments import ExperimentArguments, File, Spec, Strategies, count
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class RunArguments(ExperimentArguments):
 
     strategies: Strategies = ()
     _: KW_ONLY
-    fixed_seats: Annotated[bool, Option("Keep the order typed. By default seating orders take turns.")] = False
-    decisions: Annotated[bool, Option("Count choices too, and report the players' habits.")] = False
+    fixed_seats: Annotated[bool, Spec("Keep the order typed. By default seating orders take turns.")] = False
+    decisions: Annotated[bool, Spec("Count choices too, and report the players' habits.")] = False
     sample: Annotated[
-        int | None, Option("Also store the first N games as one Parquet row for each decision.", check=count)
+        int | None, Spec("Also store the first N games as one Parquet row for each decision.", check=count)
     ] = None
-    from_: Annotated[File | None, Option("Play on from a position, or from where a record stops.", "FILE")] = None
+    from_: Annotated[File | None, Spec("Play on from a position, or from where a record stops.", "FILE")] = None

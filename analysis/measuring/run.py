@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from lfsim.analysis.arguments import Named, each_named, whole
 from lfsim.analysis.experiment import Experiment, Plan
@@ -12,7 +13,7 @@ from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError, visible
-from lfsim.simcore.messages import Argument
+from lfsim.simcore.messages import Argument, Call
 from lfsim.simcore.positions.describing import spec_of
 from lfsim.simcore.positions.spec import PositionSpec
 from lfsim.simcore.records.game_files import last_position, read_game
@@ -45,7 +46,8 @@ class SingleRun(Experiment, RunArguments):
             return next((setup.start for setup in Manifest.load(self.folder).setups), None)
         record = read_game(Path(self.from_), rules, self.encoding)
         if record.handicap:
-            raise InputError(f"{self.from_} is from a game with a gift, which --from cannot play. Try `lfsim advise`.")
+            cause = (f"{self.from_} is from a game with a gift, which ", Argument("from_"), " cannot play.")
+            raise InputError(*cause, " Try ", Call("advise", (self.from_,)), ".")
         position = last_position(record)
         for assumption in position.assumed:
             _log.info("Assumed: %s", visible(assumption))
@@ -61,12 +63,19 @@ class SingleRun(Experiment, RunArguments):
             raise InputError(f"{self.from_} has {start.players} seats. Name a strategy for each, or one for all.")
         rules.check_players(len(seated))
         setup = Setup("", rules, seated, fixed_seats=self.fixed_seats, count_decisions=self.decisions, start=start)
-        words = f"{self.games:,} games of {', '.join(setup.labels)}" + f" from {self.from_}" * bool(start)
-        settings = {"fixed_seats": self.fixed_seats} | ({"decisions": True} if self.decisions else {})
-        return Plan(words, lineup, [setup], settings | ({"position": digest(start.to_json())[:8]} if start else {}))
+        words = f"{self.games:,} games of {', '.join(setup.labels)}"
+        settings: dict[str, Any] = {"fixed_seats": self.fixed_seats}
+        if self.decisions:
+            settings["decisions"] = True
+        if start:
+            words += f" from {self.from_}"
+            settings["position"] = digest(start.to_json())[:8]
+        return Plan(words, lineup, [setup], settings)
 
     def play(self, session: Session, plan: Plan) -> None:
         super().play(session, plan)
         if self.sample:
-            games, (setup,) = min(self.sample, self.games), session.manifest.setups
-            write_decision_sample(session.folder, setup, session.seed, games, session.execution.jit)
+            (setup,) = session.manifest.setups
+            write_decision_sample(
+                session.folder, setup, session.seed, min(self.sample, self.games), session.execution.jit
+            )

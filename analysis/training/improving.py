@@ -1,4 +1,4 @@
-"""What `tune` and `train` share: each ends in a strategy file, which `--out` may name."""
+"""What `tune` and `train` share: each ends in a strategy file, which `out` may name."""
 
 from pathlib import Path
 from typing import ClassVar
@@ -6,10 +6,11 @@ from typing import ClassVar
 from lfsim.analysis.arguments import File
 from lfsim.analysis.experiment import Experiment
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument
 
 
 class Improvement(Experiment):
-    file_name: ClassVar[str]  # in the run folder, if `--out` names that
+    file_name: ClassVar[str]  # in the run folder, if `out` names that
     folder_suffix: ClassVar[str]
 
     @classmethod
@@ -24,4 +25,4 @@ class Improvement(Experiment):
 
     def check_file_is_free(self) -> None:
         if self.file.parent != self.folder and self.file.exists() and not (self.resume and self.folder.exists()):
-            raise InputError(f"{self.file} already exists, and is left as it is. Choose another --out.")
+            raise InputError(f"{self.file} already exists, and is left as it is. Choose another ", Argument("out"), ".")

@@ -8,19 +8,34 @@ import subprocess
 import tempfile
 import time
 import timeit
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 
+from lfsim.analysis.runs import gate
+from lfsim.analysis.runs.chunk_store import Store
+from lfsim.analysis.runs.executors import LONGEST_TASK_SECONDS, Cluster
+from lfsim.analysis.runs.manifest import Manifest
+from lfsim.analysis.runs.parts import encode_part, rows_of
+from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.tally import tally_of
+from lfsim.analysis.runs.tasks import Task, chunks_of, play_task
 from lfsim.scripts.bench.processes import PYTHON, SEED
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.strategies.loading.player_spec import parse_lineup
+from lfsim.strategies.registry import NAMED
 
 _LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 # Few, so that the measure is quick, but enough to fill a tally nearly as a long task does.
 _GAMES_A_TASK = 1000
 _START_SECONDS = 60
+
+
+def standard_setup(names: Sequence[str]) -> Setup:
+    return Setup("", standard_rules(), tuple(parse_lineup(names))).settled()
 
 
 @contextmanager
@@ -35,7 +50,8 @@ def _dask(folder: Path, *words: str) -> Iterator[subprocess.Popen[bytes]]:
 @contextmanager
 def local_cluster(folder: Path) -> Iterator[str]:
     """A scheduler and one worker, each in a process of its own. Gives the scheduler's address."""
-    file, deadline = folder / "scheduler.json", time.monotonic() + _START_SECONDS
+    file = folder / "scheduler.json"
+    deadline = time.monotonic() + _START_SECONDS
     with ExitStack() as processes:
         scheduler = processes.enter_context(_dask(folder, "scheduler", "--port", "0", "--scheduler-file", str(file)))
         while not (file.exists() and file.read_text().endswith("}")):
@@ -49,16 +65,8 @@ def local_cluster(folder: Path) -> Iterator[str]:
 
 def measure_cluster(tasks: int = 300) -> dict[str, float]:
     """Processor time for each task of a default run with --summary-only, idling and storing included."""
-    from lfsim.analysis.runs.chunk_store import Store
-    from lfsim.analysis.runs.executors import LONGEST_TASK_SECONDS, Cluster
-    from lfsim.analysis.runs.manifest import Manifest
-    from lfsim.analysis.runs.setups import Setup
-    from lfsim.analysis.runs.tasks import Task, chunks_of, play_task
-    from lfsim.simcore.rulebook.rules import standard_rules
-    from lfsim.strategies.loading.player_spec import parse_lineup
-    from lfsim.strategies.registry import NAMED
-
-    setup, games = Setup("", standard_rules(), tuple(parse_lineup(NAMED))).settled(), tasks * _GAMES_A_TASK
+    setup = standard_setup(NAMED)
+    games = tasks * _GAMES_A_TASK
     manifest = Manifest("run", SEED, games, setup.rules, list(setup.lineup), summary_only=True, setups=[setup])
     jobs = [(Task(setup, 0, SEED, span),) for span in chunks_of(range(games), _GAMES_A_TASK)]
     with tempfile.TemporaryDirectory() as folder, local_cluster(Path(folder)) as address, Cluster(address) as cluster:
@@ -81,14 +89,7 @@ def measure_cluster(tasks: int = 300) -> dict[str, float]:
 
 def measure_chunk(games: int = 20_000, repeats: int = 5) -> dict[str, float]:
     """What a worker spends on one chunk of the quickest games, three `random` players': the least of some repeats."""
-    from lfsim.analysis.runs import gate
-    from lfsim.analysis.runs.parts import encode_part, rows_of
-    from lfsim.analysis.runs.setups import Setup
-    from lfsim.analysis.runs.tally import tally_of
-    from lfsim.simcore.rulebook.rules import standard_rules
-    from lfsim.strategies.loading.player_spec import parse_lineup
-
-    setup = Setup("", standard_rules(), tuple(parse_lineup(["random"] * 3))).settled()
+    setup = standard_setup(["random"] * 3)
     played = gate.play(setup.chunk(SEED, range(games)))
     steps = {
         "play": lambda: setup.chunk(SEED, range(games)).play(),

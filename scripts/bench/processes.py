@@ -33,7 +33,8 @@ class Timed:
 
 def timed(words: Sequence[str], **environment: str) -> Timed:
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        started, megabytes = time.perf_counter(), None
+        megabytes = None
+        started = time.perf_counter()
         try:
             process = subprocess.Popen(words, stdout=output, stderr=errors, env=os.environ | environment)
         except OSError as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from lfsim.analysis.runs.setups import Setup
+from lfsim.scripts.bench.cluster import standard_setup
 from lfsim.scripts.bench.processes import SEED, peer_speed, timed, timed_run
 from lfsim.scripts.bench.sections import QUICK_LINE_UPS, SECTIONS, TAKEN_ONCE, Bench
 from lfsim.scripts.printing import tell
@@ -17,9 +17,7 @@ from lfsim.simcore import VERSION
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import one_of
 from lfsim.simcore.native.cores import core_count
-from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.tailoring import tailor as tailoring
-from lfsim.strategies.loading.player_spec import parse_lineup
 
 # In a benchmark of fewer games, which is only a trial, building the loops would take most of the time.
 _FEWEST_TO_TAILOR = 10_000
@@ -46,10 +44,10 @@ def _get_ready(bench: Bench, sections: list[str]) -> None:
     if bench.baseline:
         timed([*bench.baseline, "--help"])
     tell("Compiling whatever is not in the cache.")
-    timed_run(("random", "tree-rush", *["expert"] * ("expert" in sections)), 1, "--no-report")
+    timed_run(["random", "tree-rush"] + (["expert"] if "expert" in sections else []), 1, "--no-report")
     if bench.games >= _FEWEST_TO_TAILOR and {"engine", "workers", "others", "size", "memory"} & set(sections):
         for lineup in (lineup[:players] for lineup in QUICK_LINE_UPS.values() for players in (2, 3, 4)):
-            pattern = Setup("", standard_rules(), tuple(parse_lineup(lineup))).settled().chunk(SEED, range(0)).pattern()
+            pattern = standard_setup(lineup).chunk(SEED, range(0)).pattern()
             if pattern and not pattern.path.exists():
                 tailoring.build(pattern)
 
@@ -57,10 +55,8 @@ def _get_ready(bench: Bench, sections: list[str]) -> None:
 def measure(
     games: int, repeats: int, peer: str | None, baseline: str | None, only: str | None, scale: bool, memory: bool
 ) -> dict[str, Any]:
-    bench, sections = (
-        Bench(games, _words_of("--peer", peer), _words_of("--baseline", baseline), scale),
-        _chosen(only, memory),
-    )
+    bench = Bench(games, _words_of("--peer", peer), _words_of("--baseline", baseline), scale)
+    sections = _chosen(only, memory)
     taken = defaultdict[tuple[str, str, str], list[float]](list)
     _get_ready(bench, sections)
     for repeat in range(repeats):

@@ -8,13 +8,14 @@ from importlib.util import find_spec
 from lfsim.scripts.bench.processes import LFSIM, PYTHON, peer_speed, timed, timed_run
 from lfsim.scripts.maintenance.peers import other_games
 from lfsim.scripts.printing import tell
+from lfsim.simcore.messages import counted
 from lfsim.simcore.native.cores import core_count
 
 _NAMED = ("tree-rush", "fire-extinguisher", "lotus-engine", "tree-rush")
 QUICK_LINE_UPS = {"random": ("random",) * 4, "named": _NAMED}
 _GAMES_PER_PEER_SECOND = 100_000
-# `expert` plays this many times fewer games, and a cluster is given a task for so many.
-_EXPERT_EFFORT, _GAMES_PER_CLUSTER_TASK = 10, 500
+_EXPERT_EFFORT = 10  # it plays this many times fewer games
+_GAMES_PER_CLUSTER_TASK = 500
 # The heading that a measure stands under, its name, its unit and its value.
 Reading = tuple[str, str, str, float]
 
@@ -34,7 +35,7 @@ def _rates(lineup: Sequence[str], games: int, workers: int = 1, **environment: s
 
 
 def _where(players: int, workers: int = 1) -> str:
-    return f"{players} players, {workers} worker{'s' * (workers > 1)}"
+    return f"{players} players, {counted(workers, 'worker')}"
 
 
 def _engine(bench: Bench) -> Iterator[Reading]:
@@ -67,11 +68,11 @@ def _workers(bench: Bench) -> Iterator[Reading]:
         return
     peers = [peer_speed(bench.peer, 3, bench.games, copies) for copies in (1, cores) if bench.peer]
     for kind, lineup in QUICK_LINE_UPS.items():
-        (one, _), (many, _) = (_rates(lineup[:3], bench.games, workers) for workers in (1, cores))
-        yield "speed", f"{kind}, {_where(3, cores)}", "games/s", many
-        yield "ratios", f"{kind}: gain from {cores} workers", "x", many / one
+        (alone, _), (together, _) = (_rates(lineup[:3], bench.games, workers) for workers in (1, cores))
+        yield "speed", f"{kind}, {_where(3, cores)}", "games/s", together
+        yield "ratios", f"{kind}: gain from {cores} workers", "x", together / alone
         if peers:
-            yield "ratios", f"{kind}: that gain against the peer's", "x", many / one * peers[0] / peers[1]
+            yield "ratios", f"{kind}: that gain against the peer's", "x", together / alone * peers[0] / peers[1]
     if peers:
         yield "speed", f"peer, {_where(3, cores)}", "games/s", peers[1]
 
@@ -137,13 +138,15 @@ def _compiling(bench: Bench) -> Iterator[Reading]:
 
 
 def _growth(lineup: Sequence[str], sizes: Sequence[int], *options: str) -> Iterator[Reading]:
-    runs, how = [timed_run(lineup, games, *options) for games in sizes], "".join(f", {option}" for option in options)
+    runs = [timed_run(lineup, games, *options) for games in sizes]
+    how = "".join(f", {option}" for option in options)
     for games, run in zip(sizes, runs, strict=True):
         yield "size", f"{games:,} games, with the report{how}", "s", run.seconds
         if run.megabytes:
             yield "size", f"{games:,} games, with the report{how}", "MB", run.megabytes
     if len(runs) > 1:
-        (small, large), against = runs, f"{sizes[1]:,} games against {sizes[0]:,}{how}"
+        small, large = runs
+        against = f"{sizes[1]:,} games against {sizes[0]:,}{how}"
         yield "ratios", f"time of {against}", "x", large.seconds / small.seconds
         yield "ratios", f"playing time of {against}", "x", large.json["play_seconds"] / small.json["play_seconds"]
         if small.megabytes and large.megabytes:

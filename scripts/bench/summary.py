@@ -24,24 +24,18 @@ def _figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.{2 if value >= 0.1 else 3}f}"
 
 
+def _row(measure: dict[str, Any]) -> list[str]:
+    spread = f"{_figure(measure['min'])} to {_figure(measure['max'])}"
+    return [measure["name"], _figure(measure["median"]), measure["unit"], spread, str(measure["repeats"])]
+
+
 def say_results(results: dict[str, Any]) -> None:
     machine = results["machine"]
     say(f"{machine['processor']}, {machine['cores']} cores, {machine['system']}; seed {results['seed']}")
     say(", ".join(f"{name} {number}" for name, number in results["versions"].items()))
     for section, title in _SECTIONS.items():
-        rows = [
-            [
-                one["name"],
-                _figure(one["median"]),
-                one["unit"],
-                f"{_figure(one['min'])} to {_figure(one['max'])}",
-                str(one["repeats"]),
-            ]
-            for one in results["measures"]
-            if one["section"] == section
-        ]
-        if rows:
+        if rows := [_row(measure) for measure in results["measures"] if measure["section"] == section]:
             say_table(title, ["measure", "median", "unit", "spread", "repeats"], rows)
-    if any(one["unit"] == "decisions/s" and one["section"] == "speed" for one in results["measures"]):
+    if any(measure["unit"] == "decisions/s" and measure["section"] == "speed" for measure in results["measures"]):
         say()
         say_wrapped(_NOTE)

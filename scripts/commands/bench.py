@@ -4,31 +4,21 @@ from typing import Any
 
 import click
 
-from lfsim.scripts.options import command, games_option, json_option
+from lfsim.scripts.options import COUNT, command, json_option
 from lfsim.scripts.printing import say_json
+
+_GAMES = "Games in each timed run, for each worker."
+_REPEATS = "Times that each is measured."
+_PEER = "A program that prints games_per_second as JSON. {players} and {games} are filled in."
+_ONLY = "Some of engine,expert,workers,others,network,cluster,start,compile,size,memory. By default all but memory."
 
 
 @command("lfsim bench --peer './other-engine {players} {games}'")
-@games_option("100k", "Games in each timed run, for each worker.")
-@click.option(
-    "--repeats",
-    type=click.IntRange(1, 100),
-    default=3,
-    show_default=True,
-    metavar="N",
-    help="Times that each is measured.",
-)
-@click.option(
-    "--peer",
-    metavar="COMMAND",
-    help="A program that prints games_per_second as JSON. {players} and {games} are filled in.",
-)
+@click.option("--games", type=COUNT, default="100k", show_default=True, help=_GAMES)
+@click.option("--repeats", type=click.IntRange(1, 100), default=3, show_default=True, metavar="N", help=_REPEATS)
+@click.option("--peer", metavar="COMMAND", help=_PEER)
 @click.option("--baseline", metavar="COMMAND", help="Another installed lfsim, to set the first run against.")
-@click.option(
-    "--only",
-    metavar="SECTIONS",
-    help="Some of engine,expert,workers,others,network,cluster,start,compile,size,memory. By default all but memory.",
-)
+@click.option("--only", metavar="SECTIONS", help=_ONLY)
 @click.option("--memory", is_flag=True, help="Also set 1,000 times --games against 10 times, with --summary-only.")
 @click.option("--scale", is_flag=True, help="Also set 100 times --games against 10 times, in time and memory.")
 @json_option
@@ -38,4 +28,4 @@ def bench(as_json: bool, **given: Any) -> None:
     from lfsim.scripts.bench.summary import say_results
 
     results = measure(**given)
-    say_json(results) if as_json else say_results(results)
+    (say_json if as_json else say_results)(results)

@@ -5,22 +5,17 @@ from typing import Any
 
 import click
 
-from lfsim.scripts.options import (
-    PLAYERS,
-    command,
-    json_option,
-    strategies_argument,
-)
+from lfsim.scripts.options import PLAYERS, command, json_option
 from lfsim.scripts.printing import say, say_json, say_table, say_wrapped
 from lfsim.simcore.errors import InputError
 
 
 def _say_strategies(listed: list[dict[str, Any]], players: int, in_full: bool) -> None:
-    for one in listed:
-        say_wrapped(one["idea"], f"{one['name']}: " if in_full else f"{one['name']:19}")
+    for strategy in listed:
+        say_wrapped(strategy["idea"], f"{strategy['name']}: " if in_full else f"{strategy['name']:19}")
         rows = [
             [row["name"], f"{row['default']:.10g}", f"{row['low']:.10g} to {row['high']:.10g}", row["meaning"]]
-            for row in one["parameters"]
+            for row in strategy["parameters"]
         ]
         if rows and in_full:
             say_table(f"Parameters at {players} players", ["name", "value", "range", "meaning"], rows)
@@ -32,7 +27,7 @@ def _say_strategies(listed: list[dict[str, Any]], players: int, in_full: bool) -
 
 
 @command("lfsim strategies --new mine.py")
-@strategies_argument
+@click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
 @click.option("--players", type=PLAYERS, default=3, show_default=True, metavar="N", help="Tuned values depend on it.")
 @click.option("--new", type=Path, metavar="FILE.py", help="Write a short working strategy to edit.")
 @json_option

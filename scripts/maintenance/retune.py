@@ -32,7 +32,7 @@ Rivals = list[tuple[Player, ...]]
 
 def _untuned(name: str) -> Player:
     player = parse_player(name)
-    return player.with_values({key: one.default for key, one in parameters_of(player.strategy()).items()})
+    return player.with_values({key: declared.default for key, declared in parameters_of(player.strategy()).items()})
 
 
 def _others(name: str, current: Field, players: int) -> Rivals:
@@ -51,7 +51,7 @@ def _hard_field(session: Session, name: str, current: Field) -> Rivals:
     others = _others(name, current, 2)
     setups = [Setup("", standard_rules(), (current[name], *rivals), f"hardest/2/{name}") for rivals in others]
     tallies = session.trial(f"hardest-{name}", setups, _GAMES_TO_FIND_THE_HARDEST)
-    wins = [Sample(*pair).wins_of(name) for pair in zip(setups, tallies, strict=True)]
+    wins = [sample.wins_of(name) for sample in map(Sample, setups, tallies)]
     return [others[wins.index(min(wins))]] * len(others) + others
 
 
@@ -78,7 +78,7 @@ def main(seed: int, games: int, batch: int, players: list[int], workers: int | N
     for size in players:
         with tempfile.TemporaryDirectory() as folder, Session(manifest, Execution(Path(folder), workers)) as session:
             current = {name: _untuned(name) for name in HEURISTICS}
-            for turn in range(_MIXED_PASSES + (size == 2)):
+            for turn in range(_MIXED_PASSES + 1 if size == 2 else _MIXED_PASSES):
                 _tune_each(session, current, size, turn, games, batch)
         for name, player in current.items():
             tuned.setdefault(name, {})[str(size)] = dict(player.values)

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 import lfsim
 from lfsim.analysis.designing.balance.rule_space import RuleSpace, free_values
-from lfsim.analysis.designing.balance.surrogate import Surrogate, likeness
+from lfsim.analysis.designing.balance.surrogate import Surrogate, kernel
 from lfsim.analysis.runs.manifest import Manifest
 from lfsim.simcore.rulebook.rule_files import load_rules
 from lfsim.simcore.rulebook.rules import standard_rules
@@ -112,7 +112,7 @@ def test_a_key_for_one_size_overrules_the_plain_one_and_leaves_other_sizes_alone
 @threadpool_limits.wrap(limits=1)
 def test_the_surrogate_finds_effects_beneath_the_noise_of_single_settings():
     generator = np.random.default_rng(1)
-    rules = [likeness(range(8), True), *[likeness(range(8), False)] * 5]
+    rules = [kernel(range(8), True), *[kernel(range(8), False)] * 5]
     played, unplayed = generator.integers(8, size=(2, 150, 6))
 
     def truth(rows):

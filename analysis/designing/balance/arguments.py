@@ -7,9 +7,9 @@ from typing import Annotated
 from lfsim.analysis.arguments import (
     Between,
     ExperimentArguments,
-    Option,
     Settings,
     Sizes,
+    Spec,
     Strategies,
     count,
 )
@@ -30,12 +30,12 @@ class BalanceArguments(ExperimentArguments):
 
     strategies: Strategies = ()
     _: KW_ONLY
-    free: Annotated[Settings, Option(_FREE, "KEY=VALUES", many=True)] = ()
-    players: Annotated[Sizes, Option("The sizes of table to even.", "LIST")] = "2,3,4"
-    even: Annotated[Sequence[str] | str, Option("Either, or both.", "LIST")] = "conditions,seats"
+    free: Annotated[Settings, Spec(_FREE, "KEY=VALUES", many=True)] = ()
+    players: Annotated[Sizes, Spec("The sizes of table to even.", "LIST")] = "2,3,4"
+    even: Annotated[Sequence[str] | str, Spec("Either, or both.", "LIST")] = "conditions,seats"
     length: Annotated[
-        Sequence[float] | float | str | None, Option("A mean length to keep: 10, 9..11, or same for today's.", "ROUNDS")
+        Sequence[float] | float | str | None, Spec("A mean length to keep: 10, 9..11, or same for today's.", "ROUNDS")
     ] = None
-    changes: Annotated[int, Option("The most that a fix may make.", "N", Between(1, 20))] = 3
-    by_size: Annotated[bool, Option("Let a free rule differ with the table size, as goal_fire_2p does.")] = False
-    games: Annotated[int, Option(_GAMES, check=count)] = 50_000
+    changes: Annotated[int, Spec("The most that a fix may make.", "N", Between(1, 20))] = 3
+    by_size: Annotated[bool, Spec("Let a free rule differ with the table size, as goal_fire_2p does.")] = False
+    games: Annotated[int, Spec(_GAMES, check=count)] = 50_000

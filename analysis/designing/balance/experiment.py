@@ -21,6 +21,7 @@ from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.training.retraining import Retraining, retrained
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument, Call, Value
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.rule_files import editable_files, settings_toml
 from lfsim.simcore.rulebook.rules import Rules, setting_text, standard_rules
@@ -36,7 +37,7 @@ _ROUNDS = r"([0-9]{1,3}(?:\.[0-9]{1,3})?)"
 def _evened(even: Any) -> list[str]:
     words = re.split(r"[, ]+", ",".join(map(str, list_of(even))).strip().lower())
     if not set(words) <= {*WEIGHTS, "both"}:
-        raise InputError(f"--even is {even!r}. Give conditions, seats, or conditions,seats.")
+        raise InputError(Argument("even"), " is ", Value(even), ". Give conditions, seats, or conditions,seats.")
     return [name for name in WEIGHTS if name in words or "both" in words]
 
 
@@ -48,7 +49,8 @@ def _span_of(length: Any) -> list[float] | str | None:
     if text == SAME:
         return SAME
     if not found or not 1 <= float(found[1]) <= float(found[2] or found[1]):
-        raise InputError(f"--length is {length!r}. Give a mean game's rounds, as 10 or 9..11, or {SAME}.")
+        fix = f"Give a mean game's rounds, as 10 or 9..11, or {SAME}."
+        raise InputError(Argument("length"), " is ", Value(length), f". {fix}")
     least = float(found[1])
     return [least, float(found[2])] if found[2] else [least - LEEWAY_IN_ROUNDS, least + LEEWAY_IN_ROUNDS]
 
@@ -61,16 +63,16 @@ def _panels(lineup: Sequence[Player]) -> tuple[list[Player], list[Player]]:
 
 
 def _write_rules(session: Session, name: str, rules: Rules, settings: dict[str, Any]) -> str:
-    """The whole game as a rules file, so that --rules alone plays it. Gives its name in the run folder."""
-    written, fixed, start, files = OutputLedger(session.folder), rules.changed(settings), standard_rules(), {}
+    """The whole game as a rules file, so that this file alone plays it. Gives its name in the run folder."""
+    written = OutputLedger(session.folder)
+    start = standard_rules()
+    files = {}
     for kind in (kind for kind in KINDS if kind in rules.changes()):
         sheet = written.write(session.folder / f"{kind}.csv", editable_files(rules)[f"{kind}.csv"])
-        start, files[f"{kind}_file"] = replace(start, **{kind: getattr(rules, kind)}), sheet.name
-    lines = [
-        "# Found by `lfsim balance`. Use with --rules.",
-        "format = 1",
-        *settings_toml(files | fixed.changes(start)),
-    ]
+        start = replace(start, **{kind: getattr(rules, kind)})
+        files[f"{kind}_file"] = sheet.name
+    lines = [f"# Found by {Call('balance')}. Use with {Argument('rules')}.", "format = 1"]
+    lines += settings_toml(files | rules.changed(settings).changes(start))
     return written.write(session.folder / name, "\n".join(lines) + "\n").name
 
 
@@ -88,32 +90,37 @@ class Balance(Experiment, BalanceArguments):
         return each_named(self.strategies) or ["expert"]
 
     def _effort(self) -> int:
-        """More --games for a run that has begun go to judging its fixes. Its search stays as it was."""
+        """More `games` for a run that has begun go to judging its fixes. Its search stays as it was."""
         return int(stored["effort"]) if (stored := self.stored_settings()) else self.games
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
-        sizes, effort = sizes_of(self.players), self._effort()
+        sizes = sizes_of(self.players)
+        effort = self._effort()
         for size in sizes:
             rules.check_players(size)
         free = RuleSpace(rules, sizes, free_values(as_texts(self.free), sizes, self.by_size)).free
         judges, second = _panels(lineup)
         finalists = 1 + min(self.changes, len(free), 4)
         line_ups = sum(len(line_ups_of(panel, sizes)) for panel in (judges, second) if panel)
-        searching, judging = len(sizes) * most_games(effort, self.changes), finalists * line_ups * self.games
-        training = len(sizes) * effort * (_LEARNING + finalists) * bool(second)
+        searching = len(sizes) * most_games(effort, self.changes)
+        training = len(sizes) * effort * (_LEARNING + finalists) if second else 0
+        judging = finalists * line_ups * self.games
         settings: dict[str, Any] = {"free": free, "players": sizes, "even": self.even, "changes": self.changes}
         settings |= {"length": _span_of(self.length), "effort": effort}
-        words = f"up to {searching:,} games to search, " + f"{training:,} to learn, " * bool(training)
+        words = f"up to {searching:,} games to search, " + (f"{training:,} to learn, " if training else "")
         return Plan(f"{words}and {judging:,} to judge", lineup, (), settings, searching + training + judging)
 
     def play(self, session: Session, plan: Plan) -> None:
-        sizes, effort = plan.settings["players"], plan.settings["effort"]
+        sizes = plan.settings["players"]
+        effort = plan.settings["effort"]
         space = RuleSpace(session.manifest.rules, sizes, plan.settings["free"])
-        (judges, second), generator = _panels(plan.lineup), np.random.default_rng(session.seed)
+        judges, second = _panels(plan.lineup)
+        generator = np.random.default_rng(session.seed)
         if second:
             drawn = space.drawn(_SETTINGS_LEARNED, self.changes * len(sizes), sizes, generator)
-            met, games = tuple(space.rules.changed(space.settings(fix)) for fix in drawn), _LEARNING * effort
-            judges = retrained(session, [Retraining(one, met, tuple(sizes), games * len(sizes)) for one in judges])
+            met = tuple(space.rules.changed(space.settings(fix)) for fix in drawn)
+            games = _LEARNING * effort * len(sizes)
+            judges = retrained(session, [Retraining(judge, met, tuple(sizes), games) for judge in judges])
         line_ups = {size: line_ups_of(judges, [size]) for size in sizes}
         aim = Aim(plan.settings["even"], plan.settings["length"])
         search = FixSearch(session, space, line_ups, aim, self.changes, effort)

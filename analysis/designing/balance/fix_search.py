@@ -23,7 +23,8 @@ Row = tuple[int, ...]  # a setting at one table size: the number of each rule's 
 # Games are given as shares of the effort, and counts are for each table size.
 _GLANCE = 1 / 20
 _SINGLES_SURVEYED, _MIXES_SURVEYED = 80, 40
-_ROUNDS, _IN_A_ROUND, _MOST_GLANCES = 7, 20, 2
+_ROUNDS, _IN_A_ROUND = 7, 20
+_MOST_GLANCES = 2
 _HALVING = ((8, 1 / 10), (4, 1 / 5), (2, 1 / 2))  # the contenders for each number of changes, and their games
 _BEAM = 8
 # A further change must take this much off the imbalance to be worth making.
@@ -36,7 +37,7 @@ _VARIANCE_OF_LOG_LENGTH = 0.04
 def _tiers(most: int) -> list[range]:
     """The numbers of changes that compete for each fix: one, two, three, and more."""
     tiers = [range(count, count + 1) for count in range(1, min(most, _OWN_TIERS) + 1)]
-    return tiers + [range(_OWN_TIERS + 1, most + 1)] * (most > _OWN_TIERS)
+    return [*tiers, range(_OWN_TIERS + 1, most + 1)] if most > _OWN_TIERS else tiers
 
 
 def most_games(effort: int, most: int) -> int:
@@ -45,11 +46,13 @@ def most_games(effort: int, most: int) -> int:
     return round(effort * (glances * _GLANCE + sum((1 + n * len(_tiers(most))) * share for n, share in _HALVING)))
 
 
-class _Findings:
+class _Observations:
     """What the settings played at one table size came to, and what that suggests for any other."""
 
     def __init__(self, space: RuleSpace, size: int, aim: Aim) -> None:
-        self._space, self._size, self._aim = space, size, aim
+        self._space = space
+        self._size = size
+        self._aim = aim
         self.sums: dict[Row, dict[str, np.ndarray]] = {}
         self._models: dict[str, Surrogate] = {}
 
@@ -57,7 +60,8 @@ class _Findings:
         return float(self.sums[row]["games"][0]) if row in self.sums else 0.0
 
     def add(self, row: Row, sample: Sample) -> None:
-        columns, games = sample.seat_columns(), sample.tally.games
+        columns = sample.seat_columns()
+        games = sample.tally.games
         sums = {
             "games": [games],
             "conditions": [columns[route].sum() for route in ROUTE_NAMES],
@@ -70,8 +74,9 @@ class _Findings:
 
     def _fit(self) -> dict[str, Surrogate]:
         """In logarithms, where the effects of rules come nearest to adding up."""
-        sums = {name: np.array([one[name] for one in self.sums.values()]) for name in next(iter(self.sums.values()))}
-        games, seen = sums["games"], {}
+        sums = {name: np.array([row[name] for row in self.sums.values()]) for name in next(iter(self.sums.values()))}
+        games = sums["games"]
+        seen = {}
         for name in self._aim.even:
             logs = np.log(sums[name] + 1)
             seen[name] = logs - logs.mean(axis=1, keepdims=True), (1 / (sums[name] + 1)).mean(axis=1)
@@ -80,8 +85,8 @@ class _Findings:
             seen["finished"] = finished, ((finished * (1 - finished) + 1 / games) / games).ravel()
         if self._aim.length:
             seen["length"] = np.log(sums["length"] / games), _VARIANCE_OF_LOG_LENGTH / games.ravel()
-        rules, rows = self._space.likenesses(self._size), np.array(list(self.sums))
-        return {name: Surrogate(rules, rows, *figures) for name, figures in seen.items()}
+        rows = np.array(list(self.sums))
+        return {name: Surrogate(self._space.kernels(self._size), rows, *figures) for name, figures in seen.items()}
 
     def guesses(self, fixes: np.ndarray) -> dict[str, np.ndarray]:
         """For each fix, the unevenness of what is to be even, and the rounds by which it misses the length."""
@@ -89,7 +94,7 @@ class _Findings:
         rows, back = np.unique(self._space.in_force(fixes, self._size), axis=0, return_inverse=True)
         finished = models["finished"](rows).clip(0, 1) if "finished" in models else 1
         shares = {name: finished * softmax(models[name](rows), axis=1) for name in self._aim.even}
-        parts = {name: (1 / one.shape[1] - one).clip(0).sum(axis=1) for name, one in shares.items()}
+        parts = {name: (1 / share.shape[1] - share).clip(0).sum(axis=1) for name, share in shares.items()}
         if length := models.get("length"):
             parts["length"] = self._aim.rounds_off(np.exp(length(rows)).ravel(), np.exp(length(rows[:1] * 0)).item())
         return {name: part[back.ravel()] for name, part in parts.items()}
@@ -105,15 +110,19 @@ class FixSearch:
         most: int,
         effort: int,
     ) -> None:
-        self._session, self._space, self._line_ups, self._aim = session, space, line_ups, aim
-        self._most, self._effort = min(most, len(space.free)), effort
-        self._findings = {size: _Findings(space, size, aim) for size in space.sizes}
+        self._session = session
+        self._space = space
+        self._line_ups = line_ups
+        self._aim = aim
+        self._most = min(most, len(space.free))
+        self._effort = effort
+        self._observed = {size: _Observations(space, size, aim) for size in space.sizes}
         self._leaders = space.unchanged[None]  # every fix that was ever among the best, so that none is lost again
         self.games = 0
 
     @property
     def settings_played(self) -> dict[int, int]:
-        return {size: len(findings.sums) for size, findings in self._findings.items()}
+        return {size: len(observed.sums) for size, observed in self._observed.items()}
 
     def _rows(self, fixes: np.ndarray, size: int) -> dict[Row, np.ndarray]:
         """The first of the fixes for each setting that they come to at a table size."""
@@ -124,7 +133,8 @@ class FixSearch:
 
     def _play(self, step: str, size: int, rows: Mapping[Row, np.ndarray], share: float) -> None:
         """Each setting on seeds of its own: shared luck would tilt every guess the same way."""
-        line_ups, setups = self._line_ups[size], []
+        line_ups = self._line_ups[size]
+        setups = []
         for row, fix in rows.items():
             rules = self._space.rules_at(fix, size)
             for at, lineup in enumerate(line_ups):
@@ -135,12 +145,12 @@ class FixSearch:
         games = ceil(self._effort * share / len(line_ups))
         tallies = self._session.trial(f"{step}-{size}p", [setup for _, setup in setups], games, is_step=True)
         for (row, setup), tally in zip(setups, tallies, strict=True):
-            self._findings[size].add(row, Sample(setup, tally))
+            self._observed[size].add(row, Sample(setup, tally))
         self.games += games * len(setups)
 
     def _scores(self, fixes: np.ndarray) -> np.ndarray:
         """Rounded, so that the last bits of a sum never decide between equals."""
-        imbalance = self._aim.guessed([findings.guesses(fixes) for findings in self._findings.values()])
+        imbalance = self._aim.guessed([observed.guesses(fixes) for observed in self._observed.values()])
         return (imbalance + _PRICE_OF_A_CHANGE * np.count_nonzero(fixes, axis=1)).round(9)
 
     def _best(self, fixes: np.ndarray, count: int) -> np.ndarray:
@@ -152,11 +162,13 @@ class FixSearch:
 
     def _trades(self, fix: np.ndarray) -> list[np.ndarray]:
         """The fix with any one of its changes given up for another."""
-        return [self._space.steps_from(fix * (np.arange(len(fix)) != at)) for at in np.flatnonzero(fix)]
+        return [self._space.steps_from(np.where(np.arange(len(fix)) == at, 0, fix)) for at in np.flatnonzero(fix)]
 
     def _favourites(self) -> list[np.ndarray]:
         """The best of each tier. Fixes grow a change at a time, and earlier leaders may trade one."""
-        parents, counts, tiers = self._space.unchanged[None], np.count_nonzero(self._leaders, axis=1), []
+        parents = self._space.unchanged[None]
+        counts = np.count_nonzero(self._leaders, axis=1)
+        tiers = []
         for tier in _tiers(self._most):
             found = []
             for changes in tier:
@@ -170,8 +182,9 @@ class FixSearch:
 
     def _contenders(self, tier: np.ndarray) -> np.ndarray:
         """A tier's best and the fixes next to them that could yet win, the most promising first."""
-        may_grow = _OWN_TIERS < np.count_nonzero(tier[0]) < self._most
-        fixes = np.vstack([tier, *self._trades(tier[0]), *[self._space.steps_from(tier[0])] * bool(may_grow)])
+        fixes = np.vstack([tier, *self._trades(tier[0])])
+        if _OWN_TIERS < np.count_nonzero(tier[0]) < self._most:
+            fixes = np.vstack([fixes, self._space.steps_from(tier[0])])
         scores = self._scores(fixes)
         return fixes[np.argsort(scores, kind="stable")[: np.count_nonzero(scores < scores[0] + _WITHIN_REACH)]]
 
@@ -179,11 +192,11 @@ class FixSearch:
         """At each size, `count` settings that have had less than `enough` games. The tiers take turns to name one."""
         tiers = self._favourites()
         contenders = list(map(self._contenders, tiers))
-        for size, findings in self._findings.items():
+        for size, observed in self._observed.items():
             turns = chain(*zip_longest(*(self._rows(fixes, size).items() for fixes in contenders)))
             rows: dict[Row, np.ndarray] = {}
             for row, fix in chain(self._rows(self._space.unchanged[None], size).items(), filter(None, turns)):
-                if len(rows) < count and findings.games(row) < enough * self._effort and self._space.is_playable(fix):
+                if len(rows) < count and observed.games(row) < enough * self._effort and self._space.is_playable(fix):
                     rows[row] = fix
             self._play(step, size, rows, share)
         return tiers
@@ -198,8 +211,8 @@ class FixSearch:
     def _winner(self, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
         """A fix that came to the fore only with the last games must have been played well at every size."""
         games = [
-            [findings.games(tuple(row)) for row in self._space.in_force(later, size).tolist()]
-            for size, findings in self._findings.items()
+            [observed.games(tuple(row)) for row in self._space.in_force(later, size).tolist()]
+            for size, observed in self._observed.items()
         ]
         is_known = np.min(games, axis=0) >= _HALVING[-2][1] * self._effort
         return self._best(np.vstack([earlier[:1], later[is_known]]), 1)

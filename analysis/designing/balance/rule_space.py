@@ -1,4 +1,4 @@
-"""What `--free` lets a search change. A fix is a row with, for each key, 0 or the number of its new value."""
+"""What `free` lets a search change. A fix is a row with, for each key, 0 or the number of its new value."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.designing.balance.surrogate import likeness
+from lfsim.analysis.designing.balance.surrogate import kernel
 from lfsim.analysis.designing.sweep.grids import parse_axes
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
+from lfsim.simcore.messages import Argument, Message, Value
 from lfsim.simcore.rulebook.keys import PER_SEAT, Key, parse_key
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.simcore.rulebook.rules import Rules, SharedRock
@@ -19,18 +20,25 @@ MAX_VALUES = 1500
 _EACH_SEAT = ".each"
 _UNORDERED = ("start_rocks", "first_seat")
 _DRAWS_FOR_ONE = 20
+_FREE = Argument("free")
+_LEAVE_IT_OUT = Message("Leave it out, or change ", Argument("players"), ".")
 
 
 def _keys_meant(text: str, sizes: Sequence[int], by_size: bool) -> Iterator[str]:
-    key, seats = parse_key(text), None
+    key = parse_key(text)
+    by_seat = [key]
     if fold_key(text).endswith(_EACH_SEAT):
-        key, seats = parse_key(fold_key(text).removesuffix(_EACH_SEAT)), range(1, max(sizes) + 1)
+        key = parse_key(fold_key(text).removesuffix(_EACH_SEAT))
         if key.rule not in PER_SEAT:
-            raise InputError(f"--free {text[:60]}: only {', '.join(PER_SEAT)} have a value for each seat.")
-    for one in [replace(key, seat=seat) for seat in seats] if seats else [key]:
-        needs_size = one.is_always_sized and bool(one.seat) and not one.players
-        is_split = needs_size or (by_size and len(sizes) > 1 and not one.players and not one.is_always_sized)
-        meant = [one] * (not needs_size) + [replace(one, players=size) for size in sizes] * is_split
+            raise InputError(_FREE, " ", Value(text), f": only {', '.join(PER_SEAT)} have a value for each seat.")
+        by_seat = [replace(key, seat=seat) for seat in range(1, max(sizes) + 1)]
+    for plain in by_seat:
+        sized = [replace(plain, players=size) for size in sizes]
+        meant = [plain]
+        if plain.is_always_sized and plain.seat and not plain.players:
+            meant = sized
+        elif by_size and len(sizes) > 1 and not plain.players and not plain.is_always_sized:
+            meant += sized
         yield from (str(each) for each in meant if each == key or (each.seat or 1) <= (each.players or max(sizes)))
 
 
@@ -38,21 +46,21 @@ def free_values(texts: Sequence[str], sizes: Sequence[int], by_size: bool) -> di
     """Each key that may change, with its values as typed. A key that is typed itself keeps its own."""
     typed = {key: parse_axes([f"{key}={values}"])[key] for key, values in parse_settings(texts).items()}
     if not typed:
-        raise InputError("Say what may change, such as --free goal_fire=10..15.")
+        raise InputError("Say what may change, such as ", Argument("free", {"goal_fire": "10..15"}), ".")
     free: dict[str, list[str]] = {}
     for text, values in typed.items():
         if not (keys := list(_keys_meant(text, sizes, by_size))):
-            raise InputError(f"--free {text[:60]} names no seat of these tables. Leave it out, or change --players.")
+            raise InputError(_FREE, " ", Value(text), " names no seat of these tables. ", _LEAVE_IT_OUT)
         free |= {key: values for key in keys if key not in free or key == str(parse_key(text))}
     if (count := sum(map(len, free.values()))) > MAX_VALUES:
-        raise InputError(f"--free gives {count:,} values in all; the limit is {MAX_VALUES:,}. Free fewer.")
+        raise InputError(_FREE, f" gives {count:,} values in all; the limit is {MAX_VALUES:,}. Free fewer.")
     return free
 
 
 def _read(rules: Rules, key: str, text: str) -> Any:
     """A typed value as the rules hold it."""
     if fold_key(key) == "start_rocks":
-        raise InputError("--free start_rocks needs a table size or a seat, as start_rocks_3p or start_rocks.each.")
+        raise InputError(_FREE, " start_rocks needs a table size or a seat, as start_rocks_3p or start_rocks.each.")
     try:
         return rules.changed({key: text}).value_of(key)
     except SharedRock:
@@ -66,31 +74,31 @@ def _read(rules: Rules, key: str, text: str) -> Any:
 class _Size:
     """The rules that can differ at one table size. Fixes that give them the same values play the same games."""
 
-    rules: list[np.ndarray]  # each one's `likeness`; its value 0 is the baseline's
+    rules: list[np.ndarray]  # each one's `kernel`; its value 0 is the baseline's
     keys: dict[int, tuple[int, np.ndarray]]  # for a key's column: its rule, and that rule's number for each value
 
 
 class RuleSpace:
     def __init__(self, rules: Rules, sizes: Sequence[int], free: dict[str, list[str]]) -> None:
-        self.rules, self.sizes, self.free = rules, sizes, free
+        self.rules = rules
+        self.sizes = sizes
+        self.free = free
         values = {key: [_read(rules, key, text) for text in texts] for key, texts in free.items()}
         for key in (key for key in free if not any(rules.takes_effect(key, size) for size in sizes)):
-            raise InputError(
-                f"--free {key} has no effect at these table sizes: it is for another size or seat, "
-                "or a key for each size overrules it. Leave it out, or change --players."
-            )
+            cause = "it is for another size or seat, or a key for each size overrules it"
+            raise InputError(_FREE, f" {key} has no effect at these table sizes: {cause}. ", _LEAVE_IT_OUT)
         self._at = {size: self._lay_out(values, size) for size in sizes}
         self._is_playable: dict[bytes, bool] = {}
         self.unchanged = np.zeros(len(free), int)
         self._moves = np.array([(at, n + 1) for at, texts in enumerate(free.values()) for n in range(len(texts))])
         if not any(map(self.is_playable, self.steps_from(self.unchanged))):
-            raise InputError("--free gives no value that differs from today's and can be played. Give other values.")
+            raise InputError(_FREE, " gives no value that differs from today's and can be played. Give other values.")
 
     def _lay_out(self, values: dict[str, list[Any]], size: int) -> _Size:
         known: dict[str, list[Any]] = {}
         keys = {}
         # A key for one table size comes after the plain key, which it overrules.
-        for column, key in sorted(enumerate(values), key=lambda one: bool(parse_key(one[1]).players)):
+        for column, key in sorted(enumerate(values), key=lambda item: bool(parse_key(item[1]).players)):
             if self.rules.takes_effect(key, size):
                 parsed = parse_key(key)
                 rule = key if parsed.is_always_sized else str(Key(fold_key(parsed.rule), None, parsed.seat))
@@ -98,12 +106,12 @@ class RuleSpace:
                 held += [value for value in dict.fromkeys(values[key]) if value not in held]
                 keys[column] = list(known).index(rule), np.array([0, *map(held.index, values[key])])
         rules = [
-            likeness(held, all(type(value) is int for value in held) and not rule.startswith(_UNORDERED))
+            kernel(held, all(type(value) is int for value in held) and not rule.startswith(_UNORDERED))
             for rule, held in known.items()
         ]
         return _Size(rules or [np.eye(1)], keys)
 
-    def likenesses(self, size: int) -> list[np.ndarray]:
+    def kernels(self, size: int) -> list[np.ndarray]:
         return self._at[size].rules
 
     def in_force(self, fixes: np.ndarray, size: int) -> np.ndarray:
@@ -146,11 +154,13 @@ class RuleSpace:
     def drawn(self, count: int, most: int, sizes: Sequence[int], generator: np.random.Generator) -> np.ndarray:
         """Up to `count` playable fixes, each of up to `most` changes that matter at some of `sizes`."""
         columns = sorted({column for size in sizes for column in self._at[size].keys})
-        widths, found = np.array(list(map(len, self.free.values()))), {self.unchanged.tobytes(): self.unchanged}
+        widths = np.array(list(map(len, self.free.values())))
+        found = {self.unchanged.tobytes(): self.unchanged}
         for _ in range(count * _DRAWS_FOR_ONE):
             if len(found) >= count or not columns:
                 break
-            fix, chosen = self.unchanged.copy(), generator.permutation(columns)[: generator.integers(most) + 1]
+            chosen = generator.permutation(columns)[: generator.integers(most) + 1]
+            fix = self.unchanged.copy()
             fix[chosen] = generator.integers(widths[chosen]) + 1
             if self.is_playable(fix):
                 found[fix.tobytes()] = fix

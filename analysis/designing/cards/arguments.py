@@ -7,7 +7,7 @@ from typing import Annotated
 from lfsim.analysis.arguments import (
     TABLE_SIZE,
     ExperimentArguments,
-    Option,
+    Spec,
     Strategies,
     count,
 )
@@ -27,6 +27,6 @@ class CardsArguments(ExperimentArguments):
 
     strategies: Strategies = ()
     _: KW_ONLY
-    players: Annotated[int | None, Option("Seat one strategy this many times.  [default: 3]", "N", TABLE_SIZE)] = None
-    only: Annotated[Sequence[str] | str, Option(_ONLY, "NAMES", many=True)] = ()
-    games: Annotated[int, Option(_GAMES, check=count)] = 10_000
+    players: Annotated[int | None, Spec("Seat one strategy this many times.  [default: 3]", "N", TABLE_SIZE)] = None
+    only: Annotated[Sequence[str] | str, Spec(_ONLY, "NAMES", many=True)] = ()
+    games: Annotated[int, Spec(_GAMES, check=count)] = 10_000

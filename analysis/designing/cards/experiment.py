@@ -13,7 +13,7 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.messages import Argument, Value, suggestion
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
@@ -25,7 +25,8 @@ def _on_sale(rules: Rules, only: Sequence[str]) -> list[Handicap]:
     cards += [Handicap("trees", tree.name) for tree in rules.trees]
     names = [card.name for card in cards]
     for name in (name for name in only if fold_key(name) not in map(fold_key, names)):
-        raise InputError(f"--only: no market animal or tree is called '{name[:60]}'. {suggestion(name, names)}")
+        hint = suggestion(name, names)
+        raise InputError(Argument("only"), ": no market animal or tree is called ", Value(name), ". ", hint)
     return [card for card in cards if not only or fold_key(card.name) in map(fold_key, only)]
 
 
@@ -47,12 +48,12 @@ class CardValues(Experiment, CardsArguments):
         super().__post_init__()
         names = [name.strip() for text in list_of(self.only) for name in str(text).split(",") if name.strip()]
         if list_of(self.only) and not names:
-            raise InputError("--only names nothing. Write it as wolf,bison, or leave it out.")
+            raise InputError(Argument("only"), " names nothing. Write it as wolf,bison, or leave it out.")
         self.settle(only=names)
 
     @property
     def _has_prices(self) -> bool:
-        """Release 1.0.0 gave gifts only, by default to adaptive, and its runs go on as they began."""
+        """A stored run without `only` gave gifts alone, by default to adaptive, and goes on as it began."""
         return (stored := self.stored_settings()) is None or "only" in stored
 
     def named(self) -> Sequence[Named]:
@@ -61,21 +62,26 @@ class CardValues(Experiment, CardsArguments):
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
         lineup = lineup * (self.players or 3) if len(lineup) == 1 else lineup
         if self.players not in (None, len(lineup)):
-            raise InputError(f"--players is {self.players}, but {len(lineup)} strategies are named. Leave it out.")
+            cause = f", but {len(lineup)} strategies are named."
+            raise InputError(Argument("players"), " is ", Value(self.players), cause, " Leave it out.")
         rules.check_players(len(lineup))
-        cards, seated, has_prices = _on_sale(rules, self.only), tuple(lineup), self._has_prices
-        setups = [
-            Setup("no gift", rules, seated, "cards", count_usage=True),
-            *(Setup(card.name, rules, seated, f"cards/{card.table}/{card.name}", handicap=card) for card in cards),
-            *(_barring(rules, seated, cards) if has_prices else ()),
-        ]
-        total = self.games * len(setups) + games_to_probe(self.games) * len(cards) * has_prices
-        words = f"up to {total:,} games: {self.games:,} with each of {len(cards)} cards and trees as a gift"
-        words += ", as many with it barred, and some at other prices" * has_prices
-        settings = {"only": [card.name for card in cards] if self.only else []} if has_prices or self.only else {}
-        return Plan(words, lineup, setups, settings, total)
+        cards = _on_sale(rules, self.only)
+        seated = tuple(lineup)
+        setups = [Setup("no gift", rules, seated, "cards", count_usage=True)]
+        setups += [Setup(card.name, rules, seated, f"cards/{card.table}/{card.name}", handicap=card) for card in cards]
+        words = f"{self.games:,} with each of {len(cards)} cards and trees as a gift"
+        settings = {"only": [card.name for card in cards]} if self.only else {}
+        probes = 0
+        if self._has_prices:
+            setups += _barring(rules, seated, cards)
+            words += ", as many with it barred, and some at other prices"
+            settings.setdefault("only", [])
+            probes = games_to_probe(self.games) * len(cards)
+        total = self.games * len(setups) + probes
+        return Plan(f"up to {total:,} games: {words}", lineup, setups, settings, total)
 
     def play(self, session: Session, plan: Plan) -> None:
         session.play(plan.setups)
-        plain, cards = session.manifest.setups[0], _on_sale(session.manifest.rules, self.only)
+        plain = session.manifest.setups[0]
+        cards = _on_sale(session.manifest.rules, self.only)
         session.conclude({"prices": probe_prices(session, plain, cards, self.games)} if plan.settings else None)

@@ -17,8 +17,10 @@ from lfsim.simcore.limits import MAX_COST
 from lfsim.simcore.rulebook.rules import Rules
 
 # A ladder from 0 to beyond the dearest other card; the prices round where that says it belongs; those round today's.
-_RUNGS, _BEYOND, _CLOSE, _AROUND = 6, 2, (-1, 0, 1, 2), (-2, -1, 1, 2)
-# At each price, as a share of --games.
+_RUNGS, _BEYOND = 6, 2
+_CLOSE = (-1, 0, 1, 2)
+_AROUND = (-2, -1, 1, 2)
+# At each price, as a share of `games`.
 _SHARES = {"ladder": 1 / 12, "close": 1 / 5, "around": 1 / 16}
 
 
@@ -35,13 +37,12 @@ def _component(rules: Rules, card: Handicap) -> Any:
 def _first_twin(rules: Rules, card: Handicap) -> Handicap:
     """Cards that differ only in name are one card to the rules, so they share their games and their price."""
     own = _component(rules, card)
-    return replace(
-        card, name=next(one.name for one in getattr(rules, card.table) if replace(one, name=own.name) == own)
-    )
+    twin = next(other for other in getattr(rules, card.table) if replace(other, name=own.name) == own)
+    return replace(card, name=twin.name)
 
 
 def _ladder(rules: Rules, card: Handicap) -> list[int]:
-    top = max((one.cost for one in getattr(rules, card.table) if one.name != card.name), default=0) + _BEYOND
+    top = max((other.cost for other in getattr(rules, card.table) if other.name != card.name), default=0) + _BEYOND
     return [round(max(top, _RUNGS) * rung / (_RUNGS - 1)) for rung in range(_RUNGS)]
 
 
@@ -52,14 +53,10 @@ def probe_prices(session: Session, plain: Setup, cards: Sequence[Handicap], game
 
     def play(step: str, prices: Mapping[Handicap, Sequence[int]]) -> None:
         asked = [(card, price) for card in found for price in prices[card] if 0 <= price <= MAX_COST]
-        setups = [
-            replace(
-                plain,
-                rules=rules.changed({f"{card.table}.{card.name}.cost": price}),
-                series=f"cards/{step}/{price}",
-            )
-            for card, price in asked
-        ]
+        setups = []
+        for card, price in asked:
+            repriced = rules.changed({f"{card.table}.{card.name}.cost": price})
+            setups.append(replace(plain, rules=repriced, series=f"cards/{step}/{price}"))
         samples = map(Sample, setups, session.trial(step, setups, ceil(games * _SHARES[step])))
         for (card, price), sample in zip(asked, samples, strict=True):
             found[card].append({"step": step, "price": price, **demand(sample, card.table, card.name)})

@@ -1,4 +1,4 @@
-"""Players get used to each setting of a sweep: heuristics by --retune, learned players by --retrain."""
+"""Players get used to each setting of a sweep: heuristics are tuned, and learned players retrained."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -20,7 +20,8 @@ RETUNE_BATCH = 250
 
 def tunings_at(setup: Setup, number: int, varied: Iterable[str]) -> list[Tuning]:
     """Each strategy against the rest of its line-up. What the sweep varies stays put, and so does `search`."""
-    tunings, parameters = [], [parameter_in(key, setup.lineup) for key in varied]
+    parameters = [parameter_in(key, setup.lineup) for key in varied]
+    tunings = []
     for place, player in enumerate(setup.lineup):
         held = {fold_key(name) for name, owners in parameters if player in owners}
         names = [name for name in own_parameters(player.strategy()) if fold_key(name) not in held]
@@ -32,7 +33,7 @@ def tunings_at(setup: Setup, number: int, varied: Iterable[str]) -> list[Tuning]
 
 
 def retuned(session: Session, setup: Setup, number: int, varied: Iterable[str], games: int) -> Setup:
-    tuned: dict[Player, Player] = {one.player: one.search(session, games) for one in tunings_at(setup, number, varied)}
+    tuned = {tuning.player: tuning.search(session, games) for tuning in tunings_at(setup, number, varied)}
     return replace(setup, lineup=tuple(tuned.get(player, player) for player in setup.lineup))
 
 
@@ -58,7 +59,9 @@ def with_retrained_players(session: Session, setups: Sequence[Setup], games: int
     trained = dict(zip(jobs, retrained(session, list(jobs.values())), strict=True))
 
     def seated(player: Player, setup: Setup) -> Player:
-        pupil = trained.get((setup.rules, setup.players, _network(player, setup.players)))
-        return player.with_assets(*(one for one in pupil.assets if one.name == "weights")) if pupil else player
+        learner = trained.get((setup.rules, setup.players, _network(player, setup.players)))
+        return (
+            player.with_assets(*(asset for asset in learner.assets if asset.name == "weights")) if learner else player
+        )
 
     return [replace(setup, lineup=tuple(seated(player, setup) for player in setup.lineup)) for setup in setups]

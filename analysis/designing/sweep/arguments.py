@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from lfsim.analysis.arguments import ExperimentArguments, Option, Settings, Sizes, Strategies, count
+from lfsim.analysis.arguments import ExperimentArguments, Settings, Sizes, Spec, Strategies, count
 
 _VARY = "A rule, component value or STRATEGY.PARAMETER, with values as 1,3,5 or 10..15 or 0.1..0.9:0.2."
 
@@ -20,13 +20,13 @@ class SweepArguments(ExperimentArguments):
 
     strategies: Strategies = ()
     _: KW_ONLY
-    vary: Annotated[Settings, Option(_VARY, "KEY=VALUES", many=True)] = ()
+    vary: Annotated[Settings, Spec(_VARY, "KEY=VALUES", many=True)] = ()
     players: Annotated[
-        Sizes | None, Option("The sizes of table, as 2,3,4. By default, as many as are named, or 3.", "LIST")
+        Sizes | None, Spec("The sizes of table, as 2,3,4. By default, as many as are named, or 3.", "LIST")
     ] = None
-    even: Annotated[str, Option("What the most even setting evens.", "[conditions|strategies|seats]")] = "conditions"
-    retune: Annotated[bool, Option("Tune the strategies again at each setting.")] = False
-    tune_games: Annotated[int, Option("With {retune}: games for each strategy and setting.", check=count)] = 200_000
-    retrain: Annotated[bool, Option("Train the learned players further at each setting. By default, expert.")] = False
-    train_games: Annotated[int, Option("With {retrain}: games for each setting and table size.", check=count)] = 100_000
-    games: Annotated[int, Option("Games for each setting and line-up.", check=count)] = 20_000
+    even: Annotated[str, Spec("What the most even setting evens.", "[conditions|strategies|seats]")] = "conditions"
+    retune: Annotated[bool, Spec("Tune the strategies again at each setting.")] = False
+    tune_games: Annotated[int, Spec("With {retune}: games for each strategy and setting.", check=count)] = 200_000
+    retrain: Annotated[bool, Spec("Train the learned players further at each setting. By default, expert.")] = False
+    train_games: Annotated[int, Spec("With {retrain}: games for each setting and table size.", check=count)] = 100_000
+    games: Annotated[int, Spec("Games for each setting and line-up.", check=count)] = 20_000

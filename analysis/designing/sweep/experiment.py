@@ -18,6 +18,7 @@ from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Group, Sample, groups_by_setting
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument, Value, suggestion
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
@@ -27,8 +28,7 @@ _USUAL_SIZE = 3
 
 
 def _grouped(setups: Sequence[Setup], tallies: Sequence[Tally], line_ups: int) -> list[list[Group]]:
-    samples = [Sample(*pair) for pair in zip(setups, tallies, strict=True)]
-    return [list(sizes.values()) for sizes in groups_by_setting(samples, line_ups)]
+    return [list(sizes.values()) for sizes in groups_by_setting(list(map(Sample, setups, tallies)), line_ups)]
 
 
 class Sweep(Experiment, SweepArguments):
@@ -40,13 +40,13 @@ class Sweep(Experiment, SweepArguments):
         super().__post_init__()
         self.settle(players=None if self.players is None else sizes_of(self.players))
         if self.even not in _EVEN:
-            raise InputError(f"--even is {self.even!r}. Choose from: {', '.join(_EVEN)}.")
+            raise InputError(Argument("even"), " is ", Value(self.even), ". ", suggestion(str(self.even), _EVEN))
 
     def named(self) -> Sequence[Named]:
         return each_named(self.strategies) or (["expert"] if self.retrain else NAMED)
 
     def _is_paired(self) -> bool:
-        """Release 1.0.0 gave each setting seeds of its own, and its sweeps go on as they began."""
+        """A stored sweep without `line_ups` gave each setting seeds of its own, and goes on as it began."""
         return (stored := self.stored_settings()) is None or "line_ups" in stored
 
     def _preparation(self, setups: Sequence[Setup], varied: Iterable[str]) -> dict[str, int]:
@@ -54,26 +54,29 @@ class Sweep(Experiment, SweepArguments):
         games = {}
         if self.retrain:
             if not (jobs := retrainings_for(setups, self.train_games)):
-                raise InputError("--retrain needs a learned player. Seat expert or a .npz file, or use --retune.")
+                fix = ("Seat expert or a .npz file, or use ", Argument("retune", True), ".")
+                raise InputError(Argument("retrain", True), " needs a learned player. ", *fix)
             games["train"] = len(jobs) * self.train_games
         if self.retune:
-            tunings = [one for setup in setups for one in tunings_at(setup, 0, varied)]
-            games["tune"] = sum(one.games_used(self.tune_games, "Raise --tune-games.") for one in tunings)
+            tunings = [tuning for setup in setups for tuning in tunings_at(setup, 0, varied)]
+            fix = ("Raise ", Argument("tune_games"), ".")
+            games["tune"] = sum(tuning.games_used(self.tune_games, *fix) for tuning in tunings)
         return games
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
         sizes = self.players or (_USUAL_SIZE if len(lineup) == 1 else None)
         line_ups = line_ups_of(lineup, sizes_of(sizes)) if sizes else [tuple(lineup)]
-        axes, games, is_paired = parse_axes(as_texts(self.vary)), self.games, self._is_paired()
+        axes = parse_axes(as_texts(self.vary))
+        is_paired = self._is_paired()
         grid = grid_of(rules, line_ups, axes, is_paired)
         first = self._preparation(grid.setups, axes)
-        total = games * (len(grid.setups) + 2 * len(line_ups)) + sum(first.values())
-        each = f" for each of {len(line_ups)} line-ups" * (len(line_ups) > 1)
+        total = self.games * (len(grid.setups) + 2 * len(line_ups)) + sum(first.values())
+        each = f" for each of {len(line_ups)} line-ups" if len(line_ups) > 1 else ""
         cells = each_of_these(len(grid.cells), "setting")
-        words = f"up to {total:,} games: {games:,}{each} at {cells}, the baseline and a check"
+        words = f"up to {total:,} games: {self.games:,}{each} at {cells}, the baseline and a check"
         words += "".join(f", after {number:,} to {what}" for what, number in first.items())
         settings: dict[str, Any] = {"vary": axes, "cells": grid.cells, "even": self.even}
-        settings |= {"tune_games": self.tune_games * self.retune}
+        settings |= {"tune_games": self.tune_games if self.retune else 0}
         if is_paired or sizes:
             settings |= {"players": self.players, "line_ups": len(line_ups), "unplayable": grid.unplayable}
         if self.retrain:
@@ -81,7 +84,8 @@ class Sweep(Experiment, SweepArguments):
         return Plan(words, lineup, grid.setups, settings, total)
 
     def play(self, session: Session, plan: Plan) -> None:
-        setups, line_ups = plan.setups, plan.settings.get("line_ups", 1)
+        setups = plan.setups
+        line_ups = plan.settings.get("line_ups", 1)
         if self.retrain:
             setups = with_retrained_players(session, setups, self.train_games)
         if self.retune:

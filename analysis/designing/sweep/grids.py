@@ -1,4 +1,4 @@
-"""The grid of a sweep: what `--vary` names, and the setups that each setting plays."""
+"""The grid of a sweep: what `vary` names, and the setups that each setting plays."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,6 +12,7 @@ from lfsim.analysis.designing.sweep.sweep_charts import BASELINE, label_of
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
+from lfsim.simcore.messages import Argument, Value
 from lfsim.simcore.rulebook.keys import parse_key
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.simcore.rulebook.rules import Rules, SharedRock
@@ -27,7 +28,7 @@ _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 def _values_in(text: str) -> list[str]:
     if not (match := _RANGE.fullmatch(text)):
         if ".." in text or not text.strip():
-            raise InputError(f"'{text}' is neither a value nor a range. Write 10..15, or with a step 0.1..0.9:0.2.")
+            raise InputError(Value(text), " is neither a value nor a range. Write 10..15, or with a step 0.1..0.9:0.2.")
         return [text.strip()]
     first, last, step = Decimal(match[1]), Decimal(match[2]), Decimal(match[3] or 1)
     if step <= 0 or last < first or (not match[3] and "." in match[1] + match[2]):
@@ -43,7 +44,7 @@ def parse_axes(texts: Sequence[str]) -> dict[str, list[str]]:
         for key, values in parse_settings(texts).items()
     }
     if not axes:
-        raise InputError("Say what to vary, such as --vary goal_fire=10..15.")
+        raise InputError("Say what to vary, such as ", Argument("vary", {"goal_fire": "10..15"}), ".")
     if (count := prod(map(len, axes.values()))) > MAX_SETTINGS:
         raise InputError(f"The grid has {count:,} settings; the limit is {MAX_SETTINGS}. Vary fewer values.")
     return axes
@@ -67,7 +68,7 @@ def parameter_in(key: str, players: Sequence[Player]) -> tuple[str, list[Player]
         return "", []
     if len({(owner.name, owner.source) for owner in owners}) > 1:
         choices = " or ".join(dict.fromkeys(f"{owner.label}.{match[2]}" for owner in owners))
-        raise InputError(f"'{key}' could mean more than one strategy. Write {choices}.")
+        raise InputError(Value(key), f" could mean more than one strategy. Write {choices}.")
     return match[2], owners
 
 
@@ -81,11 +82,12 @@ def _at_setting(baselines: Sequence[Setup], setting: Mapping[str, str]) -> list[
             continue
         if re.search("[.:]", key) and not parse_key(key).seat and fold_key(key.partition(".")[0]) not in _DOTTED:
             labels = ", ".join(player.label for player in seated)
-            raise InputError(f"'{key}' names no seated strategy, and no rule. Those seated are: {labels}.")
+            raise InputError(Value(key), f" names no seated strategy, and no rule. Those seated are: {labels}.")
         rule_changes[key] = value
-    rules, label = baselines[0].rules.changed(rule_changes), label_of(setting)
+    rules = baselines[0].rules.changed(rule_changes)
     return [
-        replace(one, label=label, rules=rules, lineup=tuple(map(seated.__getitem__, one.lineup))) for one in baselines
+        replace(setup, label=label_of(setting), rules=rules, lineup=tuple(seated[player] for player in setup.lineup))
+        for setup in baselines
     ]
 
 
@@ -104,9 +106,12 @@ def grid_of(rules: Rules, line_ups: Sequence[tuple[Player, ...]], axes: dict[str
 
     baselines = []
     for lineup in line_ups:
-        series = f"sweep/{BASELINE}" + f"/{' + '.join(player.label for player in lineup)}" * (len(line_ups) > 1)
+        series = f"sweep/{BASELINE}"
+        if len(line_ups) > 1:
+            series += f"/{' + '.join(player.label for player in lineup)}"
         baselines.append(Setup(BASELINE, rules, lineup, series, paired=paired))
-    grid, known = Grid(list(baselines), [], []), {identity(baselines): 0}
+    grid = Grid(list(baselines), [], [])
+    known = {identity(baselines): 0}
     for values in product(*axes.values()):
         setting = dict(zip(axes, values, strict=True))
         try:
@@ -115,7 +120,7 @@ def grid_of(rules: Rules, line_ups: Sequence[tuple[Player, ...]], axes: dict[str
             grid.unplayable.append(label_of(setting))
             continue
         if (at := known.setdefault(identity(setups), len(known))) * len(line_ups) == len(grid.setups):
-            grid.setups.extend(one if paired else replace(one, series=f"sweep/{one.label}") for one in setups)
+            grid.setups.extend(setup if paired else replace(setup, series=f"sweep/{setup.label}") for setup in setups)
         grid.cells.append((setting, at))
     if not grid.cells:
         raise InputError("Every setting would start two spirits on one rock. Choose different rocks.")

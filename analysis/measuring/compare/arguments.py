@@ -7,7 +7,7 @@ from typing import Annotated
 from lfsim.analysis.arguments import (
     ExperimentArguments,
     Named,
-    Option,
+    Spec,
     count,
 )
 
@@ -18,14 +18,14 @@ class CompareArguments(ExperimentArguments):
 
     command = "compare"
 
-    first: Annotated[Named, Option(metavar="A")] = None
-    second: Annotated[Named, Option(metavar="B")] = None
+    first: Annotated[Named, Spec(metavar="A")] = None
+    second: Annotated[Named, Spec(metavar="B")] = None
     _: KW_ONLY
     field: Annotated[
         Sequence[Named],
-        Option("One to three opponents that each meets. By default A meets B.", "STRATEGY...", many=True),
+        Spec("One to three opponents that each meets. By default A meets B.", "STRATEGY...", many=True),
     ] = ()
-    smallest: Annotated[float, Option("The smallest difference in win rate that matters.", "X")] = 0.01
-    alpha: Annotated[float, Option("The most often it may name a false winner.", "P")] = 0.05
-    beta: Annotated[float, Option("The most often it may dismiss a difference that matters.", "P")] = 0.05
-    games: Annotated[int, Option("The limit, for each line-up, at which it gives up undecided.", check=count)] = 10**6
+    smallest: Annotated[float, Spec("The smallest difference in win rate that matters.", "X")] = 0.01
+    alpha: Annotated[float, Spec("The most often it may name a false winner.", "P")] = 0.05
+    beta: Annotated[float, Spec("The most often it may dismiss a difference that matters.", "P")] = 0.05
+    games: Annotated[int, Spec("The limit, for each line-up, at which it gives up undecided.", check=count)] = 10**6

@@ -19,11 +19,15 @@ from lfsim.analysis.runs.tasks import chunk_size
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Sample, samples_of
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument, Call, Value
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player, with_unused_label
 
 # Looks come after whole turns of the seating orders, of which there are at most 24.
-_STEP, _FIRST_LOOK, _GROWTH, _TYPICAL_GAMES = 24, 96, 1.3, 50_000
+_STEP = 24
+_FIRST_LOOK, _GROWTH = 96, 1.3
+_TYPICAL_GAMES = 50_000
+_EXAMPLE = Call("compare", ("tree-rush", "adaptive"))
 _RANGES = {"smallest": (1e-6, 1.0), "alpha": (1e-9, 0.5), "beta": (1e-9, 0.5)}
 
 
@@ -35,8 +39,8 @@ def comparison_setups(rules: Rules, first: Player, second: Player, field: Sequen
     if not field:
         return [Setup("heads-up", rules, (first, second), "compare")]
     return [
-        Setup(one.label, rules, (one, *field), f"compare/{side}")
-        for side, one in zip("ab", (first, second), strict=True)
+        Setup(player.label, rules, (player, *field), f"compare/{side}")
+        for side, player in (("a", first), ("b", second))
     ]
 
 
@@ -52,10 +56,12 @@ def looks(limit: int) -> Iterator[int]:
 def _conclusion(samples: Sequence[Sample], settings: Mapping[str, float]) -> dict[str, Any]:
     # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
     test = SequentialTest(settings["alpha"], settings["beta"], settings["smallest"], 1 / len(samples))
-    games, first, last = samples[0].tally.games, samples[0], samples[-1]
-    sides = {"a": (first, first.setup.labels[0]), "b": (last, last.setup.labels[len(samples) == 1])}
+    first, last = samples[0], samples[-1]
+    games = first.tally.games
+    sides = {"a": (first, first.setup.labels[0]), "b": (last, last.setup.labels[1 if last is first else 0])}
     wins = {side: sample.wins_of(label) for side, (sample, label) in sides.items()}
-    mean, radius = (wins["a"] - wins["b"]) / games, test.radius(games, settings["alpha"])
+    mean = (wins["a"] - wins["b"]) / games
+    radius = test.radius(games, settings["alpha"])
     rates = {
         side: {"strategy": label, **Estimate.rate(wins[side], games).columns("win_rate")}
         for side, (_, label) in sides.items()
@@ -87,10 +93,11 @@ class Comparison(Experiment, CompareArguments):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.first is None or self.second is None:
-            raise InputError("Name the two strategies to compare first, as in `lfsim compare tree-rush adaptive`.")
+            raise InputError("Name the two strategies to compare first, as in ", _EXAMPLE, ".")
         for name, (low, high) in _RANGES.items():
             if not (isinstance(value := getattr(self, name), Real) and low <= float(value) <= high):
-                raise InputError(f"--{name} must be a number above 0, from {low:g} to {high:g}, not {value!r}.")
+                span = f"from {low:g} to {high:g}"
+                raise InputError(Argument(name), f" must be a number above 0, {span}, not ", Value(value), ".")
             self.settle(**{name: float(value)})
 
     def named(self) -> Sequence[Named]:

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from lfsim.analysis.arguments import ExperimentArguments, Option, Sizes, Strategies, count
+from lfsim.analysis.arguments import ExperimentArguments, Sizes, Spec, Strategies, count
 
 
 @dataclass(frozen=True)
@@ -17,5 +17,5 @@ class TournamentArguments(ExperimentArguments):
 
     strategies: Strategies = ()
     _: KW_ONLY
-    players: Annotated[Sizes, Option("The sizes of table.", "LIST")] = "2,3,4"
-    games: Annotated[int, Option("Games for each line-up.", check=count)] = 10_000
+    players: Annotated[Sizes, Spec("The sizes of table.", "LIST")] = "2,3,4"
+    games: Annotated[int, Spec("Games for each line-up.", check=count)] = 10_000

@@ -23,7 +23,8 @@ class Tournament(Experiment, TournamentArguments):
         return each_named(self.strategies) or NAMED
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
-        entrants, sizes = list(dict.fromkeys(lineup)), sizes_of(self.players)
+        entrants = list(dict.fromkeys(lineup))
+        sizes = sizes_of(self.players)
         if not 2 <= len(entrants) <= MAX_ENTRANTS:
             raise InputError(f"A tournament takes 2 to {MAX_ENTRANTS} different strategies, not {len(entrants)}.")
         setups = []

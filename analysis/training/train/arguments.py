@@ -7,8 +7,8 @@ from typing import Annotated
 from lfsim.analysis.arguments import (
     ExperimentArguments,
     Named,
-    Option,
     Sizes,
+    Spec,
     count,
 )
 
@@ -22,11 +22,11 @@ class TrainArguments(ExperimentArguments):
 
     command = "train"
 
-    players: Annotated[Sizes, Option("The sizes of table to learn.", "LIST")] = (2, 3, 4)
-    from_: Annotated[Named, Option("Go on from expert or a .npz file. By default, from nothing.", "PLAYER")] = None
+    players: Annotated[Sizes, Spec("The sizes of table to learn.", "LIST")] = (2, 3, 4)
+    from_: Annotated[Named, Spec("Go on from expert or a .npz file. By default, from nothing.", "PLAYER")] = None
     against: Annotated[
-        Sequence[Named], Option("Learn a best reply to these, not self-play.", "STRATEGY...", many=True)
+        Sequence[Named], Spec("Learn a best reply to these, not self-play.", "STRATEGY...", many=True)
     ] = ()
-    minutes: Annotated[float | None, Option("Train for this long, in place of {games}.", "M")] = None
-    fresh_games: Annotated[int | None, Option("Games that judge the result, at each size.", check=count)] = None
-    games: Annotated[int, Option("Games to learn from.", check=count)] = 300_000
+    minutes: Annotated[float | None, Spec("Train for this long, in place of {games}.", "M")] = None
+    fresh_games: Annotated[int | None, Spec("Games that judge the result, at each size.", check=count)] = None
+    games: Annotated[int, Spec("Games to learn from.", check=count)] = 300_000

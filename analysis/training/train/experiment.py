@@ -1,7 +1,7 @@
 """`train`: learn the game by self-play, judge the result on fresh games, and write it as a strategy file."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 from numbers import Real
@@ -21,6 +21,7 @@ from lfsim.analysis.training.train import findings as learning
 from lfsim.analysis.training.train.arguments import TrainArguments
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument, Value
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
@@ -32,7 +33,8 @@ from lfsim.strategies.loading.player_spec import Player
 
 _log = logging.getLogger("lfsim")
 _MOST_MINUTES = 100_000
-_CHECKPOINT, _LEARNER, _START = "checkpoint.npz", "the learner", "where it started"
+_CHECKPOINT = "checkpoint.npz"
+_LEARNER, _START = "the learner", "where it started"
 # A point of the curve has this many times fewer games than the last judgement.
 _CURVE_SHARE = 8
 
@@ -56,9 +58,10 @@ class Train(Improvement, TrainArguments):
         super().__post_init__()
         self.settle(players=sizes_of(self.players), against=each_named(self.against))
         if self.minutes is not None and not (isinstance(self.minutes, Real) and 0 < self.minutes <= _MOST_MINUTES):
-            raise InputError(f"--minutes must be above 0 and at most {_MOST_MINUTES:,}, not {self.minutes!r}.")
+            span = f"above 0 and at most {_MOST_MINUTES:,}"
+            raise InputError(Argument("minutes"), f" must be {span}, not ", Value(self.minutes), ".")
         if self.minutes and self.games != TrainArguments.games:
-            raise InputError("--games and --minutes both say how long to train. Give one.")
+            raise InputError(Argument("games"), " and ", Argument("minutes"), " both say how long to train. Give one.")
 
     def named(self) -> Sequence[Named]:
         return [*([self.from_] if self.from_ else []), *self.against]
@@ -68,7 +71,8 @@ class Train(Improvement, TrainArguments):
         for players in sizes:
             rules.check_players(players)
         if self.from_ and not weights_played_by(lineup[0]):
-            raise InputError(f"{lineup[0].label} has no network to go on from. Give --from expert or a .npz file.")
+            fix = ("Give ", Argument("from_", "expert"), " or a .npz file.")
+            raise InputError(f"{lineup[0].label} has no network to go on from. ", *fix)
         self.check_file_is_free()
         length = f"for {self.minutes:g} minutes" if self.minutes else f"{self.games:,} games"
         goal = "a best reply" if self.against else "the game"
@@ -77,63 +81,64 @@ class Train(Improvement, TrainArguments):
         lineup = [player.with_assets(*player.strategy()._shipped(), *player.assets) for player in lineup]
         return Plan(words, lineup, (), {"players": sizes, "is_timed": bool(self.minutes), "from": bool(self.from_)})
 
-    def _train(self, session: Session, course: TrainingConfig) -> trainer.Training:
-        seen = [0, 1]
+    def _train(self, session: Session, config: TrainingConfig) -> trainer.Training:
+        games_planned = 0
+        stages_told = 1
 
         def on_batch(training: trainer.Training) -> None:
+            nonlocal games_planned, stages_told
             planned = self.games if not self.minutes else int(training.games * 60 * self.minutes / training.seconds)
-            session.execution.on_progress(planned - seen[0], trainer.BATCH_GAMES)
-            if len(training.stages) > seen[1]:
+            session.execution.on_progress(planned - games_planned, trainer.BATCH_GAMES)
+            games_planned = planned
+            if len(training.stages) > stages_told:
                 _log.info("%s games learned from, after %.0f s.", f"{training.games:,}", training.seconds)
-            seen[:] = planned, len(training.stages)
+            stages_told = len(training.stages)
 
         with session.timed():
-            return trainer.train(course, self.workers or core_count(), self.folder / _CHECKPOINT, on_batch)
+            return trainer.train(config, self.workers or core_count(), self.folder / _CHECKPOINT, on_batch)
 
-    def _samples(self, session: Session, name: str, one: Player, rivals: Sequence[Player], games: int) -> list[Sample]:
-        """At each size: `one` among the rivals, who take turns to fill the seats."""
+    def _samples(self, session: Session, name: str, player: Player, rivals: list[Player], games: int) -> list[Sample]:
+        """At each size: `player` among the rivals, who take turns to fill the seats."""
         setups = [
-            Setup("", session.manifest.rules, (one, *islice(cycle(rivals), players - 1)), f"{name}/{players}")
-            for players in sizes_of(self.players)
+            Setup("", session.manifest.rules, (player, *islice(cycle(rivals), size - 1)), f"{name}/{size}")
+            for size in sizes_of(self.players)
         ]
         return list(map(Sample, setups, session.trial(name, setups, games)))
 
     def _curve(
-        self, session: Session, training: trainer.Training, route: int, rivals: Sequence[Player], games: int
-    ) -> list[Any]:
-        rows, first = [], training.stages[0].about["games"]
+        self, session: Session, training: trainer.Training, route: int, rivals: list[Player], games: int
+    ) -> Iterator[dict[str, Any]]:
+        games_before = training.stages[0].about["games"]
         for stage, (weights, sums) in enumerate(zip(training.stages, [{}, *training.log], strict=False)):
             player = _playing(weights, route)
             matches = self._samples(session, f"curve-{stage}", player, rivals, games)
-            for match, own in zip(
-                matches, self._samples(session, f"own-{stage}", player, [player], games), strict=True
-            ):
-                row = {"players": own.setup.players, "trained_games": weights.about["games"] - first}
+            self_play = self._samples(session, f"own-{stage}", player, [player], games)
+            for match, own in zip(matches, self_play, strict=True):
+                row = {"players": own.setup.players, "trained_games": weights.about["games"] - games_before}
                 row |= _rate(match).columns("win_rate")
                 for name in ROUTE_NAMES:
                     row |= _rate(own, name).beside(name)
-                rows.append(
-                    row
-                    | {
-                        key: sums[key] / sums["decisions"] if sums.get("decisions") else None
-                        for key in ("entropy", "regret")
-                    }
-                )
-        return rows
+                for key in ("entropy", "regret"):
+                    row[key] = sums[key] / sums["decisions"] if sums.get("decisions") else None
+                yield row
 
     def play(self, session: Session, plan: Plan) -> dict[str, Any]:
-        lineup, sizes = session.manifest.strategies, tuple(sizes_of(self.players))
-        start, against = (weights_played_by(lineup[0]), lineup[1:]) if self.from_ else (None, lineup)
-        games, seed = None if self.minutes else self.games, key_of(session.seed, "training") % 2**64
+        lineup = session.manifest.strategies
+        start = weights_played_by(lineup[0]) if self.from_ else None
+        against = lineup[1:] if self.from_ else lineup
         route = route_of(lineup[0]) if start else ANY_ROUTE
-        course = TrainingConfig(
+        games = None if self.minutes else self.games
+        seed = key_of(session.seed, "training") % 2**64
+        sizes = tuple(sizes_of(self.players))
+        config = TrainingConfig(
             (session.manifest.rules,), sizes, seed, games, self.minutes, start, tuple(against), route
         )
-        training = self._train(session, replace(course, varied=0) if against else course)
+        training = self._train(session, replace(config, varied=0) if against else config)
         file = OutputLedger(self.folder).write(self.file, training.stages[-1].to_bytes(), durable=True)
 
         fresh = self.fresh_games or min(max(training.games // 40, 200), 20_000)
-        learner, began = _playing(training.stages[-1], route), [_playing(training.stages[0], route, _START)]
+        learner = _playing(training.stages[-1], route)
+        began = [_playing(training.stages[0], route, _START)]
         rivals = against or (began if start else [Player("adaptive", "adaptive")])
         matches = {_START: began, " and ".join(rival.label for rival in rivals): rivals}
         judged = {
@@ -153,7 +158,7 @@ class Train(Improvement, TrainArguments):
                     for sample in samples
                 ],
                 "curve_opponent": list(matches)[-1],
-                "curve": self._curve(session, training, route, rivals, max(fresh // _CURVE_SHARE, 24)),
+                "curve": list(self._curve(session, training, route, rivals, max(fresh // _CURVE_SHARE, 24))),
             }
         )
         return {"file": str(file)}

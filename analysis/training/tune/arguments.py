@@ -8,7 +8,7 @@ from lfsim.analysis.arguments import (
     TABLE_SIZE,
     ExperimentArguments,
     Named,
-    Option,
+    Spec,
     count,
 )
 
@@ -28,11 +28,11 @@ class TuneArguments(ExperimentArguments):
 
     command = "tune"
 
-    strategy: Annotated[Named, Option(metavar="STRATEGY")] = None
+    strategy: Annotated[Named, Spec(metavar="STRATEGY")] = None
     _: KW_ONLY
-    against: Annotated[Sequence[Named], Option(_AGAINST, "STRATEGY...", many=True)] = ()
-    players: Annotated[int | None, Option(_PLAYERS, "N", TABLE_SIZE)] = None
-    only: Annotated[Sequence[str], Option(_ONLY, "NAMES", many=True)] = ()
-    batch: Annotated[int | None, Option(_BATCH, check=count)] = None
-    fresh_games: Annotated[int | None, Option(_FRESH_GAMES, check=count)] = None
-    games: Annotated[int, Option("Games for the whole search.", check=count)] = 500_000
+    against: Annotated[Sequence[Named], Spec(_AGAINST, "STRATEGY...", many=True)] = ()
+    players: Annotated[int | None, Spec(_PLAYERS, "N", TABLE_SIZE)] = None
+    only: Annotated[Sequence[str], Spec(_ONLY, "NAMES", many=True)] = ()
+    batch: Annotated[int | None, Spec(_BATCH, check=count)] = None
+    fresh_games: Annotated[int | None, Spec(_FRESH_GAMES, check=count)] = None
+    games: Annotated[int, Spec("Games for the whole search.", check=count)] = 500_000

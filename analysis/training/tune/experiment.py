@@ -13,6 +13,7 @@ from lfsim.analysis.training.improving import Improvement
 from lfsim.analysis.training.tune.arguments import TuneArguments
 from lfsim.analysis.training.tune.tuning import Tuning, fields_of
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument, Call
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
@@ -28,7 +29,8 @@ class Tune(Improvement, TuneArguments):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.strategy is None:
-            raise InputError("Name the strategy to tune first, as in `lfsim tune tree-rush --against adaptive`.")
+            example = Call("tune", ("tree-rush",), {"against": "adaptive"})
+            raise InputError("Name the strategy to tune first, as in ", example, ".")
         self.settle(against=each_named(self.against))
 
     @property
@@ -46,20 +48,21 @@ class Tune(Improvement, TuneArguments):
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
         tuning = self._tuning(lineup, rules)
-        # More games at --resume must go on with the same search.
+        # More games at `resume` must go on with the same search.
         self.settle(batch=tuning.batch)
         self.check_file_is_free()
-        searched, judged = tuning.games_used(self.games, "Raise --games, or lower --batch."), 2 * self._fresh_games
+        searched = tuning.games_used(self.games, "Raise ", Argument("games"), ", or lower ", Argument("batch"), ".")
+        judged = 2 * self._fresh_games
         words = f"{searched:,} games to tune {len(tuning.declared)} of its parameters, then {judged:,} to judge it"
         settings = {"players": len(tuning.fields[0]) + 1, "fields": len(tuning.fields)}
         return Plan(words, lineup, (), settings | {"only": tuning.names, "batch": tuning.batch}, searched + judged)
 
     def play(self, session: Session, plan: Plan) -> dict[str, Any]:
-        tuning, file = self._tuning(plan.lineup, session.manifest.rules), self.file
+        tuning = self._tuning(plan.lineup, session.manifest.rules)
         tuned = tuning.search(session, self.games)
         session.conclude({**tuning.judge(session, tuned, self._fresh_games), "parameters": dict(tuned.values)})
         tuned = replace(tuned, label=f"{tuned.label}-tuned")
         written = OutputLedger(self.folder)
-        for path, data in tuned.strategy_files(file, f"Made by: {session.manifest.typed}").items():
+        for path, data in tuned.strategy_files(self.file, f"Made by: {session.manifest.typed}").items():
             file = written.write(path, data)
         return {"file": str(file)}
