@@ -77,8 +77,8 @@ def _steps(game: engine.Game, steps: int) -> int:
 
 @kernel
 def _rock_after(game: engine.Game, steps: int) -> int:
-    rock, steps = game.seats[game.seat].rock, _steps(game, steps)
-    for _ in range(steps):
+    rock = game.seats[game.seat].rock
+    for _ in range(_steps(game, steps)):
         rock, _ = circle.next_free_rock(game, game.seat, rock)
     return rock
 
@@ -260,14 +260,14 @@ class Game(Record):
 
     def jumped_by(self, steps: int) -> list[int]:
         """The seats that a move would jump, in order."""
-        game, seats = self._game, []
-        rock, steps = game.seats[game.seat].rock, _steps(game, steps)
-        while steps:
+        game = self._game
+        seats = []
+        rock = game.seats[game.seat].rock
+        for _ in range(_steps(game, steps)):
             rock = circle.next_rock(game, rock)
-            if circle.rival_on(game, rock, game.seat) == engine.NOBODY:
-                steps -= 1
-            else:
+            while circle.rival_on(game, rock, game.seat) != engine.NOBODY:
                 seats.append(game.spirit_on[rock] + 1)
+                rock = circle.next_rock(game, rock)
         return seats
 
     def tree_stock(self, tree: int) -> int:

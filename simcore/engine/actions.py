@@ -5,6 +5,7 @@ from lfsim.simcore.engine.circle import longest_move, next_rock
 from lfsim.simcore.engine.drawing import next_seat
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Prices, Seat
 from lfsim.simcore.native.compiling import kernel
+from lfsim.simcore.native.primitives import either
 from lfsim.simcore.native.vectors import add, slots_at_most
 from lfsim.simcore.terms import (
     ACTING,
@@ -58,7 +59,8 @@ def extinguishable(game: Game, water: int) -> int:
 @kernel
 def tiles_within(game: Game, water: int) -> int:
     """The most fire tiles that one action puts out."""
-    tiles, water = 0, max(water, 0)
+    tiles = 0
+    water = max(water, 0)
     for level in range(3):
         taken = min(game.circle[level], (water & _ANY_TOTAL) // (LOWEST_FIRE + level))
         tiles += taken
@@ -75,7 +77,7 @@ def attractable(game: Game, seat: Seat, sun: int) -> int:
 @kernel
 def plantable_with(game: Game, seat: Seat, plant: int) -> int:
     """As bits, the kinds of tree that a seat could plant with a total of `plant`."""
-    return (affordable(game.tree_price, plant) & ~seat.barred_trees) * (seat.cells != forest.ALL_CELLS)
+    return either(seat.cells == forest.ALL_CELLS, 0, affordable(game.tree_price, plant) & ~seat.barred_trees)
 
 
 @kernel
@@ -191,7 +193,8 @@ def _offer_more(game: Game, options: int) -> None:
 
 @kernel
 def attract(game: Game, slot: int) -> None:
-    seat, card = game.seats[game.seat], game.market[slot]
+    seat = game.seats[game.seat]
+    card = game.market[slot]
     game.budget -= game.market_price[slot]
     game.market_price[slot] = UNAVAILABLE
     game.gaps |= 1 << slot

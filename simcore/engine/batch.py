@@ -9,7 +9,7 @@ from lfsim.simcore.engine.start_state import StartState, take_up
 from lfsim.simcore.engine.state import Game, Interrupt
 from lfsim.simcore.engine.usage import Usage, count_game, count_turn
 from lfsim.simcore.native.compiling import Columns, entry, kernel
-from lfsim.simcore.native.primitives import copy_bytes, scramble
+from lfsim.simcore.native.primitives import copy_bytes, either, scramble
 from lfsim.simcore.native.structs import I8, I32, LINK, Record, offset_of, record
 from lfsim.simcore.terms import COUNT_NAMES, FIRE, FLOWERS, GAME_OVER, ROUTE_NAMES, TREES
 
@@ -18,7 +18,7 @@ FIELDS = (*ROUTE_NAMES, "won", "goals_met", "rounds", "led_midgame", "ran_out", 
 _WON, _GOALS_MET, _ROUNDS, _LED_MIDGAME, _RAN_OUT, _TRACE, _COUNTS = range(3, 10)
 _COUNTED = len(COUNT_NAMES)
 _SETUP_BYTES = offset_of(Game, "piles")
-# Every order of four players, with a gift to each seat in turn.
+# Every order of four players, with a handicap for each seat in turn.
 _MAX_SEATINGS = 24 * limits.MAX_PLAYERS
 # Of one score of one place in the line-up: the sum, and the sum of squares.
 Sums = Annotated[list[int], 2]
@@ -66,7 +66,8 @@ def game_key(series_key: int, number: int) -> int:
 def _set_up(batch: Batch, seating: Seating, number: int) -> None:
     match = batch.match
     copy_bytes(match.game, seating.start, _SETUP_BYTES)
-    match.game.interrupt, match.game.hiding = batch.interrupt, batch.hiding
+    match.game.interrupt = batch.interrupt
+    match.game.hiding = batch.hiding
     for who in range(match.game.players):
         copy_bytes(match.game.piles[who].deck, seating.start.piles[who].deck, limits.MAX_STARTERS + 1)
         entrant = batch.entrants[seating.entrant[who]]
@@ -86,15 +87,18 @@ def _add_score(sums: Sums, points: int) -> None:
 @kernel
 def _note_round(batch: Batch, seating: Seating) -> None:
     game = batch.match.game
-    best, leaders, by_place = BELOW_ANY_SCORE, 0, batch.by_round[game.round - 1]
+    best = BELOW_ANY_SCORE
+    leaders = 0
+    by_place = batch.by_round[game.round - 1]
     for who in range(game.players):
-        seat, sums = game.seats[who], by_place[seating.entrant[who]]
+        seat = game.seats[who]
+        sums = by_place[seating.entrant[who]]
         trees, fire, flowers = score(seat, TREES), score(seat, FIRE), score(seat, FLOWERS)
         _add_score(sums[TREES], trees)
         _add_score(sums[FIRE], fire)
         _add_score(sums[FLOWERS], flowers)
         total = trees + fire + flowers
-        leaders = leaders * (total <= best) | (total >= best) << who
+        leaders = either(total <= best, leaders, 0) | (total >= best) << who
         best = max(best, total)
     batch.leaders[game.round] = leaders
 
@@ -111,7 +115,9 @@ def _trace(match: Match) -> int:
 
 @kernel
 def _note_result(batch: Batch, results: Columns) -> None:
-    game, row, trace = batch.match.game, batch.played, _trace(batch.match)
+    game = batch.match.game
+    row = batch.played
+    trace = _trace(batch.match)
     for who in range(game.players):
         for route in range(3):
             results[route, row, who] = score(game.seats[who], route)

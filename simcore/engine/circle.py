@@ -24,7 +24,8 @@ def rival_on(game: Game, rock: int, mover: int) -> int:
 @kernel
 def next_free_rock(game: Game, mover: int, rock: int) -> tuple[int, int]:
     """One step of a move that has come as far as `rock`: where it ends and, as bits, the seats that it jumps."""
-    jumped, rock = 0, next_rock(game, rock)
+    jumped = 0
+    rock = next_rock(game, rock)
     while rival_on(game, rock, mover) != NOBODY:
         jumped |= 1 << game.spirit_on[rock]
         rock = next_rock(game, rock)
@@ -40,5 +41,6 @@ def rocks_between(game: Game, start: int, end: int) -> int:
 @kernel
 def most_jumps(game: Game, wind: int) -> int:
     """No fewer than the spirits that one move could jump."""
-    free_rocks, rivals = game.rules.rocks - game.players + 1, game.players - 1
+    free_rocks = game.rules.rocks - game.players + 1
+    rivals = game.players - 1
     return rivals if game.rules.longest_move < free_rocks else rivals * (1 + longest_move(game, wind) // free_rocks)

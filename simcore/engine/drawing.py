@@ -3,7 +3,7 @@
 from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, RuleData, Seat
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import BLOCK, copy_block, count_bits
+from lfsim.simcore.native.primitives import BLOCK, copy_block, count_bits, either
 from lfsim.simcore.native.vectors import add, subtract
 from lfsim.simcore.terms import (
     BETWEEN_ACTIONS,
@@ -58,7 +58,7 @@ def last_card(game: Game) -> int:
 def next_cards(seat: Seat, piles: Piles) -> tuple[Pile, int, int]:
     """The cards that the next draw could turn up, each as likely: a pile, and a range of places in it."""
     if seat.deck_size:
-        return piles.deck, (seat.deck_size - 1) * (seat.known > 0), seat.deck_size
+        return piles.deck, either(seat.known > 0, seat.deck_size - 1, 0), seat.deck_size
     return piles.discard, 0, seat.discard_size
 
 
@@ -128,11 +128,14 @@ def turn_card(rules: RuleData, seat: Seat, piles: Piles, luck: int) -> int:
         seat.deck_size, seat.discard_size = seat.discard_size, 0
     top = seat.deck_size - 1
     is_known = seat.known > 0
-    position = max(pick(luck, top + 1), top * is_known)
-    card, length = piles.deck[position], seat.line_size
+    position = either(is_known, top, pick(luck, top + 1))
+    card = piles.deck[position]
+    length = seat.line_size
     seat.known -= is_known
-    seat.deck_size, seat.line_size = top, length + 1
-    piles.deck[position], piles.line[length] = piles.deck[top], card
+    seat.deck_size = top
+    seat.line_size = length + 1
+    piles.deck[position] = piles.deck[top]
+    piles.line[length] = card
     if rules.fragment_ignores:
         piles.ignored[length] = False
     add(seat.total, rules.card_yield[card])
@@ -141,7 +144,9 @@ def turn_card(rules: RuleData, seat: Seat, piles: Piles, luck: int) -> int:
 
 @kernel
 def spend_fragment(game: Game, option: int) -> None:
-    seat, piles, card = game.seats[game.seat], game.piles[game.seat], last_card(game)
+    seat = game.seats[game.seat]
+    piles = game.piles[game.seat]
+    card = last_card(game)
     seat.fragments -= 1
     seat.spent += 1
     if option == IGNORE:

@@ -41,7 +41,8 @@ def cells_yielding(game: Game, element: int) -> int:
 @kernel
 def yield_within(game: Game, filled: int, element: int, plants: int) -> int:
     """What the columns and rows that lack no more than so many trees would yield in an element."""
-    gain, lines = 0, game.rules.lines_yielding[element]
+    gain = 0
+    lines = game.rules.lines_yielding[element]
     while lines:
         line = lowest_bit(lines)
         lines &= lines - 1

@@ -90,7 +90,9 @@ def start_chance(match: Match, key: int) -> None:
 @subroutine
 def _settle(match: Match, choice: int) -> int:
     """The option for any choice that is not plainly one: a card, an inherited choice, an illegal one."""
-    game, chair, depth = match.game, match.chairs[match.game.seat], 1
+    game = match.game
+    chair = match.chairs[match.game.seat]
+    depth = 1
     while choice == INHERIT and chair.hooks.address[depth][game.decision]:
         choice = call_hook(chair.hooks.address[depth][game.decision], chair.mind, game, NO_CHOICE)
         depth += 1
@@ -150,8 +152,10 @@ def _draw_cards(match: Match, who: int, option: int, is_journaled: bool) -> None
 @kernel
 def _draw_line(match: Match) -> bool:
     """One seat's drawing, from wherever it stands. False if play must end."""
-    game, who = match.game, match.game.seat
-    seat, chair = game.seats[who], match.chairs[who]
+    game = match.game
+    who = match.game.seat
+    seat = game.seats[who]
+    chair = match.chairs[who]
     while True:
         option = ask(match, chair, DRAWING)
         if option == STOP:

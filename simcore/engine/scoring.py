@@ -34,7 +34,8 @@ def goals_met(game: Game, seat: Seat) -> int:
 @kernel
 def winners(game: Game) -> int:
     """As bits, who wins if the scores are checked now: the best sum among those at a goal."""
-    best, seats = BELOW_ANY_SCORE, 0
+    best = BELOW_ANY_SCORE
+    seats = 0
     for who in range(game.players):
         if goals_met(game, game.seats[who]):
             total = score_sum(game.seats[who])

@@ -64,8 +64,10 @@ def rule_data(rules: Rules, players: int) -> RuleData:
     rules = rules.at(players)
     data = aligned(RuleData)
     data.goal[:] = rules.goals
-    data.bust_limit, data.circle_capacity = rules.bust_limit, rules.circle_capacity
-    data.round_cap, data.market_width = rules.round_cap, rules.market_width
+    data.bust_limit = rules.bust_limit
+    data.circle_capacity = rules.circle_capacity
+    data.round_cap = rules.round_cap
+    data.market_width = rules.market_width
     data.varans_per_value = rules.varans_per == "value"
     data.fragment_ignores = rules.fragment_effect == "discard-or-ignore"
     data.fragment_chain = rules.fragment_chain
@@ -76,7 +78,8 @@ def rule_data(rules: Rules, players: int) -> RuleData:
         data.slot_level[slot] = level = slot // rules.market_width
         data.level_slots[level] |= 1 << slot
     data.animal_kinds, data.tree_kinds = len(rules.animals), len(rules.trees)
-    data.varan, data.starters = rules.animals.index(rules.varan), len(rules.cards_of("starter"))
+    data.varan = rules.animals.index(rules.varan)
+    data.starters = len(rules.cards_of("starter"))
     for card, animal in enumerate(rules.animals):
         data.card_cost[card] = animal.cost
         data.card_level[card] = int(animal.level) if animal.level in MARKET_LEVELS else 0
@@ -96,10 +99,8 @@ def _deal(game: Game, who: int, card: int) -> None:
 
 
 def _lay_out_stocks(game: Game, rules: Rules) -> None:
-    game.varan_stock, game.fragment_stock = (
-        rules.varan.copies,
-        rules.fragment_stock - sum(rules.start_fragments[: game.players]),
-    )
+    game.varan_stock = rules.varan.copies
+    game.fragment_stock = rules.fragment_stock - sum(rules.start_fragments[: game.players])
     game.fire_stock[:] = rules.fire_stock
     game.circle[0] = 1
     game.market_price[:] = game.tree_price[:] = [UNAVAILABLE] * SLOTS
@@ -114,7 +115,8 @@ def _lay_out_stocks(game: Game, rules: Rules) -> None:
 
 
 def _give(game: Game, rules: Rules, handicap: Handicap) -> None:
-    number, seat = rules.number_of(handicap.table, handicap.name), game.seats[handicap.seat]
+    number = rules.number_of(handicap.table, handicap.name)
+    seat = game.seats[handicap.seat]
     if handicap.barred and handicap.table == "animals":
         game.barred_seat, game.barred_card = handicap.seat, number
     elif handicap.barred:
@@ -128,10 +130,14 @@ def _give(game: Game, rules: Rules, handicap: Handicap) -> None:
 def new_game(rules: Rules, players: int, handicap: Handicap | None = None) -> Game:
     """A game waiting for its market to be revealed."""
     rules.check_players(players)
-    game, rules = Game(), rules.at(players)
+    game = Game()
+    rules = rules.at(players)
     game.rules = vars(game)["rules_kept_alive"] = rule_data(rules, players)
-    game.interrupt, game.hiding = _NEVER, READS_PILES
-    game.players, game.decision, game.barred_seat = players, REVEALING, NOBODY
+    game.interrupt = _NEVER
+    game.hiding = READS_PILES
+    game.players = players
+    game.decision = REVEALING
+    game.barred_seat = NOBODY
     game.sacred_tree = NOBODY if rules.first_seat == RANDOM_SEAT else int(rules.first_seat) - 1
     _lay_out_stocks(game, rules)
     game.spirit_on[:] = [NOBODY] * MAX_ROCKS
@@ -139,7 +145,8 @@ def new_game(rules: Rules, players: int, handicap: Handicap | None = None) -> Ga
         seat = game.seats[who]
         seat.rock, game.spirit_on[rock] = rock, who
         seat.cells = 1 << forest.START_CELL
-        seat.tiles[:], seat.fragments = rules.start_tiles(who + 1), rules.start_fragments[who]
+        seat.tiles[:] = rules.start_tiles(who + 1)
+        seat.fragments = rules.start_fragments[who]
         for card in rules.cards_of("starter"):
             _deal(game, who, card)
     if handicap:

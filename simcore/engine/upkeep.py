@@ -5,7 +5,7 @@ from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.state import NOBODY, Aside, Game
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.primitives import count_bits, either, lowest_bit
 from lfsim.simcore.native.vectors import add, slots_equal
 from lfsim.simcore.terms import (
     GAME_OVER,
@@ -32,15 +32,17 @@ def heat(game: Game) -> int:
 
 @kernel
 def _hand_out_varans(game: Game) -> None:
-    burnt, water_needed = 0, heat(game)
+    burnt = 0
+    water_needed = heat(game)
     for who in range(game.players):
         burnt |= (game.seats[who].total[WATER] < water_needed) << who
     each = water_needed if game.rules.varans_per_value else fire_tiles(game)
     # One at a time in turn order, so that a short stock is shared as the rules say.
-    two_laps, who = burnt | burnt << game.players, game.sacred_tree
+    two_laps = burnt | burnt << game.players
+    who = game.sacred_tree
     for _ in range(min(each * count_bits(burnt), game.varan_stock)):
         who += lowest_bit(two_laps >> who)
-        who -= game.players * (who >= game.players)
+        who -= either(who >= game.players, game.players, 0)
         seat = game.seats[who]
         game.piles[who].discard[seat.discard_size] = game.rules.varan
         seat.discard_size += 1
@@ -85,7 +87,7 @@ def note_barred_slots(game: Game) -> None:
 def reveal_or_begin_round(game: Game, aside: Aside) -> None:
     for level in range(3):
         exhausted = game.stack_size[level] == 0
-        game.gaps &= ~(game.rules.level_slots[level] * exhausted)
+        game.gaps &= ~either(exhausted, game.rules.level_slots[level], 0)
         game.ran_out |= exhausted << OUT_OF_ANIMALS
     if game.gaps:
         game.decision = REVEALING
@@ -105,8 +107,10 @@ def reveal(game: Game, luck: int) -> None:
     if game.sacred_tree == NOBODY:
         # A card is picked by luck's high bits. Its low ones draw the first seat, which leaves the cards as they were.
         game.sacred_tree = luck % game.players
-    slot, level = lowest_bit(game.gaps), level_to_reveal(game)
-    stack, position = game.stacks[level], pick(luck, game.stack_size[level])
+    slot = lowest_bit(game.gaps)
+    level = level_to_reveal(game)
+    stack = game.stacks[level]
+    position = pick(luck, game.stack_size[level])
     game.market[slot] = stack[position]
     game.market_price[slot] = game.rules.card_cost[stack[position]]
     game.gaps &= game.gaps - 1

@@ -60,10 +60,10 @@ def usage_counts(usage: Usage, animals: int, trees: int) -> dict[str, list[int]]
         "attracted": usage.attracted[:animals],
         "planted": usage.planted[:trees],
     }
-    counts = {name: [one.games for one in kinds] for name, kinds in games.items()}
+    counts = {name: [kind.games for kind in kinds] for name, kinds in games.items()}
     for action, kinds in (("attract", usage.attract[:animals]), ("plant", usage.plant[:trees])):
         for count in ("could", "did", "could_squares", "did_squares", "products"):
-            counts[f"{action}_{count}"] = [getattr(one, count) for one in kinds]
+            counts[f"{action}_{count}"] = [getattr(kind, count) for kind in kinds]
     return counts
 
 

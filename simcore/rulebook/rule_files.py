@@ -63,7 +63,7 @@ def _key_at_fault(rules: Rules, document: Mapping[str, Any], error: InputError) 
     keys = list(document)
     for count, key in enumerate(keys, start=1):
         try:
-            rules.changed({one: document[one] for one in keys[:count]})
+            rules.changed({leading: document[leading] for leading in keys[:count]})
         except InputError as early:
             if str(early) == str(error):
                 return key
@@ -86,7 +86,7 @@ def load_rules(
         try:
             yield
         except InputError as error:
-            raise InputError(f"{_place_of(key, path, encoding)}: {error}") from None
+            raise InputError(f"{_place_of(key, path, encoding)}: ", error) from None
 
     components: dict[str, Any] = {}
     for kind, given in (("animals", animals), ("trees", trees)):

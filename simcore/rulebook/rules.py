@@ -9,7 +9,7 @@ from typing import Any
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key, whole_number
 from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS, MAX_START_FRAGMENTS, MIN_PLAYERS
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.messages import Argument, Value, suggestion
 from lfsim.simcore.rulebook.board import STANDARD_FOREST, STANDARD_ROCKS, Forest
 from lfsim.simcore.rulebook.components import COLUMNS, KINDS, AnimalRow, TreeRow, check_components, parse_value
 from lfsim.simcore.rulebook.keys import Key, parse_key
@@ -85,12 +85,13 @@ class Rules:
         for number, known in enumerate(names):
             if fold_key(known) == fold_key(name):
                 return number
-        raise InputError(f"There is no {kind[:-1]} called '{name[:60]}'. {suggestion(name, names)}")
+        raise InputError(f"There is no {kind[:-1]} called ", Value(name), ". ", suggestion(name, names))
 
     def check_players(self, players: int) -> None:
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise InputError(f"Living Forest is for 2 to 4 players, not {players}. Seat two to four.")
-        rules, start = self.at(players), self.start_rocks(players)
+        rules = self.at(players)
+        start = self.start_rocks(players)
         if rules.first_seat != RANDOM_SEAT and int(rules.first_seat) > players:
             raise InputError(f"first_seat is {rules.first_seat}, but only {players} play. Give 1 to {players}.")
         if (rocks := len(rules.rocks)) <= players:
@@ -116,7 +117,8 @@ class Rules:
             return False
         if asked.players or asked.is_always_sized or fold_key(key) in KINDS:
             return True
-        rule, overruling = self._spelt(asked.rule), dict(self.exceptions)
+        rule = self._spelt(asked.rule)
+        overruling = dict(self.exceptions)
         return not any(str(Key(rule, players, seat)) in overruling for seat in (None, asked.seat))
 
     def value_of(self, key: str) -> Any:
@@ -214,7 +216,9 @@ class Rules:
         name, _, column = rest.rpartition(".")
         kind, column = fold_key(kind), fold_key(column)
         if column not in COLUMNS[kind]:
-            raise InputError(f"{key[:80]}: {kind} have no column '{column[:60]}'. {suggestion(column, COLUMNS[kind])}")
+            raise InputError(
+                f"{key[:80]}: {kind} have no column ", Value(column), ". ", suggestion(column, COLUMNS[kind])
+            )
         return kind, self.number_of(kind, name), column
 
     def _with_component_value(self, key: str, value: Any) -> "Rules":
@@ -280,7 +284,7 @@ def _breadth(setting: tuple[str, Any]) -> tuple[bool, bool]:
 def _unknown(key: str) -> InputError:
     patterns = ("forest.LINE.ELEMENT", "forest.CELL", "animals.NAME.COLUMN", "trees.NAME.COLUMN")
     known = [*OPTIONS, "varan_stock", "start_rocks", *patterns]
-    return InputError(f"There is no rule called '{key[:60]}'. {suggestion(fold_key(key), known)}")
+    return InputError("There is no rule called ", Value(key), ". ", suggestion(fold_key(key), known))
 
 
 def _as_json(value: Any) -> Any:
@@ -305,7 +309,7 @@ def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[
 def _rows_from(kind: str, rows: Any) -> tuple[Any, ...]:
     columns = COLUMNS[kind]
     if not isinstance(rows, list) or not all(isinstance(row, dict) and set(row) == set(columns) for row in rows):
-        raise ValueError(f"give a file with --{kind}, or one value as {kind}.NAME.COLUMN")
+        raise InputError(f"{kind}: give a file with ", Argument(kind), f", or one value as {kind}.NAME.COLUMN.")
     return tuple(KINDS[kind](**{key: parse_value(key, row[key]) for key in columns}) for row in rows)
 
 

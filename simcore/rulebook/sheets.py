@@ -11,7 +11,7 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.files import as_csv_text, decoded, fold_key, from_csv_text, read_bytes
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.messages import Argument, suggestion
 from lfsim.simcore.rulebook.components import COLUMNS, KINDS, check_components, parse_value
 from lfsim.simcore.rulebook.workbooks import MAX_COLUMNS, MAX_ROWS, Sheet, Uncalculated, read_workbook
 
@@ -95,7 +95,8 @@ def _components_on(sheet: Sheet, kind: str, path: Path) -> tuple[Any, ...]:
     top = _header_of(sheet, kind)[1]
     header = sheet.rows[top]
     positions = _column_positions(header, kind, f"{path}, row {top + 1}")
-    components, first_seen = [], dict[str, int]()
+    components = []
+    first_seen = dict[str, int]()
     for number, row in enumerate(sheet.rows[top + 1 :], start=top + 2):
         where = f"{path}, row {number}"
         cells = {column: row[at] if at < len(row) else "" for column, at in positions.items()}
@@ -125,8 +126,9 @@ def read_components(kind: str, path: Path, encoding: str | None = None) -> tuple
         return _components_on(_choose_sheet(read_workbook(data, path, COLUMNS[kind]), kind, path), kind, path)
     text, found = decoded(data, path, encoding)
     components = _components_on(_choose_sheet(list(_csv_sheets(text, path, kind)), kind, path), kind, path)
-    if found == "cp1252" and not encoding and (names := [one.name for one in components if not one.name.isascii()]):
-        warn(f"{path} is read as Windows-1252, so a name is '{names[0]}'. If that is wrong, give its --encoding.")
+    if found == "cp1252" and not encoding and (names := [row.name for row in components if not row.name.isascii()]):
+        read_as = f"{path} is read as Windows-1252, so a name is '{names[0]}'."
+        warn(read_as, " If that is wrong, give its ", Argument("encoding"), ".")
     return components
 
 

@@ -36,7 +36,8 @@ class _Workbook:
     def __init__(self, data: bytes, headings: Collection[str]) -> None:
         import openpyxl
 
-        self.headings, self.cells = headings, 0
+        self.headings = headings
+        self.cells = 0
         self.archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in self.archive.infolist()) > MAX_UNPACKED_BYTES:
             raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
@@ -80,7 +81,9 @@ class _Workbook:
         pairs = zip(values.iter_rows(max_col=MAX_COLUMNS), formulas.iter_rows(max_col=MAX_COLUMNS), strict=True)
         rows = [list(map(self._text, *pair)) for pair in islice(pairs, MAX_ROWS)]
         self._count(len(rows) * MAX_COLUMNS)
-        hidden, is_cut, number = set(), False, 0
+        hidden = set()
+        is_cut = False
+        number = 0
         for _, element in ElementTree.iterparse(self.archive.open(values._worksheet_path)):
             if element.tag.endswith("}mergeCell"):
                 self._spread(rows, element.attrib["ref"])

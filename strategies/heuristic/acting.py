@@ -26,7 +26,8 @@ def choose_card(mind: Parameters, game: Game) -> int:
 @kernel
 def choose_cell(mind: Parameters, game: Game) -> int:
     survey_forest(mind, game)
-    best, cells = LOWEST, game.options
+    best = LOWEST
+    cells = game.options
     while cells:
         lines, opening, bonus = cell_terms(mind, game, lowest_bit(cells))
         best = max(best, ranked(lines + opening + bonus, lowest_bit(cells)))
@@ -37,7 +38,9 @@ def choose_cell(mind: Parameters, game: Game) -> int:
 @kernel
 def landing_terms(mind: Parameters, game: Game, rock: int) -> tuple[int, int, int]:
     """For a move that ends on a rock: its bonus, the action that would go with it, and the danger left behind."""
-    turn, danger, bonus = mind._turn, mind._race.danger, game.rules.rock_bonus[rock]
+    turn = mind._turn
+    danger = mind._race.danger
+    bonus = game.rules.rock_bonus[rock]
     least = 0 if game.rules.bonus_optional else _WORTHLESS
     return max(turn.first[bonus], least), turn.companion[bonus], danger[game.seats[game.seat].rock] - danger[rock]
 
@@ -45,7 +48,9 @@ def landing_terms(mind: Parameters, game: Game, rock: int) -> tuple[int, int, in
 @kernel
 def best_move(mind: Parameters, game: Game, longest: int) -> int:
     """The rank of the best move, counting the action that would go with it."""
-    rock, steals, best = game.seats[game.seat].rock, 0, LOWEST
+    rock = game.seats[game.seat].rock
+    steals = 0
+    best = LOWEST
     for steps in range(1, longest + 1):
         rock, jumped = circle.next_free_rock(game, game.seat, rock)
         steals += steals_value(mind, game, jumped)
@@ -67,7 +72,8 @@ def _two_best(mind: Parameters, legal: int) -> tuple[int, int]:
 @kernel
 def _note_companions(mind: Parameters, best: int, second: int, has_two: bool) -> None:
     """A move goes with the best other action; if it lands on that very bonus, with the next best or a repeat."""
-    turn, action = mind._turn, choice_in(best)
+    turn = mind._turn
+    action = choice_in(best)
     for bonus in range(NO_BONUS + 1):
         turn.companion[bonus] = either(has_two, max(value_in(best), 0), 0)
     turn.companion[action] = either(has_two, max(value_in(second), turn.again[action], 0), 0)
@@ -76,7 +82,9 @@ def _note_companions(mind: Parameters, best: int, second: int, has_two: bool) ->
 @subroutine
 def choose_action(mind: Parameters, game: Game, legal: int, actions_left: int, longest: int) -> int:
     """The first action of the best pair, or the best single one. A move's length, up to `longest`, is kept."""
-    turn, seat, has_two = mind._turn, game.seats[game.seat], actions_left > 1
+    turn = mind._turn
+    seat = game.seats[game.seat]
+    has_two = actions_left > 1
     appraise(mind, game)
     best, second = _two_best(mind, legal)
     _note_companions(mind, best, second, has_two)

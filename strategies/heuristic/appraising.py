@@ -21,7 +21,9 @@ _ANY_TILE = 1
 @subroutine
 def attract_value(mind: Parameters, game: Game, sun: int) -> int:
     """The cards that it would take, best first; or the least bad one, if it wants none."""
-    prices, seat, value = mind._prices, game.seats[game.seat], 0
+    prices = mind._prices
+    seat = game.seats[game.seat]
+    value = 0
     cards = attractable(game, seat, sun)
     if cards and not cards & prices.wanted_cards:
         return prices.card_value[choice_in(highest(prices.card_rank, cards))]
@@ -42,7 +44,8 @@ def _varans_due(game: Game, tiles: int, value: int, water: int) -> int:
 @kernel
 def extinguish_terms(mind: Parameters, game: Game, water: int) -> tuple[int, int]:
     """The worth of the tiles put out, lowest first, and of the varans that this saves."""
-    tiles, own_water = tiles_within(game, water), game.seats[game.seat].total[WATER]
+    tiles = tiles_within(game, water)
+    own_water = game.seats[game.seat].total[WATER]
     if own_water >= heat(game):
         return tiles * mind._prices.fire_tile, 0
     threes_and_fours = max(tiles - game.circle[0], 0)
@@ -68,7 +71,9 @@ def best_tree(mind: Parameters, game: Game, trees: int) -> int:
 
 @subroutine
 def cell_bonus_value(mind: Parameters, game: Game, cell: int) -> int:
-    seat, bonus, extra = game.seats[game.seat], game.rules.cell_bonus[cell], game.rules.cell_extra[cell]
+    seat = game.seats[game.seat]
+    bonus = game.rules.cell_bonus[cell]
+    extra = game.rules.cell_extra[cell]
     if bonus == FRAGMENT:
         return mind._prices.fragment * min(game.fragment_stock, 1 + extra)
     if bonus == ATTRACT:
@@ -91,7 +96,9 @@ def prepare_cells(mind: Parameters, rules: RuleData) -> None:
 @kernel
 def survey_forest(mind: Parameters, game: Game) -> None:
     """Which bonus cells are out of reach, and what one more tree in each column or row is worth."""
-    rules, filled, progress = game.rules, game.seats[game.seat].cells, int(POINT * mind.forest_lines)
+    rules = game.rules
+    filled = game.seats[game.seat].cells
+    progress = int(POINT * mind.forest_lines)
     mind._turn.unopened = rules.bonus_cells & ~(filled | forest.open_cells(filled))
     mind._turn.opening_worth = int(POINT * mind.corners)
     for line in range(rules.forest_lines):
@@ -114,7 +121,9 @@ def cell_terms(mind: Parameters, game: Game, cell: int) -> tuple[int, int, int]:
 @kernel
 def plant_terms(mind: Parameters, game: Game, trees: int) -> tuple[int, int]:
     """The best of some trees, and the most that a cell adds at once: a bonus action, or a filled column or row."""
-    rules, filled, reward = game.rules, game.seats[game.seat].cells, 0
+    rules = game.rules
+    filled = game.seats[game.seat].cells
+    reward = 0
     for line in range(rules.forest_lines):
         worth = mind._prices.line_value[line]
         reward = max(reward, either(count_bits(rules.line_cells[line] & ~filled) == 1, worth, 0))
@@ -154,7 +163,8 @@ def steals_value(mind: Parameters, game: Game, jumped: int) -> int:
 @kernel
 def appraise(mind: Parameters, game: Game) -> None:
     """Value each action that needs no move, as taken once and as taken again."""
-    turn, seat = mind._turn, game.seats[game.seat]
+    turn = mind._turn
+    seat = game.seats[game.seat]
     first, again, sun, water = turn.first, turn.again, seat.total[SUN], seat.total[WATER]
     first[FRAGMENT] = either(game.fragment_stock > 0, mind._prices.fragment, 0)
     again[FRAGMENT] = share_of(first[FRAGMENT], _FRAGMENT_AGAIN)

@@ -33,6 +33,7 @@ from lfsim.simcore.terms import (
 from lfsim.strategies.heuristic import acting, appraising, drawing, lookup_tables, outlooks, planning, win_search
 from lfsim.strategies.heuristic.notes import choice_in
 from lfsim.strategies.heuristic.parameters import READING, Parameters
+from lfsim.strategies.plain_draws import is_plain_draw, plain_draw
 
 TUNED_FILE = Path(__file__).parents[1] / "data" / "tuned.json"
 
@@ -46,9 +47,10 @@ class Heuristic(Parameters):
     _tuned_as = ""
 
     def decide(self, game: Game) -> int:
-        decision, seat = game.decision, game.seats[game.seat]
-        if decision == DRAWING and drawing.is_plain_draw(game):
-            return drawing.plain_draw(game)
+        decision = game.decision
+        seat = game.seats[game.seat]
+        if decision == DRAWING and is_plain_draw(game):
+            return plain_draw(game)
         if self._prices.set_in != game.round:
             planning.plan_round(self, game)
         if decision == DRAWING:

@@ -9,7 +9,6 @@ from lfsim.simcore.terms import (
     ATTRACT,
     DISCARD,
     DRAW,
-    DRAW_ON,
     EXTINGUISH,
     FLOWER,
     FLOWERS,
@@ -28,6 +27,7 @@ from lfsim.strategies.heuristic.lookup_tables import fill_tables
 from lfsim.strategies.heuristic.notes import WIN
 from lfsim.strategies.heuristic.parameters import Parameters
 from lfsim.strategies.heuristic.points_in_reach import finish_values
+from lfsim.strategies.plain_draws import can_banish
 
 _CANNOT_UNDO = -4 * WIN
 
@@ -74,7 +74,9 @@ def _fragment_cost(mind: Parameters) -> int:
 @kernel
 def escape_terms(mind: Parameters, game: Game) -> tuple[int, int, int]:
     """After a bust: the line's worth as it is, its worth once a fragment has undone the bust, and the fragment's."""
-    line, no_card, finishing = line_so_far(mind, game), mind._tables.no_card, mind._tables.finishing != 0
+    line = line_so_far(mind, game)
+    no_card = mind._tables.no_card
+    finishing = mind._tables.finishing != 0
     busted, _ = _line_values(mind, game, line, no_card, finishing)
     if not game.options >> IGNORE & 1:
         subtract(line, game.rules.card_yield[last_card(game)])
@@ -87,7 +89,9 @@ def draw_terms(mind: Parameters, game: Game, finishing: bool) -> tuple[int, int,
     """The line's worth now; summed over the cards that could come, what the safe ones and the busting ones would
     add to it; how many bust; and how many there are.
     """
-    rules, seat, line = game.rules, game.seats[game.seat], line_so_far(mind, game)
+    rules = game.rules
+    seat = game.seats[game.seat]
+    line = line_so_far(mind, game)
     _, now = _line_values(mind, game, line, mind._tables.no_card, finishing)
     is_at_risk = seat.total[LONELINESS] == rules.bust_limit - 1
     undone = now - _fragment_cost(mind) if seat.fragments else _CANNOT_UNDO
@@ -119,33 +123,11 @@ def _draw_or_stop(mind: Parameters, game: Game, finishing: bool) -> int:
 
 
 @kernel
-def can_banish(game: Game) -> bool:
-    """A varan is a solitary card and nothing else, and a fragment is the one way to be rid of it."""
-    return (last_card(game) == game.rules.varan) & (game.options >> DISCARD & 1 == 1)
-
-
-@kernel
 def is_plain_bust(mind: Parameters, game: Game) -> bool:
     """A second action is worth a fragment, unless this very line could end the game or the card can be kept."""
     seat = game.seats[game.seat]
     could_end = mind._tables.finishing != 0 or score(seat, FLOWERS) >= game.rules.goal[FLOWERS]
     return seat.total[LONELINESS] >= game.rules.bust_limit and not (could_end or game.options >> IGNORE & 1 == 1)
-
-
-@kernel
-def is_plain_draw(game: Game) -> bool:
-    """Most draws risk nothing and need no thought."""
-    seat, rules = game.seats[game.seat], game.rules
-    is_safe = (seat.total[LONELINESS] < rules.bust_limit - 1) & (game.options >> DRAW & 1 == 1)
-    return is_safe & (not can_banish(game)) & (score(seat, FLOWERS) < rules.goal[FLOWERS])
-
-
-@kernel
-def plain_draw(game: Game) -> int:
-    """Card by card if the flowers goal could be reached, since a further card might lose it again."""
-    seat = game.seats[game.seat]
-    flowers = seat.owned_total[FLOWER] + seat.forest[FLOWER] + seat.tiles[FLOWERS]
-    return DRAW if flowers + 1 >= game.rules.goal[FLOWERS] else DRAW_ON
 
 
 @subroutine

@@ -49,6 +49,7 @@ from lfsim.strategies.heuristic.builtins import Adaptive
 from lfsim.strategies.heuristic.notes import POINT, choice_in, value_in
 from lfsim.strategies.heuristic.parameters import Parameters
 from lfsim.strategies.loading.hooks import built_in_entries
+from lfsim.strategies.plain_draws import can_banish, is_plain_draw
 
 Terms = dict[str, float]
 
@@ -66,9 +67,9 @@ def _named(values: tuple[int, ...], *names: str) -> Terms:
 
 
 def _drawing(mind: Parameters, game: Game) -> Weighing:
-    if drawing.is_plain_draw(game):
+    if is_plain_draw(game):
         return Weighing(reason="no card can bust it")
-    if drawing.can_banish(game):
+    if can_banish(game):
         return Weighing(reason="a fragment is the one way to be rid of a varan")
     if drawing.is_plain_bust(mind, game):
         return Weighing(reason="a second action is worth a fragment")
@@ -80,12 +81,14 @@ def _drawing(mind: Parameters, game: Game) -> Weighing:
         return Weighing(reason="no card is left")
     now, from_safe, from_busts, busts, cards = drawing.draw_terms(mind, game, mind._tables.finishing != 0)
     draw = {"line": now, "safe cards": from_safe * mind.greed / cards, "busts": from_busts / cards}
-    limit = ", more than it risks with no fragment" * bool(drawing.is_too_risky(mind, game, busts, cards))
+    limit = ", more than it risks with no fragment" if drawing.is_too_risky(mind, game, busts, cards) else ""
     return Weighing({DRAW: draw, STOP: {"line": now}}, f"{busts} of {cards} cards would bust it{limit}")
 
 
 def _moves(mind: Parameters, game: Game, longest: int) -> dict[int, Terms]:
-    rock, steals, moves = game.seats[game.seat].rock, 0, {}
+    rock = game.seats[game.seat].rock
+    steals = 0
+    moves = {}
     for steps in range(1, longest + 1):
         rock, jumped = circle.next_free_rock(game, game.seat, rock)
         steals += appraising.steals_value(mind, game, jumped)
@@ -105,14 +108,16 @@ def _action(mind: Parameters, game: Game, action: int) -> Terms:
 
 
 def _acting(mind: Parameters, game: Game) -> Weighing:
-    seat, turn, weighing = game.seats[game.seat], mind._turn, Weighing()
+    seat = game.seats[game.seat]
+    turn = mind._turn
+    weighing = Weighing()
     in_place = [action for action in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT) if game.options >> action & 1]
     for action in in_place:
         others = [turn.first[other] for other in in_place if other != action]
-        others += [turn.again[action]] * can_repeat(game, seat)
-        weighing.options[action] = _action(mind, game, action) | {
-            "other action": max([0, *others]) * (seat.actions > 1)
-        }
+        if can_repeat(game, seat):
+            others.append(turn.again[action])
+        other_action = max([0, *others]) if seat.actions > 1 else 0
+        weighing.options[action] = _action(mind, game, action) | {"other action": other_action}
     if game.options >> MOVE & 1:
         longest = circle.longest_move(game, seat.total[WIND])
         weighing.options[MOVE] = _moves(mind, game, longest)[choice_in(acting.best_move(mind, game, longest))]
@@ -122,7 +127,8 @@ def _acting(mind: Parameters, game: Game) -> Weighing:
 
 
 def _attracting(mind: Parameters, game: Game) -> Weighing:
-    prices, weighing = mind._prices, Weighing(reason="it wants any card that is worth something before its price")
+    prices = mind._prices
+    weighing = Weighing(reason="it wants any card that is worth something before its price")
     for slot in bits_of(game.options & ~(1 << ENOUGH)):
         card = game.rules.card_yield[game.market[slot]]
         weighted = [amount * weight for amount, weight in zip(card, prices.card_weights, strict=True)]
@@ -135,7 +141,8 @@ def _attracting(mind: Parameters, game: Game) -> Weighing:
 
 
 def _planting(mind: Parameters, game: Game) -> Weighing:
-    prices, traits = mind._prices, (*ELEMENT_NAMES, "dearness", "repeat action", "new kind")
+    prices = mind._prices
+    traits = (*ELEMENT_NAMES, "dearness", "repeat action", "new kind")
 
     def terms(tree: int) -> Terms:
         weighted = zip(prices.tree_traits[tree], prices.tree_weights, strict=True)
@@ -174,7 +181,8 @@ _WEIGHINGS: dict[int, Callable[[Parameters, Game], Weighing]] = {
 
 def explain(rules: Rules, mind: Parameters, game: Game, choice: int) -> dict[str, Any]:
     """Why a mind, as it stands just after choosing, made that choice. Values are in points, the highest first."""
-    chosen, is_winning = option_of(game, choice), game.decision != DRAWING and mind._turn.is_winning
+    chosen = option_of(game, choice)
+    is_winning = game.decision != DRAWING and mind._turn.is_winning
     weighing = Weighing(reason="this leads to a win this turn") if is_winning else _WEIGHINGS[game.decision](mind, game)
     values = {option: sum(terms.values()) for option, terms in weighing.options.items()}
     is_planting_first = game.decision == ACTING and chosen == PLANT and game.seats[game.seat].actions > 1
@@ -200,7 +208,8 @@ def explain(rules: Rules, mind: Parameters, game: Game, choice: int) -> dict[str
 def explained_choices(chunk: Chunk) -> list[dict[str, Any]]:
     """Play a chunk, and explain each choice that a heuristic is asked for, within a user's strategy too."""
     (entry,) = built_in_entries(Adaptive)
-    decide, seen = HookFunction(entry.address), list[tuple[Any, Game, int]]()
+    decide = HookFunction(entry.address)
+    seen = list[tuple[Any, Game, int]]()
 
     @HookFunction
     def overhear(result: Any, error: int, mind: int, game: int) -> int:
@@ -211,7 +220,8 @@ def explained_choices(chunk: Chunk) -> list[dict[str, Any]]:
         seen.append((*copies, result[0]))
         return int(status)
 
-    listening, in_place = [Hooks() for _ in chunk.lineup], cast(overhear, c_void_p).value or 0
+    listening = [Hooks() for _ in chunk.lineup]
+    in_place = cast(overhear, c_void_p).value or 0
     for entrant, contestant, hooks in zip(chunk.batch.entrants, chunk.lineup, listening, strict=False):
         for row, addresses in zip(hooks.address, contestant.hooks.address, strict=True):
             row[:] = [in_place if address == entry.address else address for address in addresses]

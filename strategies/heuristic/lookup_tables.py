@@ -26,7 +26,7 @@ from lfsim.strategies.heuristic.outlooks import lateness
 from lfsim.strategies.heuristic.parameters import ANY_ROUTE, Parameters
 from lfsim.strategies.heuristic.points_in_reach import holders, list_finishes
 
-# The most that a sheet holds.
+# The most that a table holds.
 _MOST = 24_000
 # Rivals may get there first, so a win that needs actions is not yet sure. `adaptive` judges it in points_in_reach.py.
 _LIKELY_WIN = WIN // 4
@@ -43,7 +43,7 @@ def _offer(mind: Parameters, price: int, value: int) -> None:
 
 @kernel
 def _close_offers(mind: Parameters, table: ByTotal, floor: int, per_spare: int) -> None:
-    """Write the best offer within each total on a sheet, with `per_spare` for each point left over."""
+    """Write the best offer within each total on a table, with `per_spare` for each point left over."""
     running_max(table, mind._tables.offers, floor, per_spare)
     for price in range(TOP_TOTAL + 1):
         mind._tables.offers[price] = -_MOST
@@ -57,10 +57,13 @@ def _offer_cards(mind: Parameters, game: Game) -> None:
 
 @kernel
 def _offer_fire(mind: Parameters, game: Game) -> None:
-    each, water, win = mind._prices.fire_tile, 0, _LIKELY_WIN
+    each = mind._prices.fire_tile
+    water = 0
+    win = _LIKELY_WIN
     missing = game.rules.goal[FIRE] - score(game.seats[game.seat], FIRE)
     if mind._route == ANY_ROUTE:
-        each, win = int(each * (1.0 - mind.late_fire * lateness(game, 0))), 0
+        each = int(each * (1.0 - mind.late_fire * lateness(game, 0)))
+        win = 0
     for tiles in range(1, fire_tiles(game) + 1):
         water += LOWEST_FIRE + (tiles > game.circle[0]) + (tiles > game.circle[0] + game.circle[1])
         _offer(mind, min(water, UNAVAILABLE), tiles * each + (win if tiles >= missing else 0))
@@ -81,11 +84,14 @@ def _offer_trees(mind: Parameters, game: Game) -> None:
 
 @kernel
 def _offer_moves(mind: Parameters, game: Game) -> None:
-    tables, seat, usual = mind._tables, game.seats[game.seat], mind._race.outlooks[game.seat].usual
+    tables = mind._tables
+    seat = game.seats[game.seat]
+    usual = mind._race.outlooks[game.seat].usual
     tables.usual_bonus[FRAGMENT] = mind._prices.fragment
     for bonus in range(MOVE):
         tables.usual_bonus[bonus] = tables.worth[bonus][min(int(usual[bonus]), TOP_TOTAL)]
-    rock, stolen = seat.rock, 0
+    rock = seat.rock
+    stolen = 0
     for steps in range(1, circle.longest_move(game, seat.forest[WIND] + seat.owned_total[WIND]) + 1):
         rock, jumped = circle.next_free_rock(game, game.seat, rock)
         if jumped and mind._route == ANY_ROUTE:

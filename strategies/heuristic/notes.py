@@ -1,4 +1,4 @@
-"""What a heuristic writes down during a game: the race, its prices, its sheets for drawing, and the turn at hand.
+"""What a heuristic writes down during a game: the race, its prices, its tables for drawing, and the turn at hand.
 
 Values are whole numbers, of which POINT make a point: about one step on the player's own route.
 """
@@ -117,8 +117,8 @@ class LookupTables(Record):
     worth: Annotated[list[ByTotal], 4]  # of each action, by the total that pays for it
     unburnt: ByTotal  # by water: the worth of taking no varans
     flower_worth: Annotated[list[I32], 8]  # by flowers, counted from where they begin to matter
-    offers: Annotated[list[I16], UNAVAILABLE + 1]  # the best at each price, while a sheet is being filled
-    line: Totals  # its totals, as the sheets count them,
+    offers: Annotated[list[I16], UNAVAILABLE + 1]  # the best at each price, while a table is being filled
+    line: Totals  # its totals, as the tables count them,
     shift: Totals  # which is this much more than they are,
     tops: Totals  # and at most this
     imagined: Totals  # the same with one more card

@@ -8,23 +8,8 @@ from lfsim.simcore.engine.state import Game, Seat
 from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.limits import MAX_ROCKS
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.terms import (
-    FIRE,
-    FLOWER,
-    FLOWERS,
-    LONELINESS,
-    PLANT,
-    SUN,
-    TREES,
-    VARANS,
-    WATER,
-    WIND,
-)
-from lfsim.strategies.heuristic.notes import (
-    POINT,
-    WIN,
-    Outlook,
-)
+from lfsim.simcore.terms import FIRE, FLOWER, FLOWERS, LONELINESS, PLANT, SUN, TREES, VARANS, WATER, WIND
+from lfsim.strategies.heuristic.notes import POINT, WIN, Outlook
 from lfsim.strategies.heuristic.parameters import ANY_ROUTE, Parameters
 from lfsim.strategies.heuristic.points_in_reach import slack_of
 
@@ -94,7 +79,8 @@ def measure(game: Game, seat: Seat, outlook: Outlook) -> None:
 @kernel
 def _note_imminent_wins(game: Game, seat: Seat, outlook: Outlook) -> None:
     """A rival's line, now face up, may show that it has just reached a goal or is about to."""
-    goal, can_act = game.rules.goal, seat.actions > 0
+    goal = game.rules.goal
+    can_act = seat.actions > 0
     trees_short, fire_short = goal[TREES] - score(seat, TREES), goal[FIRE] - score(seat, FIRE)
     outlook.threat[TREES] = outlook.threat[FIRE] = 0
     outlook.threat[FLOWERS] = _URGENT if score(seat, FLOWERS) == goal[FLOWERS] else 0
@@ -118,7 +104,8 @@ def _read_line(mind: Parameters, game: Game, who: int) -> None:
     seat, outlook = game.seats[who], mind._race.outlooks[who]
     measure(game, seat, outlook)
     weigh_threats(mind, outlook)
-    danger, foil = int(POINT * mind.dodge), int(POINT * mind.foil)
+    danger = int(POINT * mind.dodge)
+    foil = int(POINT * mind.foil)
     most_gain = seat.actions * (game.players + 1)
     for route in range(3):
         if game.rules.goal[route] - score(seat, route) <= most_gain:
@@ -137,7 +124,8 @@ def _read_line(mind: Parameters, game: Game, who: int) -> None:
 @subroutine
 def watch_rivals(mind: Parameters, game: Game) -> None:
     """Once the lines are face up: who must be stopped, and so what a fire tile is worth."""
-    race, fire_threat = mind._race, 0
+    race = mind._race
+    fire_threat = 0
     race.watched_in = game.round
     if mind._route == ANY_ROUTE:
         for rock in range(MAX_ROCKS):
@@ -167,22 +155,28 @@ def closeness_of(outlook: Outlook, route: int) -> float:
 @subroutine
 def read_rivals(mind: Parameters, game: Game) -> None:
     """Where the rivals are heading, what that does to its own prospects, and whether to race or block."""
-    race, own = mind._race, mind._race.outlooks[game.seat]
-    nearest, attracted, water = FAR, 0, FAR
+    race = mind._race
+    own = mind._race.outlooks[game.seat]
+    nearest = FAR
+    attracted = 0
+    water = FAR
     for route in range(3):
         race.heading[route] = 0.0
     for who in range(game.players):
         if who != game.seat:
             seat, outlook = game.seats[who], race.outlooks[who]
-            nearest, water = lesser(nearest, nearest_goal(outlook)), lesser(water, outlook.usual[WATER])
+            nearest = lesser(nearest, nearest_goal(outlook))
+            water = lesser(water, outlook.usual[WATER])
             attracted += card_count(seat) - seat.owned_total[VARANS] - game.rules.starters
             for route in range(3):
                 closeness = closeness_of(outlook, route)
                 race.heading[route] = greater(race.heading[route], closeness * closeness * closeness)
     fires_per_turn = lesser((attracted + 0.5) / ((game.players - 1) * game.round), 1.5)
-    crowding, supply = mind.shun_fire * race.heading[FIRE], mind.fire_supply * (fires_per_turn - 0.5)
+    crowding = mind.shun_fire * race.heading[FIRE]
+    supply = mind.fire_supply * (fires_per_turn - 0.5)
     own.distance[FIRE] *= greater(1.0 + crowding - supply, 0.2)
     own.distance[TREES] *= greater(1.0 + mind.shun_trees * race.heading[TREES], 0.2)
     lead = lesser(greater(0.5 * (nearest - nearest_goal(own)), -1.0), 1.0)
     race.blocking = mind.block * (1.0 - mind.race * lead)
-    race.urgency, race.dryness = 3.0 / (3.0 + nearest), 3.0 / (3.0 + water)
+    race.urgency = 3.0 / (3.0 + nearest)
+    race.dryness = 3.0 / (3.0 + water)

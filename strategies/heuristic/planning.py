@@ -22,14 +22,7 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.notes import (
-    POINT,
-    TOP_TOTAL,
-    WIN,
-    Outlook,
-    ranked,
-    value_in,
-)
+from lfsim.strategies.heuristic.notes import POINT, TOP_TOTAL, WIN, Outlook, ranked, value_in
 from lfsim.strategies.heuristic.outlooks import (
     FAR,
     closeness_of,
@@ -81,7 +74,10 @@ def _weigh_elements(
     mind: Parameters, own: Outlook, cards: Totals, for_trees: float, for_cards: float, rival_fire: float
 ) -> None:
     """What one more of each element is worth on a tree and on a card, and what a card's symbol is."""
-    race, prices, focus, usual = mind._race, mind._prices, mind._race.focus, own.usual
+    race = mind._race
+    prices = mind._prices
+    focus = mind._race.focus
+    usual = own.usual
     sun = mind.sun + focus[FLOWERS] * mind.sun_for_flowers
     water = mind.water + focus[FIRE] * mind.water_for_fire + rival_fire * mind.water_for_defence
     water += race.heading[FIRE] * mind.water_against_fire
@@ -109,7 +105,8 @@ def _weigh_elements(
 @kernel
 def _fire_started(mind: Parameters, game: Game, rival_fire: float) -> int:
     """The worth of the fire tile that any attracted card puts on the circle, by who is likely to get it."""
-    race, earliness = mind._race, 0.5 - lateness(game, 1)
+    race = mind._race
+    earliness = 0.5 - lateness(game, 1)
     feeds_own, feeds_rival = race.focus[FIRE] * mind.feed_own, rival_fire * mind.feed_rival
     gets_there_first = earliness * mind.feed_first * (race.focus[FIRE] + rival_fire)
     burns_rival, feeds_racer = race.dryness * mind.scorch, race.heading[FIRE] * rival_fire * mind.starve
@@ -118,12 +115,17 @@ def _fire_started(mind: Parameters, game: Game, rival_fire: float) -> int:
 
 @kernel
 def _rank_market(mind: Parameters, game: Game, rival_fire: float) -> None:
-    prices, cards, market = mind._prices, game.rules.card_yield, game.market
-    fire, heat, thrift = _fire_started(mind, game, rival_fire), int(POINT * mind.feed_heat), int(POINT * mind.thrift)
-    width, barred = game.rules.market_width, game.seats[game.seat].barred_slots
+    prices = mind._prices
+    cards = game.rules.card_yield
+    market = game.market
+    fire = _fire_started(mind, game, rival_fire)
+    heat = int(POINT * mind.feed_heat)
+    thrift = int(POINT * mind.thrift)
+    width = game.rules.market_width
+    barred = game.seats[game.seat].barred_slots
     for at in range(0, 3 * width, 4):
-        one, two, three, four = market[at], market[at + 1], market[at + 2], market[at + 3]
-        four_dots(prices.card_value, at, prices.card_weights, cards[one], cards[two], cards[three], cards[four])
+        first, second, third, fourth = market[at], market[at + 1], market[at + 2], market[at + 3]
+        four_dots(prices.card_value, at, prices.card_weights, cards[first], cards[second], cards[third], cards[fourth])
     while barred:
         prices.card_value[lowest_bit(barred)] = _BARRED
         barred &= barred - 1
@@ -160,7 +162,9 @@ def note_kinds_owned(mind: Parameters, seat: Seat) -> None:
 
 @kernel
 def _rank_trees(mind: Parameters, game: Game, for_trees: float) -> None:
-    prices, seat, trees = mind._prices, game.seats[game.seat], mind._prices.tree_traits
+    prices = mind._prices
+    seat = game.seats[game.seat]
+    trees = mind._prices.tree_traits
     _weigh(prices.tree_weights, _COST, mind.dear_first * mind._race.focus[TREES])
     _weigh(prices.tree_weights, _REPEATS, 0.0 if can_repeat(game, seat) else mind.repeat_tree * for_trees)
     prices.tree_weights[_IS_NEW] = prices.point[TREES]
@@ -176,7 +180,8 @@ def _rank_trees(mind: Parameters, game: Game, for_trees: float) -> None:
 @kernel
 def _price_lines(mind: Parameters, game: Game) -> None:
     """A filled column or row yields as a tree does."""
-    prices, lines = mind._prices, game.rules.line_yield
+    prices = mind._prices
+    lines = game.rules.line_yield
     for at in range(0, game.rules.forest_lines, 4):
         four_dots(prices.line_value, at, prices.tree_weights, lines[at], lines[at + 1], lines[at + 2], lines[at + 3])
 
@@ -207,11 +212,14 @@ def _price_fragments_and_varans(mind: Parameters, seat: Seat, for_trees: float) 
 
 @subroutine
 def plan_round(mind: Parameters, game: Game) -> None:
-    seat, own = game.seats[game.seat], mind._race.outlooks[game.seat]
-    mind._prices.set_in, mind._turn.steps_to_win = game.round, 0
+    seat = game.seats[game.seat]
+    own = mind._race.outlooks[game.seat]
+    mind._prices.set_in = game.round
+    mind._turn.steps_to_win = 0
     size_up(mind, game, seat, own)
     measure(game, seat, own)
-    rounds_left, rival_fire_distance = nearest_goal(own), FAR
+    rounds_left = nearest_goal(own)
+    rival_fire_distance = FAR
     for step in range(1, game.players):
         rival, outlook = game.seats[seat_after(game, step)], mind._race.outlooks[seat_after(game, step)]
         if mind._route == ANY_ROUTE:

@@ -8,11 +8,7 @@ from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.terms import FIRE, FLOWER, FLOWERS, PLANT, TREES, WATER, WIND
-from lfsim.strategies.heuristic.notes import (
-    POINT,
-    TOP_TOTAL,
-    Reach,
-)
+from lfsim.strategies.heuristic.notes import POINT, TOP_TOTAL, Reach
 from lfsim.strategies.heuristic.parameters import Parameters
 
 _OUT_OF_REACH = -99
@@ -29,7 +25,8 @@ def _paying(route: int) -> int:
 @kernel
 def best_yield(mind: Parameters, game: Game, trees: int, element: int) -> int:
     """The most that one of some trees yields in an element."""
-    best, trees = 0, trees & mind._almanac.yielding[element]
+    best = 0
+    trees = trees & mind._almanac.yielding[element]
     while trees:
         best = max(best, game.rules.tree_yield[lowest_bit(trees)][element])
         trees &= trees - 1
@@ -64,7 +61,9 @@ def _points(mind: Parameters, game: Game, seat: Seat, route: int, total: int) ->
 
 @kernel
 def _list_moves(game: Game, who: int, route: int, wind: int, reach: Reach) -> None:
-    rock, stolen, victims = game.seats[who].rock, 0, holders(game, route)
+    rock = game.seats[who].rock
+    stolen = 0
+    victims = holders(game, route)
     reach.steps = circle.longest_move(game, min(wind, TOP_TOTAL))
     reach.passing[0], reach.landing[0] = 0, _OUT_OF_REACH
     for steps in range(1, reach.steps + 1):
@@ -86,23 +85,26 @@ def _gains(reach: Reach, once: int, twice: int, wind: int, repeats: bool) -> tup
 @subroutine
 def slack_of(mind: Parameters, game: Game, who: int, route: int) -> int:
     """How far past a goal a rival, its line face up, could end this round. Negative if it falls short."""
-    seat, reach = game.seats[who], mind._tables.rivals_reach
+    seat = game.seats[who]
+    reach = mind._tables.rivals_reach
     slack = score(seat, route) - game.rules.goal[route]
     if not seat.actions:
         return slack
     _list_moves(game, who, route, seat.total[WIND], reach)
     once, twice = _points(mind, game, seat, route, seat.total[_paying(route)])
-    one, two = _gains(reach, once, twice, seat.total[WIND], can_repeat(game, seat))
-    return slack + (two if seat.actions > 1 else one)
+    with_one, with_two = _gains(reach, once, twice, seat.total[WIND], can_repeat(game, seat))
+    return slack + (with_two if seat.actions > 1 else with_one)
 
 
 @subroutine
 def list_finishes(mind: Parameters, game: Game) -> None:
     """Before drawing on: on which routes some line could finish the game, and what each total would bring."""
-    tables, seat = mind._tables, game.seats[game.seat]
+    tables = mind._tables
+    seat = game.seats[game.seat]
     tables.finishing = 0
     for route in range(3):
-        reach, best = tables.reaches[route], seat.owned_total[FLOWER] if route == FLOWERS else 0
+        reach = tables.reaches[route]
+        best = seat.owned_total[FLOWER] if route == FLOWERS else 0
         reach.gap = game.rules.goal[route] - score(seat, route)
         if route == FLOWERS:
             reach.gap += seat.total[FLOWER]
@@ -114,7 +116,8 @@ def list_finishes(mind: Parameters, game: Game) -> None:
         for total in range(TOP_TOTAL + 1):
             reach.once[total], reach.twice[total] = _points(mind, game, seat, route, total)
     finish = POINT * mind.finish * (1.0 + mind.desperation * mind._race.urgency)
-    tables.finish_worth[_GRADES - 1], tables.finish_worth[_GRADES] = int(finish * mind.near_finish), int(finish)
+    tables.finish_worth[_GRADES - 1] = int(finish * mind.near_finish)
+    tables.finish_worth[_GRADES] = int(finish)
     tables.finish_worth[_GRADES + 1] = int(finish * (1.0 + mind.past_finish))
     tables.finish_worth[_GRADES + 2] = int(finish * (1.0 + 1.5 * mind.past_finish))
 
@@ -123,14 +126,17 @@ def list_finishes(mind: Parameters, game: Game) -> None:
 def finish_values(mind: Parameters, game: Game, line: Totals, flowers: int) -> tuple[int, int]:
     """What a line's chance to finish is worth with one action, and with two."""
     tables = mind._tables
-    routes, first, both = tables.finishing, 0, 0
+    routes = tables.finishing
+    first = 0
+    both = 0
     repeats = can_repeat(game, game.seats[game.seat])
     while routes:
         route = lowest_bit(routes)
         routes &= routes - 1
-        reach, total = tables.reaches[route], line[_paying(route)]
-        one, two = _gains(reach, reach.once[total], reach.twice[total], line[WIND], repeats)
+        reach = tables.reaches[route]
+        total = line[_paying(route)]
+        with_one, with_two = _gains(reach, reach.once[total], reach.twice[total], line[WIND], repeats)
         grade = _GRADES - reach.gap + (flowers if route == FLOWERS else 0)
-        first = max(first, tables.finish_worth[max(0, min(grade + one, 2 * _GRADES))])
-        both = max(both, tables.finish_worth[max(0, min(grade + two, 2 * _GRADES))])
+        first = max(first, tables.finish_worth[max(0, min(grade + with_one, 2 * _GRADES))])
+        both = max(both, tables.finish_worth[max(0, min(grade + with_two, 2 * _GRADES))])
     return first, both

@@ -32,10 +32,7 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.heuristic.notes import (
-    TOP_TOTAL,
-    WIN_STEPS,
-)
+from lfsim.strategies.heuristic.notes import TOP_TOTAL, WIN_STEPS
 from lfsim.strategies.heuristic.parameters import ANY_ROUTE, Parameters
 from lfsim.strategies.heuristic.points_in_reach import best_yield, holders
 
@@ -73,7 +70,10 @@ def _actions_in_sight(game: Game, seat: Seat) -> int:
 @kernel
 def _in_reach(game: Game, wind: int, route: int) -> tuple[int, int]:
     """The tiles of a route that a move could steal and, as bits, the bonuses it could land on."""
-    rock, passed, bonuses, victims = game.seats[game.seat].rock, 0, 0, holders(game, route)
+    rock = game.seats[game.seat].rock
+    passed = 0
+    bonuses = 0
+    victims = holders(game, route)
     for _ in range(circle.longest_move(game, wind)):
         rock, jumped = circle.next_free_rock(game, game.seat, rock)
         passed += count_bits(jumped & victims)
@@ -91,8 +91,10 @@ def _most_yield(mind: Parameters, game: Game, trees: int, element: int, plants: 
 @subroutine
 def _most_gain(mind: Parameters, game: Game, route: int) -> int:
     """No less than what the actions left could add to a score. Chains of cells' bonuses count for one link."""
-    seat, most_extra = game.seats[game.seat], game.rules.most_extra
-    trees, actions = plantable(game, seat), _actions_in_sight(game, seat)
+    seat = game.seats[game.seat]
+    most_extra = game.rules.most_extra
+    trees = plantable(game, seat)
+    actions = _actions_in_sight(game, seat)
     repeats = can_repeat(game, seat) or trees & game.rules.repeat_trees != 0 or actions > seat.actions
     plant, wind = seat.total[PLANT], seat.total[WIND]
     if actions > 1 and trees:
@@ -119,8 +121,10 @@ def _most_gain(mind: Parameters, game: Game, route: int) -> int:
 @kernel
 def _routes_in_sight(mind: Parameters, game: Game) -> int:
     """As bits, the routes that a glance cannot rule out."""
-    seat, goal = game.seats[game.seat], game.rules.goal
-    actions, plant = _actions_in_sight(game, seat), max(0, min(seat.total[PLANT] + 1, TOP_TOTAL))
+    seat = game.seats[game.seat]
+    goal = game.rules.goal
+    actions = _actions_in_sight(game, seat)
+    plant = max(0, min(seat.total[PLANT] + 1, TOP_TOTAL))
     flowers = actions * mind._almanac.best_flowers[plant] + forest.yield_within(game, seat.cells, FLOWER, actions)
     moves = 2 if can_repeat(game, seat) else 1
     steals = moves * circle.most_jumps(game, seat.total[WIND] + 1)
@@ -138,7 +142,8 @@ def _could_reach(mind: Parameters, game: Game, route: int) -> bool:
 
 @kernel
 def _cells_to_try(game: Game, route: int) -> int:
-    seat, fire_cells = game.seats[game.seat], game.rules.cells_giving[EXTINGUISH]
+    seat = game.seats[game.seat]
+    fire_cells = game.rules.cells_giving[EXTINGUISH]
     useful = forest.completing_cells(game, seat.cells) | _chaining_cells(game)
     if route == FIRE:
         useful |= fire_cells | (forest.open_cells(fire_cells) if seat.actions else 0)
@@ -150,7 +155,9 @@ def _cells_to_try(game: Game, route: int) -> int:
 @kernel
 def _moves_to_try(game: Game, route: int) -> int:
     """Unless another move may follow, only the shortest move to each bonus past each rival."""
-    seat, useful, seen = game.seats[game.seat], 0, 0
+    seat = game.seats[game.seat]
+    useful = 0
+    seen = 0
     if seat.actions and can_repeat(game, seat):
         return game.options
     rock = seat.rock
@@ -213,7 +220,9 @@ def _keep_route(mind: Parameters, trail: _Trail, depth: int) -> None:
 @kernel
 def _firmness(game: Game, me: int, route: int) -> int:
     """How well a win would stand up to the rivals still to act: to their steals, and in the tie-break."""
-    seat, jumpers, nearest = game.seats[me], 0, BELOW_ANY_SCORE
+    seat = game.seats[me]
+    jumpers = 0
+    nearest = BELOW_ANY_SCORE
     for who in range(game.players):
         if who != me:
             rival = game.seats[who]
@@ -228,7 +237,10 @@ def _firmness(game: Game, me: int, route: int) -> int:
 @subroutine
 def _search(mind: Parameters, game: Game, route: int) -> None:
     """A named strategy takes the first win it finds. `adaptive` looks on for a firmer one."""
-    trail, depth, me, goal = _new_trail(), 0, game.seat, game.rules.goal[route]
+    trail = _new_trail()
+    depth = 0
+    me = game.seat
+    goal = game.rules.goal[route]
     steps_left, firmest = _MOST_STEPS, BELOW_ANY_SCORE
     trail.untried[0] = _options_to_try(mind, game, route)
     if not trail.untried[0]:
@@ -264,12 +276,14 @@ def _search(mind: Parameters, game: Game, route: int) -> None:
 @kernel
 def winning_option(mind: Parameters, game: Game) -> int:
     """An option on the way to a win this turn, or NO_WIN."""
-    turn, routes = mind._turn, 0
+    turn = mind._turn
+    routes = 0
     if turn.steps_to_win:
         step = turn.winning_steps[turn.steps_to_win - 1]
         # A strategy built on this one may have made a choice of its own, and left the route.
         if step.decision != game.decision or not game.options >> step.option & 1:
-            turn.steps_to_win, routes = 0, _ALL_ROUTES
+            turn.steps_to_win = 0
+            routes = _ALL_ROUTES
     elif game.decision == ACTING:
         routes = _routes_in_sight(mind, game)
     while routes and not turn.steps_to_win:
