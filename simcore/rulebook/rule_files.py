@@ -112,12 +112,18 @@ def rules_from(given: Mapping[str, Any]) -> Rules:
     return load_rules(given["rules"], settings, given["animals"], given["trees"], given.get("encoding"))
 
 
+def _toml_line(key: str, value: Any) -> str:
+    # A dotted key is quoted, so that it may stand beside its plain key.
+    name = key if key.isascii() and key.isidentifier() else json.dumps(key, ensure_ascii=False)
+    if key in KINDS:
+        rows = (", ".join(_toml_line(*cell) for cell in row.items()) for row in value)
+        return f"{name} = [\n" + "".join(f"  {{ {row} }},\n" for row in rows) + "]"
+    return f"{name} = {json.dumps(value, ensure_ascii=False)}"
+
+
 def settings_toml(settings: Mapping[str, Any]) -> list[str]:
-    """Settings as the lines of a rules file. A dotted key is quoted, so that it may stand beside its plain key."""
-    keys = [key if key.isidentifier() else json.dumps(key, ensure_ascii=False) for key in settings]
-    return [
-        f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in zip(keys, settings.values(), strict=True)
-    ]
+    """Settings as the lines of a rules file. A whole sheet is a list of rows."""
+    return [_toml_line(key, value) for key, value in settings.items()]
 
 
 def editable_files(rules: Rules) -> dict[str, bytes | str]:
