@@ -21,8 +21,7 @@ from lfsim.simcore.native.structs import aligned, size_of
 from lfsim.simcore.positions.choices import choice_text, options_text
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.tailoring.patterns import numbered, pattern_of
-from lfsim.simcore.tailoring.tailor import Pattern, Tailor
+from lfsim.simcore.tailoring.tailor import LoopSpec, Tailor, spec_of
 from lfsim.simcore.terms import DECISION_NAMES
 
 Seating = tuple[tuple[int, ...], Handicap | None]
@@ -127,22 +126,25 @@ class Chunk:
             entrant.chair.hooks, entrant.chair.mind = contestant.hooks, mind
             entrant.fresh_mind, entrant.mind_bytes = contestant.mind, size_of(mind)
 
-    def pattern(self) -> Pattern | None:
-        """The pattern of a loop for these games alone, if every strategy can be inlined."""
+    def loop_spec(self) -> LoopSpec | None:
+        """A loop for these games alone, if every strategy can be inlined."""
         if self._start_state or not all(contestant.inlinable for contestant in self.lineup):
             return None
         entries = {entry for contestant in self.lineup for entry in contestant.inlinable}
-        return pattern_of(self.batch, sorted(entries, key=lambda entry: entry.function.__qualname__))
+        return spec_of(self.batch, sorted(entries, key=lambda entry: entry.function.__qualname__))
+
+    pattern = loop_spec
 
     def tailor(self, may_build: bool) -> bool:
         """Last before playing: take the tailored loop, which plays the same games, if it has been built."""
-        if os.environ.get("LFSIM_TAILOR") == "0" or (pattern := self.pattern()) is None:
+        if os.environ.get("LFSIM_TAILOR") == "0" or (spec := self.loop_spec()) is None:
             return False
-        if (loop := _tailor.ready(pattern)) is None:
+        if (loop := _tailor.ready(spec)) is None:
             if may_build:
-                _tailor.order(pattern)
+                _tailor.start_building(spec)
             return False
-        self._loop, self._hooks = loop, [numbered(contestant.hooks, pattern.hooks) for contestant in self.lineup]
+        self._loop = loop
+        self._hooks = [spec.numbered(contestant.hooks) for contestant in self.lineup]
         for entrant, hooks in zip(self.batch.entrants, self._hooks, strict=False):
             entrant.chair.hooks = hooks
         return True

@@ -3,16 +3,21 @@
 import codecs
 import os
 import re
+import time
 import tomllib
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from charset_normalizer import from_bytes
 
-from lfsim.simcore.errors import InputError
+from lfsim.simcore.errors import InputError, ReadableError
+from lfsim.simcore.messages import Argument, Value
 
+T = TypeVar("T")
 MAX_FILE_BYTES = 5_000_000
 MAX_DEPTH = 16
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
@@ -24,15 +29,32 @@ _JUDGING: dict[str, Any] = {"threshold": 1.0, "steps": 1, "chunk_size": 20_000, 
 _DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
 BACKSLASH_HINT = "Between double quotes a backslash starts an escape. Write a path with / instead."
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_TRUE, _FALSE = ("true", "yes", "y", "x", "1", "on"), ("false", "no", "n", "0", "off")
+_TRUE = ("true", "yes", "y", "x", "1", "on")
+_FALSE = ("false", "no", "n", "0", "off")
+# Seconds between tries. Only Windows refuses a file because another program has it open.
+_PAUSES = (0.01, 0.03, 0.1, 0.3, *[0.5] * 8) if os.name == "nt" else ()
+
+
+class InvalidValue(ReadableError, ValueError):
+    """Its caller adds where the value was found, and a full stop."""
+
+
+def when_free(action: Callable[..., T], *arguments: Any) -> T:
+    """Open, move or delete a file, waiting a few seconds for a reader or a virus scanner to let go of it."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return action(*arguments)
+        time.sleep(pause)
+    return action(*arguments)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        with path.open("rb") as file:
+        with when_free(path.open, "rb") if path.is_file() else path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        reason = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112 (it never raises)
+        raise InputError(f"Cannot read {path}: {reason}. Check the path.") from None
     except ValueError:
         raise InputError(f"Cannot read {path}: no file's name holds such characters. Check the path.") from None
     if len(data) > limit:
@@ -46,7 +68,9 @@ def _encodings(named: str | None) -> list[str]:
     try:
         return [*_UNICODE, codecs.lookup(named).name.removesuffix("-sig")]
     except (LookupError, ValueError):
-        raise InputError(f"There is no encoding called '{named[:40]}'. Name one such as cp1251 or shift_jis.") from None
+        raise InputError(
+            "There is no encoding called ", Value(named), ". Name one such as cp1251 or shift_jis."
+        ) from None
 
 
 def decoded(data: bytes, source: object, encoding: str | None = None) -> tuple[str, str]:
@@ -54,7 +78,8 @@ def decoded(data: bytes, source: object, encoding: str | None = None) -> tuple[s
     found = from_bytes(data, cp_isolation=_encodings(encoding), **_JUDGING).best()
     if found is None or "\0" in str(found):
         tried = encoding or "UTF-8, UTF-16, UTF-32 or Windows-1252"
-        raise InputError(f"{source} is not a text file in {tried}. Save it as UTF-8, or name its own with --encoding.")
+        fix = "Save it as UTF-8, or name its own with "
+        raise InputError(f"{source} is not a text file in {tried}. ", fix, Argument("encoding"), ".")
     return str(found).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"), found.encoding
 
 
@@ -70,7 +95,7 @@ def check_depth(document: object, source: object) -> None:
     """Refuse lists and mappings nested so deep that walking them would overflow the stack."""
     level = [document]
     for _ in range(MAX_DEPTH):
-        holders = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
+        holders = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
         level = [inner for holder in holders for inner in holder]
     if level:
         raise InputError(f"{source} is nested {MAX_DEPTH} levels deep or more. Is it the right file?")
@@ -125,24 +150,24 @@ def fold_key(text: str) -> str:
 
 
 def whole_number(value: object, low: int, high: int) -> int:
-    """A whole number within limits, from a number or its usual spellings. Raises ValueError with advice."""
+    """A whole number within limits, from a number or its usual spellings."""
     text = fold_name(str(value)).lstrip("'")
     text = f"-{text[1:-1]}" if re.fullmatch(r"\(\d+\)", text) else text
     if re.fullmatch(r"[+-]?[0-9]([.,][0-9]{1,16})?e[+-]?0?[0-9]", text):
         text = f"{Decimal(text.replace(',', '.')).normalize():f}"
     # Three decimals could as well be thousands.
     if not re.fullmatch(r"[+-]?[0-9]{1,18}([.,](0{1,2}|0{4,16}))?", text):
-        raise ValueError(f"'{str(value)[:40]}' is not a whole number. Give one from {low} to {high}")
+        raise InvalidValue(Value(str(value)), f" is not a whole number. Give one from {low} to {high}")
     number = int(Decimal(text.replace(",", ".")))
     if not low <= number <= high:
-        raise ValueError(f"{number} is out of range. Give a number from {low} to {high}")
+        raise InvalidValue(Value(number), f" is out of range. Give a number from {low} to {high}")
     return number
 
 
 def yes_or_no(value: object) -> bool:
     word = fold_key(str(value))
     if word not in _TRUE + _FALSE:
-        raise ValueError(f"'{str(value)[:40]}' is neither true nor false. Write true or false (or yes or no)")
+        raise InvalidValue(Value(str(value)), " is neither true nor false. Write true or false (or yes or no)")
     return word in _TRUE
 
 
@@ -150,7 +175,7 @@ def one_of(value: object, choices: tuple[str, ...]) -> str:
     for choice in choices:
         if fold_key(str(value)) == fold_key(choice):
             return choice
-    raise ValueError(f"'{str(value)[:40]}' is not known. Choose from: {', '.join(choices)}")
+    raise InvalidValue(Value(str(value)), f" is not known. Choose from: {', '.join(choices)}")
 
 
 def as_csv_text(value: object) -> object:
@@ -162,21 +187,29 @@ def from_csv_text(text: str) -> str:
     return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
 
 
-def write_atomically(path: Path, data: bytes | str, durable: bool = True, drafts: Path | None = None) -> None:
-    """Afterwards `path` holds either all of `data` or what it held before; if `durable`, after a power cut too."""
+@contextmanager
+def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
+    """A draft to write, in `drafts` or beside `path`. It takes the place of `path` once it is whole."""
     draft = (drafts or path.parent) / f".{path.name}.{os.getpid()}.tmp"
     try:
-        with draft.open("wb") as file:
-            file.write(data.encode() if isinstance(data, str) else data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        when_free(draft.replace, path)
     except OSError as error:
         error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_atomically(path: Path, data: bytes | str, durable: bool = True, drafts: Path | None = None) -> None:
+    """Afterwards `path` holds either all of `data` or what it held before; if `durable`, after a power cut too."""
+    with replacing(path, drafts) as draft, draft.open("wb") as file:
+        file.write(data.encode() if isinstance(data, str) else data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def write_new_files(contents: dict[Path, bytes | str]) -> None:
@@ -185,5 +218,4 @@ def write_new_files(contents: dict[Path, bytes | str]) -> None:
         if path.exists():
             raise InputError(f"{path} already exists, and is left as it is. Choose another name or move it.")
     for path, data in contents.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)

@@ -128,7 +128,7 @@ class Session:
         """Compile here and now, where Ctrl-C is heard and the clock is not running."""
         for setup in setups:
             if not self.execution.scheduler or any(player.source for player in setup.lineup):
-                play_batch.start_elsewhere()
+                play_batch.compile_in_background()
                 setup.chunk(self.seed, range(0), self.execution.jit)
                 _ = play_batch.compiled, setup.count_decisions and follow.compiled
 

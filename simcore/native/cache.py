@@ -9,13 +9,13 @@ import hashlib
 import os
 import re
 import shutil
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
 
 import platformdirs
 
-_ROOT = Path(__file__).parents[2]
 _SETTINGS = ("NUMBA_BOUNDSCHECK", "NUMBA_OPT", "NUMBA_DEBUGINFO")
 _IMPORT = re.compile(r"^from lfsim\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 # Whatever a user's strategy can reach.
@@ -25,8 +25,8 @@ _PLUG_INS = "lfsim.strategy"
 @cache
 def _source(module: str) -> tuple[str, list[str]]:
     """A module's text, and what it imports that may be a module of lfsim."""
-    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    text = path.read_text(encoding="utf-8") if path.is_file() else ""
+    paths = (Path(root, *module.split(".")).with_suffix(".py") for root in sys.modules["lfsim"].__path__)
+    text = next((path.read_text(encoding="utf-8") for path in paths if path.is_file()), "")
     imports = _IMPORT.findall(text)
     names = [f"{package}.{name}" for package, listed in imports for name in re.findall(r"\b[a-z]\w*", listed)]
     return text, [*(package for package, _ in imports), *names]
@@ -48,8 +48,10 @@ def source_hash(module: str = _PLUG_INS) -> str:
 def _cache_root() -> Path:
     root = Path(os.environ.get("LFSIM_CACHE") or platformdirs.user_cache_dir("lfsim"))
     try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
+        # On Windows, `tempfile` would try names for ever in a folder that it may not write to.
+        probe = root / f".{os.getpid()}.tmp"
+        probe.mkdir(parents=True, exist_ok=True)
+        probe.rmdir()
     except OSError:
         root = Path(tempfile.mkdtemp(prefix="lfsim-"))
         atexit.register(shutil.rmtree, root, ignore_errors=True)

@@ -4,6 +4,7 @@ import ctypes
 import operator
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -13,7 +14,6 @@ from numba.core import cgutils
 from numba.core import ir as numba_ir
 from numba.core.caching import CompileResultCacheImpl
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
 from numba.core.funcdesc import default_mangler
 from numba.core.ir_utils import get_definition, guard
@@ -22,7 +22,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering
 
 from lfsim.simcore.native.compiling import COMMON, Entry, ForgivingCache, Kernel, SourceLocator
-from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, Ref
+from lfsim.simcore.native.lowering import BYTE, INT, WORD, Ref, call_named
 from lfsim.simcore.native.optimising import EntryLibrary, Pipeline
 
 MAX_DEPTH = 10_000
@@ -80,18 +80,16 @@ class _CheckingLower(Lower):
 
     def _lower_call_RecursiveCall(self, kind: Any, *args: Any) -> Any:
         builder, module = self.builder, self.builder.module
-        slot = module.globals.get(_DEPTH) or ir.GlobalVariable(module, ir.IntType(8), _DEPTH)
-        read = cgutils.get_or_insert_function(module, ir.FunctionType(WORD, [BYTE_POINTER]), "PyThread_tss_get")
-        setter = ir.FunctionType(ir.IntType(32), [BYTE_POINTER, WORD])
-        write = cgutils.get_or_insert_function(module, setter, "PyThread_tss_set")
-        depth = builder.call(read, [slot])
+        slot = module.globals.get(_DEPTH) or ir.GlobalVariable(module, BYTE, _DEPTH)
+        set_depth = partial(call_named, builder, "PyThread_tss_set", INT, slot)
+        depth = call_named(builder, "PyThread_tss_get", WORD, slot)
         with cgutils.if_unlikely(builder, builder.icmp_signed(">=", depth, WORD(MAX_DEPTH))):
-            builder.call(write, [slot, WORD(0)])
+            set_depth(WORD(0))
             self.context.call_conv.return_user_exc(builder, RecursionError, (_TOO_DEEP,))
-        builder.call(write, [slot, builder.add(depth, WORD(1))])
+        set_depth(builder.add(depth, WORD(1)))
         is_helper = isinstance(kind.dispatcher_type.dispatcher, UsersFunction)
         result = self._call_by_name(kind, *args) if is_helper else super()._lower_call_RecursiveCall(kind, *args)
-        builder.call(write, [slot, depth])
+        set_depth(depth)
         return result
 
 
@@ -101,16 +99,14 @@ class _CheckingLowering(NativeLowering):
     lowering_class = _CheckingLower
 
 
-class _CheckingPipeline(Compiler):
+class _CheckingPipeline(Pipeline):
     def define_pipelines(self) -> Any:
         (manager,) = super().define_pipelines()
-        manager.passes = [(_CheckingLowering if one is NativeLowering else one, told) for one, told in manager.passes]
+        manager.passes = [
+            (_CheckingLowering if step is NativeLowering else step, name) for step, name in manager.passes
+        ]
         manager.finalize()
         return [manager]
-
-
-class _UsersPipeline(_CheckingPipeline, Pipeline):
-    pass
 
 
 class _NjitLibrary(EntryLibrary):
@@ -124,17 +120,14 @@ class _NjitLibrary(EntryLibrary):
 class NjitPipeline(_CheckingPipeline):
     """For a function that the user marked `@njit`."""
 
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _NjitLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.library.enable_object_caching()
-        return super().compile_extra(function)
+    library_class = _NjitLibrary
 
 
 class UsersFunction(CPUDispatcher):
     """A user's helper, compiled for whatever it is given. Called from Python it runs as plain Python."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function, targetoptions=dict(_CHECKED), pipeline_class=_UsersPipeline)
+        super().__init__(function, targetoptions=dict(_CHECKED), pipeline_class=_CheckingPipeline)
 
     __call__ = Kernel.__call__
 
@@ -170,7 +163,8 @@ class _FolderCache(ForgivingCache):
 class UsersEntry(Entry):
     """A user's method that the engine calls. It is alone in its `folder` of the cache."""
 
-    pipeline, cache = _UsersPipeline, _FolderCache
+    pipeline = _CheckingPipeline
+    cache = _FolderCache
 
     def __init__(self, function: Callable[..., Any], label: str, signature: Any, folder: str) -> None:
         super().__init__(function, label, signature, folder, **_CHECKED)

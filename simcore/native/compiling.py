@@ -6,8 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -17,8 +15,9 @@ from numba.core import config
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 from numba.core.registry import CPUDispatcher
 
-from lfsim.simcore.native.background_compile import start_compiling
+from lfsim.simcore.native.background_compile import BackgroundCompile
 from lfsim.simcore.native.cache import cache_folder
+from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.native.lowering import type_of
 from lfsim.simcore.native.optimising import Pipeline
 from lfsim.simcore.native.structs import storage_of
@@ -125,47 +124,53 @@ class Entry:
 
     pipeline: Any = Pipeline
     cache: Any = ForgivingCache
+    _compiled: Any = None
+    _background: BackgroundCompile | None = None
 
     def __init__(
         self, function: Callable[..., Any], label: str, signature: Any = None, folder: str = "", **options: Any
     ) -> None:
-        self.function, self.label, self.signature, self.folder = function, label, signature, folder
+        self.function = function
+        self.label = label
+        self.signature = signature
+        self.folder = folder
         self.options = {**COMMON, "nogil": True, **options}
-        self._elsewhere: Any = None
 
-    def start_elsewhere(self) -> None:
+    def compile_in_background(self) -> None:
         """If this is still to be compiled, have another core do it, so that other entries can be compiled here."""
-        with _lock:
-            if "compiled" not in vars(self) and self._elsewhere is None:
-                self._elsewhere = start_compiling(self.function.__module__, self.function.__name__)
-                if self._elsewhere:
-                    _log.info(_COMPILING, self.label)
+        module, name = self.function.__module__, self.function.__name__
+        with _lock, suppress(OSError):
+            if self._compiled or self._background or core_count() == 1:
+                return
+            folder = cache_folder(module)
+            if not any(folder.glob(f"*.{name}-*.nbi")):
+                self._background = BackgroundCompile(f"{module}:{name}.compile", LFSIM_CACHE=str(folder.parent))
+                _log.info(_COMPILING, self.label)
 
-    def _open_cache(self, folder: Path) -> Any:
-        with _numba_setting("CACHE_DIR", str(folder)):
-            return self.cache(self.function)
-
-    @cached_property
-    def compiled(self) -> Any:
+    def compile(self) -> Any:
         # The engine has no plain form, and numba needs its own compiled helpers to compile it.
         with _lock, _numba_setting("DISABLE_JIT", 0):
-            if "compiled" in vars(self):
-                return vars(self)["compiled"]
-            if self._elsewhere:
-                self._elsewhere.wait()
-                self._elsewhere.stdin.close()
-            signature = self.signature or _signature_of(self.function)
-            dispatcher = CPUDispatcher(self.function, targetoptions=self.options, pipeline_class=self.pipeline)
-            dispatcher._cache = cache = self._open_cache(cache_folder(self.function.__module__) / self.folder)
-            result = cache.load_overload(signature, dispatcher.targetctx)
-            if result is None:
-                _log.info(_COMPILING, self.label)
-                started = time.perf_counter()
-                dispatcher.compile(signature)
-                (result,) = dispatcher.overloads.values()
-                _log.debug("Compiled %s in %.1f s.", self.label, time.perf_counter() - started)
-            vars(self)["compiled"] = result
-            return result
+            self._compiled = self._compiled or self._load_or_compile()
+        return self._compiled
+
+    def _load_or_compile(self) -> Any:
+        if self._background:
+            self._background.finish()
+        signature = self.signature or _signature_of(self.function)
+        dispatcher = CPUDispatcher(self.function, targetoptions=self.options, pipeline_class=self.pipeline)
+        with _numba_setting("CACHE_DIR", str(cache_folder(self.function.__module__) / self.folder)):
+            dispatcher._cache = self.cache(self.function)
+        if loaded := dispatcher._cache.load_overload(signature, dispatcher.targetctx):
+            return loaded
+        _log.info(_COMPILING, self.label)
+        started = time.perf_counter()
+        dispatcher.compile(signature)
+        _log.debug("Compiled %s in %.1f s.", self.label, time.perf_counter() - started)
+        return next(iter(dispatcher.overloads.values()))
+
+    @property
+    def compiled(self) -> Any:
+        return self._compiled or self.compile()
 
     @property
     def address(self) -> int:

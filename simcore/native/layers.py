@@ -13,11 +13,14 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from lfsim.simcore.native.lowering import WORD, advance, spread
+from lfsim.simcore.native.lowering import BYTE, INT, SHORT, WORD, advance, call_named
 from lfsim.simcore.native.primitives import primitive
 from lfsim.simcore.native.structs import I32, U8, Record, record
+from lfsim.simcore.native.vectors import broadcast, clamped, load_vector, pair_sums, reduced, store_vector, widened
 
-ONE, ZERO, TOP = 32, 64, 127
+ONE = 32
+ZERO = 64
+TOP = 127
 # An input and its change from the one before must both fit a byte.
 LEAST_INPUT, MOST_INPUT = -16, 111
 SCALE_BITS = 14
@@ -26,8 +29,8 @@ SUM_ONE = ONE << SCALE_BITS
 _WEIGH_SHIFT = 9
 WEIGHED_ONE = SUM_ONE >> _WEIGH_SHIFT
 
-_BYTE, _SHORT, _INT = ir.IntType(8), ir.IntType(16), ir.IntType(32)
-_GROUP, _GROUPS_AT_ONCE = 4, 64
+_GROUP = 4
+_GROUPS_AT_ONCE = 64
 
 
 @cache
@@ -38,7 +41,7 @@ def layer_of(inputs: int, outputs: int) -> Any:
     return record(type(f"Layer{inputs}x{outputs}", (Record,), {"__annotations__": fields, "__module__": __name__}))
 
 
-def rounded(weights: np.ndarray, bias: np.ndarray) -> dict[str, np.ndarray]:
+def quantise(weights: np.ndarray, bias: np.ndarray) -> dict[str, np.ndarray]:
     """Real weights, by input and output, as the whole numbers of a layer."""
     scale = np.ceil(np.abs(weights).max(axis=-2) * (1 << SCALE_BITS) / (ZERO - 1)).clip(1)
     return {
@@ -48,67 +51,50 @@ def rounded(weights: np.ndarray, bias: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def unrounded(weights: np.ndarray, scale: np.ndarray, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def dequantise(weights: np.ndarray, scale: np.ndarray, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (weights * (scale[..., None, :] / (1 << SCALE_BITS))).astype(np.float32), (bias / SUM_ONE).astype(np.float32)
+
+
+rounded, unrounded = quantise, dequantise
 
 
 def fill_layer(layer: Any, weights: np.ndarray, scale: np.ndarray, bias: np.ndarray) -> None:
     """Each output's weights for four inputs lie side by side, as the vector instructions take them."""
-    _numbers(layer.scale, np.int32)[:], _numbers(layer.bias, np.int32)[:] = scale, bias
-    _numbers(layer.weights, np.int8)[:] = (weights + ZERO).reshape(-1, _GROUP, len(bias)).transpose(0, 2, 1).ravel()
+    _as_array(layer.scale, np.int32)[:] = scale
+    _as_array(layer.bias, np.int32)[:] = bias
+    _as_array(layer.weights, np.int8)[:] = (weights + ZERO).reshape(-1, _GROUP, len(bias)).transpose(0, 2, 1).ravel()
 
 
-def _numbers(struct: Any, kind: Any) -> np.ndarray:
+def _as_array(struct: Any, kind: Any) -> np.ndarray:
     return np.frombuffer(struct, kind)
 
 
 def _load(builder: Any, pointer: Any, item: Any, count: int, first: int = 0) -> Any:
-    place = advance(builder, pointer, first * item.width // 8)
-    return builder.load(builder.bitcast(place, ir.VectorType(item, count).as_pointer()), align=1)
-
-
-def _store(builder: Any, pointer: Any, lanes: Any, first: int = 0) -> None:
-    place = advance(builder, pointer, first * lanes.type.element.width // 8)
-    builder.store(lanes, builder.bitcast(place, lanes.type.as_pointer()), align=1)
+    return load_vector(builder, pointer, ir.VectorType(item, count), first)
 
 
 def _all(lanes: Any, value: int) -> Any:
     return lanes.type([value] * lanes.type.count)
 
 
-def _widened(builder: Any, lanes: Any) -> Any:
-    return builder.sext(lanes, ir.VectorType(_INT, lanes.type.count))
-
-
 def _bytes_between(builder: Any, lanes: Any, least: int, most: int) -> Any:
-    for comparison, bound in ((">", _all(lanes, least)), ("<", _all(lanes, most))):
-        lanes = builder.select(builder.icmp_signed(comparison, lanes, bound), lanes, bound)
-    return builder.trunc(lanes, ir.VectorType(_BYTE, lanes.type.count))
-
-
-def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    kind = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
-
-
-def _total(builder: Any, lanes: Any) -> Any:
-    return _call(builder, f"llvm.vector.reduce.add.v{lanes.type.count}i32", _INT, lanes)
+    lanes = clamped(builder, lanes, _all(lanes, least), _all(lanes, most))
+    return builder.trunc(lanes, ir.VectorType(BYTE, lanes.type.count))
 
 
 def _by_vnni(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
-    return _call(builder, f"llvm.x86.avx512.vpdpbusd.{32 * sums.type.count}", sums.type, sums, weights, inputs)
+    return call_named(builder, f"llvm.x86.avx512.vpdpbusd.{32 * sums.type.count}", sums.type, sums, weights, inputs)
 
 
 def _by_avx2(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
-    pairs = _call(builder, "llvm.x86.avx2.pmadd.ub.sw", ir.VectorType(_SHORT, 16), weights, inputs)
-    return builder.add(sums, _call(builder, "llvm.x86.avx2.pmadd.wd", sums.type, pairs, _all(pairs, 1)))
+    pairs = call_named(builder, "llvm.x86.avx2.pmadd.ub.sw", ir.VectorType(SHORT, 16), weights, inputs)
+    return builder.add(sums, call_named(builder, "llvm.x86.avx2.pmadd.wd", sums.type, pairs, _all(pairs, 1)))
 
 
 def _plainly(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
-    lanes = builder.mul(_widened(builder, weights), _widened(builder, inputs))
+    lanes = builder.mul(widened(builder, weights), widened(builder, inputs))
     for count in (2 * sums.type.count, sums.type.count):
-        picks = (ir.VectorType(_INT, count)(list(range(odd, 2 * count, 2))) for odd in (0, 1))
-        lanes = builder.add(*(builder.shuffle_vector(lanes, lanes, pick) for pick in picks))
+        lanes = pair_sums(builder, lanes, lanes, count)
     return builder.add(sums, lanes)
 
 
@@ -125,39 +111,42 @@ def _instructions(context: Any) -> tuple[Any, int, int]:
 def _emit_add_products(context: Any, builder: Any, signature: Any, sums: Any, weights: Any, inputs: Any) -> None:
     outputs, groups = (ctypes.sizeof(signature.args[at].layout) // _GROUP for at in (0, 2))
     multiply, width, vectors = _instructions(context)
-    fours, masks, excess = builder.bitcast(inputs, _INT.as_pointer()), {}, ir.VectorType(_INT, width)(None)
+    vector = ir.VectorType(INT, width)
+    fours = builder.bitcast(inputs, INT.as_pointer())
+    masks = {}  # of the groups whose inputs are not all zero
+    excess = vector(None)  # what the weights' ZERO adds to every sum
     for first in range(0, groups, _GROUPS_AT_ONCE):
-        held = _load(builder, inputs, _INT, count := min(_GROUPS_AT_ONCE, groups - first), first)
+        held = _load(builder, inputs, INT, count := min(_GROUPS_AT_ONCE, groups - first), first)
         mask = builder.bitcast(builder.icmp_signed("!=", held, _all(held, 0)), ir.IntType(count))
         masks[first] = mask if count == WORD.width else builder.zext(mask, WORD)
     for first in range(0, _GROUP * groups, _GROUP * width):
-        held = _load(builder, inputs, _BYTE, _GROUP * width, first)
+        held = _load(builder, inputs, BYTE, _GROUP * width, first)
         excess = multiply(builder, excess, _all(held, ZERO), held)
-    excess = _total(builder, excess)
+    excess = broadcast(builder, reduced(builder, "add", excess), vector)
     for start in range(0, outputs, width * vectors):
         places = range(start, min(start + width * vectors, outputs), width)
-        running = {at: cgutils.alloca_once_value(builder, _load(builder, sums, _INT, width, at)) for at in places}
+        running = {at: cgutils.alloca_once_value(builder, _load(builder, sums, INT, width, at)) for at in places}
         for first, mask in masks.items():
             left = cgutils.alloca_once_value(builder, mask)
             with cgutils.for_range(builder, builder.ctpop(mask)):
                 bits = builder.load(left)
                 builder.store(builder.and_(bits, builder.sub(bits, WORD(1))), left)
                 group = builder.add(builder.cttz(bits, cgutils.true_bit), WORD(first))
-                four = spread(builder, builder.load(builder.gep(fours, [group]), align=1), width)
-                four = builder.bitcast(four, ir.VectorType(_BYTE, _GROUP * width))
+                four = broadcast(builder, builder.load(builder.gep(fours, [group]), align=1), vector)
+                four = builder.bitcast(four, ir.VectorType(BYTE, _GROUP * width))
                 row = advance(builder, weights, builder.mul(group, WORD(_GROUP * outputs)))
                 for at, total in running.items():
-                    block = _load(builder, row, _BYTE, _GROUP * width, _GROUP * at)
+                    block = _load(builder, row, BYTE, _GROUP * width, _GROUP * at)
                     builder.store(multiply(builder, builder.load(total), block, four), total)
         for at, total in running.items():
-            _store(builder, sums, builder.sub(builder.load(total), spread(builder, excess, width)), at)
+            store_vector(builder, sums, builder.sub(builder.load(total), excess), at)
 
 
 @primitive(types.none, _emit_add_products)
 def add_products(sums: list[int], weights: list[int], inputs: list[int]) -> None:
     """Add each output's weighted inputs to its sum. Four inputs of zero cost nothing."""
-    by_output = _numbers(weights, np.uint8).reshape(-1, len(sums), _GROUP).astype(np.int32) - ZERO
-    _numbers(sums, np.int32)[:] += np.einsum("gof,gf->o", by_output, _numbers(inputs, np.int8).reshape(-1, _GROUP))
+    by_output = _as_array(weights, np.uint8).reshape(-1, len(sums), _GROUP).astype(np.int32) - ZERO
+    _as_array(sums, np.int32)[:] += np.einsum("gof,gf->o", by_output, _as_array(inputs, np.int8).reshape(-1, _GROUP))
 
 
 def _emit_clear(context: Any, builder: Any, signature: Any, struct: Any) -> None:
@@ -166,22 +155,22 @@ def _emit_clear(context: Any, builder: Any, signature: Any, struct: Any) -> None
 
 @primitive(types.none, _emit_clear)
 def clear(struct: Any) -> None:
-    _numbers(struct, np.uint8)[:] = 0
+    _as_array(struct, np.uint8)[:] = 0
 
 
 def _finished(builder: Any, count: int, first: int, *rows: Any) -> Any:
-    sums, scale, bias = (_load(builder, row, _INT, count, first) for row in rows)
+    sums, scale, bias = (_load(builder, row, INT, count, first) for row in rows)
     return builder.add(builder.mul(sums, scale), bias)
 
 
 def _emit_finish(context: Any, builder: Any, signature: Any, sums: Any, *rows: Any) -> None:
-    _store(builder, sums, _finished(builder, signature.args[0].layout._length_, 0, sums, *rows))
+    store_vector(builder, sums, _finished(builder, signature.args[0].layout._length_, 0, sums, *rows))
 
 
 @primitive(types.none, _emit_finish)
 def finish(sums: list[int], scale: list[int], bias: list[int]) -> None:
     """Turn a last layer's sums into its outputs, in which SUM_ONE stands for 1.0."""
-    _numbers(sums, np.int32)[:] = _numbers(sums, np.int32) * _numbers(scale, np.int32) + _numbers(bias, np.int32)
+    _as_array(sums, np.int32)[:] = _as_array(sums, np.int32) * _as_array(scale, np.int32) + _as_array(bias, np.int32)
 
 
 def _emit_activate(context: Any, builder: Any, signature: Any, outputs: Any, *rows: Any) -> None:
@@ -189,42 +178,42 @@ def _emit_activate(context: Any, builder: Any, signature: Any, outputs: Any, *ro
     for first in range(0, size, 64):
         lanes = _finished(builder, min(64, size - first), first, *rows)
         lanes = builder.ashr(builder.add(lanes, _all(lanes, 1 << SCALE_BITS - 1)), _all(lanes, SCALE_BITS))
-        _store(builder, outputs, _bytes_between(builder, lanes, 0, TOP), first)
+        store_vector(builder, outputs, _bytes_between(builder, lanes, 0, TOP), first)
 
 
 @primitive(types.none, _emit_activate)
 def activate(outputs: list[int], sums: list[int], scale: list[int], bias: list[int]) -> None:
     """Turn a hidden layer's sums into the next one's inputs, each kept from 0 to TOP."""
-    finished = _numbers(sums, np.int32) * _numbers(scale, np.int32) + _numbers(bias, np.int32)
-    _numbers(outputs, np.int8)[:] = (finished + (1 << SCALE_BITS - 1) >> SCALE_BITS).clip(0, TOP)
+    finished = _as_array(sums, np.int32) * _as_array(scale, np.int32) + _as_array(bias, np.int32)
+    _as_array(outputs, np.int8)[:] = (finished + (1 << SCALE_BITS - 1) >> SCALE_BITS).clip(0, TOP)
 
 
 def _emit_update_inputs(context: Any, builder: Any, signature: Any, inputs: Any, change: Any, *rows: Any) -> None:
     size = signature.args[0].layout._length_
     for first in range(0, size, 64):
-        counts, steps = (_load(builder, row, _SHORT, min(64, size - first), first) for row in rows)
+        counts, steps = (_load(builder, row, SHORT, min(64, size - first), first) for row in rows)
         counts = builder.sext(_bytes_between(builder, counts, -TOP, TOP), counts.type)
         now = _bytes_between(builder, builder.mul(counts, steps), LEAST_INPUT, MOST_INPUT)
-        _store(builder, change, builder.sub(now, _load(builder, inputs, _BYTE, now.type.count, first)), first)
-        _store(builder, inputs, now, first)
+        store_vector(builder, change, builder.sub(now, _load(builder, inputs, BYTE, now.type.count, first)), first)
+        store_vector(builder, inputs, now, first)
 
 
 @primitive(types.none, _emit_update_inputs)
 def update_inputs(inputs: list[int], change: list[int], counts: Any, steps: list[int]) -> None:
     """Set each input to a 16-bit count times its step, and note by how much that changed it."""
-    now = (_numbers(counts, np.int16).clip(-TOP, TOP) * _numbers(steps, np.int16)).clip(LEAST_INPUT, MOST_INPUT)
-    _numbers(change, np.int8)[:] = now - _numbers(inputs, np.int8)
-    _numbers(inputs, np.int8)[:] = now
+    now = (_as_array(counts, np.int16).clip(-TOP, TOP) * _as_array(steps, np.int16)).clip(LEAST_INPUT, MOST_INPUT)
+    _as_array(change, np.int8)[:] = now - _as_array(inputs, np.int8)
+    _as_array(inputs, np.int8)[:] = now
 
 
 def _emit_weigh(context: Any, builder: Any, signature: Any, outputs: Any, counts: Any) -> Any:
-    weights = _load(builder, outputs, _INT, size := signature.args[0].layout._length_)
+    weights = _load(builder, outputs, INT, size := signature.args[0].layout._length_)
     weights = builder.ashr(weights, _all(weights, _WEIGH_SHIFT))
-    products = builder.mul(weights, _widened(builder, _load(builder, counts, _SHORT, size)))
-    return builder.sext(_total(builder, products), WORD)
+    products = builder.mul(weights, widened(builder, _load(builder, counts, SHORT, size)))
+    return reduced(builder, "add", products)
 
 
 @primitive(types.int64, _emit_weigh)
 def weigh(outputs: list[int], counts: Any) -> int:
     """The sum of some 16-bit counts, each weighted by one of a last layer's outputs."""
-    return int((_numbers(outputs, np.int32) >> _WEIGH_SHIFT) @ _numbers(counts, np.int16))
+    return int((_as_array(outputs, np.int32) >> _WEIGH_SHIFT) @ _as_array(counts, np.int16))

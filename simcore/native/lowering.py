@@ -22,8 +22,8 @@ from numba.np.numpy_support import from_dtype
 
 from lfsim.simcore.native.structs import ArrayField, Link, Numbers, Record, address_of
 
-BYTE_POINTER = ir.IntType(8).as_pointer()
-WORD = ir.IntType(64)
+BYTE, SHORT, INT, WORD = map(ir.IntType, (8, 16, 32, 64))
+BYTE_POINTER = BYTE.as_pointer()
 
 _SCALARS = {
     ctypes.c_uint8: types.uint8,
@@ -52,7 +52,7 @@ class Ref(types.Type):
         """The compiled method or property `name`, if the record has one."""
         return getattr(self.layout, "_compiled_", {}).get(name)
 
-    def mark(self, name: str) -> str:
+    def alias_name(self, name: str) -> str:
         """A field's name, after that of the record that declares it."""
         return f"{next(cls for cls in self.layout.__mro__ if name in vars(cls)).__name__}.{name}"
 
@@ -105,19 +105,18 @@ def _unbox(ref: Ref, value: Any, c: Any) -> Any:
     return NativeValue(pointer)
 
 
-def spread(builder: Any, value: Any, count: int) -> Any:
-    """A vector with `value` in each of `count` lanes."""
-    index = ir.IntType(32)
-    single = builder.insert_element(ir.VectorType(value.type, count)(None), value, index(0))
-    return builder.shuffle_vector(single, single, ir.VectorType(index, count)(None))
+def call_named(builder: Any, name: str, returns: Any, *args: Any) -> Any:
+    """Call an intrinsic of LLVM or a function of C."""
+    kind = ir.FunctionType(returns, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
 
 def advance(builder: Any, pointer: Any, offset: Any) -> Any:
     return builder.gep(pointer, [WORD(offset) if isinstance(offset, int) else offset], inbounds=True)
 
 
-def touching(access: Any, what: object) -> Any:
-    """Mark a load or store as touching one kind of memory only: one field, or items of one type.
+def with_alias_tag(access: Any, what: object) -> Any:
+    """Tell LLVM's alias analysis that a load or store touches one kind of memory: a field, or items of a type.
 
     Without this, every card written to a pile would make LLVM read the whole game again.
     """
@@ -130,7 +129,7 @@ def touching(access: Any, what: object) -> Any:
 def _load(context: Any, builder: Any, pointer: Any, layout: Any, what: object) -> Any:
     if (scalar := _SCALARS.get(layout)) is None:
         return pointer
-    stored = touching(builder.load(builder.bitcast(pointer, context.get_data_type(scalar).as_pointer())), what)
+    stored = with_alias_tag(builder.load(builder.bitcast(pointer, context.get_data_type(scalar).as_pointer())), what)
     return context.cast(builder, context.get_data_as_value(builder, scalar, stored), scalar, type_of(layout))
 
 
@@ -139,7 +138,7 @@ def _store(context: Any, builder: Any, pointer: Any, layout: Any, what: object, 
         cgutils.raw_memcpy(builder, pointer, value, WORD(ctypes.sizeof(layout)), 1)
         return
     stored = context.get_value_as_data(builder, scalar, context.cast(builder, value, value_type, scalar))
-    touching(builder.store(stored, builder.bitcast(pointer, stored.type.as_pointer())), what)
+    with_alias_tag(builder.store(stored, builder.bitcast(pointer, stored.type.as_pointer())), what)
 
 
 def _call(context: Any, builder: Any, function: Any, signature: Any, args: Any) -> Any:
@@ -174,7 +173,8 @@ def _array_type(numbers: Numbers) -> Any:
 
 def _array_at(context: Any, builder: Any, place: Any, numbers: Numbers) -> Any:
     """An array over memory that it does not own, so it costs no allocation."""
-    array, size = context.make_array(_array_type(numbers))(context, builder), numbers.dtype.itemsize
+    array = context.make_array(_array_type(numbers))(context, builder)
+    size = numbers.dtype.itemsize
     data = builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())) if numbers.is_linked else place
     shape = [WORD(length) for length in numbers.shape]
     strides = [WORD(size * math.prod(numbers.shape[axis + 1 :])) for axis in range(len(shape))]
@@ -212,8 +212,8 @@ def _get_attribute(context: Any, builder: Any, ref: Ref, pointer: Any, name: str
     if isinstance(field, ArrayField):
         return _array_at(context, builder, place, field.numbers)
     if isinstance(field, Link):
-        return touching(builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())), ref.mark(name))
-    return _load(context, builder, place, ref.field(name), ref.mark(name))
+        return with_alias_tag(builder.load(builder.bitcast(place, BYTE_POINTER.as_pointer())), ref.alias_name(name))
+    return _load(context, builder, place, ref.field(name), ref.alias_name(name))
 
 
 @lower_setattr_generic(Ref)
@@ -229,7 +229,7 @@ def _set_attribute(context: Any, builder: Any, signature: Any, args: Any, name: 
     elif isinstance(field, Link):
         builder.store(args[1], builder.bitcast(place, BYTE_POINTER.as_pointer()))
     else:
-        _store(context, builder, place, ref.field(name), ref.mark(name), args[1], value_type)
+        _store(context, builder, place, ref.field(name), ref.alias_name(name), args[1], value_type)
 
 
 def _item_type(args: Any) -> Any:

@@ -62,7 +62,8 @@ class _HelperLibrary(_Library):
 class EntryLibrary(_Library):
     def finalize(self) -> None:
         helpers: dict[_HelperLibrary, None] = {}
-        waiting, self._linking_libraries = self._linking_libraries, []
+        waiting = self._linking_libraries
+        self._linking_libraries = []
         while waiting:
             library = waiting.pop()
             library._ensure_finalized()
@@ -92,9 +93,11 @@ class EntryLibrary(_Library):
 
 
 class Pipeline(Compiler):
+    library_class: Any = None
+
     def compile_extra(self, function: Any) -> Any:
         # Only entries let go of the interpreter lock.
-        kind = EntryLibrary if self.state.flags.release_gil else _HelperLibrary
+        kind = self.library_class or (EntryLibrary if self.state.flags.release_gil else _HelperLibrary)
         self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)

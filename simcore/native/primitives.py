@@ -13,7 +13,7 @@ from numba.core import callconv, cgutils
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
-from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, item_address, touching, type_of
+from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, call_named, item_address, type_of, with_alias_tag
 from lfsim.simcore.native.structs import R, address_of, size_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -68,9 +68,8 @@ def either(condition: bool, if_true: int, if_false: int) -> int:
 
 def _emit_nth_bit(context: Any, builder: Any, signature: Any, bits: Any, skip: Any) -> Any:
     if "+bmi2" in context.codegen().magic_tuple()[2]:
-        kind = ir.FunctionType(WORD, [WORD, WORD])
-        deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
-        return builder.cttz(builder.call(deposit, [builder.shl(WORD(1), skip), bits]), cgutils.true_bit)
+        bit = call_named(builder, "llvm.x86.bmi.pdep.64", WORD, builder.shl(WORD(1), skip), bits)
+        return builder.cttz(bit, cgutils.true_bit)
     return context.compile_internal(builder, _nth_bit_by_steps, signature, [bits, skip])
 
 
@@ -118,7 +117,7 @@ def _emit_copy_block(context: Any, builder: Any, signature: Any, *args: Any) -> 
     target = item_address(context, builder, signature.args[0], args[0], args[1], BLOCK)
     source = item_address(context, builder, signature.args[2], args[2], args[3], BLOCK)
     cgutils.raw_memcpy(builder, target, source, WORD(BLOCK), 1)
-    touching(builder.block.instructions[-1], ctypes.c_uint8)
+    with_alias_tag(builder.block.instructions[-1], ctypes.c_uint8)
 
 
 @primitive(types.none, _emit_copy_block)
@@ -169,6 +168,7 @@ HookFunction = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), 
 @primitive(types.int64, _emit_call_hook)
 def call_hook(address: int, first: Any, second: Any, if_none: int) -> int:
     """Call compiled code by its address, so that the caller is compiled and cached without knowing it."""
-    result, error = ctypes.c_int64(if_none), ctypes.c_void_p()
+    result = ctypes.c_int64(if_none)
+    error = ctypes.c_void_p()
     HookFunction(address)(result, ctypes.byref(error), address_of(first), address_of(second))
     return result.value

@@ -7,6 +7,7 @@ Compiled code holds only its address, so passing one costs no reference counting
 import ctypes
 import inspect
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args, get_origin
 
@@ -63,7 +64,9 @@ class Link:
     """Follows an address field from Python, as compiled code does."""
 
     def __init__(self, field: Any, target: Any) -> None:
-        self.field, self.target, self.offset = field, target, field.offset
+        self.field = field
+        self.target = target
+        self.offset = field.offset
 
     def __get__(self, owner: Any, owner_type: Any = None) -> Any:
         return self if owner is None else self.target.from_address(self.field.__get__(owner))
@@ -76,12 +79,15 @@ class ArrayField:
     """Gives a `Numbers` field to Python, as compiled code sees it. A linked array must be kept alive."""
 
     def __init__(self, field: Any, numbers: Numbers) -> None:
-        self.field, self.numbers, self.offset = field, numbers, field.offset
+        self.field = field
+        self.numbers = numbers
+        self.offset = field.offset
 
     def __get__(self, owner: Any, owner_type: Any = None) -> Any:
         if owner is None:
             return self
-        numbers, stored = self.numbers, self.field.__get__(owner)
+        numbers = self.numbers
+        stored = self.field.__get__(owner)
         array = np.frombuffer(numbers.items.from_address(stored) if numbers.is_linked else stored, numbers.dtype)
         array.flags.writeable = not numbers.is_linked
         return array.reshape(numbers.shape)
@@ -124,12 +130,9 @@ def aligned(cls: type[R]) -> R:
     return cls.from_buffer(memory, -address_of(memory) % _CACHE_LINE)  # type: ignore[attr-defined]
 
 
-def address_of(value: Any) -> int:
-    return ctypes.addressof(value)
-
-
-def size_of(value: Any) -> int:
-    return ctypes.sizeof(value)
+# To a type checker a record is no ctypes object.
+address_of: Callable[[Any], int] = ctypes.addressof
+size_of: Callable[[Any], int] = ctypes.sizeof
 
 
 def bytes_of(value: Any, field: str | None = None) -> bytes:

@@ -1,21 +1,23 @@
 """Makes machine code of compiled modules again, joined into one and with some of their fields known.
 
-It is run as a program of its own, which needs only llvmlite, so that it starts at once. It reads a pickled `refit`
-call from its input and writes an object file to its output. It ends with its caller, however that ends.
+It runs in a process of its own, and imports no numba, so that it starts at once.
 """
 
-import os
+import hashlib
 import pickle
 import re
-import sys
-import threading
+from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
 
-ENTRY = "refitted"
+from lfsim.simcore.files import write_atomically
+
+ENTRY = "tailored"
 # The bitcode of a module, and the name of the function that it is for.
 Code = tuple[bytes, str]
+Target = tuple[str, str, str]  # a triple, a processor and its features
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _FIELD = re.compile(r'^!(\d+) = !\{!"([\w.]+)", !\d+, i64 0\}$', re.MULTILINE)
 _TAG = re.compile(r"^!(\d+) = !\{!(\d+), !\2, i64 0\}$", re.MULTILINE)
 _LOAD = re.compile(r"= load (\w+), ptr [^,\n]+,.* !tbaa !(\d+)\b.*")
@@ -29,12 +31,9 @@ def _constant(name: str, data: bytes) -> str:
 
 
 def _with_fields_known(text: str, fields: dict[str, bytes], links: dict[str, bytes]) -> str:
-    """Read fields from constants. Loads are told by the mark that `lowering.touching` gave them.
-
-    A load that has lost its mark still finds the same value in memory.
-    """
-    marks = dict(_FIELD.findall(text))
-    known = {tag: marks[mark] for tag, mark in _TAG.findall(text) if marks.get(mark) in {*fields, *links}}
+    """Read fields from constants. A load is told by its alias tag; one that has lost it reads the same from memory."""
+    names = dict(_FIELD.findall(text))
+    known = {tag: names[field] for tag, field in _TAG.findall(text) if names.get(field) in {*fields, *links}}
     text = _LOAD.sub(lambda load: f'= load {load[1]}, ptr @"{known[load[2]]}"' if load[2] in known else load[0], text)
     text += "".join(_constant(name, data) for name, data in fields.items())
     for name, data in links.items():
@@ -62,12 +61,12 @@ def target_machine(triple: str, processor: str, features: str) -> Any:
     return llvm.Target.from_triple(triple).create_target_machine(processor, features, opt=3, jit=True)
 
 
-def refit(
+def _link(
     main: Code,
     hooks: list[Code],
     fields: dict[str, bytes],
     links: dict[str, bytes],
-    target: tuple[str, str, str],
+    target: Target,
     options: dict[str, str],
 ) -> bytes:
     """`fields` gives the bytes of each known field, and `links` those of the record that a field links to."""
@@ -76,18 +75,17 @@ def refit(
     for option, value in options.items():
         llvm.set_option("", f"-{option}={value}")
     first, *others = (_with_fields_known(str(llvm.parse_bitcode(code)), fields, links) for code, _ in (main, *hooks))
-    module, machine = (
-        llvm.parse_assembly(_with_hooks_inlined(first, [name for _, name in hooks])),
-        target_machine(*target),
-    )
+    module = llvm.parse_assembly(_with_hooks_inlined(first, [name for _, name in hooks]))
     for text in others:
         module.link_in(llvm.parse_assembly(text))
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.linkage != llvm.Linkage.appending:
             value.linkage = "internal"
     entry = module.get_function(main[1])
-    entry.name, entry.linkage = ENTRY, "external"
+    entry.name = ENTRY
+    entry.linkage = "external"
     module.verify()
+    machine = target_machine(*target)
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = tuning.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, tuning)
@@ -95,17 +93,13 @@ def refit(
     return bytes(machine.emit_object(module))
 
 
-def end_with_caller() -> None:
-    """From now on, end this process at once if its input closes."""
-
-    def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def write_loop(job: str, path: str) -> None:
+    """Store an object file after its checksum. The file `job` holds the pickled arguments of `_link`."""
+    object_file = _link(*pickle.loads(Path(job).read_bytes()))
+    write_atomically(Path(path), hashlib.sha256(object_file).digest() + object_file)
 
 
-if __name__ == "__main__":
-    call = pickle.load(sys.stdin.buffer)
-    end_with_caller()
-    sys.stdout.buffer.write(refit(*call))
+def read_loop(path: Path) -> bytes | None:
+    stored = path.read_bytes()
+    checksum, object_file = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return object_file if hashlib.sha256(object_file).digest() == checksum else None

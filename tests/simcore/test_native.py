@@ -18,7 +18,7 @@ from tests.playing import ROOT, environment
 
 @record
 class Rows(Record):
-    one: Totals
+    first: Totals
     other: Totals
     tops: Totals
     clamped: Totals
@@ -29,11 +29,11 @@ class Rows(Record):
 
 
 def use_every_primitive(rows: Rows, bits: int, small: int) -> int:
-    v.add(rows.one, rows.other)
+    v.add(rows.first, rows.other)
     v.subtract(rows.other, rows.tops)
-    v.clamped_sum(rows.clamped, rows.one, rows.other, rows.tops)
+    v.clamped_sum(rows.clamped, rows.first, rows.other, rows.tops)
     v.running_max(rows.best, rows.offers, small, small & 7)
-    v.four_dots(rows.values, 4, rows.tops, rows.one, rows.other, rows.clamped, rows.tops)
+    v.four_dots(rows.values, 4, rows.tops, rows.first, rows.other, rows.clamped, rows.tops)
     mixed = (
         p.scramble(bits)
         ^ p.fold_product(bits, small)
@@ -46,7 +46,7 @@ def use_every_primitive(rows: Rows, bits: int, small: int) -> int:
         ^ v.slots_above_zero(rows.values) << 7
     )
     mixed ^= p.either(small > 0, bits, small) << 11
-    return mixed ^ v.highest(rows.values, bits) ^ v.dot(rows.one, rows.other) << 9
+    return mixed ^ v.highest(rows.values, bits) ^ v.dot(rows.first, rows.other) << 9
 
 
 def test_each_primitive_compiles_to_what_its_python_says(monkeypatch, here):
@@ -54,7 +54,7 @@ def test_each_primitive_compiles_to_what_its_python_says(monkeypatch, here):
     compiled, generator = Entry(use_every_primitive, "a test"), random.Random(1)
     for _ in range(300):
         rows, twin = Rows(), Rows()
-        for name in ("one", "other", "tops", "prices", "values", "offers"):
+        for name in ("first", "other", "tops", "prices", "values", "offers"):
             row = getattr(rows, name)
             row[:] = [generator.randint(0 if name == "tops" else -100, 100) for _ in row]
         copy_bytes(twin, rows, size_of(Rows))

@@ -1,20 +1,15 @@
 """The loop that is compiled again for one line-up and one set of rules."""
 
-import importlib
-import subprocess
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from lfsim.analysis.runs.tasks import long_setups
 from lfsim.simcore import chunks
+from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.engine.setup import Handicap
-from lfsim.simcore.native import background_compile, cache
 from lfsim.simcore.tailoring import linker
 from lfsim.simcore.tailoring import tailor as tailoring
-from tests.playing import environment, setup_of
+from tests.playing import setup_of
 
 VARIANT = {"goal_fire": 9, "laps": True, "actions": "optional", "fragment_effect": "discard-or-ignore"}
 
@@ -22,7 +17,7 @@ VARIANT = {"goal_fire": 9, "laps": True, "actions": "optional", "fragment_effect
 @pytest.fixture(autouse=True)
 def tailor(here, monkeypatch):
     """Nothing has been built, and nothing is left in the user's cache."""
-    monkeypatch.setattr(tailoring.Pattern, "path", property(lambda pattern: here / f"{hash(pattern)}.tailored"))
+    monkeypatch.setattr(tailoring.LoopSpec, "path", property(lambda spec: here / f"{hash(spec)}.tailored"))
     monkeypatch.setattr(chunks, "_tailor", tailoring.Tailor())
     return chunks._tailor
 
@@ -35,30 +30,34 @@ def test_it_is_built_in_the_background_and_plays_the_same_games(tailor):
     assert not general.tailor(may_build=True)
     tailor._builder.join()
     assert tailored.tailor(may_build=False)
-    one, other = general.play(), tailored.play()
-    assert all(np.array_equal(one.columns[name], other.columns[name]) for name in one.columns)
-    assert (one.usage, one.decisions, one.by_round.tolist()) == (other.usage, other.decisions, other.by_round.tolist())
+    first, second = general.play(), tailored.play()
+    assert all(np.array_equal(first.columns[name], second.columns[name]) for name in first.columns)
+    assert (first.usage, first.decisions, first.by_round.tolist()) == (
+        second.usage,
+        second.decisions,
+        second.by_round.tolist(),
+    )
 
     tailored.rewind(range(5))
     tailored.stop()
     assert tailored.play() is None
     for another in (setup_of(names, count_usage=True), setup_of(names, VARIANT), setup_of(names[:2], VARIANT)):
         assert not another.chunk(1, range(1)).tailor(may_build=False)
-    path = general.pattern().path
+    path = general.loop_spec().path
     path.write_bytes(path.read_bytes()[:-1])
-    assert tailoring.Tailor().ready(general.pattern()) is None
+    assert tailoring.Tailor().ready(general.loop_spec()) is None
 
 
 def test_the_known_fields_are_really_constants_and_no_call_by_address_is_left():
-    pattern = setup_of(["random"] * 2).chunk(1, range(1)).pattern()
-    text = str(pattern.main.compiled.library._get_module_for_linking())
-    known = linker._with_fields_known(text, dict(pattern.fields), dict(pattern.links))
-    assert all(f', ptr @"{name}"' in known for name, _ in (*pattern.fields, *pattern.links))
+    spec = setup_of(["random"] * 2).chunk(1, range(1)).loop_spec()
+    text = str(play_batch.compiled.library._get_module_for_linking())
+    known = linker._with_fields_known(text, dict(spec.fields), dict(spec.links))
+    assert all(f', ptr @"{name}"' in known for name, _ in (*spec.fields, *spec.links))
     assert "call i32 @numbered_hook(" in linker._with_hooks_inlined(known, ["one"])
 
 
 def test_a_failed_build_leaves_the_general_loop(tailor, monkeypatch):
-    monkeypatch.setattr(linker, "__file__", "missing.py")
+    monkeypatch.setattr(linker, "__name__", "missing")
     chunk = setup_of(["random"] * 2).chunk(1, range(5))
     chunk.tailor(may_build=True)
     tailor._builder.join()
@@ -66,31 +65,8 @@ def test_a_failed_build_leaves_the_general_loop(tailor, monkeypatch):
     assert chunk.play().columns["rounds"].min() > 0
 
 
-def test_the_builder_ends_when_its_caller_does():
-    waiting = (
-        "import time; from lfsim.simcore.tailoring.linker import end_with_caller; end_with_caller(); time.sleep(999)"
-    )
-    assert subprocess.run([sys.executable, "-c", waiting], input=b"", env=environment(), timeout=120).returncode == 1
-
-
-def test_an_entry_compiled_on_a_second_core_is_found_in_the_cache(monkeypatch, caplog):
-    Path("elsewhere.py").write_text(
-        "from lfsim.simcore.native.compiling import entry\n"
-        "@entry('a sum')\ndef add(one: int) -> int:\n    return one + 1\n"
-    )
-    monkeypatch.syspath_prepend(Path.cwd())
-    monkeypatch.setattr(background_compile, "core_count", lambda: 2)
-    monkeypatch.setattr(cache, "_cache_root", lambda: Path("cache").absolute())
-    add = importlib.import_module("elsewhere").add
-    with caplog.at_level("DEBUG", "lfsim"):
-        add.start_elsewhere()
-        assert add(1) == 2
-    assert [message[:16] for message in caplog.messages] == ["Compiling a sum."]
-    assert background_compile.start_compiling("elsewhere", "add") is None
-
-
 def test_slow_strategies_and_short_runs_get_none():
-    assert setup_of(["search", "random"]).chunk(1, range(1)).pattern() is None
+    assert setup_of(["search", "random"]).chunk(1, range(1)).loop_spec() is None
     standard, changed = setup_of(["random"] * 2), setup_of(["random"] * 2, {"goal_fire": 9})
     assert long_setups([(standard, 100_000)], 1) == [False]
     assert long_setups([(standard, 100_000), (standard, 100_000)], 1) == [True, True]
