@@ -57,8 +57,8 @@ agent = MaskablePPO(
 )
 agent.learn(int(sys.argv[1]))
 
-first, first_bias = (one.detach().numpy().T for one in agent.policy.mlp_extractor.policy_net.parameters())
-last, last_bias = (one.detach().numpy().T for one in agent.policy.action_net.parameters())
+first, first_bias = (tensor.detach().numpy().T for tensor in agent.policy.mlp_extractor.policy_net.parameters())
+last, last_bias = (tensor.detach().numpy().T for tensor in agent.policy.action_net.parameters())
 trained = Network(first=first * SCALE, first_bias=first_bias, last=last, last_bias=last_bias)
 for name, player in (("untrained", Network), ("trained", trained)):
     rows = lfsim.run([player, "random"], games=1000, seed=1).summary["by_strategy"]

@@ -24,7 +24,8 @@ class Network(Random):
     def decide(self, game: Any) -> int:
         hidden = np.maximum(dense(game.observation(), self.first, self.first_bias), 0)
         scores = dense(hidden, self.last, self.last_bias)
-        actions, best = game.action_numbers(), 0
+        actions = game.action_numbers()
+        best = 0
         for at in range(len(actions)):
             if scores[actions[at]] > scores[actions[best]]:
                 best = at

@@ -55,7 +55,7 @@ def seating_orders(labels: Sequence[str], fixed: bool) -> list[tuple[int, ...]]:
 
 
 def seatings(labels: Sequence[str], fixed: bool, handicap: Handicap | None) -> list[Seating]:
-    """What takes turns from game to game: the seating order and, with a gift, the seat that gets it."""
+    """What takes turns from game to game: the seating order and, with a handicap, the seat that gets it."""
     handicaps = [replace(handicap, seat=seat) for seat in range(len(labels))] if handicap else [None]
     return [(order, given) for order in seating_orders(labels, fixed) for given in handicaps]
 
@@ -86,7 +86,7 @@ def fault_of(contestant: Competitor, error: Exception | None, mind: Mind, match:
     return f"at the decision '{DECISION_NAMES[game.decision]}' it {what}."
 
 
-_start = lru_cache(maxsize=64)(new_game)
+_new_game = lru_cache(maxsize=64)(new_game)
 _tailor = Tailor()
 
 
@@ -107,33 +107,39 @@ class Chunk:
         start: Position | None = None,
         first_steps: Sequence[int] = (),
     ) -> None:
-        self.rules, self.lineup, self.seed, self.games = rules.at(len(lineup)), lineup, seed, games
+        self.rules = rules.at(len(lineup))
+        self.lineup = lineup
+        self.seed = seed
         self.seatings = seatings([contestant.name for contestant in lineup], fixed_seats, handicap)
         self.batch = batch = aligned(Batch)
-        batch.key, batch.first_game, batch.match.counts_usage = key_of(seed, series), games.start, count_usage
+        self.rewind(games)
+        batch.key = key_of(seed, series)
+        batch.match.counts_usage = count_usage
         batch.hiding = max(contestant.reads for contestant in lineup)
         batch.seating_count = len(self.seatings)
-        self._starts = {given: _start(rules, len(lineup), given) for given in {given for _, given in self.seatings}}
-        for seating, (order, given) in zip(batch.seatings, self.seatings, strict=False):
-            seating.start = self._starts[given]
+        # The batch holds only addresses, so the chunk keeps alive what they point to.
+        self._new_games = [_new_game(rules, len(lineup), given) for _, given in self.seatings]
+        for seating, (order, _), game in zip(batch.seatings, self.seatings, self._new_games, strict=False):
+            seating.start = game
             seating.entrant[: len(order)] = order
-        self._start, self._start_state = start, start and start.start_state(first_steps)
-        if self._start_state:
-            batch.has_start_state, batch.start_state = True, self._start_state
+        self._start = start
+        if start:
+            batch.start_state = self._start_state = start.start_state(first_steps)
+            batch.has_start_state = True
         self._loop: Callable[[Batch, Columns], None] = play_batch
         self._minds = [aligned(type(contestant.mind)) for contestant in lineup]
         for entrant, contestant, mind in zip(batch.entrants, lineup, self._minds, strict=False):
-            entrant.chair.hooks, entrant.chair.mind = contestant.hooks, mind
-            entrant.fresh_mind, entrant.mind_bytes = contestant.mind, size_of(mind)
+            entrant.chair.hooks = contestant.hooks
+            entrant.chair.mind = mind
+            entrant.fresh_mind = contestant.mind
+            entrant.mind_bytes = size_of(mind)
 
     def loop_spec(self) -> LoopSpec | None:
         """A loop for these games alone, if every strategy can be inlined."""
-        if self._start_state or not all(contestant.inlinable for contestant in self.lineup):
+        if self._start or not all(contestant.inlinable for contestant in self.lineup):
             return None
         entries = {entry for contestant in self.lineup for entry in contestant.inlinable}
         return spec_of(self.batch, sorted(entries, key=lambda entry: entry.function.__qualname__))
-
-    pattern = loop_spec
 
     def tailor(self, may_build: bool) -> bool:
         """Last before playing: take the tailored loop, which plays the same games, if it has been built."""
@@ -151,7 +157,9 @@ class Chunk:
 
     def rewind(self, games: range) -> None:
         """Get ready to play other games of the series, which is quicker than making another chunk."""
-        self.games, self.batch.first_game, self.batch.played = games, games.start, 0
+        self.games = games
+        self.batch.first_game = games.start
+        self.batch.played = 0
 
     def first_position(self) -> Position | None:
         """Where the chunk's first game began, if it has a start: with the unknown cards as they were dealt."""
@@ -163,9 +171,10 @@ class Chunk:
 
     def play(self) -> Played | None:
         """Play the games; None if stopped first."""
-        batch, players = self.batch, len(self.lineup)
+        batch = self.batch
+        players = len(self.lineup)
         results = np.empty((len(FIELDS), len(self.games), players), np.int32)
-        _ = play_batch.compiled  # a failure to compile is no strategy's fault
+        play_batch.compile()  # a failure to compile is no strategy's fault
         try:
             self._loop(batch, results)
         except Exception as error:
@@ -181,14 +190,20 @@ class Chunk:
         by_round = np.ctypeslib.as_array(batch.by_round)[: columns["rounds"].max(initial=0), :players].copy()
         return Played(columns, self.seatings, seating, by_round, usage, batch.match.decisions)
 
+    def keep_journal(self) -> Journal:
+        """Have every step written down. Call it before playing, and keep what it gives until then."""
+        self.batch.match.journal = journal = Journal()
+        self.batch.match.is_journaled = True
+        return journal
+
     def play_with_journal(self) -> tuple[Played | None, list[int]]:
         """Play a chunk of one game, and also return its steps."""
-        journal = Journal()
-        self.batch.match.journal, self.batch.match.is_journaled = journal, True
+        journal = self.keep_journal()
         return self.play(), journal.steps[: journal.length]
 
     def _fault(self, error: Exception | None) -> StrategyError:
-        match, number = self.batch.match, self.games.start + self.batch.played
+        match = self.batch.match
+        number = self.games.start + self.batch.played
         game = match.game
         place = self.seatings[number % len(self.seatings)][0][game.seat]
         contestant = self.lineup[place]

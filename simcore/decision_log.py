@@ -67,7 +67,8 @@ class _Follower(Record):
 
 @kernel
 def _note(follower: _Follower, rows: Columns, number: int, option: int) -> None:
-    game, row = follower.game, follower.row
+    game = follower.game
+    row = follower.row
     seat = game.seats[game.seat]
     rows[_GAME, 0, row] = number
     rows[_ROUND, 0, row] = game.round
@@ -101,17 +102,15 @@ def _note_offer(game: Game, offers: Columns, number: int) -> None:
 
 @kernel
 def _set_up(follower: _Follower, batch: Batch, number: int) -> None:
-    game, start_state = follower.game, batch.start_state
-    copy_bytes(
-        game,
-        start_state.game if batch.has_start_state else batch.seatings[number % batch.seating_count].start,
-        _GAME_BYTES,
-    )
+    game = follower.game
+    start = batch.start_state.game if batch.has_start_state else batch.seatings[number % batch.seating_count].start
+    copy_bytes(game, start, _GAME_BYTES)
     game.hiding = batch.hiding
     if batch.has_start_state:
-        deal(game, follower.aside, start_state.unknowns, follower.dealer, game_key(batch.key, number))
+        deal(game, follower.aside, batch.start_state.unknowns, follower.dealer, game_key(batch.key, number))
     for who in range(game.players):
-        seat, made = game.seats[who], follower.made[who]
+        seat = game.seats[who]
+        made = follower.made[who]
         for decision in range(DECISIONS):
             made[decision] = 0
         # A game that starts from a position has a past.
@@ -125,7 +124,8 @@ def _follow_game(follower: _Follower, journal: Journal, rows: Columns, offers: C
     game = follower.game
     while game.decision != GAME_OVER and follower.step < journal.length:
         step = journal.steps[follower.step]
-        luck, option = step >> OPTION_BITS, step & (1 << OPTION_BITS) - 1
+        luck = step >> OPTION_BITS
+        option = step & (1 << OPTION_BITS) - 1
         follower.step += 1
         if game.decision >= REVEALING:
             apply_upkeep(game, follower.aside, luck)
@@ -163,13 +163,6 @@ class DecisionLog:
     first_offers: np.ndarray  # by game, seat and card: whether it was affordable when the seat took its first card
 
 
-def keep_journal(chunk: Chunk) -> Journal:
-    """Call before the chunk is played, and keep what it gives for `logs_of`."""
-    journal = Journal()
-    chunk.batch.match.journal, chunk.batch.match.is_journaled = journal, True
-    return journal
-
-
 def logs_of(chunk: Chunk, journal: Journal) -> Iterator[DecisionLog]:
     """The decisions of a chunk that has been played. Each log is valid until the next is asked for."""
     games = chunk.games
@@ -182,7 +175,8 @@ def logs_of(chunk: Chunk, journal: Journal) -> Iterator[DecisionLog]:
             chunk.play()
             yield from logs_of(chunk, journal)
         return
-    follower, rows = aligned(_Follower), np.empty((len(FIELDS), 1, journal.length), np.int32)
+    follower = aligned(_Follower)
+    rows = np.empty((len(FIELDS), 1, journal.length), np.int32)
     orders = np.array([order for order, _ in chunk.seatings])
     for first in range(0, len(games), _GAMES_IN_A_LOG):
         some = games[first : first + _GAMES_IN_A_LOG]

@@ -50,7 +50,7 @@ def when_free(action: Callable[..., T], *arguments: Any) -> T:
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        with when_free(path.open, "rb") if path.is_file() else path.open("rb") as file:
+        with when_free(lambda: path.open("rb")) if path.is_file() else path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         reason = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112 (it never raises)

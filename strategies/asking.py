@@ -28,10 +28,13 @@ class Bot:
     """A strategy in one seat. It keeps its memory from one decision to the next."""
 
     def __init__(self, player: Player, rules: Rules, players: int, seat: int) -> None:
-        self._contestant, self._rules = Contestant(player.settled(players), rules, players), rules.at(players)
-        self._match, self._mind = aligned(Match), aligned(type(self._contestant.mind))
+        self._contestant = Contestant(player.settled(players), rules, players)
+        self._rules = rules.at(players)
+        self._match = aligned(Match)
+        self._mind = aligned(type(self._contestant.mind))
+        self._match.chairs[seat].hooks = self._contestant.hooks
+        self._match.chairs[seat].mind = self._mind
         self.forget()
-        self._match.chairs[seat].hooks, self._match.chairs[seat].mind = self._contestant.hooks, self._mind
 
     def forget(self) -> None:
         """Get ready for a new game."""
@@ -39,7 +42,9 @@ class Bot:
 
     def choose(self, game: Game, key: int) -> int:
         """The option that it takes. `key` starts any chance that it uses."""
-        match, failure, compiled = self._match, None, _choose.compiled
+        compiled = _choose.compiled  # a failure to compile is no strategy's fault
+        match = self._match
+        failure = None
         copy_bytes(match.game, game, size_of(Game))
         try:
             if (option := compiled.entry_point(match, key)) != ILLEGAL:

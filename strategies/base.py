@@ -19,8 +19,7 @@ from lfsim.simcore.native.compiling import Kernel
 from lfsim.simcore.native.structs import LINK, Numbers, record
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, READS_PILES
-from lfsim.strategies.arrays import array_like, numbers_of
-from lfsim.strategies.assets import Asset
+from lfsim.strategies.assets import Asset, array_like, numbers_of
 
 HOOK_NAMES = (*DECISION_NAMES, "decide")
 # A mind is copied for every game.
@@ -167,12 +166,12 @@ class Decider:
 
     def __init_subclass__(cls) -> None:
         # A user's classes, mixins included, make one layer on top of the built-in they start from.
-        layer = [cls] if is_built_in(cls) else [one for one in cls.__mro__[:-1] if not is_built_in(one)]
-        base: Any = next(one for one in cls.__mro__[1:] if is_built_in(one))
+        layer = [cls] if is_built_in(cls) else [owner for owner in cls.__mro__[:-1] if not is_built_in(owner)]
+        base: Any = next(filter(is_built_in, cls.__mro__[1:]))
         own: dict[str, Any] = {}
         methods: dict[str, Any] = {}
         inherited = list(base._fields)
-        for name, value in (item for one in reversed(layer) for item in vars(one).items()):
+        for name, value in (item for owner in reversed(layer) for item in vars(owner).items()):
             if inspect.isfunction(value) or isinstance(value, property):
                 methods[name] = value
             elif isinstance(value, int | float) and not name.startswith("__") and name != "_reads":
@@ -187,7 +186,7 @@ class Decider:
             if taken := set(arrays) & set(base._assets):
                 raise ValueError(f"{base.__name__} has a '{taken.pop()}' of its own. Give yours another name")
             cls._assets = (*base._assets, *arrays)
-        inherited = [(at, name, 0.0 if name in cls._switched_off else one) for at, name, one in inherited]
+        inherited = [(at, name, 0.0 if name in cls._switched_off else declared) for at, name, declared in inherited]
         cls._layout_ = layout = _lay_out(cls, base._layout_, own, {} if is_built_in(cls) else methods)
         cls._fields = (*inherited, *((layout, name, declared) for name, declared in own.items()))
 
@@ -220,7 +219,7 @@ class Decider:
         return 1.0
 
 
-class Fixed(Parameter):
+class _Overridden(Parameter):
     """An inherited parameter to which a subclass gave a default of its own."""
 
 
@@ -238,7 +237,7 @@ def _set_default(name: str, value: float, own: dict[str, Any], inherited: list[A
             raise ValueError(f"the inherited parameter '{name}' must be from {old.low} to {old.high}")
         if isinstance(old, Choice):
             return Choice(old.words, old.meaning, old.words[int(value)])
-        return Fixed(old.kind(value), old.low, old.high, old.meaning)
+        return _Overridden(old.kind(value), old.low, old.high, old.meaning)
 
     places = [at for at, (_, known, _) in enumerate(inherited) if known == name]
     if name in own or not places:
@@ -291,7 +290,7 @@ def parameters_of(cls: type[Decider]) -> dict[str, Parameter]:
 
 def own_parameters(cls: type[Decider]) -> list[str]:
     """The numbers to tune: those that a user's strategy declares; all if it declares none, or is built in."""
-    numbers = [name for name, one in parameters_of(cls).items() if not isinstance(one, Choice)]
+    numbers = [name for name, declared in parameters_of(cls).items() if not isinstance(declared, Choice)]
     own = [name for layout, name, _ in cls._fields if layout is cls._layout_ and name in numbers]
     return own if own and not is_built_in(cls) else numbers
 
@@ -299,15 +298,12 @@ def own_parameters(cls: type[Decider]) -> list[str]:
 def default_values(cls: type[Decider], players: int) -> dict[str, float]:
     """The value that each parameter has at a table of this size, unless it is set."""
     tuned = cls._defaults(players)
-    return {
-        name: _default(layout, name, declared, tuned)
-        for name, (layout, declared) in {name: (layout, one) for layout, name, one in cls._fields}.items()
-        if isinstance(declared, Parameter)
-    }
+    visible = {name: layout for layout, name, _ in cls._fields}
+    return {name: _default(visible[name], name, declared, tuned) for name, declared in parameters_of(cls).items()}
 
 
 def _default(layout: type, name: str, declared: Parameter, tuned: dict[str, float]) -> float:
-    follows_tuning = is_built_in(layout) and not isinstance(declared, Fixed)
+    follows_tuning = is_built_in(layout) and not isinstance(declared, _Overridden)
     return declared.kind(tuned.get(name, declared.default) if follows_tuning else declared.default)
 
 
@@ -315,9 +311,12 @@ def fresh_mind(
     cls: type[Decider], values: dict[str, float], rules: Rules, players: int, assets: Iterable[Asset] = ()
 ) -> Mind:
     """A mind as it is at the start of every game."""
-    mind, tuned, rules = cls._layout_(), cls._defaults(players), rules.at(players)
+    mind = cls._layout_()
+    tuned = cls._defaults(players)
+    rules = rules.at(players)
     visible = {name: layout for layout, name, _ in cls._fields}
-    held, arrays = {asset.name: asset for asset in (*cls._shipped(), *assets)}, []
+    held = {asset.name: asset for asset in (*cls._shipped(), *assets)}
+    arrays = []
     for layout, name, declared in cls._fields:
         value = declared
         if isinstance(declared, Parameter):

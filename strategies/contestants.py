@@ -25,8 +25,11 @@ class Contestant:
 
     def __init__(self, player: Player, rules: Rules, players: int, jit: bool = True) -> None:
         strategy: Any = player.strategy()
-        self.name, self.strategy = player.label, strategy
+        self.name = player.label
+        self.strategy = strategy
         self.mind = fresh_mind(self.strategy, dict(player.values), rules, players, player.assets)
+        if player.version:
+            vars(type(self.mind))["_version"].__set__(self.mind, player.version)
         self.reads = self.strategy._reads if is_built_in(self.strategy) else READS_PILES
         self._callbacks: list[Any] = []
         self._caught = threading.local()
@@ -43,19 +46,20 @@ class Contestant:
                 rehearse(self, lambda: Contestant(player, rules, players, jit=False), rules, players, suspects)
 
     def _call_back(self, method: Method) -> int:
-        layout, game_view, caught = self.strategy._layout_, view.Game, self._caught
+        layout = self.strategy._layout_
+        caught = self._caught
 
         def ask(result: Any, _: int, mind: int, game: int) -> int:
             result[0] = NO_CHOICE
             try:
-                choice = method(layout.from_address(mind), game_view.from_address(game))  # type: ignore[attr-defined]
+                choice = method(layout.from_address(mind), view.Game.from_address(game))  # type: ignore[attr-defined]
                 if isinstance(choice, bool) or not hasattr(choice, "__index__"):
-                    caught.story = f"returned {choice!r:.60}, which is not one of the game's choices"
+                    caught.fault = f"returned {choice!r:.60}, which is not one of the game's choices"
                 else:
                     result[0] = max(-(2**62), min(int(choice), 2**62))
             except BaseException as error:
                 # A fault in an inherited method is the cause of the one that follows it.
-                vars(caught).setdefault("story", f"raised {raised_at(error, method.__code__.co_filename)}")
+                vars(caught).setdefault("fault", f"raised {raised_at(error, method.__code__.co_filename)}")
             return 0
 
         self._callbacks.append(HookFunction(ask))
@@ -63,7 +67,7 @@ class Contestant:
 
     def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
         if error is None:
-            return vars(self._caught).pop("story", None)
+            return vars(self._caught).pop("fault", None)
         # Compiled code keeps no traceback, so ask again in Python to learn the line.
         position = view.Game.from_address(address_of(game))  # type: ignore[attr-defined]
         for owner, method in methods_for(self.strategy, DECISION_NAMES[game.decision]):

@@ -1,20 +1,20 @@
 """What a run folder holds of each setup's games, checked as it is read."""
 
-import json
 import time
 from bisect import bisect
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from lfsim.analysis.runs.manifest import Manifest, damaged, digest
+from lfsim.analysis.runs.manifest import Manifest, damaged, read_sealed, write_sealed
 from lfsim.analysis.runs.parts import note_of, part_name
 from lfsim.analysis.runs.tally import Tally
-from lfsim.analysis.runs.tasks import Result, chunks_of
-from lfsim.simcore.files import write_atomically
+from lfsim.analysis.runs.tasks import ChunkTrace, TaskResult, chunks_of
+from lfsim.simcore.files import when_free, write_atomically
 
 GAMES, TALLIES = "games", "tallies"
 _NAMED_AT_MOST = 8
+_SECONDS_BETWEEN_SAVES = 0.5
 
 
 @dataclass(frozen=True)
@@ -23,16 +23,15 @@ class Progress:
 
     done: tuple[range, ...] = ()
     tally: Tally = field(default_factory=Tally)
-    sample: tuple[int, int, int] | None = None  # one chunk's first game, end and trace, to check an engine by
+    sample: ChunkTrace | None = None
 
-    def plus(self, games: range, tally: Tally, sample: tuple[int, int, int]) -> "Progress":
+    def plus(self, games: range, tally: Tally, sample: ChunkTrace) -> "Progress":
         # A wide cluster leaves thousands of gaps, so only the neighbours are looked at.
-        before = after = bisect(self.done, games.start, key=lambda span: span.start)
-        if before and self.done[before - 1].stop == games.start:
-            before, games = before - 1, range(self.done[before - 1].start, games.stop)
-        if after < len(self.done) and self.done[after].start == games.stop:
-            after, games = after + 1, range(games.start, self.done[after].stop)
-        return Progress((*self.done[:before], games, *self.done[after:]), self.tally + tally, self.sample or sample)
+        at = bisect(self.done, games.start, key=lambda span: span.start)
+        before, after = list(self.done[:at]), list(self.done[at:])
+        first = before.pop().start if before and before[-1].stop == games.start else games.start
+        end = after.pop(0).stop if after and after[0].start == games.stop else games.stop
+        return Progress((*before, range(first, end), *after), self.tally + tally, self.sample or sample)
 
     def overlaps(self, games: range) -> bool:
         return any(span.start < games.stop and games.start < span.stop for span in self.done)
@@ -45,12 +44,14 @@ class Progress:
 
 class Store:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest, self.marks = folder, manifest, manifest.owner_marks()
+        self.folder = folder
+        self.manifest = manifest
+        self.marks = manifest.owner_marks()
         self.progress = [Progress() for _ in manifest.setups]
         self.damaged: list[Path] = []
         self._has_strangers = False  # files that are whole, but that the manifest does not describe
         self._unsaved: set[int] = set()
-        self._save_at = time.monotonic() + 0.5
+        self._save_at = time.monotonic() + _SECONDS_BETWEEN_SAVES
         if manifest.summary_only:
             self._read_tallies()
         else:
@@ -65,16 +66,12 @@ class Store:
         for number, mark in enumerate(self.marks):
             if not (path := self._tally_file(number)).exists():
                 continue
-            try:
-                data = json.loads(path.read_bytes())
-                is_whole = data.pop("seal") == digest(data)
-            except (ValueError, LookupError, TypeError, AttributeError):
-                is_whole = False
-            self._has_strangers |= is_whole and data["owner"] != mark
-            if is_whole and data["owner"] == mark:
+            data = read_sealed(path)
+            if data and data["owner"] == mark:
                 done = tuple(range(*span) for span in data["done"])
                 self.progress[number] = Progress(done, Tally(data["tally"]), tuple(data["sample"]))
             else:
+                self._has_strangers |= data is not None
                 self.damaged.append(path)
 
     def _read_parts(self) -> None:
@@ -86,9 +83,8 @@ class Store:
                 fits = games.stop <= self.manifest.games and not self.progress[number].overlaps(games)
                 if fits and path.name == part_name(number, games.start):
                     tally = Tally(note["tally"])
-                    self.progress[number] = self.progress[number].plus(
-                        games, tally, (games.start, games.stop, tally.trace)
-                    )
+                    sample = (games.start, games.stop, tally.trace)
+                    self.progress[number] = self.progress[number].plus(games, tally, sample)
                     continue
             self._has_strangers |= note is not None
             self.damaged.append(path)
@@ -111,34 +107,32 @@ class Store:
             files = map(self._tally_file, range(len(self.progress)))
             missing = (f"{path} is missing" for path in files if not path.exists())
         told += islice(missing, _NAMED_AT_MOST + 1)
-        return told[:_NAMED_AT_MOST] + ["and more"] * (len(told) > _NAMED_AT_MOST)
+        return [*told[:_NAMED_AT_MOST], "and more"] if len(told) > _NAMED_AT_MOST else told
 
     def set_damaged_aside(self) -> None:
         """Out of the way of readers, but not destroyed."""
         for path in self.damaged:
             (self.folder / "damaged").mkdir(exist_ok=True)
-            path.replace(self.folder / "damaged" / path.name)
+            when_free(path.replace, self.folder / "damaged" / path.name)
         self.damaged = []
 
-    def keep(self, result: Result) -> None:
-        if not result.parts:
-            self._unsaved.add(result.number)
+    def keep(self, result: TaskResult) -> None:
         for first, part in result.parts.items():
             (self.folder / GAMES).mkdir(exist_ok=True)
             # Polars reads every file in a folder, so a half-written one must lie elsewhere.
             write_atomically(self.folder / GAMES / part_name(result.number, first), part, drafts=self.folder)
         self.progress[result.number] = self.progress[result.number].plus(result.games, result.tally, result.sample)
+        if not result.parts:
+            self._unsaved.add(result.number)
         if time.monotonic() > self._save_at:
             self.flush()
 
     def flush(self) -> None:
         for number in sorted(self._unsaved):
             progress = self.progress[number]
-            if progress.done:
-                done = [[span.start, span.stop] for span in progress.done]
-                data = {"format": 1, "owner": self.marks[number], "done": done, "sample": progress.sample}
-                data["tally"] = progress.tally.counts
-                (self.folder / TALLIES).mkdir(exist_ok=True)
-                write_atomically(self._tally_file(number), json.dumps({**data, "seal": digest(data)}, sort_keys=True))
+            done = [[span.start, span.stop] for span in progress.done]
+            data = {"format": 1, "owner": self.marks[number], "done": done, "sample": progress.sample}
+            (self.folder / TALLIES).mkdir(exist_ok=True)
+            write_sealed(self._tally_file(number), data | {"tally": progress.tally.counts}, sort_keys=True)
             self._unsaved.remove(number)
-        self._save_at = time.monotonic() + 0.5
+        self._save_at = time.monotonic() + _SECONDS_BETWEEN_SAVES

@@ -1,7 +1,8 @@
 """A run's first games as one Parquet row for each decision. They are played again for it, to the same result."""
 
-import os
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,9 @@ import pyarrow.parquet as pq
 from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tasks import chunk_size
-from lfsim.simcore.decision_log import (
-    CERTAIN,
-    NO_CARD,
-    SITUATION,
-    DecisionLog,
-    keep_journal,
-    logs_of,
-)
+from lfsim.simcore.decision_log import CERTAIN, NO_CARD, SITUATION, DecisionLog, logs_of
 from lfsim.simcore.engine.state import Game
+from lfsim.simcore.files import replacing
 from lfsim.simcore.positions.choices import choice_text
 from lfsim.simcore.terms import DECISION_NAMES, DECISIONS
 
@@ -34,7 +29,8 @@ def _words(numbers: np.ndarray, names: Any, missing: np.ndarray | None = None) -
 
 def _choices(setup: Setup, log: DecisionLog) -> Any:
     pairs, pair_of = np.unique(log.columns["choice"] * DECISIONS + log.columns["decision"], return_inverse=True)
-    game, names = Game(), []
+    game = Game()
+    names = []
     for pair in pairs.tolist():
         choice, game.decision = divmod(pair, DECISIONS)
         names.append(choice_text(setup.rules, game, choice))
@@ -63,7 +59,7 @@ def _rows(setup: Setup, log: DecisionLog, shares: np.ndarray) -> dict[str, Any]:
 def _frames(setup: Setup, seed: int, games: int, jit: bool) -> Iterator[Any]:
     for first in range(0, games, size := chunk_size(games, setup.effort)):
         chunk = setup.chunk(seed, range(first, min(first + size, games)), jit)
-        journal = keep_journal(chunk)
+        journal = chunk.keep_journal()
         won = gate.play(chunk).columns["won"]
         shares = won / won.sum(axis=1, keepdims=True).clip(1)
         for log in logs_of(chunk, journal):
@@ -72,23 +68,13 @@ def _frames(setup: Setup, seed: int, games: int, jit: bool) -> Iterator[Any]:
 
 def write_decision_sample(folder: Path, setup: Setup, seed: int, games: int, jit: bool = True) -> None:
     """Store games 0 to `games - 1`, unless as many are there already."""
-    path, note = folder / DECISION_FILE, {"format": "1", "games": str(games)}
-    if _games_in(path) >= games:
-        return
-    draft, frames = path.with_name(f".{path.name}.{os.getpid()}.tmp"), _frames(setup, seed, games, jit)
-    try:
-        first = next(frames)
-        with pq.ParquetWriter(draft, first.schema.with_metadata(note), compression="zstd") as writer:
-            writer.write_table(first)
-            for frame in frames:
-                writer.write_table(frame)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _games_in(path: Path) -> int:
-    try:
-        return int(pq.read_schema(path).metadata[b"games"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return 0
+    path = folder / DECISION_FILE
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if int(pq.read_schema(path).metadata[b"games"]) >= games:
+            return
+    frames = _frames(setup, seed, games, jit)
+    first = next(frames)
+    schema = first.schema.with_metadata({"format": "1", "games": str(games)})
+    with replacing(path) as draft, pq.ParquetWriter(draft, schema, compression="zstd") as writer:
+        for frame in chain([first], frames):
+            writer.write_table(frame)

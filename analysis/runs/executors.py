@@ -4,68 +4,60 @@ import logging
 import math
 import pickle
 import time
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from lfsim.analysis.runs.gate import Gate
 from lfsim.analysis.runs.tasks import build
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument
 from lfsim.simcore.native.cores import core_count
 
 T = TypeVar("T")
-_CONNECT_SECONDS, _WORKER_WAIT_SECONDS = 4, 60
+_CONNECT_SECONDS = 4
+_WORKER_WAIT_SECONDS = 60
 _MOST_BEGUN_AT_ONCE = 32
 # However wide the cluster, about 50 tasks end each second, until they last the longest that a kill may cost.
-_TASKS_A_SECOND, _SHORTEST_TASK_SECONDS, LONGEST_TASK_SECONDS = 50, 2.0, 120.0
+_TASKS_A_SECOND = 50
+_SHORTEST_TASK_SECONDS, LONGEST_TASK_SECONDS = 2.0, 120.0
 _log = logging.getLogger("lfsim")
 
 
-class Executor:
+class Executor(AbstractContextManager[Any]):
     cores = 1  # that are at work now
+    task_seconds = 0.0  # how long a task should last, for the cost of handing it out to be small
 
-    @property
-    def task_seconds(self) -> float:
-        """How long a task should last, for the cost of handing it out to be small."""
-        return 0.0
+    @abstractmethod
+    def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]: ...
 
-    def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
-        raise NotImplementedError
-
+    @abstractmethod
     def _room(self) -> int:
         """How many tasks may be in flight: enough that no worker waits while a result is stored."""
-        raise NotImplementedError
 
-    def close(self) -> None:
-        raise NotImplementedError
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        yield
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *details: object) -> None:
-        self.close()
+    def _explained(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def each(self, function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> Iterator[tuple[int, T]]:
         """Call a function with each tuple of arguments, and give each job's number and result as it finishes.
 
         `jobs` is read only as workers fall free. For a cluster, the function, arguments and result must pickle.
         """
-        waiting, flying, done = enumerate(jobs), dict[Future[T], int](), SimpleQueue[Future[T]]()
+        waiting = enumerate(jobs)
+        in_flight = dict[Future[T], int]()
+        done = SimpleQueue[Future[T]]()
         while True:
             with self._explained():
                 # A few at a time, so that the first results can size the jobs that follow.
-                begun = list(islice(waiting, min(max(self._room() - len(flying), 0), _MOST_BEGUN_AT_ONCE)))
+                begun = list(islice(waiting, min(max(self._room() - len(in_flight), 0), _MOST_BEGUN_AT_ONCE)))
                 for number, arguments in begun:
-                    flying[future := self._submit(function, arguments)] = number
+                    in_flight[future := self._submit(function, arguments)] = number
                     future.add_done_callback(done.put)
-            if not flying:
+            if not in_flight:
                 return
             try:
                 # With a timeout, Ctrl-C is answered on every platform.
@@ -74,7 +66,7 @@ class Executor:
                 continue
             with self._explained():
                 result = future.result()
-            yield flying.pop(future), result
+            yield in_flight.pop(future), result
 
     def map(self, function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> list[T]:
         """As `each`, but all the results at once, in the order of the jobs."""
@@ -84,7 +76,9 @@ class Executor:
 class Threads(Executor):
     def __init__(self, workers: int) -> None:
         # Spare threads wait at the gate, so the next chunk plays while the last is tallied and encoded.
-        self._pool, self._gate, self.cores = ThreadPoolExecutor(2 * workers), Gate(workers), workers
+        self._pool = ThreadPoolExecutor(2 * workers)
+        self._gate = Gate(workers)
+        self.cores = workers
 
     def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
         return self._pool.submit(self._gate.call, function, arguments)
@@ -92,7 +86,7 @@ class Threads(Executor):
     def _room(self) -> int:
         return 2 * self.cores + 1
 
-    def close(self) -> None:
+    def __exit__(self, *details: object) -> None:
         self._gate.shut()
         self._pool.shutdown(wait=False, cancel_futures=True)
 
@@ -129,10 +123,13 @@ class Cluster(Executor):
             from cloudpickle import dumps
             from distributed import Client
         except ImportError:
-            raise InputError('--scheduler needs Dask. Install the extra: pip install ".[cluster]"') from None
+            raise InputError(
+                Argument("scheduler"), ' needs Dask. Install the extra: pip install ".[cluster]"'
+            ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._pickled = dumps
-        self._address, self._looked, self._staffed = address, -math.inf, time.monotonic()
+        self._counted_at = -math.inf
+        self._had_workers_at = time.monotonic()
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError):
@@ -145,27 +142,26 @@ class Cluster(Executor):
             for worker, found in self._client.run(build, on_error="return").items():
                 _check_build(f"{workers.get(worker, {}).get('name', '')} ({worker})", found, build())
         except BaseException:
-            self.close()
+            self.__exit__()
             raise
         if not workers:
             _log.warning("The scheduler has no workers yet. Start some with `dask worker %s`.", address)
         self._executor = self._client.get_executor(pure=False)
         self._room()
 
-    @property
-    def task_seconds(self) -> float:
-        return min(max(self.cores / _TASKS_A_SECOND, _SHORTEST_TASK_SECONDS), LONGEST_TASK_SECONDS)
-
     def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
         return self._executor.submit(pickle.loads, self._pickled(_Call(function, arguments)))
 
     def _room(self) -> int:
         now = time.monotonic()
-        if now > self._looked + 2:
+        if now > self._counted_at + 2:
             threads = sum(self._client.nthreads().values()) if self._client.status == "running" else 0
-            self._looked, self.cores = now, max(threads, 1)
-            self._staffed = now if threads else self._staffed
-            if now > self._staffed + _WORKER_WAIT_SECONDS:
+            self._counted_at = now
+            self.cores = max(threads, 1)
+            self.task_seconds = min(max(self.cores / _TASKS_A_SECOND, _SHORTEST_TASK_SECONDS), LONGEST_TASK_SECONDS)
+            if threads:
+                self._had_workers_at = now
+            elif now > self._had_workers_at + _WORKER_WAIT_SECONDS:
                 raise ConnectionError(f"it has had no workers for {_WORKER_WAIT_SECONDS} seconds")
         return 3 * self.cores
 
@@ -173,11 +169,9 @@ class Cluster(Executor):
         """The processor time that the scheduler has used."""
         return self._client.run_on_scheduler(lambda: time.process_time())
 
-    def close(self) -> None:
-        try:
+    def __exit__(self, *details: object) -> None:
+        with suppress(OSError):
             self._client.close(timeout=1)
-        except (OSError, TimeoutError):
-            _log.debug("The scheduler at %s did not answer the goodbye.", self._address)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -187,10 +181,8 @@ class Cluster(Executor):
         try:
             yield
         except (OSError, CancelledError, KilledWorker, ClosedClientError, ImportError) as error:
-            raise InputError(
-                f"The cluster failed ({type(error).__name__}: {error}). Finished parts are kept: "
-                "mend the cluster and go on with --resume."
-            ) from None
+            told = f"The cluster failed ({type(error).__name__}: {error}). Finished parts are kept"
+            raise InputError(f"{told}: mend the cluster and go on with ", Argument("resume", True), ".") from None
 
 
 def executor_for(workers: int | None = None, scheduler: str | None = None) -> Executor:

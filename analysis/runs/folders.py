@@ -9,9 +9,12 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from lfsim.analysis.runs.manifest import MANIFEST
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.files import when_free
+from lfsim.simcore.messages import Argument
 from lfsim.strategies.assets import ASSETS
 
 _LOCK = ".lock"
+_OUT = Argument("out")
 _LITTER = (".ds_store", "thumbs.db", "desktop.ini", ".directory", ".localized", ".gitkeep", ".ipynb_checkpoints")
 
 
@@ -31,16 +34,17 @@ def is_litter(path: Path) -> bool:
 def _is_left_by_a_kill(path: Path) -> bool:
     """What a run writes before its manifest."""
     if path.name == ASSETS and path.is_dir():
-        return all(_is_draft(one) or re.fullmatch("[0-9a-f]{32}", one.name) for one in path.iterdir())
+        return all(_is_draft(asset) or re.fullmatch("[0-9a-f]{32}", asset.name) for asset in path.iterdir())
     return path.name == _LOCK or _is_draft(path)
 
 
 def _check_free(folder: Path, resume: bool) -> None:
     if (folder / MANIFEST).exists():
         if not resume:
-            raise InputError(f"{folder} already holds a run. Choose another --out, or add --resume to go on with it.")
+            fix = ("Choose another ", _OUT, ", or add ", Argument("resume", True), " to go on with it.")
+            raise InputError(f"{folder} already holds a run. ", *fix)
     elif not all(is_litter(path) or _is_left_by_a_kill(path) for path in folder.iterdir()):
-        raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new or empty folder.")
+        raise InputError(f"{folder} holds other files, and is left as it is. Give ", _OUT, " a new or empty folder.")
 
 
 def claim(folder: Path, resume: bool) -> BaseFileLock:
@@ -52,10 +56,10 @@ def claim(folder: Path, resume: bool) -> BaseFileLock:
             _check_free(folder, resume)
         lock.acquire()
     except Timeout:
-        raise InputError(f"Another lfsim is writing to {folder}. Wait for it, or choose another --out.") from None
+        raise InputError(f"Another lfsim is writing to {folder}. Wait for it, or choose another ", _OUT, ".") from None
     except OSError as error:
         reason = "it is a file" if folder.is_file() else error.strerror
-        raise InputError(f"Cannot write to {folder}: {reason}. Choose another --out.") from None
+        raise InputError(f"Cannot write to {folder}: {reason}. Choose another ", _OUT, ".") from None
     try:
         _check_free(folder, resume)
     except InputError:
@@ -68,4 +72,4 @@ def remove_drafts(folder: Path) -> None:
     """Clear away files that were half written when a run was killed."""
     for path in [*folder.glob(".*.tmp"), *folder.glob("*/.*.tmp")]:
         if path.name.split(".")[-2].isdigit():
-            path.unlink()
+            when_free(path.unlink)

@@ -1,4 +1,4 @@
-"""A gate: it lets so many tasks work at once, and stops them all when it is shut."""
+"""A semaphore for tasks that can also cancel them: it lets so many work at once, and stops them all when shut."""
 
 import threading
 from collections.abc import Callable
@@ -21,11 +21,14 @@ _thread = _Thread()
 class Gate:
     def __init__(self, places: int, is_cancelled: Callable[[], bool] = lambda: False) -> None:
         self.is_cancelled = is_cancelled  # by a cluster's client, which cannot reach in to shut it
-        self.places, self.playing, self.is_shut = threading.Semaphore(places), set[Chunk](), False
+        self.places = threading.Semaphore(places)
+        self.playing = set[Chunk]()
+        self.is_shut = False
 
     def call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         self.places.acquire()
-        _thread.gate, _thread.has_place = self, True
+        _thread.gate = self
+        _thread.has_place = True
         try:
             stop_if_asked()
             return function(*arguments)

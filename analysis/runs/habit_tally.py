@@ -19,7 +19,8 @@ TIMES, SQUARES, PRODUCTS, GAMES = range(4)
 # A chance of a bust goes by tenths, rounded up. After them comes the line that has already busted.
 BUSTED = 11
 # These stand for any more as well.
-MOST_FRAGMENTS, LAST_ROUND = 3, 20
+MOST_FRAGMENTS = 3
+LAST_ROUND = 20
 _SIDE = 256
 
 # For each decision that a habit is about: its game, seat, situation (two numbers) and choice.
@@ -28,11 +29,12 @@ _Seen = tuple[np.ndarray, ...]
 
 def _first_cards(log: DecisionLog) -> _Seen:
     """Each affordable card is a situation, and the choice is whether it was the one taken."""
-    columns, taken = log.columns, np.zeros(log.places.shape, np.int32)
+    columns = log.columns
+    taken = np.zeros(log.places.shape, np.int32)
     first = (columns["decision"] == ATTRACTING) & (columns["earlier"] == 0)
     taken[columns["game"][first], columns["seat"][first]] = columns["choice"][first]
     game, seat, card = np.nonzero(log.first_offers)
-    return game, seat, card, 0 * card, taken[game, seat] == card
+    return game, seat, card, np.zeros_like(card), taken[game, seat] == card
 
 
 def _habits(log: DecisionLog, bust_limit: int) -> dict[str, _Seen]:
@@ -43,7 +45,8 @@ def _habits(log: DecisionLog, bust_limit: int) -> dict[str, _Seen]:
         rows = np.flatnonzero(where)
         return tuple(column[rows] for column in (columns["game"], columns["seat"], *keys))
 
-    busted, nothing = columns["loneliness"] >= bust_limit, np.zeros_like(choice)
+    busted = columns["loneliness"] >= bust_limit
+    nothing = np.zeros_like(choice)
     risk = np.where(busted, BUSTED, -(-chance // (CERTAIN // 10)))
     could_stop = (decision == DRAWING) & (columns["line_size"] > 0) & (busted | (chance >= 0))
     return {
@@ -63,10 +66,11 @@ def _sums(game: np.ndarray, *keys: np.ndarray) -> Iterator[tuple[Sequence[int], 
     codes, times = np.unique(np.ravel_multi_index((game, *keys), (game.max() + 1, *shape)), return_counts=True)
     situations, firsts, situation_of = np.unique(codes // _SIDE, return_index=True, return_inverse=True)
     met = np.add.reduceat(times, firsts)
-    for found, counts, wholes, is_any in ((codes, times, met[situation_of], 0), (situations * _SIDE, met, met, 1)):
+    by_choice, by_situation = (codes, times, met[situation_of], 0), (situations * _SIDE, met, met, ANY_CHOICE)
+    for found, counts, wholes, offset in (by_choice, by_situation):
         cells, cell_of = np.unique(found % _SIDE ** len(keys), return_inverse=True)
         names = np.column_stack(np.unravel_index(cells, shape))
-        names[:, -1] += ANY_CHOICE * is_any
+        names[:, -1] += offset
         for which, terms in enumerate((counts, counts * counts, counts * wholes, counts > 0)):
             sums = np.bincount(cell_of, terms).astype(np.int64).tolist()
             yield from zip(([*name, which] for name in names.tolist()), sums, strict=True)

@@ -1,20 +1,20 @@
 """A run folder's manifest: what was asked for, and the setups that play it."""
 
-import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.runs.behaviour import VERSIONS, in_play, library_versions
+from lfsim.analysis.runs.behaviour import VERSIONS, at_version, in_play, library_versions, resumed_versions
 from lfsim.analysis.runs.setups import Setup, setups_from_json, setups_to_json
 from lfsim.analysis.runs.tasks import build
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import check_format, decode, read_bytes, write_atomically
+from lfsim.simcore.files import check_format, decode, read_bytes, when_free, write_atomically
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
-from lfsim.strategies.assets import save_assets
-from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.assets import hash_of, save_assets
+from lfsim.strategies.loading.player import Player, changes_between
 
 MANIFEST = "manifest.json"
 _MAX_BYTES = 200_000_000
@@ -37,7 +37,11 @@ class Manifest:
     result: dict[str, Any] = field(default_factory=dict)  # conclusions that the stored games do not hold
     behaviour: dict[str, int] = field(default_factory=VERSIONS.copy)
     libraries: dict[str, str] = field(default_factory=library_versions)
-    is_sealed: bool = True  # release 1.0.0 wrote no checksum
+    is_sealed: bool = True  # the first manifests of format 1 have no checksum
+
+    def __post_init__(self) -> None:
+        self.strategies = [at_version(player, self.behaviour) for player in self.strategies]
+        self.setups = [setup.at_versions(self.behaviour) for setup in self.setups]
 
     @property
     def versions_in_play(self) -> frozenset[tuple[str, int]]:
@@ -61,8 +65,7 @@ class Manifest:
     def save(self, folder: Path) -> None:
         players = (*self.strategies, *(player for setup in self.setups for player in setup.lineup))
         save_assets((asset for player in players for asset in player.assets), folder)
-        data = json.loads(json.dumps(self.to_json()))
-        write_atomically(folder / MANIFEST, json.dumps(data | {"seal": digest(data)}, indent=1))
+        write_sealed(folder / MANIFEST, json.loads(json.dumps(self.to_json())), indent=1)
 
     @staticmethod
     def load(folder: Path) -> "Manifest":
@@ -73,7 +76,7 @@ class Manifest:
         try:
             data = json.loads(text)
             check_format(data["format"], path)
-            _check_whole(data, folder)
+            _check_whole(dict(data), folder)
             rules = standard_rules().changed(data["rules"])
             return Manifest(
                 str(data["command"]),
@@ -114,19 +117,20 @@ class Manifest:
     def differences(self, asked: "Manifest") -> Iterator[str]:
         """How a request to resume differs from this run, in words."""
         for key in ("command", "seed", "summary_only"):
-            yield from _changed({key: getattr(self, key)}, {key: getattr(asked, key)})
-        yield from _changed(self.settings, json.loads(json.dumps(asked.settings)))
+            yield from changes_between({key: getattr(self, key)}, {key: getattr(asked, key)})
+        yield from changes_between(self.settings, json.loads(json.dumps(asked.settings)))
         were = self.rules.changes(asked.rules)
         for key, value in asked.rules.changes(self.rules).items():
             is_sheet = key in ("animals", "trees")
             yield f"the table of {key} differs" if is_sheet else f"{key} was {were[key]}, and is now {value}"
         yield from player_differences(self.strategies, asked.strategies)
-        for name in dict(self.versions_in_play ^ in_play(asked.behaviour, self.strategies)):
-            then, now = (side.behaviour.get(name, 1) for side in (self, asked))
+        resumed = resumed_versions(self.behaviour)
+        for name in dict(self.versions_in_play ^ in_play(resumed, self.strategies)):
+            then, now = self.behaviour.get(name, 1), resumed.get(name, 1)
             yield f"the behaviour of lfsim's {name} was at version {then}, and is now at {now}"
 
     def library_changes(self) -> Iterator[str]:
-        return _changed(self.libraries, library_versions()) if self.libraries else iter(())
+        return changes_between(self.libraries, library_versions()) if self.libraries else iter(())
 
 
 def damaged(folder: Path, sign: str) -> InputError:
@@ -136,28 +140,37 @@ def damaged(folder: Path, sign: str) -> InputError:
 
 def _check_whole(data: dict[str, Any], folder: Path) -> None:
     if data.keys() & {"seal", "behaviour", "libraries"}:
-        if data.get("seal") != digest({key: value for key, value in data.items() if key != "seal"}):
+        if data.pop("seal", None) != digest(data):
             raise damaged(folder, "it is not as lfsim wrote it")
         return
     # Without a checksum, what it says twice must agree. A comparison stops short of its --games.
-    for key in ("seed", "summary_only", *["games"] * (data["command"] != "compare")):
+    for key in ("seed", "summary_only") if data["command"] == "compare" else ("seed", "summary_only", "games"):
         if data["options"].get(key, data[key]) != data[key]:
             raise damaged(folder, f"it gives two values of '{key}'")
 
 
 def digest(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
+    return hash_of(json.dumps(data, sort_keys=True).encode())[:32]
 
 
-def _changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
-    for key in {**old, **new}:
-        if old.get(key) != new.get(key):
-            yield f"{key} was {old.get(key, 'not set')}, and is now {new.get(key, 'not set')}"
+def write_sealed(path: Path, data: dict[str, Any], **layout: Any) -> None:
+    """Write JSON with a checksum of itself."""
+    write_atomically(path, json.dumps(data | {"seal": digest(data)}, **layout))
+
+
+def read_sealed(path: Path) -> dict[str, Any] | None:
+    """None if the file is cut short or altered."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        data = json.loads(when_free(path.read_bytes))
+        if data.pop("seal") == digest(data):
+            return data
+    return None
 
 
 def player_differences(old: Sequence[Player], new: Sequence[Player]) -> Iterator[str]:
     if len(old) != len(new):
-        yield f"the line-up was {', '.join(one.label for one in old)}, and is now {', '.join(one.label for one in new)}"
+        before, after = (", ".join(player.label for player in lineup) for lineup in (old, new))
+        yield f"the line-up was {before}, and is now {after}"
         return
     for was, now in zip(old, new, strict=True):
         yield from now.changes_since(was)

@@ -1,6 +1,5 @@
 """lfsim replaces only what it wrote and nobody has changed. A folder's ledger holds the hash of each such file."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterable
@@ -8,13 +7,15 @@ from itertools import count
 from pathlib import Path
 
 from lfsim.simcore.errors import warn
-from lfsim.simcore.files import write_atomically
+from lfsim.simcore.files import when_free, write_atomically
+from lfsim.strategies.assets import hash_of
 
-LEDGER, EARLIER = ".written.json", "earlier"
+LEDGER = ".written.json"
+EARLIER = "earlier"
 
 
 def _hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+    return hash_of(data)[:32]
 
 
 class OutputLedger:
@@ -45,9 +46,7 @@ class OutputLedger:
         if target != path:
             warn(f"{path} is not as lfsim wrote it, and is left as it is. The new one is {target}.")
         # The ledger is written first, with both hashes, so that a kill at any point leaves the file known.
-        self._hashes[self._key(target)] = sorted({_hash(one) for one in (data, held) if one is not None})
-        for folder in (self._folder, target.parent):
-            folder.mkdir(parents=True, exist_ok=True)
+        self._hashes[self._key(target)] = sorted({_hash(version) for version in (data, held) if version is not None})
         write_atomically(self._folder / LEDGER, json.dumps({"format": 1, "files": self._hashes}), durable)
         write_atomically(target, data, durable)
         return target
@@ -56,12 +55,12 @@ class OutputLedger:
         """Delete those of the files that are just as lfsim wrote them."""
         for path in list(paths):
             if self.is_ours(path):
-                path.unlink()
+                when_free(path.unlink)
 
     def set_aside(self, paths: Iterable[Path]) -> None:
-        """Release 1.0.0 kept no ledger, so nothing tells whether its reports were edited. They move to earlier/."""
+        """In a folder from before the ledger, nothing tells whether reports were edited. They move to earlier/."""
         for path in paths:
             kept = self._folder / EARLIER / self._key(path)
             if path.is_file() and self._key(path) not in self._hashes and not kept.exists():
                 kept.parent.mkdir(parents=True, exist_ok=True)
-                path.replace(kept)
+                when_free(path.replace, kept)

@@ -22,7 +22,8 @@ def part_name(number: int, first_game: int) -> str:
 
 def rows_of(played: Played, number: int, games: range, labels: Sequence[str]) -> dict[str, Any]:
     """The stored columns: one row for each game and seat."""
-    columns, players = played.columns, len(labels)
+    columns = played.columns
+    players = len(labels)
     names = list(dict.fromkeys(labels))
     seated = np.array([[names.index(labels[place]) for place in order] for order, _ in played.seatings], np.int8)
     winners = played.by_seat("won").sum(axis=0, dtype=np.int16)
@@ -39,7 +40,8 @@ def rows_of(played: Played, number: int, games: range, labels: Sequence[str]) ->
 
 
 def encode_part(rows: Mapping[str, Any], note: Mapping[str, Any]) -> bytes:
-    batch, sink = pa.table(rows), pa.BufferOutputStream()
+    batch = pa.table(rows)
+    sink = pa.BufferOutputStream()
     batch = pa.Table.from_arrays(batch.columns, schema=pa.schema(field.with_nullable(False) for field in batch.schema))
     wide = {"game": "DELTA_BINARY_PACKED", "trace": "PLAIN", "table": "DELTA_BINARY_PACKED"}
     small = {name: "DELTA_BINARY_PACKED" for name, column in rows.items() if getattr(column, "dtype", 0) == np.int32}

@@ -14,7 +14,8 @@ class ProgressBar:
     """It appears with the first games, after any compiling, and only where someone is watching."""
 
     def __init__(self, total: int = 0, is_wanted: bool = True) -> None:
-        self._total, self._planned = total, 0
+        self._total = total
+        self._planned = 0
         self._is_wanted = is_wanted and (in_notebook() or bool(sys.stderr and sys.stderr.isatty()))
         self._bar: Any = None
 

@@ -6,13 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from lfsim.analysis.runs.behaviour import at_version
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.positions.building import build
 from lfsim.simcore.positions.spec import PositionSpec, spec_from
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.contestants import Contestant
-from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.loading.player import Player
 
 _contestant = lru_cache(maxsize=256)(Contestant)
 # This also keeps a chunk small enough for all its decisions to fit in one journal.
@@ -44,11 +45,14 @@ class Setup:
     @property
     def effort(self) -> float:
         efforts = [player.strategy()._effort(dict(player.values)) for player in self.lineup]
-        return max(*efforts, _EFFORT_OF_COUNTING * self.count_decisions)
+        return max(*efforts, _EFFORT_OF_COUNTING if self.count_decisions else 0)
 
     def settled(self) -> "Setup":
         self.rules.check_players(self.players)
         return replace(self, lineup=tuple(player.settled(self.players) for player in self.lineup))
+
+    def at_versions(self, versions: Mapping[str, int]) -> "Setup":
+        return replace(self, lineup=tuple(at_version(player, versions) for player in self.lineup))
 
     def chunk(self, seed: int, games: range, jit: bool = True) -> Chunk:
         lineup = [_contestant(player, self.rules, self.players, jit) for player in self.lineup]

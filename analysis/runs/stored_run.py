@@ -8,10 +8,11 @@ import pyarrow.parquet as pq
 from lfsim.analysis.runs.chunk_store import GAMES, Store
 from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.parts import part_name, rows_of
-from lfsim.analysis.runs.session import Session, plays_alike
-from lfsim.analysis.runs.tasks import build
+from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.tasks import plays_alike, possible_changes
 from lfsim.simcore.chunks import Played
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Call, Message
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.writing import record_of
 
@@ -45,44 +46,39 @@ class Run:
         if self.is_complete:
             return [f"{problem}, and is left out." for problem in self.store.problems()]
         told = "; ".join(self.store.problems() if self.manifest.result or self.store.damaged else ())
-        held = f"{self.store.games_done:,} of {self.games_planned:,} games" + f" ({told})" * bool(told)
-        fix = f"Finish it with `lfsim {self.manifest.command} --resume --out {self.folder}`."
-        return [f"The run in {self.folder} is incomplete: it holds {held}. {fix}"]
+        held = f"{self.store.games_done:,} of {self.games_planned:,} games" + (f" ({told})" if told else "")
+        resume = Call(self.manifest.command, (), {"resume": True, "out": str(self.folder)})
+        return [Message(f"The run in {self.folder} is incomplete: it holds {held}. Finish it with ", resume, ".")]
 
     def replayed(self, number: int, game: int) -> tuple[GameRecord, list[str]]:
         """One game's record and who sat where, if this lfsim plays it as it was played."""
-        manifest, games = self.manifest, range(game, game + 1)
+        manifest = self.manifest
+        games = range(game, game + 1)
         if not 0 <= number < len(manifest.setups):
             held = f"Its tables are 0 to {len(manifest.setups) - 1}" if manifest.setups else "It stores no games"
             raise InputError(f"{self.folder} has no table {number}. {held}.")
         if not self.store.progress[number].overlaps(games):
             advice = f"Its games are 0 to {manifest.games - 1}." if self.is_complete else self.warnings()[0]
-            raise InputError(f"{self.folder} does not hold game {game}. {advice}")
+            raise InputError(f"{self.folder} does not hold game {game}. ", advice)
         setup = manifest.setups[number]
         chunk = setup.chunk(manifest.seed, games)
         played, steps = chunk.play_with_journal()
         if played is None or not self._matches(number, games, played):
-            causes = ["A user's strategy may read something that has changed: put that back"] * any(
-                player.source for player in setup.lineup
-            )
-            causes += [f"It was stored by lfsim {manifest.build}: install that"] * (manifest.build != build())
-            raise InputError(
-                f"This lfsim ({build()}) plays game {game} differently from how it was stored, so it cannot retell it. "
-                f"{''.join(f'{cause}. ' for cause in causes)}`lfsim report` still reads the run."
-            )
+            causes = possible_changes(setup, manifest.build) or "something"
+            told = f"Game {game} now plays differently from how it was stored, so {causes} has changed."
+            raise InputError(f"{told} Put that back to retell it. ", Call("report"), " still reads the run.")
         order, handicap = played.seatings[played.seating[0]]
         record = record_of(setup.rules, setup.players, handicap, steps, chunk.first_position())
         return record, [setup.labels[place] for place in order]
 
     def _matches(self, number: int, games: range, played: Played) -> bool:
-        manifest, setup = self.manifest, self.manifest.setups[number]
+        manifest = self.manifest
+        setup = self.manifest.setups[number]
         if manifest.summary_only:
-            is_known = manifest.build == build() and not any(player.source for player in setup.lineup)
-            return is_known or plays_alike(setup, manifest.seed, self.store.progress[number])
+            sample = self.store.progress[number].sample
+            return not (sample and possible_changes(setup, manifest.build)) or plays_alike(setup, manifest.seed, sample)
         paths = (self.folder / GAMES).glob(part_name(number, 0).replace("0" * 13, "*"))
-        part = max(
-            path for path in paths if path.name <= part_name(number, games.start) and path not in self.store.damaged
-        )
+        part = max(path for path in set(paths) - set(self.store.damaged) if path.name <= part_name(number, games.start))
         stored = pq.read_table(part, filters=[("game", "=", games.start)]).to_pydict()
         again = rows_of(played, number, games, setup.labels)
         return all(stored[name] == again[name].tolist() for name in stored)

@@ -48,13 +48,11 @@ class Tally:
         """The same games, had each place of the line-up been listed at `places[place]`."""
         spans = {"outcome": (0, len(places)), "scores": (1, 2)}
         spans |= {section: (0, 1) for section in self.counts if section.startswith(HABIT)}
-        moved = Tally({section: rows for section, rows in self.counts.items() if section not in spans})
+        moved = Tally({section: {} if section in spans else rows for section, rows in self.counts.items()})
         for section, (first, end) in spans.items():
-            rows = self.rows(section)
-            moved.put(
-                section,
-                (((*row[:first], *(places[at] for at in row[first:end]), *row[end:-1]), row[-1]) for row in rows),
-            )
+            for *key, count in self.rows(section):
+                key[first:end] = [places[at] for at in key[first:end]]
+                moved.put(section, [(key, count)])
         return moved
 
     def put(self, section: str, rows: Iterable[tuple[Sequence[int], int]]) -> None:
@@ -89,7 +87,8 @@ def _outcomes(played: Played) -> Iterable[tuple[Sequence[int], int]]:
 
 
 def _add_pacing(tally: Tally, played: Played, goals: Sequence[int]) -> None:
-    columns, won = played.columns, played.by_seat("won")
+    columns = played.columns
+    won = played.by_seat("won")
     winners = won.sum(axis=0, dtype=np.int32)
     tally.put("rounds", _histogram(columns["rounds"][:, 0], winners))
     tally.put("ran_out", _histogram(columns["ran_out"][:, 0]))
@@ -117,8 +116,11 @@ def _add_risk(tally: Tally, played: Played) -> None:
 
 def add_blocks(tally: Tally, played: Played, games: range) -> None:
     """Each of BLOCK_SUMS, by block; and by condition, seat or place in the line-up where it has such."""
-    numbers, each, won = np.arange(games.start, games.stop), np.arange(len(games)), played.by_seat("won")
-    parts, goals = won * (BLOCK_PARTS // won.sum(axis=0).clip(1)), played.by_seat("goals_met")
+    numbers = np.arange(games.start, games.stop)
+    each = np.arange(len(games))
+    won = played.by_seat("won")
+    parts = won * (BLOCK_PARTS // won.sum(axis=0).clip(1))
+    goals = played.by_seat("goals_met")
     per_goal = parts // np.bitwise_count(goals).clip(1)
     seat_of_place = np.argsort([order for order, _ in played.seatings])[played.seating].T
     sums: dict[str, Any] = {

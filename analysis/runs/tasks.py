@@ -11,13 +11,19 @@ from lfsim.analysis.runs.parts import encode_part, rows_of
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import Tally, add_blocks, tally_of
 from lfsim.simcore import VERSION
-from lfsim.simcore.decision_log import keep_journal, logs_of
+from lfsim.simcore.decision_log import logs_of
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.native.cache import source_hash
 from lfsim.simcore.rulebook.rules import Rules
 
-_MOST_GAMES, _FEWEST_GAMES, _CHUNKS_IN_A_RUN, _CHUNKS_A_CORE = 20_000, 250, 32, 4
-_LONG_RUN_A_CORE, _REPAYS_A_BUILD = 200_000, 2_000_000
+_MOST_GAMES = 20_000
+_FEWEST_GAMES = 250
+_CHUNKS_IN_A_RUN = 32
+_CHUNKS_A_CORE = 4
+_LONG_RUN_A_CORE = 200_000
+_REPAYS_A_BUILD = 2_000_000
+# A chunk's first game, end and trace. Playing it again shows whether an engine has changed.
+ChunkTrace = tuple[int, int, int]
 
 
 def build() -> str:
@@ -61,22 +67,26 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Result:
+class TaskResult:
     number: int
     games: range
     tally: Tally
-    sample: tuple[int, int, int]  # its first chunk's first game, end and trace, to check an engine by
+    sample: ChunkTrace  # of its first chunk
     parts: dict[int, bytes]  # by their first games
     seconds: float
 
 
-def play_task(task: Task) -> Result:
+def play_task(task: Task) -> TaskResult:
     """The chunks' tallies are merged here, so a long task costs the client no more than a short one."""
-    setup, total, samples, parts, seconds = task.setup, Tally(), [], {}, 0.0
+    setup = task.setup
+    total = Tally()
+    samples = []
+    parts = {}
+    seconds = 0.0
     for games in chunks_of(task.games, task.chunk_games):
-        # The first use of a worker compiles, which says nothing of its pace.
-        chunk, _ = setup.chunk(task.seed, games, task.jit), play_batch.compiled
-        journal = keep_journal(chunk) if setup.count_decisions and not task.wins_only else None
+        chunk = setup.chunk(task.seed, games, task.jit)
+        play_batch.compile()  # before the clock starts, since it says nothing of a worker's pace
+        journal = chunk.keep_journal() if setup.count_decisions and not task.wins_only else None
         if len(games) >= _FEWEST_GAMES:
             chunk.tailor(may_build=task.is_long)
         started = time.perf_counter()
@@ -95,4 +105,20 @@ def play_task(task: Task) -> Result:
         total += tally
         samples.append((games.start, games.stop, tally.trace))
         seconds += time.perf_counter() - started
-    return Result(task.number, task.games, total, samples[0], parts, seconds)
+    return TaskResult(task.number, task.games, total, samples[0], parts, seconds)
+
+
+def plays_alike(setup: Setup, seed: int, sample: ChunkTrace) -> bool:
+    """Whether this lfsim plays a stored chunk of a setup as it was played then."""
+    first, end, trace = sample
+    return play_task(Task(setup, 0, seed, range(first, end), wins_only=True)).tally.trace == trace
+
+
+def possible_changes(setup: Setup, built_by: str) -> str:
+    """In words, what may make a setup play other games than the lfsim `built_by` stored. Empty if nothing can."""
+    causes = []
+    if users := dict.fromkeys(player.label for player in setup.lineup if player.source):
+        causes.append(f"something that {' or '.join(users)} reads")
+    if built_by != build():
+        causes.append(f"the engine's behaviour (lfsim was {built_by}, and is {build()})")
+    return " or ".join(causes)

@@ -47,9 +47,9 @@ def _get_ready(bench: Bench, sections: list[str]) -> None:
     timed_run(["random", "tree-rush"] + (["expert"] if "expert" in sections else []), 1, "--no-report")
     if bench.games >= _FEWEST_TO_TAILOR and {"engine", "workers", "others", "size", "memory"} & set(sections):
         for lineup in (lineup[:players] for lineup in QUICK_LINE_UPS.values() for players in (2, 3, 4)):
-            pattern = standard_setup(lineup).chunk(SEED, range(0)).pattern()
-            if pattern and not pattern.path.exists():
-                tailoring.build(pattern)
+            spec = standard_setup(lineup).chunk(SEED, range(0)).loop_spec()
+            if spec and not spec.path.exists():
+                tailoring.build(spec)
 
 
 def measure(

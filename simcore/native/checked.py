@@ -65,7 +65,8 @@ class _CheckingLower(Lower):
 
     def _call_by_name(self, kind: Any, expression: Any, signature: Any) -> Any:
         """A recursive call of a helper. The entry that takes in both caller and callee joins them."""
-        builder, convention = self.builder, self.context.call_conv
+        builder = self.builder
+        convention = self.context.call_conv
         values = self.fold_call_args(kind, signature, expression.args, expression.vararg, expression.kws)
         if compiled := kind.dispatcher_type.dispatcher.overloads.get(signature.args):
             self.context.add_linking_libs([compiled.library])
@@ -79,8 +80,8 @@ class _CheckingLower(Lower):
         return result
 
     def _lower_call_RecursiveCall(self, kind: Any, *args: Any) -> Any:
-        builder, module = self.builder, self.builder.module
-        slot = module.globals.get(_DEPTH) or ir.GlobalVariable(module, BYTE, _DEPTH)
+        builder = self.builder
+        slot = builder.module.globals.get(_DEPTH) or ir.GlobalVariable(builder.module, BYTE, _DEPTH)
         set_depth = partial(call_named, builder, "PyThread_tss_set", INT, slot)
         depth = call_named(builder, "PyThread_tss_get", WORD, slot)
         with cgutils.if_unlikely(builder, builder.icmp_signed(">=", depth, WORD(MAX_DEPTH))):

@@ -52,10 +52,8 @@ def quantise(weights: np.ndarray, bias: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def dequantise(weights: np.ndarray, scale: np.ndarray, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return (weights * (scale[..., None, :] / (1 << SCALE_BITS))).astype(np.float32), (bias / SUM_ONE).astype(np.float32)
-
-
-rounded, unrounded = quantise, dequantise
+    steps = scale[..., None, :] / (1 << SCALE_BITS)
+    return (weights * steps).astype(np.float32), (bias / SUM_ONE).astype(np.float32)
 
 
 def fill_layer(layer: Any, weights: np.ndarray, scale: np.ndarray, bias: np.ndarray) -> None:
@@ -116,7 +114,8 @@ def _emit_add_products(context: Any, builder: Any, signature: Any, sums: Any, we
     masks = {}  # of the groups whose inputs are not all zero
     excess = vector(None)  # what the weights' ZERO adds to every sum
     for first in range(0, groups, _GROUPS_AT_ONCE):
-        held = _load(builder, inputs, INT, count := min(_GROUPS_AT_ONCE, groups - first), first)
+        count = min(_GROUPS_AT_ONCE, groups - first)
+        held = _load(builder, inputs, INT, count, first)
         mask = builder.bitcast(builder.icmp_signed("!=", held, _all(held, 0)), ir.IntType(count))
         masks[first] = mask if count == WORD.width else builder.zext(mask, WORD)
     for first in range(0, _GROUP * groups, _GROUP * width):
@@ -207,7 +206,8 @@ def update_inputs(inputs: list[int], change: list[int], counts: Any, steps: list
 
 
 def _emit_weigh(context: Any, builder: Any, signature: Any, outputs: Any, counts: Any) -> Any:
-    weights = _load(builder, outputs, INT, size := signature.args[0].layout._length_)
+    size = signature.args[0].layout._length_
+    weights = _load(builder, outputs, INT, size)
     weights = builder.ashr(weights, _all(weights, _WEIGH_SHIFT))
     products = builder.mul(weights, widened(builder, _load(builder, counts, SHORT, size)))
     return reduced(builder, "add", products)

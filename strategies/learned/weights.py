@@ -12,7 +12,7 @@ import numpy as np
 from lfsim.simcore.encoding import ENCODING
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format
-from lfsim.simcore.native.layers import ONE, ZERO, fill_layer, rounded, unrounded
+from lfsim.simcore.native.layers import ONE, ZERO, dequantise, fill_layer, quantise
 from lfsim.simcore.native.structs import aligned
 from lfsim.strategies.learned.network import OPTION_STEPS, SHAPES, STEPS, Network
 
@@ -41,7 +41,7 @@ class NetworkWeights:
         arrays: dict[str, np.ndarray] = {}
         for layer in SHAPES:
             scale = OPTION_SCALE if layer == "policy" else 1
-            parts = rounded(reals[f"{layer}.weights"] * scale, reals[f"{layer}.bias"] * scale)
+            parts = quantise(reals[f"{layer}.weights"] * scale, reals[f"{layer}.bias"] * scale)
             arrays |= {f"{layer}.{part}": numbers for part, numbers in parts.items()}
         return NetworkWeights(arrays, about)
 
@@ -52,7 +52,7 @@ class NetworkWeights:
         return {
             f"{layer}.{part}": numbers / (OPTION_SCALE if layer == "policy" else 1)
             for layer in SHAPES
-            for part, numbers in zip(("weights", "bias"), unrounded(*self._layer(layer)), strict=True)
+            for part, numbers in zip(("weights", "bias"), dequantise(*self._layer(layer)), strict=True)
         }
 
     @cached_property

@@ -28,8 +28,7 @@ from typing import Any
 import numpy as np
 from numba.core.registry import CPUDispatcher
 
-from lfsim.strategies.arrays import array_asset
-from lfsim.strategies.assets import Asset
+from lfsim.strategies.assets import Asset, array_asset
 from lfsim.strategies.base import Decider, Weights, is_built_in, weights_of
 from lfsim.strategies.loading.diagnosis import place_of
 from lfsim.strategies.loading.function_text import codes_in, text_of
@@ -47,7 +46,7 @@ _MACHINERY = {
     *("__orig_bases__", "__abstractmethods__", "__slotnames__", "_abc_impl", "_layout_", "_fields", "_assets"),
 }
 _READERS = {"open", "load", "loadtxt", "genfromtxt", "read_text", "read_bytes", "read_csv", "environ", "getenv"}
-_COLLECTIONS = (tuple, list, set, frozenset)
+COLLECTIONS = {"tuple": tuple, "list": list, "set": set, "frozenset": frozenset}
 
 
 @dataclass
@@ -70,10 +69,12 @@ def _holds_packages(folder: Path) -> bool:
 
 def is_installed(namespace: dict[str, Any]) -> bool:
     """Whether a module belongs to Python or to a package, and not to the user."""
-    name, file = namespace.get("__name__", ""), namespace.get("__file__")
+    name = namespace.get("__name__", "")
+    file = namespace.get("__file__")
     if name == "__main__" or not file:
         return name in sys.stdlib_module_names
-    path, package = Path(file), name.partition(".")[0]
+    path = Path(file)
+    package = name.partition(".")[0]
     if package == "lfsim" or path.suffix in (".so", ".pyd") or path.is_relative_to(sysconfig.get_path("stdlib")):
         return True
     roots = [part.parent for part in (path.with_suffix(""), *path.parents) if part.name == package]
@@ -124,7 +125,8 @@ def _import_of(value: Any) -> list[str] | None:
 
 class _Capture:
     def __init__(self, strategy: type[Decider]) -> None:
-        self.strategy, self.program = strategy, Program()
+        self.strategy = strategy
+        self.program = Program()
         self.public = vars(importlib.import_module(PUBLIC))
         self.definitions: list[dict[str, Any]] = []
         self.modules: list[dict[str, Any]] = []
@@ -132,12 +134,12 @@ class _Capture:
         self._numbers: dict[int, int] = {}
         self._alive: list[Any] = []
 
-    def _number(self, thing: Any, shelf: list[dict[str, Any]]) -> tuple[int, bool]:
-        """A thing's place on a shelf, and whether it is new there."""
+    def _number(self, thing: Any, table: list[dict[str, Any]]) -> tuple[int, bool]:
+        """A thing's place in a table, and whether it is new there."""
         if is_new := id(thing) not in self._numbers:
-            self._numbers[id(thing)] = len(shelf)
+            self._numbers[id(thing)] = len(table)
             self._alive.append(thing)
-            shelf.append({})
+            table.append({})
         return self._numbers[id(thing)], is_new
 
     def _module(self, namespace: dict[str, Any]) -> int:
@@ -147,7 +149,8 @@ class _Capture:
         return number
 
     def _read(self, namespace: dict[str, Any], name: str, attributes: Sequence[str] = ()) -> None:
-        names, value = self.modules[self._module(namespace)]["names"], namespace[name]
+        names = self.modules[self._module(namespace)]["names"]
+        value = namespace[name]
         if name not in names:
             names[name] = None
             is_public = type(value) is int and self.public.get(name) == value
@@ -184,7 +187,7 @@ class _Capture:
         return written
 
     def _call(self, function: Any, name: str, *arguments: Any) -> dict[str, Any]:
-        return {"call": [self.value(one, name) for one in (function, *arguments)]}
+        return {"call": [self.value(part, name) for part in (function, *arguments)]}
 
     def _array(self, array: np.ndarray, name: str) -> str:
         self.program.assets.append(array_asset(f"{name}.{len(self.program.assets)}.npy", array))
@@ -194,11 +197,11 @@ class _Capture:
         kind = type(value)
         if value is None or kind in (bool, int, float, str):
             return value
-        if kind in _COLLECTIONS:
+        if kind in COLLECTIONS.values():
             items = [self.value(item, name) for item in value]
             return {kind.__name__: sorted(items, key=repr) if isinstance(value, set | frozenset) else items}
         if kind is dict:
-            return {"dict": [[self.value(one, name) for one in pair] for pair in value.items()]}
+            return {"dict": [[self.value(part, name) for part in pair] for pair in value.items()]}
         if kind is bytes:
             return {"bytes": base64.b64encode(value).decode()}
         if (kind is np.ndarray or isinstance(value, np.generic)) and not value.dtype.hasobject:
@@ -234,7 +237,7 @@ class _Capture:
         parts = reducer(value) if reducer else value.__reduce_ex__(4)
         if isinstance(parts, str):
             raise TypeError(parts)
-        return {"object": [self.value(list(one) if isinstance(one, Iterator) else one, name) for one in parts]}
+        return {"object": [self.value(list(part) if isinstance(part, Iterator) else part, name) for part in parts]}
 
     def _definition(self, value: Any, name: str) -> dict[str, Any]:
         if isinstance(value, CPUDispatcher):
@@ -244,32 +247,31 @@ class _Capture:
                 "njit": self.value(value.py_func, name),
                 "options": self.value(dict(value.targetoptions), name),
                 "locals": {local: repr(kind) for local, kind in value.locals.items()},
-                "signatures": [f"{one.return_type!r}({', '.join(map(repr, one.args))})" for one in fixed],
+                "signatures": [f"{typed.return_type!r}({', '.join(map(repr, typed.args))})" for typed in fixed],
             }
         if isinstance(value, FunctionType):
             return self._function(value)
-        if issubclass(value, enum.Enum) and _import_of(value.__base__) and not _functions_in(value):
+        if issubclass(value, enum.Enum) and _import_of(value.__base__) and not _has_methods(value):
             members = {key: member.value for key, member in value.__members__.items()}
             return self._call(value.__base__, name, value.__name__, members)
-        if value.__base__ is tuple and hasattr(value, "_fields") and not _functions_in(value):
+        if value.__base__ is tuple and hasattr(value, "_fields") and not _has_methods(value):
             return self._call(collections.namedtuple, name, value.__name__, value._fields)
         if type(value) not in (type, abc.ABCMeta) or {"__slots__", "__dataclass_fields__"} & set(vars(value)):
             raise TypeError(name)
         return {
             "class": value.__name__,
             "bases": [self.value(base, base.__name__) for base in value.__bases__],
-            "members": {key: self._named(one, key) for key, one in vars(value).items() if key not in _MACHINERY},
+            "members": {key: self._named(item, key) for key, item in vars(value).items() if key not in _MACHINERY},
         }
 
     def _function(self, function: FunctionType) -> dict[str, Any]:
-        code, namespace = function.__code__, function.__globals__
+        code = function.__code__
+        namespace = function.__globals__
         text, line = text_of(code)
         self.places.append((code.co_filename, line))
         written = {"function": function.__name__, "place": len(self.places) - 1, **text}
         written["globals"] = self._module(namespace)
-        cells = {
-            name: cell.cell_contents for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True)
-        }
+        cells = dict(zip(code.co_freevars, (cell.cell_contents for cell in function.__closure__ or ()), strict=True))
         used = {name for inner in codes_in(code) for name in inner.co_names}
         self.program.names_used |= used
         read = [*cells.values(), *(function.__defaults__ or ())]
@@ -290,10 +292,10 @@ class _Capture:
         }
 
 
-def _functions_in(cls: type) -> list[FunctionType]:
-    """The methods that the user wrote in a class that a library made."""
-    members = [getattr(one, "fget", one) for name, one in vars(cls).items() if not name.startswith("_")]
-    return [one for one in members if isinstance(one, FunctionType)]
+def _has_methods(cls: type) -> bool:
+    """Whether the user wrote any in a class that a library made."""
+    members = (member for name, member in vars(cls).items() if not name.startswith("_"))
+    return any(isinstance(getattr(member, "fget", member), FunctionType) for member in members)
 
 
 def _doubts_about(function: FunctionType, used: set[str]) -> Iterator[str]:
@@ -302,20 +304,17 @@ def _doubts_about(function: FunctionType, used: set[str]) -> Iterator[str]:
         return
     steps = [step for code in codes_in(function.__code__) for step in dis.get_instructions(code)]
     imported = {step.argval.partition(".")[0] for step in steps if step.opname == "IMPORT_NAME"}
+    where = f"{place_of(function, short=True)}: '{function.__name__}'"
     if outside := sorted(used & _READERS | imported - _TRUSTED):
-        yield (
-            f"{place_of(function, short=True)}: '{function.__name__}' uses '{outside[0]}' during play, and the run "
-            "does not hold what that reads. Read it once, outside the class"
-        )
+        fix = "Read it once, outside the class"
+        yield f"{where} uses '{outside[0]}' during play, and the run does not hold what that reads. {fix}"
     if changed := [step.argval for step in steps if step.opname == "STORE_GLOBAL"]:
-        yield (
-            f"{place_of(function, short=True)}: '{function.__name__}' changes the global '{changed[0]}', which all "
-            "seats and games share, so a game may not play the same again. Declare it as a Memory"
-        )
+        risk = "which all seats and games share, so a game may not play the same again"
+        yield f"{where} changes the global '{changed[0]}', {risk}. Declare it as a Memory"
 
 
 def _listing(definitions: Sequence[dict[str, Any]]) -> str:
-    parts = [f"class {one['class']}:" if "class" in one else one.get("source") for one in definitions]
+    parts = [f"class {written['class']}:" if "class" in written else written.get("source") for written in definitions]
     return "\n".join(filter(None, parts)) + "\n"
 
 
@@ -328,5 +327,6 @@ def capture(strategy: type[Decider]) -> Program:
     for name, declared in weights_of(strategy).items():
         program.assets.append(array_asset(name, declared.default))
         program.values[name] = program.assets[-1].digest
-    program.places, program.listing = tuple(found.places), _listing(found.definitions)
+    program.places = tuple(found.places)
+    program.listing = _listing(found.definitions)
     return program

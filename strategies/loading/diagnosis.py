@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.messages import Argument, Message, suggestion
 from lfsim.strategies import view
 
 _NOISE = ("Failed in ", "Internal error at", "During:", "File ", "No implementation of function", "- Resolution")
@@ -64,7 +64,6 @@ def compile_error(error: Exception, method: Callable[..., Any], files: Iterable[
     by_name = {PureWindowsPath(file).name: file for file in files}
     found = re.search(rf'(?<![\w.-])({"|".join(map(re.escape, by_name))})(?: \(|", line )(\d+)', message)
     where = place(by_name[found[1]], int(found[2])) if found else place_of(method)
-    return InputError(
-        f"{where}: numba cannot compile this: {_reason(message)}\n"
-        "Keep to numbers, lists, loops and your own functions, or add --no-jit to run it slowly as plain Python."
-    )
+    fix = "Keep to numbers, lists, loops and your own functions, or add "
+    fix += Message(Argument("no_jit", True), " to run it slowly as plain Python.")
+    return InputError(f"{where}: numba cannot compile this: {_reason(message)}\n", fix)

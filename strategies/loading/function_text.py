@@ -63,7 +63,7 @@ def _definitions(text: str) -> list[ast.FunctionDef | ast.Lambda]:
 
 
 def _moved(code: CodeType, file: str, lines: int) -> CodeType:
-    constants = tuple(_moved(one, file, lines) if isinstance(one, CodeType) else one for one in code.co_consts)
+    constants = tuple(_moved(item, file, lines) if isinstance(item, CodeType) else item for item in code.co_consts)
     return code.replace(co_filename=file, co_firstlineno=code.co_firstlineno + lines, co_consts=constants)
 
 
@@ -72,7 +72,7 @@ def text_of(code: CodeType) -> tuple[dict[str, Any], int]:
     is_lazy = bool(code.co_flags & _LAZY_ANNOTATIONS)
     candidates = ((whole, node) for whole in _texts_of(code.co_filename) for node in _definitions(whole))
     for whole, node in candidates:
-        if code.co_firstlineno in [one.lineno for one in (node, *getattr(node, "decorator_list", ()))]:
+        if code.co_firstlineno in [part.lineno for part in (node, *getattr(node, "decorator_list", ()))]:
             source = ast.get_source_segment(whole, node, padded=isinstance(node, ast.FunctionDef))
             text = {"source": source, "lazy_annotations": is_lazy, "free": list(code.co_freevars)}
             if _steps(code_from(text, code.co_filename, node.lineno)) == _steps(code):
@@ -81,23 +81,20 @@ def text_of(code: CodeType) -> tuple[dict[str, Any], int]:
     return {"bytecode": base64.b64encode(bytecode).decode(), "python": _PYTHON}, code.co_firstlineno
 
 
-class _NamingSuper(ast.NodeTransformer):
+def _name_super(tree: ast.AST, mind: str, prefix: str) -> None:
     """`super().draw` becomes `self.PREFIXdraw`."""
-
-    def __init__(self, mind: str, prefix: str) -> None:
-        self.mind, self.prefix = mind, prefix
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        match node.value:
-            case ast.Call(func=ast.Name(id="super")):
-                node.value = ast.copy_location(ast.Name(self.mind, ast.Load()), node.value)
-                node.attr = self.prefix + node.attr
-        return self.generic_visit(node)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(value=ast.Call(func=ast.Name(id="super"))):
+                node.value = ast.copy_location(ast.Name(mind, ast.Load()), node.value)
+                node.attr = prefix + node.attr
 
 
-def _naming_super(code: CodeType, prefix: str) -> CodeType:
+def _with_super_named(code: CodeType, prefix: str) -> CodeType:
     """The same change in bytecode. Only Python 3.11's has room for it."""
-    steps, names, bytecode = list(dis.get_instructions(code)), list(code.co_names), bytearray(code.co_code)
+    steps = list(dis.get_instructions(code))
+    names = list(code.co_names)
+    bytecode = bytearray(code.co_code)
     load_self = "LOAD_DEREF" if code.co_varnames[:1] and code.co_varnames[0] in code.co_cellvars else "LOAD_FAST"
     for start, _, call, member in zip(steps, steps[1:], steps[2:], steps[3:], strict=False):
         is_super = (start.opname, start.argval, call.opname, call.arg) == ("LOAD_GLOBAL", "super", "CALL", 0)
@@ -116,7 +113,7 @@ def _definition(source: str, super_prefix: str) -> tuple[ast.stmt, int]:
     tree: Any = ast.parse(f"if 1:\n{source}" if source[0].isspace() else source).body[0]
     tree = tree.body[0] if isinstance(tree, ast.If) else tree
     if super_prefix and (arguments := tree.args.posonlyargs + tree.args.args):
-        _NamingSuper(arguments[0].arg, super_prefix).visit(tree)
+        _name_super(tree, arguments[0].arg, super_prefix)
     return tree, tree.lineno
 
 
@@ -126,14 +123,14 @@ def code_from(text: Mapping[str, Any], file: str, line: int, super_prefix: str =
         if text["python"] != _PYTHON:
             raise InputError(f"This strategy was stored without its source, so it needs Python {text['python']}.")
         code = _moved(marshal.loads(base64.b64decode(text["bytecode"])), file, line - 1)
-        return _naming_super(code, super_prefix) if super_prefix else code
+        return _with_super_named(code, super_prefix) if super_prefix else code
     definition, first = _definition(text["source"], super_prefix)
     # Inside a function whose arguments they are, the names that it took from around it are free again.
     around: Any = ast.parse(f"def around({', '.join(text['free'])}): pass")
     around.body[0].body = [definition]
     if isinstance(definition, ast.FunctionDef) and definition.name not in text["free"]:
         around.body[0].body.insert(0, ast.copy_location(ast.Global([definition.name]), definition))
-    code = compile(around, file, "exec", _LAZY_ANNOTATIONS * text["lazy_annotations"], dont_inherit=True)
+    code = compile(around, file, "exec", _LAZY_ANNOTATIONS if text["lazy_annotations"] else 0, dont_inherit=True)
     for _ in range(2):
-        code = [one for one in code.co_consts if isinstance(one, CodeType)][-1]
+        code = [inner for inner in code.co_consts if isinstance(inner, CodeType)][-1]
     return _moved(code, file, line - first)

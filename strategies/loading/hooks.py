@@ -44,10 +44,9 @@ def _built_in(owner: type[Decider], method: Method) -> Entry:
 @cache
 def _users(cls: type[Decider], method: Method) -> Entry:
     arguments = (type_of(cls._layout_), type_of(view.Game))
-    methods: list[Method] = [one for owner in cls.__mro__ for one in vars(owner).values() if inspect.isfunction(one)]
-    hook = UsersEntry(
-        method, f"{cls.__name__}.{method.__name__}", arguments, f"{cls.__module__}/{methods.index(method)}"
-    )
+    methods: list[Method] = [item for owner in cls.__mro__ for item in vars(owner).values() if inspect.isfunction(item)]
+    folder = f"{cls.__module__}/{methods.index(method)}"
+    hook = UsersEntry(method, f"{cls.__name__}.{method.__name__}", arguments, folder)
     try:
         returned = hook.compiled.signature.return_type
     except Exception as error:  # numba raises errors of many kinds

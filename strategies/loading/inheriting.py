@@ -53,14 +53,11 @@ def _inherited_decision(strategy: type[Decider], heir: int, name: str) -> Callab
 
 def _inherited_helper(strategy: type[Decider], heir: int, name: str) -> Any:
     bases = [base for base in reversed(strategy.__mro__[heir + 1 : -1]) if not is_built_in(base)]
-    members = {
-        key: one for base in bases for key, one in vars(base).items() if inspect.isfunction(getattr(one, "fget", one))
-    }
-    if name not in members:
-        known = [*HOOK_NAMES, *members]
-        raise InputError(
-            f"{strategy.__name__} uses super().{name}, but inherits no such method. {suggestion(name, known)}"
-        )
+    members = {key: member for base in bases for key, member in vars(base).items()}
+    methods = [key for key, member in members.items() if inspect.isfunction(getattr(member, "fget", member))]
+    if name not in methods:
+        told = f"{strategy.__name__} uses super().{name}, but inherits no such method. "
+        raise InputError(told, suggestion(name, [*HOOK_NAMES, *methods]))
     return members[name]
 
 

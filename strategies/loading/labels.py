@@ -18,7 +18,8 @@ def _shortest_ending(file: Path, others: Sequence[Path]) -> str:
 
 
 def _label(player: Player, namesakes: Mapping[Player, Path | None]) -> str:
-    file, files = namesakes[player], list(namesakes.values())
+    file = namesakes[player]
+    files = list(namesakes.values())
     if len(files) == 1 or (file is None and not player.source and not player.assets):
         return player.label
     if file is None or files.count(file) > 1:
@@ -30,14 +31,16 @@ def _label(player: Player, namesakes: Mapping[Player, Path | None]) -> str:
 def told_apart(files: Mapping[Player, Path | None]) -> dict[Player, Player]:
     """Players who share a label are called after their files, or else get a mark. A built-in keeps its name."""
     labelled: dict[Player, Player] = {}
-    for player in sorted(files, key=lambda one: (one.label, repr(one.identity))):
+    for player in sorted(files, key=lambda player: (player.label, repr(player.identity))):
         namesakes = {other: file for other, file in files.items() if other.label == player.label}
         labelled[player] = with_unused_label(replace(player, label=_label(player, namesakes)), labelled.values())
     return labelled
 
 
 def with_unused_label(player: Player, others: Iterable[Player]) -> Player:
-    taken, label, number = {other.label for other in others}, player.label, 1
+    taken = {other.label for other in others}
+    label = player.label
+    number = 1
     while label in taken:
         number += 1
         label = f"{player.label} #{number}"

@@ -11,10 +11,9 @@ from typing import Any
 import tomli_w
 
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import fold_key, one_of, read_bytes, whole_number
-from lfsim.simcore.messages import suggestion
-from lfsim.strategies.arrays import array_asset, numbers_of
-from lfsim.strategies.assets import MAX_ASSET_BYTES, Asset, asset_files
+from lfsim.simcore.files import InvalidValue, fold_key, one_of, read_bytes, whole_number
+from lfsim.simcore.messages import Value, suggestion
+from lfsim.strategies.assets import MAX_ASSET_BYTES, Asset, array_asset, asset_files, numbers_of
 from lfsim.strategies.base import Choice, Decider, Parameter, check_asset, default_values, parameters_of
 from lfsim.strategies.loading.capturing import PROGRAM, Places
 from lfsim.strategies.loading.plugins import is_self_contained, strategy_in
@@ -23,6 +22,7 @@ from lfsim.strategies.loading.restoring import is_part_of_program, restore
 from lfsim.strategies.registry import BUILT_IN
 
 STORED_PLAYER = "player.json"
+_NOT_HELD_WHOLE = "its run holds its file, but not what the file imports or reads, so a change in that goes unseen"
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Player:
     assets: tuple[Asset, ...] = ()
     places: Places = field(default=(), compare=False, repr=False)  # of its program's functions, for messages
     doubts: tuple[str, ...] = field(default=(), compare=False)  # that reading it raised, or that a run stored
+    version: int = 0  # the earlier behaviour version of a built-in that a stored run needs; 0 is today's
 
     @property
     def has_program(self) -> bool:
@@ -46,8 +47,9 @@ class Player:
     @property
     def warnings(self) -> list[str]:
         """Why its games may not be what its author thinks. Complete once it has taken a seat; it runs no code."""
-        unheld = "its run holds its file, but not what the file imports or reads, so a change in that goes unseen"
-        doubts = self._all_doubts() + [unheld] * (not self._is_held_whole)
+        doubts = self._all_doubts()
+        if not self._is_held_whole:
+            doubts.append(_NOT_HELD_WHOLE)
         return [f"Strategy '{self.label}': {doubt}." for doubt in doubts]
 
     @property
@@ -78,18 +80,20 @@ class Player:
 
     def with_assets(self, *assets: Asset) -> "Player":
         """With these in place of any of the same names."""
-        return replace(self, assets=tuple(sorted({one.name: one for one in (*self.assets, *assets)}.values())))
+        return replace(self, assets=tuple(sorted({asset.name: asset for asset in (*self.assets, *assets)}.values())))
 
     def with_values(self, settings: Mapping[str, Any], origin: object = "", folder: Path = Path()) -> "Player":
         """With parameters set. An asset is given as an array, or as a file, which is looked for in `folder`."""
-        strategy, values, assets = self.strategy(), dict(self.values), []
+        strategy = self.strategy()
+        values = dict(self.values)
+        assets = []
         declared = parameters_of(strategy)
         known = [*declared, *strategy._assets]
         names = {fold_key(name): name for name in known}
         place = f"{origin}: " if origin else ""
         for key, value in settings.items():
             if (name := key if key in known else names.get(fold_key(key))) is None:
-                raise InputError(f"{place}{self.name} has no parameter '{key}'. {suggestion(key, known)}")
+                raise InputError(f"{place}{self.name} has no parameter ", Value(key), ". ", suggestion(key, known))
             try:
                 if name not in strategy._assets:
                     values[name] = _number(value, declared[name])
@@ -103,7 +107,7 @@ class Player:
             except InputError:
                 raise
             except ValueError as error:
-                raise InputError(f"{place}{self.name}, parameter {name}: {error}.") from None
+                raise InputError(f"{place}{self.name}, parameter {name}: ", error, ".") from None
         return replace(self, values=tuple(sorted(values.items()))).with_assets(*assets)
 
     def settled(self, players: int) -> "Player":
@@ -114,22 +118,16 @@ class Player:
 
     def typed_values(self) -> dict[str, float | str]:
         """Its parameters as a user types them: a choice by its word."""
-        declared = parameters_of(self.strategy())
-        return {
-            name: one.words[int(value)] if isinstance(one := declared.get(name), Choice) else value
-            for name, value in self.values
-        }
+        words = {name: kind.words for name, kind in parameters_of(self.strategy()).items() if isinstance(kind, Choice)}
+        return {name: words[name][int(value)] if name in words else value for name, value in self.values}
 
     def changes_since(self, stored: "Player") -> Iterator[str]:
         """In words, how it differs from the player that a run stored. Labels play no part."""
         if (self.name, bool(self.source)) != (stored.name, bool(stored.source)):
             yield f"the strategy {stored.label} is now {self.label}"
             return
-        was, now = dict(stored.values), dict(self.values)
-        for name in was | now:
-            if was.get(name) != now.get(name):
-                before, after = (side.get(name, "not set") for side in (was, now))
-                yield f"{self.name}'s parameter {name} was {before}, and is now {after}"
+        for change in changes_between(dict(stored.values), dict(self.values)):
+            yield f"{self.name}'s parameter {change}"
         if self.source != stored.source:
             yield f"the source of {self.path or self.label} has changed"
         # A file that was stored without its program holds no hash of what it read.
@@ -143,15 +141,12 @@ class Player:
         return {asset for asset in self.assets if asset.data is not None and asset not in other.assets}
 
     def described(self, players: int) -> dict[str, Any]:
-        strategy, values = self.strategy(), self.settled(players).typed_values()
-        parameters = [
-            {"name": name, **asdict(one), "default": values[name]} for name, one in parameters_of(strategy).items()
-        ]
-        return {
-            "name": self.label,
-            "idea": " ".join((strategy.__doc__ or "No description.").split()),
-            "parameters": parameters,
-        }
+        strategy = self.strategy()
+        values = self.settled(players).typed_values()
+        declared = parameters_of(strategy)
+        parameters = [{"name": name, **asdict(declared[name]), "default": values[name]} for name in declared]
+        idea = " ".join((strategy.__doc__ or "No description.").split())
+        return {"name": self.label, "idea": idea, "parameters": parameters}
 
     def to_json(self) -> dict[str, Any]:
         """It names the assets, which `save_assets` writes."""
@@ -171,22 +166,31 @@ class Player:
         """`folder` is where its assets were saved."""
         assets = tuple(Asset.from_json(entry, folder) for entry in data.get("assets", ()))
         values = tuple(sorted(data["values"].items()))
-        places, doubts = tuple(map(tuple, data.get("places", ()))), tuple(map(str, data.get("doubts", ())))
+        places = tuple(map(tuple, data.get("places", ())))
+        doubts = tuple(map(str, data.get("doubts", ())))
         return Player(data["label"], data["name"], values, data["source"], data["path"], assets, places, doubts)
 
     def strategy_files(self, file: Path, comment: str) -> dict[Path, bytes]:
         """The strategy file `file`, and last. Before it, for a player that no name or file gives, a folder of it."""
-        files, strategy = {}, self.name
+        files = {}
+        strategy = self.name
         is_given_assets = any(asset.data and asset.name in self.strategy()._assets for asset in self.assets)
         if is_given_assets or (self.source and not (Path(self.path).is_absolute() and Path(self.path).is_file())):
             folder = file.with_suffix(".player")
             stored = json.dumps({"format": 1, **replace(self, values=()).to_json()}, indent=1).encode()
-            files, strategy = asset_files(self.assets, folder) | {folder / STORED_PLAYER: stored}, folder.name
+            files = asset_files(self.assets, folder) | {folder / STORED_PLAYER: stored}
+            strategy = folder.name
         elif self.source:
             strategy = f"{Path(os.path.relpath(self.path, file.parent)).as_posix()}:{self.name}"
         document = {"format": 1, "strategy": strategy, "name": self.label, "parameters": self.typed_values()}
         text = "".join(f"# {line}\n" for line in comment.splitlines()) + tomli_w.dumps(document)
         return files | {file: text.encode()}
+
+
+def changes_between(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    for key in {**old, **new}:
+        if old.get(key) != new.get(key):
+            yield f"{key} was {old.get(key, 'not set')}, and is now {new.get(key, 'not set')}"
 
 
 def _number(value: object, declared: Parameter) -> float:
@@ -200,5 +204,5 @@ def _number(value: object, declared: Parameter) -> float:
     except ValueError:
         number = math.nan
     if not declared.low <= number <= declared.high:
-        raise ValueError(f"'{value}' will not do. Give a number from {declared.low} to {declared.high}")
+        raise InvalidValue(Value(str(value)), f" will not do. Give a number from {declared.low} to {declared.high}")
     return number

@@ -13,7 +13,7 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, fold_key, fold_name, read_bytes, read_text, read_toml
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.messages import Value, suggestion
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.strategies.base import Decider, is_built_in, weights_of
 from lfsim.strategies.loading.capturing import Program
@@ -47,15 +47,17 @@ def _unsteady_values(program: Program, again: Program) -> list[str]:
 
 
 def _from_python(path: Path, name: str) -> Player:
-    source, place = read_text(path), str(path.resolve())
+    source = read_text(path)
+    place = str(path.resolve())
     file = run_file(source, place)
     aliases = {fold_name(alias): key for key, cls in file.classes.items() for alias in (cls.__name__, key)}
     if not name and len(file.own) > 1:
         raise InputError(f"{path} holds several strategies: {', '.join(file.own)}. Name one, as {path}:{file.own[0]}.")
     chosen = aliases.get(fold_name(name)) if name else file.own[0]
     if chosen is None:
-        raise InputError(f"{path} has no strategy '{name}'. {suggestion(name, file.classes)}")
-    program, is_plain = file.program(chosen), is_self_contained(source)
+        raise InputError(f"{path} has no strategy ", Value(name), ". ", suggestion(name, file.classes))
+    program = file.program(chosen)
+    is_plain = is_self_contained(source)
     if not is_plain:
         with redirect_stdout(io.StringIO()):
             again = run_file(source, place)
@@ -71,7 +73,8 @@ def _from_toml(path: Path, seen: tuple[Path, ...]) -> Player:
     if path.resolve() in seen:
         raise InputError(f"{path} is built on itself. Make `strategy` name a built-in or a .py file.")
     document = read_toml(path)
-    base, label = document.pop("strategy", None), document.pop("name", path.stem)
+    base = document.pop("strategy", None)
+    label = document.pop("name", path.stem)
     values = document.pop("parameters", {})
     if not isinstance(base, str) or not isinstance(values, dict):
         raise InputError(f'{path} needs a line such as strategy = "tree-rush", and then a [parameters] table.')
@@ -96,17 +99,15 @@ def _from_folder(folder: Path) -> Player:
 
 def _built_in(typed: str) -> Player:
     if (name := fold_name(typed).replace("_", "-")) not in BUILT_IN:
-        raise InputError(f"There is no strategy called '{typed[:60]}'. {suggestion(name, BUILT_IN)}")
+        raise InputError("There is no strategy called ", Value(typed), ". ", suggestion(name, BUILT_IN))
     return Player(name, name)
 
 
 def _with_settings(player: Player, settings: Mapping[str, Any], folder: Path) -> Player:
     if not settings:
         return player
-    changed, assets = (
-        player.with_values(settings, folder=folder),
-        {fold_key(name): name for name in player.strategy()._assets},
-    )
+    changed = player.with_values(settings, folder=folder)
+    assets = {fold_key(name): name for name in player.strategy()._assets}
     hashes = {asset.name: f"#{asset.digest[:4]}" for asset in changed.assets}
 
     def shown(key: str, value: Any) -> Any:
@@ -114,9 +115,8 @@ def _with_settings(player: Player, settings: Mapping[str, Any], folder: Path) ->
             return value
         return Path(value).name if isinstance(value, str | os.PathLike) else hashes[assets[fold_key(key)]]
 
-    return replace(
-        changed, label=f"{player.label}:{','.join(f'{key}={shown(key, one)}' for key, one in settings.items())}"
-    )
+    typed = ",".join(f"{key}={shown(key, value)}" for key, value in settings.items())
+    return replace(changed, label=f"{player.label}:{typed}")
 
 
 def _file_in(text: str) -> re.Match[str] | None:
@@ -127,7 +127,10 @@ def _file_in(text: str) -> re.Match[str] | None:
 
 def _parse(text: str, folder: Path, seen: tuple[Path, ...]) -> Player:
     if match := _file_in(text):
-        path, kind, rest, name = folder / Path(match[1]).expanduser(), match[2].lower(), match[3] or "", ""
+        path = folder / Path(match[1]).expanduser()
+        kind = match[2].lower()
+        rest = match[3] or ""
+        name = ""
         if kind == "py":
             # A name may itself hold `=`, so parameters are told by how they begin.
             if not re.match(r"\s*[\w-]+\s*=", rest):

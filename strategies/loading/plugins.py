@@ -65,7 +65,8 @@ def _importing_from(folder: Path) -> Iterator[None]:
     invalidate_caches()
     packages = {path.parent.name for path in folder.glob("*/*.py")}
     beside = ({found.name for found in pkgutil.iter_modules([str(folder)])} | packages) - {"lfsim", "__main__"}
-    before, wrote_bytecode = _users_modules(beside), sys.dont_write_bytecode
+    before = _users_modules(beside)
+    wrote_bytecode = sys.dont_write_bytecode
     for name in before:
         del sys.modules[name]
     # Python trusts its bytecode if a file's size and second are the same, as after a quick edit of one digit.
@@ -90,9 +91,8 @@ def _run(source: str, path: str) -> dict[str, Any]:
         with nullcontext() if is_self_contained(source) else _importing_from(Path(path).parent):
             exec(code, vars(module))
     except SyntaxError as error:
-        raise InputError(
-            f"{error.filename or path}, line {error.lineno}: {error.msg}. Mend the file's Python."
-        ) from None
+        where = f"{error.filename or path}, line {error.lineno}"
+        raise InputError(f"{where}: {error.msg}. Mend the file's Python.") from None
     except (Exception, SystemExit) as error:
         raise InputError(f"The strategy file could not be loaded: {raised_at(error, path)}.") from None
     return vars(module)
@@ -106,9 +106,8 @@ def _check_methods(cls: type[Decider], used_names: set[str]) -> None:
             continue
         is_inherited = any(name in vars(base) for base in cls.__mro__[1:])
         if name not in HOOK_NAMES and name not in used_names and not is_inherited:
-            raise InputError(
-                f"{place_of(member)}: '{name}' is not a decision, and nothing calls it. {suggestion(name, HOOK_NAMES)}"
-            )
+            told = f"{place_of(member)}: '{name}' is not a decision, and nothing calls it. "
+            raise InputError(told, suggestion(name, HOOK_NAMES))
         if name in HOOK_NAMES and member.__code__.co_argcount != 2:
             raise InputError(f"{place_of(member)}: write it as `def {name}(self, game):`.")
 
@@ -160,8 +159,8 @@ def run_file(source: str, path: str) -> StrategyFile:
     with _lock:
         namespace = _run(source, path)
     found: dict[str, type[Decider]] = {}
-    classes = [one for one in namespace.values() if inspect.isclass(one) and issubclass(one, Decider)]
-    for cls in sorted(classes, key=lambda one: one.__module__ != _MODULE):
+    classes = [cls for cls in namespace.values() if inspect.isclass(cls) and issubclass(cls, Decider)]
+    for cls in sorted(classes, key=lambda cls: cls.__module__ != _MODULE):
         if not is_built_in(cls) and cls.__name__[0] != "_":
             namesake = found.setdefault(name_of(cls), cls)
             if namesake is not cls and namesake.__module__ == cls.__module__:
@@ -177,7 +176,6 @@ def _file_for(source: str, path: str) -> str:
     if is_self_contained(source) or Path(path).is_file():
         return path
     copy = cache_folder() / "sources" / hash_of(source.encode())[:16] / PureWindowsPath(path).name
-    copy.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(copy, source, durable=False)
     return str(copy)
 

@@ -5,7 +5,9 @@ import json
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future
 from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass
 from typing import Any
 
 from lfsim.simcore.chunks import Chunk
@@ -32,61 +34,53 @@ seated: dict[Hashable, str] = {}
 _verdicts: dict[str, list[str]] = {}
 
 
-class _OutOfTime(Exception):
-    pass
-
-
-def _steps(chunk: Chunk, deadline: float) -> list[int]:
-    """A game's journal. It is played on a thread that can be left behind, so that Ctrl-C is heard."""
-    outcome: list[Any] = []
-
-    def play() -> None:
-        try:
-            outcome.append(chunk.play_with_journal()[1])
-        except StrategyError as error:
-            outcome.append(error)
-
-    (thread := threading.Thread(target=play, daemon=True)).start()
-    try:
-        thread.join(max(deadline - time.monotonic(), 0))
-        if not outcome:
-            raise _OutOfTime
-    finally:
-        chunk.stop()
-        thread.join(1)
-    if isinstance(outcome[0], StrategyError):
-        raise outcome[0]
-    return list(outcome[0])
-
-
+@dataclass
 class _Rehearsal:
-    def __init__(self, compiled: Any, plain: Any, rules: Rules, players: int) -> None:
-        self.compiled, self.plain, self.rules, self.players = compiled, plain, rules, players
+    compiled: Any
+    plain: Any
+    rules: Rules
+    players: int
 
-    def _chunk(self, contestant: Any, game: int) -> Chunk:
-        return Chunk(self.rules, [contestant] * self.players, 0, range(game, game + 1), series="rehearsal")
+    def _steps(self, contestant: Any, game: int, deadline: float) -> list[int]:
+        """A game's journal. It is played on a thread that can be left behind, so that Ctrl-C is heard."""
+        chunk = Chunk(self.rules, [contestant] * self.players, 0, range(game, game + 1), series="rehearsal")
+        outcome = Future[list[int]]()
+
+        def play() -> None:
+            try:
+                outcome.set_result(chunk.play_with_journal()[1])
+            except StrategyError as error:
+                outcome.set_exception(error)
+
+        (thread := threading.Thread(target=play, daemon=True)).start()
+        try:
+            return outcome.result(deadline - time.monotonic())
+        finally:
+            chunk.stop()
+            thread.join(1)
 
     def _parting(self, first: list[int], second: list[int]) -> tuple[str, str, str]:
         """Where two plays of one game part, and the choice in each."""
         position = Position(self.rules, self.players)
-        for one, other in zip(first, second, strict=False):
-            if one != other:
+        for step, other in zip(first, second, strict=False):
+            if step != other:
                 break
-            luck, option = divmod(one, 1 << OPTION_BITS)
+            luck, option = divmod(step, 1 << OPTION_BITS)
             position.step(option, luck)
-        game, decision = position.game, DECISION_NAMES[position.game.decision]
+        game = position.game
+        decision = DECISION_NAMES[position.game.decision]
         owner, method = methods_for(self.compiled.strategy, decision)[0]
         written = "" if is_built_in(owner) else f" ({place_of(method, short=True)})"
-        chosen, instead = (option_text(position.rules, game, step % (1 << OPTION_BITS)) for step in (one, other))
+        chosen, instead = (option_text(position.rules, game, last % (1 << OPTION_BITS)) for last in (step, other))
         return f"at the decision '{decision}'{written} in round {game.round}", chosen, instead
 
     def findings(self, suspects: str) -> Iterator[str]:
         games: list[list[int]] = []
         # The fault of a compiled game is for the run to report, with a seed that the user can play again.
-        with suppress(_OutOfTime, StrategyError):
+        with suppress(TimeoutError, StrategyError):
             deadline = time.monotonic() + _SECONDS
             for game in range(_GAMES):
-                first, second = (_steps(self._chunk(self.compiled, game), deadline) for _ in range(2))
+                first, second = (self._steps(self.compiled, game, deadline) for _ in range(2))
                 if first != second:
                     where, chosen, instead = self._parting(first, second)
                     raise InputError(
@@ -97,8 +91,8 @@ class _Rehearsal:
         deadline = time.monotonic() + _SECONDS
         for game, first in enumerate(games):
             try:
-                second = _steps(self._chunk(self.plain, game), deadline)
-            except _OutOfTime:
+                second = self._steps(self.plain, game, deadline)
+            except TimeoutError:
                 return
             except StrategyError as error:
                 yield f"as plain Python it fails where compiled it plays on: {str(error).partition('): ')[2][:-1]}"
@@ -126,12 +120,11 @@ def rehearse(compiled: Any, plain: Callable[[], Any], rules: Rules, players: int
         try:
             _verdicts[module] = list(json.loads(file.read_bytes()))
         except (OSError, ValueError, TypeError):
-            _ = play_batch.compiled
+            play_batch.compile()
             with redirect_stdout(io.StringIO()):
                 played = list(_Rehearsal(compiled, plain(), rules, players).findings(suspects))
             _verdicts[module] = _noted(module) + played
             with suppress(OSError):
-                file.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(file, json.dumps(_verdicts[module]), durable=False)
 
 

@@ -19,14 +19,12 @@ from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format
 from lfsim.simcore.native.cache import source_hash
 from lfsim.simcore.native.checked import NjitPipeline, UsersFunction
-from lfsim.strategies.arrays import array_in
-from lfsim.strategies.assets import Asset, hash_of
+from lfsim.strategies.assets import Asset, array_in, hash_of
 from lfsim.strategies.base import Decider, Weights
-from lfsim.strategies.loading.capturing import PROGRAM, Places, unstorable
+from lfsim.strategies.loading.capturing import COLLECTIONS, PROGRAM, Places, unstorable
 from lfsim.strategies.loading.function_text import code_from, codes_in
 from lfsim.strategies.loading.inheriting import add_inherited, super_prefix
 
-_COLLECTIONS = {"tuple": tuple, "list": list, "set": set, "frozenset": frozenset}
 _lock = threading.RLock()
 
 
@@ -51,8 +49,11 @@ class _Restoration:
     def __init__(self, assets: dict[str, Asset], places: Places, key: str) -> None:
         document = json.loads(assets[PROGRAM].data or b"")
         check_format(document["format"], "A stored strategy")
-        self.assets, self.places, self.key = assets, places, key
-        self.definitions, self.written_modules = document["definitions"], document["modules"]
+        self.assets = assets
+        self.places = places
+        self.key = key
+        self.definitions = document["definitions"]
+        self.written_modules = document["modules"]
         self.modules = [ModuleType(key) for _ in self.written_modules]
         for module in self.modules:
             vars(module)["__builtins__"] = builtins
@@ -66,7 +67,7 @@ class _Restoration:
     def strategy(self) -> type[Decider]:
         strategy = self.value({"definition": 0})
         for module, written in zip(self.modules, self.written_modules, strict=True):
-            vars(module).update({name: self._helper(one) for name, one in written["names"].items()})
+            vars(module).update({name: self._helper(value) for name, value in written["names"].items()})
             if written["installed"]:
                 vars(module)["__getattr__"] = functools.partial(getattr, _imported(written["installed"], ""))
         while self.unfilled:
@@ -99,7 +100,7 @@ class _Restoration:
             case "import":
                 return _imported(*content)
             case "dict":
-                return {self.value(key): self.value(one) for key, one in content}
+                return {self.value(key): self.value(item) for key, item in content}
             case "bytes":
                 return base64.b64decode(content)
             case "array":
@@ -120,18 +121,19 @@ class _Restoration:
                     f"A strategy reads '{content[1]}', which could not be stored, so it plays only where it was "
                     "defined. Keep to numbers, arrays, collections, functions and plain classes."
                 )
-        return _COLLECTIONS[kind](map(self.value, content))
+        return COLLECTIONS[kind](map(self.value, content))
 
     def _definition(self, written: dict[str, Any]) -> Any:
         if "function" in written:
             return self._function(written)
         if "class" in written:
-            members = {name: self.value(one) for name, one in written["members"].items()}
+            members = {name: self.value(member) for name, member in written["members"].items()}
             return type(written["class"], tuple(map(self.value, written["bases"])), members | {"__module__": self.key})
         if "njit" not in written:
             return self.value(written)
         typed = {name: numba.core.sigutils._parse_signature_string(kind) for name, kind in written["locals"].items()}
-        function, options = self.value(written["njit"]), self.value(written["options"])
+        function = self.value(written["njit"])
+        options = self.value(written["options"])
         dispatcher = numba.core.registry.CPUDispatcher(function, typed, options, NjitPipeline)
         if written["signatures"]:
             self.uncompiled.append((dispatcher, written["signatures"]))

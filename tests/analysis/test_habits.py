@@ -10,7 +10,7 @@ from lfsim.analysis.runs.habit_tally import habit_tally
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.intervals import Z95
 from lfsim.simcore import decision_log
-from lfsim.simcore.decision_log import keep_journal, logs_of
+from lfsim.simcore.decision_log import logs_of
 
 LINEUP = ["random", "tree-rush", "random"]
 RULES = {"actions": "optional", "bonus_actions": "optional", "first_seat": "random", "start_fragments": 1}
@@ -108,7 +108,7 @@ def test_games_too_long_for_one_journal_are_followed_in_parts(run, monkeypatch):
 
     def counts(overflows):
         chunk = setup.chunk(5, range(3, 12))
-        journal = keep_journal(chunk)
+        journal = chunk.keep_journal()
         chunk.play()
         if overflows:
             monkeypatch.setattr(decision_log, "JOURNAL_STEPS", journal.length)

@@ -45,7 +45,7 @@ def small(extreme=False):
     for layer, shape in ((net.hidden, (320, 192)), (net.last, (192, 32))):
         weights = generator.normal(0, 0.05, shape)
         reals.append((np.sign(weights) * 0.05 if extreme else weights, generator.normal(0, 0.2, shape[1])))
-        layers.fill_layer(layer, **layers.rounded(*reals[-1]))
+        layers.fill_layer(layer, **layers.quantise(*reals[-1]))
     net.steps[:], net.values[:] = [4] * 320, generator.integers(-3, 4, 32).tolist()
     return net, reals
 

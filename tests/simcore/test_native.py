@@ -76,7 +76,7 @@ print(Entry(probe, "a probe")(5))
 
 
 def test_an_edit_to_a_callee_in_another_file_is_never_missed_and_no_folder_need_be_writable(here):
-    for package in ("lfsim", "simcore", "strategies"):
+    for package in ("lfsim", "simcore", "strategies", "analysis"):
         shutil.copytree(
             ROOT / package, Path("copy", package), symlinks=True, ignore=shutil.ignore_patterns("__pycache__")
         )
