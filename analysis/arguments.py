@@ -4,8 +4,8 @@ Each feature keeps its own in a file of this name. `--help` imports them all, so
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, fields
 from decimal import Decimal
 from itertools import islice
 from numbers import Real
@@ -190,3 +190,22 @@ class ExperimentArguments(RuleArguments):
     scheduler: Annotated[str | None, Spec("Play on this Dask cluster.", "ADDRESS")] = None
     no_jit: NoJit = False
     no_report: NoReport = True  # a switch is off at the command line, which therefore writes the report
+
+
+@dataclass(frozen=True)
+class ReportArguments(Arguments):
+    """Rebuild tables, charts and the page from stored runs.
+
+    Runs of the same line-up and rules are pooled. Those that differ are set side by side,
+    and those under other rules are set against the first, as before and after.
+    """
+
+    command = "report"
+
+    folder: Annotated[File | Sequence[File], Spec(metavar="DIR...", many=True)]
+    _: KW_ONLY
+    name: Annotated[
+        str | Sequence[str], Spec("What to call a folder's variant. Give one for each.", "NAME", many=True)
+    ] = ()
+    out: Annotated[File | None, Spec("Where to write. By default a single run's folder, or a new one.", "DIR")] = None
+    no_report: NoReport = False

@@ -14,7 +14,7 @@ EXPERIMENTS = {
     "tune": "training.tune.experiment:Tune",
 }
 FUNCTIONS = EXPERIMENTS | {
-    "report": "reporting:report",
+    "report": "results:report",
     "advise": "coaching.advise:advise",
     "review": "coaching.review:review",
     "show": "coaching.show:show",

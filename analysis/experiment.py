@@ -45,8 +45,7 @@ class Plan:
 class Experiment(ExperimentArguments):
     """A command's experiment also derives from its arguments, which the manifest keeps for `resume`."""
 
-    # The fields that name strategies.
-    naming: ClassVar[tuple[str, ...]] = ("strategies",)
+    strategy_fields: ClassVar[tuple[str, ...]] = ("strategies",)
     # Without a report of its own, its games are pooled with those of other runs, and reported as `run`'s are.
     report: ClassVar["staticmethod[[Run], Contents] | None"] = None
 
@@ -75,7 +74,7 @@ class Experiment(ExperimentArguments):
         raise NotImplementedError
 
     def play(self, session: Session, plan: Plan) -> dict[str, Any] | None:
-        """Play, and conclude the session. What is returned is added to this sitting's summary."""
+        """Play, and conclude the session. What is returned is added to the summary of this call."""
         session.play(plan.setups)
         session.conclude()
         return None

@@ -10,7 +10,8 @@ from lfsim.analysis.python_calls import in_pythons_words
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import Contents, Exhibit
 
-_MOST_CHARTS, _MOST_ROWS = 4, 60
+_MOST_CHARTS = 4
+_MOST_ROWS = 60
 
 
 def _findings(contents: Contents) -> list[str]:

@@ -65,7 +65,7 @@ def _reword(record: logging.LogRecord) -> bool:
 
 
 @contextmanager
-def _telling() -> Iterator[None]:
+def _logging_for_python() -> Iterator[None]:
     """A notebook shows what is being compiled and played, unless its owner has set up logging."""
     handler = logging.StreamHandler(sys.stdout)
     is_shown = in_notebook() and not _log.hasHandlers() and not _log.level
@@ -89,7 +89,7 @@ def for_python(function: Callable[P, T]) -> Callable[P, T]:
     @wraps(function)
     def public(*arguments: P.args, **keywords: P.kwargs) -> T:
         try:
-            with _telling():
+            with _logging_for_python():
                 return function(*arguments, **keywords)
         except (ReadableError, KeyboardInterrupt) as error:
             error.args = tuple(in_pythons_words(told) if isinstance(told, str) else told for told in error.args)
@@ -111,8 +111,9 @@ def _given(kind: type[Arguments], arguments: tuple[Any, ...], keywords: dict[str
     signature = inspect.signature(kind)
     for name in keywords.keys() - signature.parameters.keys():
         raise TypeError(f"{kind.command}() has no argument '{name}'. {suggestion(name, signature.parameters)}")
-    if len(arguments) > 1 and next(iter(signature.parameters)) == "strategies":
-        arguments = (arguments,)
+    _, spec = get_args(next(iter(signature.parameters.values())).annotation)
+    if spec.many and len(arguments) > 1:
+        arguments = ([item for argument in arguments for item in list_of(argument)],)
     given = signature.bind(*arguments, **keywords).arguments.items()
     # A generator can be read only once.
     return {

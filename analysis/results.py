@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from lfsim.analysis import notebook_display
-from lfsim.analysis.arguments import File
+from lfsim.analysis.arguments import File, ReportArguments, list_of
 from lfsim.analysis.composing import compose
 from lfsim.analysis.game_rows import game_rows
-from lfsim.analysis.python_calls import for_python, in_pythons_words
+from lfsim.analysis.python_calls import for_python, in_pythons_words, taking
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.reports.saving import check_report_folder, save_page, save_tables
 from lfsim.analysis.runs.decision_sample import DECISION_FILE
@@ -35,10 +35,12 @@ def _named(things: Iterable[Any], name: str, kind: str) -> Any:
 class Results:
     """What one or more run folders hold. The functions that play give one, and so does `load`."""
 
-    def __init__(self, runs: Sequence[Run], sitting: dict[str, Any] | None = None, names: Sequence[str] = ()) -> None:
+    def __init__(
+        self, runs: Sequence[Run], call_summary: dict[str, Any] | None = None, names: Sequence[str] = ()
+    ) -> None:
         self._runs = runs
         self._names = names
-        self._sitting = sitting or {}  # what only the call that played or saved can tell
+        self._call_summary = call_summary or {}  # what only the call that played or saved can tell
 
     @cached_property
     def _contents(self) -> Contents:
@@ -75,7 +77,7 @@ class Results:
     @for_python
     def summary(self) -> dict[str, Any]:
         """What the command prints as JSON: the main figures, the findings and any warnings."""
-        return json.loads(json.dumps(self._contents.summary | self._sitting))
+        return json.loads(json.dumps(self._contents.summary | self._call_summary))
 
     @property
     def table_names(self) -> list[str]:
@@ -89,6 +91,7 @@ class Results:
     def table(self, name: str) -> pd.DataFrame:
         return _named(self._contents.exhibits, name, "table").table.copy()
 
+    @for_python
     def chart(self, name: str, ax: "Axes | None" = None) -> "Axes":
         """Draw a chart on `ax`, or else in a new figure of pyplot's, and return the axes."""
         chart = _named((chart for exhibit in self._contents.exhibits for chart in exhibit.charts), name, "chart")
@@ -122,7 +125,7 @@ class Results:
     def report(self, out: File | None = None) -> Path:
         """Write the tables, charts and page, and return the page's path."""
         self._save(out, with_page=True)
-        return Path(self._sitting["report"])
+        return Path(self._call_summary["report"])
 
     def _report_folder(self, out: File | None) -> Path:
         """A single run's report goes into its own folder, unless another is named."""
@@ -137,7 +140,7 @@ class Results:
         folder = self._report_folder(out)
         save_tables(self._contents, folder)
         page = save_page(self._contents, self._runs, folder) if with_page else None
-        self._sitting |= {"out": str(folder), "report": page and str(page)}
+        self._call_summary |= {"out": str(folder), "report": page and str(page)}
 
     def _warned(self) -> "Results":
         for warning in self._contents.warnings:
@@ -145,10 +148,18 @@ class Results:
         return self
 
 
-def results_in(folders: Iterable[File], names: Sequence[str] = ()) -> Results:
-    if not (runs := [Run.load(Path(folder)) for folder in folders]):
+def results_in(folders: File | Iterable[File], names: str | Iterable[str] = ()) -> Results:
+    if not (runs := [Run.load(Path(folder)) for folder in list_of(folders)]):
         raise InputError("Name a run folder, or several.")
-    return Results(runs, names=names)
+    return Results(runs, names=[str(name) for name in list_of(names)])
+
+
+@taking(ReportArguments)
+def report(asked: ReportArguments) -> Results:
+    """Open run folders as `load` does, and write their tables, charts and page."""
+    results = results_in(asked.folder, asked.name)
+    results._save(asked.out, with_page=not asked.no_report)
+    return results._warned()
 
 
 @for_python

@@ -92,7 +92,7 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
     )
     lineup = _read_again(
         lambda: parse_lineup(experiment.named()),
-        stored.strategies if stored and given.keys().isdisjoint(kind.naming) else None,
+        stored.strategies if stored and given.keys().isdisjoint(kind.strategy_fields) else None,
     )
     plan = experiment.plan(lineup, rules)
     seed = cast(int, experiment.seed)

@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     from lfsim.analysis.measuring.compare.experiment import Comparison
     from lfsim.analysis.measuring.run import SingleRun
     from lfsim.analysis.measuring.tournament.experiment import Tournament
-    from lfsim.analysis.reporting import report
-    from lfsim.analysis.results import Results, load
+    from lfsim.analysis.results import Results, load, report
     from lfsim.analysis.runner import function_of
     from lfsim.analysis.stats.estimate import Estimate
     from lfsim.analysis.training.train.experiment import Train

@@ -9,47 +9,57 @@ import signal
 import sys
 import threading
 from contextlib import suppress
-from importlib import import_module
 from itertools import chain
 from typing import NoReturn
 
 import click
 
+from lfsim.scripts.commands import bench, components, play, replay, show, strategies
 from lfsim.scripts.printing import tell
 from lfsim.scripts.run_command import advice_command, command_line, experiment_command, report_command, way_to_go_on
 from lfsim.simcore import VERSION
 from lfsim.simcore.errors import InputError, RecordError, StrategyError, visible
 
-CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+CHECK_FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
 _GRACE_SECONDS = 1.0
-_HEADINGS = {
-    "To start with": ("run", "report", "strategies"),
-    "For designers": ("balance", "sweep", "cards", "components"),
-    "For players": ("play", "advise", "review", "show", "replay"),
-    "For researchers and authors of strategies": ("compare", "tournament", "tune", "train", "bench"),
-}
-# These print their results in a common way. Any other is the function of its name, in that file under commands/.
-_MADE = {
-    "run": (experiment_command, "tree-rush fire-extinguisher lotus-engine --games 1M --seed 1"),
-    "compare": (experiment_command, "adaptive tree-rush --field fire-extinguisher lotus-engine"),
-    "tournament": (experiment_command, "tree-rush fire-extinguisher adaptive --players 2,3"),
-    "sweep": (experiment_command, "--vary goal_fire=10..15 --vary varans_per=tile,value"),
-    "balance": (experiment_command, "adaptive --free goal_fire=10..16 --free start_rocks.each=0..11"),
-    "cards": (experiment_command, "--only wolf,bison --players 2"),
-    "train": (experiment_command, "--from expert --players 2 --set goal_flowers=9 --minutes 5 --out mine.npz"),
-    "tune": (experiment_command, "tree-rush --against fire-extinguisher lotus-engine --out best.toml"),
-    "report": (report_command, "first-run second-run --out both"),
-    "advise": (advice_command, "--new position.toml\n  lfsim advise position.toml"),
-    "review": (advice_command, "game.jsonl\n  lfsim review my-run 17"),
+# Every command, under its heading in the help. Those that print in a way of their own have a file each.
+_COMMANDS = {
+    "To start with": [
+        experiment_command("run", "tree-rush fire-extinguisher lotus-engine --games 1M --seed 1"),
+        report_command("first-run second-run --out both"),
+        strategies.strategies,
+    ],
+    "For designers": [
+        experiment_command("balance", "adaptive --free goal_fire=10..16 --free start_rocks.each=0..11"),
+        experiment_command("sweep", "--vary goal_fire=10..15 --vary varans_per=tile,value"),
+        experiment_command("cards", "--only wolf,bison --players 2"),
+        components.components,
+    ],
+    "For players": [
+        play.play,
+        advice_command("advise", "--new position.toml", "position.toml"),
+        advice_command("review", "game.jsonl", "my-run 17"),
+        show.show,
+        replay.replay,
+    ],
+    "For researchers and authors of strategies": [
+        experiment_command("compare", "adaptive tree-rush --field fire-extinguisher lotus-engine"),
+        experiment_command("tournament", "tree-rush fire-extinguisher adaptive --players 2,3"),
+        experiment_command("tune", "tree-rush --against fire-extinguisher lotus-engine --out best.toml"),
+        experiment_command("train", "--from expert --players 2 --set goal_flowers=9 --minutes 5 --out mine.npz"),
+        bench.bench,
+    ],
 }
 
 
-class _Commands(click.Group):
+class _GroupWithHeadings(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
-        for heading, names in _HEADINGS.items():
+        for heading, commands in _COMMANDS.items():
             with formatter.section(heading):
-                formatter.write_dl([(name.ljust(width), _first_line(self.commands[name])) for name in names])
+                formatter.write_dl([(f"{command.name:{width}}", _first_line(command)) for command in commands])
 
 
 def _first_line(command: click.Command) -> str:
@@ -57,7 +67,10 @@ def _first_line(command: click.Command) -> str:
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}, epilog="Example: lfsim run --games 1M"
+    cls=_GroupWithHeadings,
+    commands=list(chain(*_COMMANDS.values())),
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Example: lfsim run --games 1M",
 )
 @click.version_option(VERSION, prog_name="lfsim")
 def lfsim() -> None:
@@ -66,17 +79,6 @@ def lfsim() -> None:
     A STRATEGY is a name (tree-rush, expert, master), a name with parameters (tree-rush:risk=0.3, expert:route=fire),
     a .toml file of parameters, a .py file (mine.py, mine.py:name), or a network from `train` (mine.npz).
     """
-
-
-def _command(name: str) -> click.Command:
-    if name not in _MADE:
-        return getattr(import_module(f"lfsim.scripts.commands.{name}"), name)
-    make, example = _MADE[name]
-    return make(name, f"lfsim {name} {example}")
-
-
-for _name in chain(*_HEADINGS.values()):
-    lfsim.add_command(_command(_name))
 
 
 def _leave(status: int) -> NoReturn:
@@ -101,7 +103,8 @@ def _interrupt(number: int, frame: object) -> None:
 
 
 def _make_visible(record: logging.LogRecord) -> bool:
-    record.msg, record.args = visible(record.getMessage()), ()
+    record.msg = visible(record.getMessage())
+    record.args = ()
     return True
 
 

@@ -10,10 +10,10 @@ from typing import Any, cast, get_args
 import click
 from click.core import ParameterSource
 
-from lfsim.analysis.arguments import Between, Spec, count
+from lfsim.analysis.arguments import Arguments, Between, Spec, count
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
-from lfsim.simcore.messages import flag_of
+from lfsim.simcore.messages import Argument, flag_of
 
 Decorator = Callable[[Any], Any]
 _TAKING_SEVERAL = ("--against", "--field")
@@ -61,7 +61,7 @@ class _Count(click.ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
         try:
-            return count(param.opts[0] if param else "--games", str(value))
+            return count(Argument(param.name if param and param.name else "games"), str(value))
         except InputError as error:
             raise click.UsageError(str(error), ctx) from None
 
@@ -100,15 +100,16 @@ def _click_parameter(parameter: inspect.Parameter, flags: Mapping[str, str]) -> 
     return click.Option(names, multiple=spec.many, help=spec.help.format_map(flags), **details)
 
 
-def _parameters_of(definition: Any) -> list[inspect.Parameter]:
-    """Those of a function or of a class of arguments: its own first, and then those that it shares."""
+def _parameters_of(definition: type[Arguments]) -> list[inspect.Parameter]:
+    """Its own first, and then those that it shares with other commands."""
     parameters = inspect.signature(definition).parameters
-    owners = getattr(definition, "__mro__", [definition])
-    names = dict.fromkeys(name for owner in owners for name in inspect.get_annotations(owner) if name in parameters)
-    return [parameters[name] for name in names if parameters[name].kind is not inspect.Parameter.VAR_POSITIONAL]
+    names = dict.fromkeys(name for owner in definition.__mro__ for name in inspect.get_annotations(owner))
+    return [parameters[name] for name in names if name in parameters]
 
 
-def command(example: str, definition: Any = None, name: str | None = None) -> Callable[[Callable[..., Any]], Command]:
+def command(
+    example: str, definition: type[Arguments] | None = None, name: str | None = None
+) -> Callable[[Callable[..., Any]], Command]:
     """Make a command of a function, with the arguments of `definition` before any options of its own.
 
     The function gets its own options, and those of the arguments that were typed.
@@ -121,7 +122,7 @@ def command(example: str, definition: Any = None, name: str | None = None) -> Ca
             flags = {parameter.name: flag_of(parameter.name) for parameter in parameters}
             made.params[:0] = [_click_parameter(parameter, flags) for parameter in parameters]
             made.defined = set(flags)
-            made.help = made.help or definition.__doc__.format_map(flags)
+            made.help = made.help or str(definition.__doc__).format_map(flags)
         return made
 
     return decorate

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from lfsim.analysis.coaching.telling import Telling
     from lfsim.analysis.reports.contents import Contents
 
-_MOST_COLUMNS, _MOST_ROWS = 100, 60
+_MOST_COLUMNS = 100
+_MOST_ROWS = 60
 
 
 def say(text: str = "", bold: bool = False) -> None:
@@ -60,7 +61,10 @@ def say_parts(parts: "Telling") -> None:
     from lfsim.analysis.coaching.telling import Grid
 
     for part in parts:
-        say_table(part.title, part.headings, part.rows) if isinstance(part, Grid) else say_wrapped(part.text, part.lead)
+        if isinstance(part, Grid):
+            say_table(part.title, part.headings, part.rows)
+        else:
+            say_wrapped(part.text, part.lead)
 
 
 def say_report(contents: "Contents", everything: bool = False) -> None:

@@ -4,13 +4,12 @@ import inspect
 import os
 import shlex
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from lfsim.analysis import reporting
-from lfsim.analysis.arguments import Arguments, as_texts, list_of
+from lfsim.analysis.arguments import Arguments, File, ReportArguments, as_texts, list_of
 from lfsim.analysis.commands import arguments_of, defined
 from lfsim.analysis.python_calls import Caller
 from lfsim.scripts.options import all_option, command, json_option, reader_may_leave
@@ -51,7 +50,7 @@ def with_flags(function: F) -> F:
     return inspect.unwrap(function)
 
 
-def present(results: "Results", out: str | None = None) -> dict[str, Any]:
+def present(results: "Results", out: File | None = None) -> dict[str, Any]:
     """Print results, write their report, and give their summary."""
     typed = click.get_current_context().params
     folder = results._report_folder(out)
@@ -72,7 +71,7 @@ def present(results: "Results", out: str | None = None) -> dict[str, Any]:
 
 
 def experiment_command(name: str, example: str) -> click.Command:
-    @command(example, arguments_of(name), name)
+    @command(f"lfsim {name} {example}", arguments_of(name), name)
     @all_option
     @json_option
     def conduct(as_json: bool, in_full: bool, **given: Any) -> None:
@@ -85,20 +84,21 @@ def experiment_command(name: str, example: str) -> click.Command:
     return conduct
 
 
-def report_command(name: str, example: str) -> click.Command:
-    @command(example, reporting.report, name)
+def report_command(example: str) -> click.Command:
+    @command(f"lfsim report {example}", ReportArguments)
     @all_option
     @json_option
-    def report(folder: list[str], name: Sequence[str] = (), out: str | None = None, **_: Any) -> None:
+    def report(as_json: bool, in_full: bool, **given: Any) -> None:
         from lfsim.analysis.results import results_in
 
-        present(results_in(folder, name), out)
+        asked = ReportArguments(**given)
+        present(results_in(asked.folder, asked.name), asked.out)
 
     return report
 
 
-def advice_command(name: str, example: str) -> click.Command:
-    @command(example, arguments_of(name), name)
+def advice_command(name: str, *examples: str) -> click.Command:
+    @command("\n  ".join(f"lfsim {name} {example}" for example in examples), arguments_of(name), name)
     @json_option
     def advise(as_json: bool, **given: Any) -> None:
         advice = with_flags(defined(name))(**given)

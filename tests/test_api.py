@@ -1,8 +1,10 @@
 """Each command is a function: the same arguments, defaults and results, and messages in Python's words."""
 
+import ast
 import copy
 import inspect
 import pickle
+import re
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -16,7 +18,7 @@ from lfsim.analysis.python_calls import in_pythons_words
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.scripts.cli import lfsim as group
 from lfsim.simcore.messages import Call, Message, flag_of
-from tests.playing import environment
+from tests.playing import ROOT, environment
 
 FUNCTIONS = sorted(set(group.commands) - {"strategies", "components", "bench", "play"})
 PAIR = ["random", "random"]
@@ -133,3 +135,26 @@ def test_results_can_be_copied_and_come_back_from_a_process_pool(monkeypatch):
         assert other.summary.keys() == here.summary.keys()
     for name in [*FUNCTIONS, "load"]:
         assert pickle.loads(pickle.dumps(getattr(lfsim, name))) is getattr(lfsim, name)
+
+
+def _hand_spelled(tree):
+    """Texts with a flag or a command in them, and errors that lose their parts in an f-string."""
+    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    spelled = re.compile(rf"(?<![\w-])--[a-z]|`lfsim ({'|'.join(group.commands)})\b")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and node not in docstrings and spelled.search(str(node.value)):
+            yield node
+        if isinstance(node, ast.Raise):
+            fields = (inner for inner in ast.walk(node) if isinstance(inner, ast.FormattedValue))
+            yield from (field for field in fields if re.match(r"(Argument|Call)\(", ast.unparse(field.value)))
+
+
+def test_the_library_spells_no_flag_by_hand():
+    paths = [path for folder in ("simcore", "strategies", "analysis") for path in (ROOT / folder).rglob("*.py")]
+    assert [
+        f"{path.relative_to(ROOT)}:{node.lineno}"
+        for path in paths
+        for node in _hand_spelled(ast.parse(path.read_text(encoding="utf-8")))
+    ] == []
+    faulty = ast.parse('advice = "Add --resume."\nraise InputError(f"Give {Argument(name)}.")')
+    assert len(list(_hand_spelled(faulty))) == 2

@@ -76,7 +76,8 @@ def measure_cluster(tasks: int = 300) -> dict[str, float]:
         before = time.process_time(), cluster.scheduler_seconds()
         for _, result in cluster.each(play_task, jobs):
             store.keep(result)
-        client, scheduler = (time.process_time() - before[0]) / tasks, (cluster.scheduler_seconds() - before[1]) / tasks
+        client = (time.process_time() - before[0]) / tasks
+        scheduler = (cluster.scheduler_seconds() - before[1]) / tasks
     return {
         "tasks": tasks,
         "client_ms_per_task": 1000 * client,

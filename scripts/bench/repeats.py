@@ -16,6 +16,7 @@ from lfsim.scripts.printing import tell
 from lfsim.simcore import VERSION
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import one_of
+from lfsim.simcore.messages import Argument
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.tailoring import tailor as tailoring
 
@@ -33,7 +34,7 @@ def _chosen(only: str | None, memory: bool) -> list[str]:
     try:
         named = [one_of(name, tuple(SECTIONS)) for name in only.split(",")] if only else set(SECTIONS) - {"memory"}
     except ValueError as error:
-        raise InputError(f"--only: {error}.") from None
+        raise InputError(Argument("only"), f": {error}.") from None
     return [name for name in SECTIONS if name in named or (memory and name == "memory")]
 
 
@@ -55,7 +56,7 @@ def _get_ready(bench: Bench, sections: list[str]) -> None:
 def measure(
     games: int, repeats: int, peer: str | None, baseline: str | None, only: str | None, scale: bool, memory: bool
 ) -> dict[str, Any]:
-    bench = Bench(games, _words_of("--peer", peer), _words_of("--baseline", baseline), scale)
+    bench = Bench(games, _words_of("peer", peer), _words_of("baseline", baseline), scale)
     sections = _chosen(only, memory)
     taken = defaultdict[tuple[str, str, str], list[float]](list)
     _get_ready(bench, sections)
@@ -78,8 +79,8 @@ def measure(
     }
 
 
-def _words_of(flag: str, command: str | None) -> list[str]:
+def _words_of(name: str, command: str | None) -> list[str]:
     try:
         return shlex.split(command or "", posix=os.name != "nt")
     except ValueError as error:
-        raise InputError(f"{flag} is not a whole command: {error}. Check its quotes.") from None
+        raise InputError(Argument(name), f" is not a whole command: {error}. Check its quotes.") from None

@@ -37,20 +37,26 @@ def _matches() -> list[list[str]]:
     lineups = [["expert", rival] for rival in ("adaptive", *NAMED, "search")]
     lineups += [["expert", *["adaptive"] * rivals] for rivals in (2, 3)] + [["master", "expert"]]
     lineups += [[f"expert:route={route}", rival] for route, rival in zip(ROUTE_NAMES, NAMED, strict=True)]
-    return lineups + [[str(_BEST_REPLY), "expert"]] * _BEST_REPLY.exists()
+    if _BEST_REPLY.exists():
+        lineups.append([str(_BEST_REPLY), "expert"])
+    return lineups
 
 
 class _Judge:
     def __init__(self, folder: Path, seed: int, games: int) -> None:
-        self.folder, self.seeds, self.games = folder, count(seed), games
+        self.folder = folder
+        self.seeds = count(seed)
+        self.games = games
 
     def play(self, lineup: Sequence[Any]) -> Results:
-        seed, games = next(self.seeds), self.games // (_SLOW if {"search", "master"} & set(lineup) else 1)
+        seed = next(self.seeds)
+        games = self.games // (_SLOW if {"search", "master"} & set(lineup) else 1)
         return run(lineup, games=games, seed=seed, summary_only=True, out=self.folder / str(seed))
 
     def strength(self, lineups: Sequence[Sequence[str]]) -> Iterator[list[str]]:
         for first, *rivals in lineups:
-            results, route = self.play([first, *rivals]), first.partition("route=")[2]
+            results = self.play([first, *rivals])
+            route = first.partition("route=")[2]
             rate = Estimate.of(results.summary["by_strategy"][0], "win_rate")
             own = results.table("wins_by_condition").query("strategy == @first and condition == @route")
             by_route = percent(Estimate.of(own.iloc[0], "share")) if route else ""
@@ -58,18 +64,17 @@ class _Judge:
 
     def moves(self, before: Any, after: Any, sizes: Sequence[int] = _SIZES) -> Iterator[dict[str, Any]]:
         for players in sizes:
-            shares = (self.play([one] * players).summary["by_condition"] for one in (before, after))
+            shares = (self.play([player] * players).summary["by_condition"] for player in (before, after))
             for was, now in zip(*shares, strict=True):
                 change = Estimate.of(now, "share") - Estimate.of(was, "share")
-                yield {"players": players, "condition": now["condition"], "share": now["share"]} | change.columns(
-                    "change"
-                )
+                move = {"players": players, "condition": now["condition"], "share": now["share"]}
+                yield move | change.columns("change")
 
 
 def _say_moves(title: str, moves: Sequence[dict[str, Any]]) -> None:
     rows = [
-        [str(one["players"]), one["condition"], f"{one['share']:.1%}", points(Estimate.of(one, "change"))]
-        for one in moves
+        [str(move["players"]), move["condition"], f"{move['share']:.1%}", points(Estimate.of(move, "change"))]
+        for move in moves
     ]
     say_table(title, ["players", "route", "share", "change"], rows)
 
@@ -88,7 +93,7 @@ def main(seed: int, games: int) -> None:
         note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "last_doubling": moves}
         trained = [known for known in STAGES if stage_file(WEIGHTS, 2, known).exists()]
         if trained:
-            first, second = (stage_file(WEIGHTS, one, trained[-1]) for one in (1, 2))
+            first, second = (stage_file(WEIGHTS, training_seed, trained[-1]) for training_seed in (1, 2))
             gaps = list(judge.moves(first, second))
             _say_moves(f"Seed 2 against seed 1, after {trained[-1]:,} games", gaps)
             note |= {"other_seed_games": trained[-1], "other_seed": gaps}

@@ -106,12 +106,6 @@ def load_rules(
     return rules.changed(settings or {})
 
 
-def rules_from(given: Mapping[str, Any]) -> Rules:
-    """The rules that a command's --rules, --set, --animals, --trees and --encoding name."""
-    settings = parse_settings(given["settings"])
-    return load_rules(given["rules"], settings, given["animals"], given["trees"], given.get("encoding"))
-
-
 def _toml_line(key: str, value: Any) -> str:
     # A dotted key is quoted, so that it may stand beside its plain key.
     name = key if key.isascii() and key.isidentifier() else json.dumps(key, ensure_ascii=False)

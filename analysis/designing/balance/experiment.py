@@ -30,7 +30,8 @@ from lfsim.strategies.loading.player_spec import Player, parse_lineup
 from lfsim.strategies.registry import NAMED
 
 # Before the search, the learned players meet this many settings, for this many times the effort at each table size.
-_SETTINGS_LEARNED, _LEARNING = 24, 2
+_SETTINGS_LEARNED = 24
+_LEARNING = 2
 _ROUNDS = r"([0-9]{1,3}(?:\.[0-9]{1,3})?)"
 
 

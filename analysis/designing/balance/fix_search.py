@@ -21,10 +21,12 @@ from lfsim.strategies.loading.player_spec import Player
 
 Row = tuple[int, ...]  # a setting at one table size: the number of each rule's value
 # Games are given as shares of the effort, and counts are for each table size.
-_GLANCE = 1 / 20
-_SINGLES_SURVEYED, _MIXES_SURVEYED = 80, 40
-_ROUNDS, _IN_A_ROUND = 7, 20
-_MOST_GLANCES = 2
+_PROBE = 1 / 20
+_SINGLES_SURVEYED = 80
+_MIXES_SURVEYED = 40
+_ROUNDS = 7
+_IN_A_ROUND = 20
+_MOST_PROBES = 2
 _HALVING = ((8, 1 / 10), (4, 1 / 5), (2, 1 / 2))  # the contenders for each number of changes, and their games
 _BEAM = 8
 # A further change must take this much off the imbalance to be worth making.
@@ -42,8 +44,8 @@ def _tiers(most: int) -> list[range]:
 
 def most_games(effort: int, most: int) -> int:
     """At one table size. A small space takes far fewer."""
-    glances = _SINGLES_SURVEYED + _MIXES_SURVEYED + _ROUNDS * _IN_A_ROUND
-    return round(effort * (glances * _GLANCE + sum((1 + n * len(_tiers(most))) * share for n, share in _HALVING)))
+    probes = _SINGLES_SURVEYED + _MIXES_SURVEYED + _ROUNDS * _IN_A_ROUND
+    return round(effort * (probes * _PROBE + sum((1 + n * len(_tiers(most))) * share for n, share in _HALVING)))
 
 
 class _Observations:
@@ -206,7 +208,7 @@ class FixSearch:
         singles = self._rows(generator.permutation(space.steps_from(space.unchanged)), size)
         rows = dict(islice(((row, fix) for row, fix in singles.items() if space.is_playable(fix)), _SINGLES_SURVEYED))
         mixes = space.drawn(_MIXES_SURVEYED, self._most + 1, [size], generator)
-        self._play("survey", size, rows | self._rows(mixes, size), _GLANCE)
+        self._play("survey", size, rows | self._rows(mixes, size), _PROBE)
 
     def _winner(self, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
         """A fix that came to the fore only with the last games must have been played well at every size."""
@@ -223,7 +225,7 @@ class FixSearch:
             for size in self._space.sizes:
                 self._survey(size, generator)
             for number in range(1, _ROUNDS + 1):
-                self._play_contenders(f"round-{number}", _IN_A_ROUND, _GLANCE, _MOST_GLANCES * _GLANCE)
+                self._play_contenders(f"round-{number}", _IN_A_ROUND, _PROBE, _MOST_PROBES * _PROBE)
             for count, share in _HALVING:
                 tiers = self._play_contenders(f"best-{count}", 1 + count * len(_tiers(self._most)), share, np.inf)
             winners = np.vstack([self._space.unchanged, *map(self._winner, tiers, self._favourites())])

@@ -17,7 +17,8 @@ from lfsim.simcore.limits import MAX_COST
 from lfsim.simcore.rulebook.rules import Rules
 
 # A ladder from 0 to beyond the dearest other card; the prices round where that says it belongs; those round today's.
-_RUNGS, _BEYOND = 6, 2
+_RUNGS = 6
+_BEYOND = 2
 _CLOSE = (-1, 0, 1, 2)
 _AROUND = (-2, -1, 1, 2)
 # At each price, as a share of `games`.

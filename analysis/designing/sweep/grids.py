@@ -30,7 +30,9 @@ def _values_in(text: str) -> list[str]:
         if ".." in text or not text.strip():
             raise InputError(Value(text), " is neither a value nor a range. Write 10..15, or with a step 0.1..0.9:0.2.")
         return [text.strip()]
-    first, last, step = Decimal(match[1]), Decimal(match[2]), Decimal(match[3] or 1)
+    first = Decimal(match[1])
+    last = Decimal(match[2])
+    step = Decimal(match[3] or 1)
     if step <= 0 or last < first or (not match[3] and "." in match[1] + match[2]):
         raise InputError(f"The range {text} must run from low to high, and fractions need a step, as in 0.1..0.9:0.2.")
     if (count := int((last - first) / step) + 1) > MAX_SETTINGS:
@@ -92,13 +94,15 @@ def _at_setting(baselines: Sequence[Setup], setting: Mapping[str, str]) -> list[
 
 
 @dataclass(frozen=True)
-class Grid:
+class SweepGrid:
     setups: list[Setup]  # one for each line-up at the baseline, then as many at each setting that differs
     cells: list[tuple[dict[str, str], int]]  # each setting, and which of those plays it: 0 for the baseline
     unplayable: list[str]  # the settings that would start two spirits on one rock
 
 
-def grid_of(rules: Rules, line_ups: Sequence[tuple[Player, ...]], axes: dict[str, list[str]], paired: bool) -> Grid:
+def grid_of(
+    rules: Rules, line_ups: Sequence[tuple[Player, ...]], axes: dict[str, list[str]], paired: bool
+) -> SweepGrid:
     """A setting that equals the baseline, or an earlier setting, shares its games."""
 
     def identity(setups: Sequence[Setup]) -> tuple[Any, ...]:
@@ -110,7 +114,7 @@ def grid_of(rules: Rules, line_ups: Sequence[tuple[Player, ...]], axes: dict[str
         if len(line_ups) > 1:
             series += f"/{' + '.join(player.label for player in lineup)}"
         baselines.append(Setup(BASELINE, rules, lineup, series, paired=paired))
-    grid = Grid(list(baselines), [], [])
+    grid = SweepGrid(list(baselines), [], [])
     known = {identity(baselines): 0}
     for values in product(*axes.values()):
         setting = dict(zip(axes, values, strict=True))

@@ -25,7 +25,8 @@ from lfsim.strategies.loading.player_spec import Player, with_unused_label
 
 # Looks come after whole turns of the seating orders, of which there are at most 24.
 _STEP = 24
-_FIRST_LOOK, _GROWTH = 96, 1.3
+_FIRST_LOOK = 96
+_GROWTH = 1.3
 _TYPICAL_GAMES = 50_000
 _EXAMPLE = Call("compare", ("tree-rush", "adaptive"))
 _RANGES = {"smallest": (1e-6, 1.0), "alpha": (1e-9, 0.5), "beta": (1e-9, 0.5)}
@@ -87,7 +88,7 @@ def _report(run: Run) -> Contents:
 class Comparison(Experiment, CompareArguments):
     """Is `first` better than `second`, heads-up or against a `field`? It stops once that is known, or at `games`."""
 
-    naming = ("first", "second", "field")
+    strategy_fields = ("first", "second", "field")
     report = staticmethod(_report)
 
     def __post_init__(self) -> None:

@@ -34,7 +34,8 @@ from lfsim.strategies.loading.player_spec import Player
 _log = logging.getLogger("lfsim")
 _MOST_MINUTES = 100_000
 _CHECKPOINT = "checkpoint.npz"
-_LEARNER, _START = "the learner", "where it started"
+_LEARNER = "the learner"
+_START = "where it started"
 # A point of the curve has this many times fewer games than the last judgement.
 _CURVE_SHARE = 8
 
@@ -50,8 +51,9 @@ def _playing(weights: NetworkWeights, route: int, label: str = _LEARNER) -> Play
 class Train(Improvement, TrainArguments):
     """Learn the game by self-play, or a best reply. `summary["file"]` is the result, which plays as any strategy."""
 
-    file_name, folder_suffix = "trained.npz", ".training"
-    naming = ("from_", "against")
+    file_name = "trained.npz"
+    folder_suffix = ".training"
+    strategy_fields = ("from_", "against")
     report = staticmethod(learning.training)
 
     def __post_init__(self) -> None:

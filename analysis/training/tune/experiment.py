@@ -22,8 +22,9 @@ from lfsim.strategies.registry import NAMED
 class Tune(Improvement, TuneArguments):
     """Search a strategy's parameters with CMA-ES. `summary["file"]` is the result, which plays as any strategy."""
 
-    file_name, folder_suffix = "tuned.toml", ".tuning"
-    naming = ("strategy", "against")
+    file_name = "tuned.toml"
+    folder_suffix = ".tuning"
+    strategy_fields = ("strategy", "against")
     report = staticmethod(verdicts.tuning)
 
     def __post_init__(self) -> None:

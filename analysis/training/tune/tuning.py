@@ -25,7 +25,8 @@ from lfsim.strategies.loading.player_spec import Player, with_unused_label
 OFF_ROUTE_WIN = 0.5
 _FIRST_STEP = 0.12
 _MOST_FIELDS_AT_ONCE = 2
-_LEAST_BATCH, _USUAL_BATCH = 12, 500
+_LEAST_BATCH = 12
+_USUAL_BATCH = 500
 _FEWEST_GENERATIONS = 20
 
 

@@ -40,12 +40,15 @@ def _catanatron() -> _Player:
 def speed(name: str, seconds: float) -> dict[str, float]:
     """Only the playing is timed, not the counting of its decisions."""
     play = _catanatron() if name == "catanatron" else _open_spiel(name)
-    games, decisions, spent = 0, 0, 0.0
+    games = 0
+    decisions = 0
+    spent = 0.0
     while spent < seconds:
         started = time.perf_counter()
         count = play(games + 1)
         spent += time.perf_counter() - started
-        games, decisions = games + 1, decisions + count()
+        games = games + 1
+        decisions = decisions + count()
     return {"games_per_second": games / spent, "decisions_per_second": decisions / spent}
 
 
