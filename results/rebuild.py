@@ -59,7 +59,8 @@ def _measured(lab: Lab, rungs: Ladder, out: Path) -> Tables:
 @click.option("--out", type=Path, help="The folder to write to. By default, results/ and the project's README.")
 @click.option("--workers", type=click.IntRange(1), help="By default, one for each core.")
 def main(quick: bool, scale: float, out: Path | None, workers: int | None) -> None:
-    out, fix = (out or _HERE).resolve(), _HERE / _FIX
+    out = (out or _HERE).resolve()
+    fix = _HERE / _FIX
     if quick and out == _HERE:
         raise click.UsageError("--quick would overwrite the study with noise. Add --out DIR.")
     if out != _HERE and out.exists() and any(out.iterdir()) and not (out / "runs" / "study").exists():
@@ -75,7 +76,7 @@ def main(quick: bool, scale: float, out: Path | None, workers: int | None) -> No
         raise click.ClickException(str(error)) from error
     if out == _HERE:
         lab.store_retrained()
-    inputs = [*rungs.files, *[fix] * fix.exists()]
+    inputs = [*rungs.files, fix] if fix.exists() else rungs.files
     write_study(
         tables,
         rungs,

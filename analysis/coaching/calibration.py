@@ -8,7 +8,7 @@ import numpy as np
 from lfsim.analysis.coaching.chance_curve import chance_curve
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.stats.paired import Figure
+from lfsim.analysis.stats.estimate import BlockMean
 
 _BANDS = 10
 
@@ -23,7 +23,7 @@ def calibration_bands(curves: list[np.ndarray]) -> list[dict[str, Any]]:
     rows = []
     for band in np.flatnonzero(counts.any(axis=1)).tolist():
         seen, total = counts[band] > 0, counts[band].sum()
-        gap = Figure.of((won - stated)[band, seen], counts[band, seen]).estimate()
+        gap = BlockMean.of((won - stated)[band, seen], counts[band, seen]).estimate()
         rows.append(
             {
                 "from": band / _BANDS,

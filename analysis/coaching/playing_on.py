@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lfsim.analysis.arguments import Named, count, seed_of, workers_of
-from lfsim.analysis.reports.checks import Evidence, Weight, doubts_about
+from lfsim.analysis.reports.checks import warnings_about
 from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.executors import Executor, executor_for
 from lfsim.analysis.runs.progress import ProgressBar
@@ -143,8 +143,8 @@ class PlayingOn:
         (played,) = self._executor.map(
             gate.play, [(self._chunk(position, (), "probe", range(min(games, _PROBE_GAMES))),)]
         )
-        doubts = doubts_about(Evidence([Sample(self._setup, tally_of(played, position.rules.goals))]))
-        for warning in (warnings := [doubt.text for doubt in doubts if doubt.weight is not Weight.NOTE]):
+        warnings = warnings_about([Sample(self._setup, tally_of(played, position.rules.goals))])
+        for warning in warnings:
             warn(warning)
         return warnings
 

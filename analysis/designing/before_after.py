@@ -1,6 +1,6 @@
 """Variants of the rules against the game as it was: what changed, what that did, and what got worse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ import pandas as pd
 
 from lfsim.analysis.designing.changes import (
     MEASURES,
+    UNEVENNESS,
     changes,
     difference_columns,
     estimates,
@@ -18,9 +19,8 @@ from lfsim.analysis.designing.changes import (
 from lfsim.analysis.designing.rule_changes import changes_in_words
 from lfsim.analysis.reports.chart_kinds import Gaps
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.checks import Doubt, Weight, add_doubts
-from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, as_decided
-from lfsim.analysis.reports.phrases import give_or_take, number, points, sentence
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, Contents, Exhibit, as_decided
+from lfsim.analysis.reports.phrases import first_few, give_or_take, number, points, sentence
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.analysis.stats.samples import Group
@@ -29,18 +29,10 @@ from lfsim.simcore.terms import ROUTE_NAMES
 
 BETTER, WORSE = "better", "worse"
 _FIGURES = {"conditions": "wins by {}", "seats": "seat {}'s wins", "strategies": "{}'s wins", "length": "rounds a game"}
-_MOST_TOLD = 4
 _NOTE = (
     "Changes of shares are in points, and their intervals hold for the whole page at once. Better and worse mean "
-    "nearer to, or further from, a fair share. Unevenness is the share of games that would have to end otherwise "
-    "for all to get theirs."
+    f"nearer to, or further from, a fair share. {UNEVENNESS}"
 )
-
-
-@dataclass(frozen=True)
-class Variant:
-    name: str
-    groups: Sequence[Group]  # one for each table size, or for each size and line-up
 
 
 @dataclass(frozen=True)
@@ -52,29 +44,23 @@ class _Pair:
     after: Group
     where: str
 
-    @property
-    def has_same_players(self) -> bool:
-        return _line_ups(self.before) == _line_ups(self.after)
-
 
 def _line_ups(group: Group) -> set[tuple[Any, ...]]:
     """A built-in's weights aside: a learned player is meant to have been retrained on each variant."""
-    seats = [sample.setup.lineup for sample in group.samples]
     return {
-        tuple(sorted((one.label, one.identity if one.source else (one.name, one.values)) for one in lineup))
-        for lineup in seats
+        tuple(sorted((seat.label, seat.identity if seat.source else (seat.name, seat.values)) for seat in lineup))
+        for lineup in (sample.setup.lineup for sample in group.samples)
     }
 
 
-def _pairs(before: Variant, variants: Sequence[Variant]) -> Iterator[_Pair]:
-    for variant in variants:
-        for group in variant.groups:
-            sized = [one for one in before.groups if one.players == group.players]
-            alike = [one for one in sized if _line_ups(one) == _line_ups(group)]
-            for old in (alike or sized)[:1]:
-                is_one = len(sized) == 1 == sum(one.players == group.players for one in variant.groups)
-                where = f"{group.players} players" + f" ({', '.join(group.strategies)})" * (not is_one)
-                yield _Pair(variant.name, old, group, where)
+def _pairs(before: Sequence[Group], name: str, after: Sequence[Group]) -> Iterator[_Pair]:
+    for group in after:
+        sized = [old for old in before if old.players == group.players]
+        alike = [old for old in sized if _line_ups(old) == _line_ups(group)]
+        where = f"{group.players} players"
+        if len(sized) > 1 or sum(new.players == group.players for new in after) > 1:
+            where += f" ({', '.join(group.strategies)})"
+        yield from (_Pair(name, old, group, where) for old in (alike or sized)[:1])
 
 
 def _effect(measure: str, pair: _Pair, was: Estimate, now: Estimate, gap: Estimate) -> str:
@@ -82,9 +68,8 @@ def _effect(measure: str, pair: _Pair, was: Estimate, now: Estimate, gap: Estima
         return ""
     if measure in ("conditions", "seats"):
         among = len(ROUTE_NAMES) if measure == "conditions" else pair.after.players
-        further = abs(now.value - pair.after.finished_share / among) - abs(
-            was.value - pair.before.finished_share / among
-        )
+        fair_before, fair_now = (group.finished_share / among for group in (pair.before, pair.after))
+        further = abs(now.value - fair_now) - abs(was.value - fair_before)
         # A share may move and be no further from fair: it may cross it, or fall because fewer games finish.
         if abs(further) > min(gap.high - gap.value, gap.value - gap.low):
             return WORSE if further > 0 else BETTER
@@ -116,7 +101,8 @@ def _figures(pair: _Pair, tests: int) -> Iterator[tuple[str, str, Estimate, Esti
 
 
 def _differences(pairs: Sequence[_Pair]) -> pd.DataFrame:
-    rows, tests = [], sum(len(MEASURES) + 3 + pair.after.players + len(pair.after.strategies) for pair in pairs)
+    rows = []
+    tests = sum(len(MEASURES) + 3 + pair.after.players + len(pair.after.strategies) for pair in pairs)
     for pair in pairs:
         for measure, name, was, now, gaps in _figures(pair, tests):
             rows.append(
@@ -133,8 +119,7 @@ def _differences(pairs: Sequence[_Pair]) -> pd.DataFrame:
 def _rule_changes(pairs: Sequence[_Pair]) -> pd.DataFrame:
     sizes: dict[tuple[str, ...], dict[int, None]] = {}
     for pair in pairs:
-        old, new = (group.samples[0].setup.rules for group in (pair.before, pair.after))
-        for change in changes_in_words(old, new, pair.after.players):
+        for change in changes_in_words(pair.before.rules, pair.after.rules, pair.after.players):
             sizes.setdefault((pair.variant, *change), {})[pair.after.players] = None
     rows = [(*change, listed(sorted(held))) for change, held in sizes.items()]
     return pd.DataFrame(rows, columns=["variant", "rule", "before", "after", "key", "players"])
@@ -171,21 +156,21 @@ def _told(rows: pd.DataFrame) -> str:
     told = [
         f"{row['figure']} with {row['where']}, from {row['before']:.1%} to {row['after']:.1%}, "
         f"{points(Estimate.of(row, 'difference'))}"
-        for row in rows.head(_MOST_TOLD).to_dict("records")
+        for row in rows.to_dict("records")
     ]
-    return "; ".join(told) + f"; and {len(rows) - len(told)} more" * (len(rows) > len(told))
+    return first_few(told) or "nothing that these games show"
 
 
 def _findings(name: str, rules: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
+    sizes = listed(sorted(set(rows["players"])))
     told = [
         f"{row.rule[0].lower()}{row.rule[1:]} from {row.before} to {row.after}"
-        + f" (with {row.players} players only)" * (row.players != listed(sorted(set(rows["players"]))))
-        for row in rules.head(_MOST_TOLD).itertuples()
+        + ("" if row.players == sizes else f" (with {row.players} players only)")
+        for row in rules.itertuples()
     ]
-    more = f"; and {len(rules) - len(told)} more" * (len(rules) > len(told))
-    yield f"“{name}” changes {'; '.join(told) or 'no rule at these table sizes'}{more}."
-    yield f"What got better with “{name}”: {_told(rows[rows['effect'] == BETTER]) or 'nothing that these games show'}."
-    yield f"What got worse with “{name}”: {_told(rows[rows['effect'] == WORSE]) or 'nothing that these games show'}."
+    yield f"“{name}” changes {first_few(told) or 'no rule at these table sizes'}."
+    for effect in (BETTER, WORSE):
+        yield f"What got {effect} with “{name}”: {_told(rows[rows['effect'] == effect])}."
     if len(lengths := as_decided(rows[(rows["measure"] == "length") & (rows["effect"] != "")])):
         gaps = [
             f"{number(Estimate.of(row, 'difference'), '+.2f', ' rounds')} with {row['where']}"
@@ -200,39 +185,37 @@ def _exhibits(table: pd.DataFrame) -> Iterator[Exhibit]:
     sizes = [rows["players"].iloc[0] for rows in parts]
     for at, rows in enumerate(parts):
         row = rows[rows["measure"] == "length"].iloc[0]
-        name = f"before_after_{row['players']}p" + f"_{sizes[: at + 1].count(sizes[at])}" * (sizes.count(sizes[at]) > 1)
+        name = f"before_after_{row['players']}p"
+        if sizes.count(sizes[at]) > 1:
+            name += f"_{sizes[: at + 1].count(sizes[at])}"
         heading = "“{variant}” with {where}: {games_before:,} games before, {games_after:,} after".format(**row)
         charts = partial(_chart, name, row["where"], rows)
         yield Exhibit(name, "What it did", heading, rows.copy, charts, is_printed=True, make_shown=_shown, is_open=True)
 
 
-def _doubts(before: Variant, variants: Sequence[Variant], pairs: Sequence[_Pair]) -> Iterator[Doubt]:
-    for pair in (pair for pair in pairs if not pair.has_same_players):
-        told = f"With {pair.where}, “{pair.variant}” and “{before.name}” were played by different strategies."
-        yield Doubt(f"{told} Play both with the same, to see what the rules alone do.", Weight.GRAVE)
-    for variant in variants:
-        for size in sorted({one.players for one in variant.groups} - {one.players for one in before.groups}):
-            yield Doubt(f"“{before.name}” has no games of {size} players to set “{variant.name}” against.")
-
-
-def before_and_after(before: Variant, variants: Sequence[Variant]) -> Contents:
-    contents, pairs = Contents(), list(_pairs(before, variants))
+def before_and_after(variants: Mapping[str, Sequence[Group]]) -> Contents:
+    """Each variant has a group for each table size, or for each size and line-up. The first is the game as it was."""
+    (baseline, before), *others = variants.items()
+    pairs = [pair for name, after in others for pair in _pairs(before, name, after)]
+    contents = Contents()
+    for pair in (pair for pair in pairs if _line_ups(pair.before) != _line_ups(pair.after)):
+        told = f"With {pair.where}, “{pair.variant}” and “{baseline}” were played by different strategies."
+        contents.caveats.append(Caveat(f"{told} Play both with the same, to see what the rules alone do.", False, told))
+    for name, after in others:
+        for size in sorted({group.players for group in after} - {group.players for group in before}):
+            contents.caveats.append(Caveat(f"“{baseline}” has no games of {size} players to set “{name}” against."))
     if pairs:
         rules, table = _rule_changes(pairs), _differences(pairs)
         names = list(dict.fromkeys(table["variant"]))
-        contents.title = f"Living Forest: {listed([f'“{name}”' for name in names])} against “{before.name}”"
+        contents.title = f"Living Forest: {listed([f'“{name}”' for name in names])} against “{baseline}”"
         for name in names:
             contents.findings += _findings(name, rules[rules["variant"] == name], table[table["variant"] == name])
-        heading = f"Changes from “{before.name}”"
+        heading = f"Changes from “{baseline}”"
         changed = Exhibit("rule_changes", "What changed", heading, rules.copy, is_printed=True, is_open=True)
         if len(names) == 1:
             changed.make_shown = lambda rules: rules.drop(columns="variant")
         contents.exhibits = [changed, *_exhibits(table)]
         contents.exhibits[-1].note = _NOTE
-        contents.summary = {
-            "before": before.name,
-            "rule_changes": rules.to_dict("records"),
-            "differences": table.to_dict("records"),
-        }
-    add_doubts(contents, list(_doubts(before, variants, pairs)))
+        contents.summary = {"before": baseline, "rule_changes": rules.to_dict("records")}
+        contents.summary["differences"] = table.to_dict("records")
     return contents

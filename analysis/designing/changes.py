@@ -4,26 +4,27 @@ Groups that played paired setups are compared seed by seed; others as independen
 """
 
 from collections.abc import Callable, Sequence
-from itertools import combinations
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lfsim.analysis.measuring.pacing import tables as pacing
+from lfsim.analysis.measuring.pacing.tables import mean_rounds
 from lfsim.analysis.stats import wins
-from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.estimate import BlockMean, Estimate
 from lfsim.analysis.stats.intervals import Z95, wilson, z_for
-from lfsim.analysis.stats.paired import Figure, are_paired, figure
+from lfsim.analysis.stats.paired import are_paired, block_mean
 from lfsim.analysis.stats.samples import Group
 
 _FEWEST_PAIRS = 30
+UNEVENNESS = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
 # For each measure: what makes its table, the column that names its rows, and the column that holds its value.
 MEASURES: dict[str, tuple[Callable[[Group, float], pd.DataFrame], str, str]] = {
     "conditions": (wins.by_condition, "condition", "share"),
     "strategies": (wins.by_strategy, "strategy", "win_rate"),
     "seats": (wins.by_seat, "seat", "win_rate"),
-    "length": (pacing.mean_rounds, "", "mean"),
+    "length": (mean_rounds, "", "mean"),
 }
 
 
@@ -44,7 +45,8 @@ def changes(measure: str, group: Group, baseline: Group, tests: int = 1) -> dict
     if group is baseline:
         return dict.fromkeys(now, Estimate(0.0, 0.0, 0.0, group.games))
     if _by_seeds(group, baseline):
-        return {key: (figure(group, measure, key) - figure(baseline, measure, key)).estimate(tests) for key in now}
+        gaps = {key: block_mean(group, measure, key) - block_mean(baseline, measure, key) for key in now}
+        return {key: gap.estimate(tests) for key, gap in gaps.items()}
     before = estimates(measure, baseline, tests)
     return {key: now[key] - before[key] for key in now if key in before}
 
@@ -63,8 +65,8 @@ def against_baseline(measure: str, group: Group, baseline: Group, tests: int = 1
 def _shares(measure: str, group: Group) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The measure's table; each set of its rows, as a row of zeros and ones; and each set's fair share."""
     frame = MEASURES[measure][0](group, Z95)
-    seats, rows = frame["seats"].to_numpy() if "seats" in frame else np.ones(len(frame)), range(len(frame))
-    sets = np.array([np.isin(rows, some) for size in rows for some in combinations(rows, size + 1)], float)
+    seats = np.array(frame.get("seats", [1] * len(frame)))
+    sets = np.array(list(product((0.0, 1.0), repeat=len(frame)))[1:])
     return frame, sets, sets @ seats / seats.sum()
 
 
@@ -80,20 +82,14 @@ def unevenness(measure: str, group: Group, tests: int = 1) -> Estimate:
     return Estimate(value, least, most, group.games)
 
 
-def _shortfalls(measure: str, group: Group) -> list[Figure]:
+def _shortfalls(measure: str, group: Group) -> list[BlockMean]:
     """Of every set of rows, the empty one too."""
     frame, sets, due = _shares(measure, group)
-    seats = frame["seats"] / frame["games"] if "seats" in frame else np.ones(len(frame))
-    present = frame["games"] / group.games
-    shares = [
-        figure(group, measure, key) * float(weight)
-        for key, weight in zip(frame[MEASURES[measure][1]], seats * present, strict=True)
-    ]
+    weights = frame.get("seats", frame["games"]) / group.games
+    keys = frame[MEASURES[measure][1]]
+    shares = [block_mean(group, measure, key) * float(weight) for key, weight in zip(keys, weights, strict=True)]
     nothing = shares[0] * 0
-    return [nothing] + [
-        sum((share * -1 for share, is_in in zip(shares, held, strict=True) if is_in), nothing) + fair
-        for held, fair in zip(sets, due, strict=True)
-    ]
+    return [nothing] + [sum(compress(shares, held), nothing) * -1 + fair for held, fair in zip(sets, due, strict=True)]
 
 
 def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 1) -> Estimate:
@@ -103,10 +99,10 @@ def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 
     if not _by_seeds(group, baseline):
         return unevenness(measure, group, tests) - unevenness(measure, baseline, tests)
     now, before = _shortfalls(measure, group), _shortfalls(measure, baseline)
-    worst_now, worst_before = (max(side, key=lambda one: one.value) for side in (now, before))
+    worst_now, worst_before = (max(side, key=lambda shortfall: shortfall.value) for side in (now, before))
     # Which set is truly shortest is not known, so each side's worst is set against every set of the other.
-    low = min((worst_now - one).estimate(tests * len(now)).low for one in before)
-    high = max((one - worst_before).estimate(tests * len(now)).high for one in now)
+    low = min((worst_now - shortfall).estimate(tests * len(now)).low for shortfall in before)
+    high = max((shortfall - worst_before).estimate(tests * len(now)).high for shortfall in now)
     return Estimate(worst_now.value - worst_before.value, low, high, min(group.games, baseline.games))
 
 

@@ -16,7 +16,8 @@ _COLUMNS = {"copies": "number of copies", "repeat_action": "repeated action"}
 def _meaning(key: str) -> str:
     asked = parse_key(key)
     if option := OPTIONS.get(key) or OPTIONS.get(asked.rule):
-        return re.split(r" \(|: ", option.meaning)[0] + f", for seat {asked.seat}" * bool(asked.seat)
+        meaning = re.split(r" \(|: ", option.meaning)[0]
+        return f"{meaning}, for seat {asked.seat}" if asked.seat else meaning
     kind, _, rest = asked.rule.partition(".")
     name, _, column = rest.rpartition(".")
     if kind in _NOUNS:

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from lfsim.analysis.reports.contents import Caveat
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.stats.samples import Group, Sample, samples_of
 from lfsim.simcore.errors import InputError, visible
+from lfsim.simcore.messages import Argument
 
 _LONGEST_NAME = 80
 
 
 def _places(setup: Setup, model: Setup) -> list[int]:
     """For each place in one line-up, a place that the same strategy has in the other."""
-    order, model_order = (sorted(range(one.players), key=one.labels.__getitem__) for one in (setup, model))
+    order, model_order = (sorted(range(side.players), key=side.labels.__getitem__) for side in (setup, model))
     return [model_order[order.index(place)] for place in range(setup.players)]
 
 
@@ -44,10 +45,9 @@ class _Pool:
 def _labels(pools: Sequence[_Pool]) -> list[str]:
     """Each says what differs among the pools, and no more."""
     setups = [pool.setup for pool in pools]
-    lineups = [
-        ", ".join(sorted({label for sample in pool.samples() for label in sample.setup.labels})) for pool in pools
-    ]
-    sizes, rules = ([f"{setup.players} players" for setup in setups], [setup.rules.summary() for setup in setups])
+    lineups = [", ".join(sorted(Group("", pool.samples()).strategies)) for pool in pools]
+    sizes = [f"{setup.players} players" for setup in setups]
+    rules = [setup.rules.summary() for setup in setups]
     names = [pool.name for pool in pools]
     told = [parts for parts in ((names, sizes) if any(names) else (sizes, rules)) if len(set(parts)) > 1]
     folders = [pool.run.folder for pool in pools]
@@ -61,7 +61,8 @@ def _variant_names(pools: Sequence[_Pool]) -> list[str]:
     """Where the user gave none, the rules are the name; with the folder, if other rules read the same."""
     first = {pool.setup.rules: pool.run.folder for pool in reversed(pools)}
     told = Counter(rules.summary() for rules in first)
-    usual = {rules: rules.summary() + f" ({folder})" * (told[rules.summary()] > 1) for rules, folder in first.items()}
+    usual = {rules: rules.summary() for rules in first}
+    usual |= {rules: f"{name} ({first[rules]})" for rules, name in usual.items() if told[name] > 1}
     return [pool.name or usual[pool.setup.rules] for pool in pools]
 
 
@@ -72,34 +73,31 @@ def name_for_each(runs: Sequence[Run], names: Sequence[str]) -> list[str]:
         names = names[0].split(",")
     names = [" ".join(visible(name).split()) for name in names]
     if not all(0 < len(name) <= _LONGEST_NAME for name in names):
-        raise InputError(f"--name takes 1 to {_LONGEST_NAME} characters, such as --name printed --name 'slow fire'.")
+        raise InputError(Argument("name"), f" takes 1 to {_LONGEST_NAME} characters, as ", Argument("name", "old"), ".")
     if len(names) in (0, len(runs)):
         return names or [""] * len(runs)
     if len(names) != len(rules):
-        raise InputError(
-            f"There are {len(runs)} folders, but --name gives {len(names)}. "
-            "Give one for each folder, or for each set of rules, in the folders' order."
-        )
+        advice = "Give one for each folder, or for each set of rules, in the folders' order."
+        raise InputError(f"There are {len(runs)} folders, but ", Argument("name"), f" gives {len(names)}. {advice}")
     return [names[rules.index(run.manifest.rules)] for run in runs]
 
 
-def groups_of(runs: Sequence[Run], names: Sequence[str]) -> tuple[list[Group], list[str], list[str]]:
+def groups_of(named: Sequence[tuple[Run, str]]) -> tuple[list[Group], list[str], list[Caveat]]:
     """The groups; the variant that each belongs to; and a warning for each run whose games another already holds."""
     pools: dict[Any, _Pool] = {}
-    repeated: dict[str, None] = {}
-    for run, name in zip(runs, names, strict=True):
-        manifest = run.manifest
+    repeats = []
+    for run, name in named:
         samples = samples_of(run)
+        seed = run.manifest.seed
         for players in sorted({sample.setup.players for sample in samples}):
             sized = [sample for sample in samples if sample.setup.players == players]
             # An engine or built-in of another version plays other games, so its runs stand apart.
-            kind = (name, manifest.versions_in_play, frozenset(sample.setup.identity() for sample in sized))
+            kind = (name, run.manifest.versions_in_play, frozenset(sample.setup.identity() for sample in sized))
             for sample in (sample for sample in sized if sample.tally.games):
                 seeds = pools.setdefault(kind, _Pool(run, name)).line_ups.setdefault(sample.setup.identity(), {})
-                other = seeds.get((manifest.seed, sample.setup.series), Sample(sample.setup, Tally()))
-                if other.tally.games:
-                    repeated[f"{run.folder} repeats games of seed {manifest.seed}. They are counted once."] = None
-                seeds[manifest.seed, sample.setup.series] = max(other, sample, key=lambda one: one.tally.games)
+                if other := seeds.get((seed, sample.setup.series)):
+                    repeats.append(Caveat(f"{run.folder} repeats games of seed {seed}. They are counted once."))
+                seeds[seed, sample.setup.series] = max(other or sample, sample, key=lambda copy: copy.tally.games)
     found = list(pools.values())
     groups = [Group(label, pool.samples()) for label, pool in zip(_labels(found), found, strict=True)]
-    return groups, _variant_names(found), list(repeated)
+    return groups, _variant_names(found), repeats

@@ -1,7 +1,6 @@
 """A chart, and how it is put on a user's axes or in a figure of its own."""
 
 import textwrap
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -30,13 +29,27 @@ def wrapped(text: object, width: int, lines: int = 3) -> str:
     return "\n".join(parts)
 
 
+class Drawing:
+    """A kind of chart. It draws its intervals, and reads its columns by name."""
+
+    def draw(self, ax: "Axes", data: pd.DataFrame) -> Legend:
+        raise NotImplementedError
+
+    def height(self, data: pd.DataFrame) -> float:
+        """In inches, without the title and legend."""
+        return 3.0
+
+    def chart(self, name: str, title: str, data: pd.DataFrame) -> "Chart":
+        return Chart(name, title, data, self, self.height(data))
+
+
 @dataclass(frozen=True)
 class Chart:
     name: str
     title: str
     data: pd.DataFrame
-    drawing: Callable[["Axes", pd.DataFrame], Legend]
-    height: float = 3.0  # inches, without the title and legend
+    drawing: Drawing
+    height: float
 
     def _style(self) -> dict[Any, Any]:
         families = families_for(self.title + self.data.to_csv())
@@ -45,7 +58,7 @@ class Chart:
     def _draw(self, ax: "Axes") -> tuple[list[Any], list[str]]:
         ax.spines[["top", "right"]].set_visible(False)
         ax.set_axisbelow(True)
-        legend = self.drawing(ax, self.data)
+        legend = self.drawing.draw(ax, self.data)
         return list(legend.values()), [wrapped(label, 58, 2) for label in legend]
 
     def draw_on(self, ax: "Axes") -> None:
@@ -65,7 +78,8 @@ class Chart:
         from matplotlib.figure import Figure
 
         with rc_context(self._style()):
-            figure, title = Figure(layout="constrained"), wrapped(self.title, 52, 5)
+            figure = Figure(layout="constrained")
+            title = wrapped(self.title, 52, 5)
             marks, labels = self._draw(figure.add_subplot())
             figure.suptitle(title, x=0.015, ha="left", fontweight="bold", fontsize=11)
             lines = title.count("\n") + 1

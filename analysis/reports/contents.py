@@ -1,8 +1,8 @@
 """What a report is made of, before it is printed, drawn or saved."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -10,9 +10,12 @@ import pandas as pd
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.phrases import Form, readable
 from lfsim.analysis.stats.samples import Group
+from lfsim.simcore.messages import listed
 
 # Below this, intervals rest too much on their approximation to support a finding.
 FEWEST_GAMES_FOR_FINDINGS = 50
+
+MakeCharts = Callable[[pd.DataFrame], Iterable[Chart]]
 
 
 @dataclass
@@ -23,7 +26,7 @@ class Exhibit:
     section: str
     heading: str
     make_table: Callable[[], pd.DataFrame]
-    make_charts: Callable[[pd.DataFrame], list[Chart]] = lambda table: []
+    make_charts: MakeCharts = lambda table: []
     note: str = ""
     is_printed: bool = False  # on a terminal, without --all
     make_shown: Callable[[pd.DataFrame], pd.DataFrame] = lambda table: table  # what readers and charts get of it
@@ -40,10 +43,19 @@ class Exhibit:
 
     @cached_property
     def charts(self) -> list[Chart]:
-        return self.make_charts(self.shown) if len(self.shown) else []
+        return list(self.make_charts(self.shown)) if len(self.shown) else []
 
     def as_text(self, most_rows: int | None = None) -> tuple[list[str], list[list[str]]]:
         return readable(self.shown.iloc[:most_rows], self.forms)
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """What may undermine some findings."""
+
+    text: str
+    is_note: bool = False  # it is told beneath the findings, and is no warning
+    headline: str = ""  # of a grave one, which is told ahead of the findings too
 
 
 @dataclass
@@ -51,19 +63,24 @@ class Contents:
     NO_FINDING: ClassVar[str] = "None: these games show no difference that chance could not explain."
 
     findings: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
     summary: dict[str, Any] = field(default_factory=dict)  # for --json
+    caveats: list[Caveat] = field(default_factory=list)
     scope: str = ""  # the players and rules that the findings are about
     title: str = ""  # of the page, if not the usual one
     appendix: Sequence[str] = ()  # sections that the page folds away
 
+    @property
+    def warnings(self) -> list[str]:
+        return [caveat.text for caveat in self.caveats if not caveat.is_note]
+
     def extend(self, other: "Contents") -> None:
         self.findings += other.findings
-        self.warnings += other.warnings
         self.exhibits += other.exhibits
         self.summary |= other.summary
-        self.title, self.appendix = other.title or self.title, [*self.appendix, *other.appendix]
+        self.caveats += other.caveats
+        self.title = other.title or self.title
+        self.appendix = [*self.appendix, *other.appendix]
 
 
 def stacked(groups: Sequence[Group], make_table: Callable[[Group], pd.DataFrame]) -> pd.DataFrame:
@@ -75,9 +92,21 @@ def stacked(groups: Sequence[Group], make_table: Callable[[Group], pd.DataFrame]
     return pd.concat(frames, ignore_index=True)
 
 
-def with_rivals(table: pd.DataFrame) -> pd.DataFrame:
-    """Without the groups of one strategy, which can only win its share against itself."""
-    return table[table.groupby("group")["strategy"].transform("nunique") > 1]
+def stacked_exhibit(
+    groups: Sequence[Group], section: str, make_table: Callable[..., Any], heading: str, *more: Any, **options: Any
+) -> Exhibit:
+    """Named after the function that makes each group's table. What follows the heading is as for `Exhibit`."""
+    return Exhibit(make_table.__name__, section, heading, partial(stacked, groups, make_table), *more, **options)
+
+
+def charts_by_group(groups: Sequence[Group], make: Callable[[Group, pd.DataFrame], Iterable[Chart]]) -> MakeCharts:
+    """Charts of each group's own rows, under names and titles that tell the groups apart."""
+    return lambda table: [
+        replace(chart, name=chart.name + suffix_of(group, groups), title=within(group, groups, chart.title))
+        for group in groups
+        if len(rows := table[table["group"] == group.label])
+        for chart in make(group, rows)
+    ]
 
 
 def as_decided(table: pd.DataFrame) -> pd.DataFrame:
@@ -86,18 +115,25 @@ def as_decided(table: pd.DataFrame) -> pd.DataFrame:
     return table.drop(columns=list(ends.values())).rename(columns=ends)
 
 
-def rows_of(table: pd.DataFrame) -> list[dict[str, Any]]:
-    return table.drop(columns=["group", "players"], errors="ignore").to_dict("records")
-
-
 def suffix_of(group: Group, groups: Sequence[Group]) -> str:
     """What tells the file of one group's chart from another's."""
     if len(groups) == 1:
         return ""
-    if len({one.players for one in groups}) == len(groups):
+    if len({other.players for other in groups}) == len(groups):
         return f"_{group.players}p"
-    return f"_{[one.label for one in groups].index(group.label) + 1}"
+    return f"_{[other.label for other in groups].index(group.label) + 1}"
 
 
 def within(group: Group, groups: Sequence[Group], told: str) -> str:
     return told if len(groups) == 1 else f"{group.label}: {told}"
+
+
+def commonest_title(groups: Sequence[Group], title_of: Callable[[Group], str | None]) -> str | None:
+    """The title that most groups have, and which they are, unless it is all of them."""
+    labels: dict[str, list[str]] = {}
+    for group in groups:
+        if title := title_of(group):
+            labels.setdefault(title, []).append(group.label)
+    if not (title := max(labels, key=lambda title: len(labels[title]), default=None)):
+        return None
+    return title if len(labels[title]) == len(groups) else f"{title} with {listed(labels[title])}"

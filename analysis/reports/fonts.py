@@ -37,7 +37,7 @@ def families_for(text: str) -> list[str]:
 
 def stand_ins(text: str) -> dict[str, str]:
     """Each stretch of `text` that no installed font has, and what every chart shows in its place."""
-    stretches = ("".join(run) for is_drawn, run in groupby(text, lambda one: bool(_family_with(one))) if not is_drawn)
+    stretches = ("".join(run) for family, run in groupby(text, _family_with) if not family)
     return {stretch: f"[{hashlib.sha256(stretch.encode()).hexdigest()[:4].upper()}]" for stretch in stretches}
 
 

@@ -1,43 +1,52 @@
 """What may undermine findings about learned players: rules that they never met, and training that had not settled."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from lfsim.analysis.reports.contents import Caveat
+from lfsim.analysis.reports.phrases import first_few
 from lfsim.analysis.runs.setups import Setup
-from lfsim.simcore.messages import listed
+from lfsim.simcore.messages import Call, Message, listed
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.training_range import stored_weights, strange_rules
 from lfsim.strategies.loading.player import Player
 
-_MOST_NAMED, _SETTLED = 4, 0.03
-_ADVICE = "A player that learns the rules may win by other routes: see `lfsim train` and `lfsim sweep --retrain`."
+_SETTLED = 0.03
+_RETRAIN = Call("sweep", keywords={"retrain": True})
+_ADVICE = Message(
+    " A player that learns the rules may win by other routes: see ", Call("train"), " and ", _RETRAIN, "."
+)
 
 
-def _keys(keys: Sequence[str]) -> str:
-    return listed([*keys[:_MOST_NAMED], *[f"{len(keys) - _MOST_NAMED} more"] * (len(keys) > _MOST_NAMED)])
-
-
-def unfamiliar(setups: Sequence[Setup]) -> Iterator[tuple[str, bool]]:
-    """Each doubt, and whether it deserves a warning."""
-    far, near, sizes = (dict[str, dict[str, None]]() for _ in range(3))
-    for player, rules, players in {(one, setup.rules, setup.players): 0 for setup in setups for one in setup.lineup}:
-        if stored := stored_weights(player):
-            weights, played_route = stored
-            if (route := weights.about.get("route")) and route != dict(enumerate(ROUTE_NAMES)).get(played_route):
-                yield f"{player.label} last learned only to win by {route}. Add :route={route} to its name.", True
-            unlearned = [str(players)] * (players not in weights.about["players"])
-            for found, keys in zip(
-                (far, near, sizes), (*strange_rules(weights, rules, players), unlearned), strict=True
+def unfamiliar_rules(setups: Sequence[Setup]) -> Iterator[Caveat]:
+    games_of: defaultdict[Player, dict[Any, None]] = defaultdict(dict)
+    for setup in setups:
+        for player in setup.lineup:
+            games_of[player][setup.rules, setup.players] = None
+    # By label, since a sweep's retrained players share one: the table sizes, far keys and near keys that it met.
+    strange: defaultdict[str, tuple[list[Any], ...]] = defaultdict(lambda: ([], [], []))
+    for player, games in games_of.items():
+        if not (stored := stored_weights(player)):
+            continue
+        weights, played_route = stored
+        if (route := weights.about.get("route")) and route != dict(enumerate(ROUTE_NAMES)).get(played_route):
+            yield Caveat(f"{player.label} last learned only to win by {route}. Add :route={route} to its name.")
+        for rules, size in games:
+            unlearned = {size}.difference(weights.about["players"])
+            for held, found in zip(
+                strange[player.label], (unlearned, *strange_rules(weights, rules, size)), strict=True
             ):
-                found.setdefault(player.label, {}).update(dict.fromkeys(keys))
-    for label in far:
-        if sizes[label]:
-            yield f"{label} never learned to play with {listed(list(sizes[label]))} players. {_ADVICE}", True
-        if far[label]:
-            yield f"{label} meets rules far from those it learned, in {_keys(list(far[label]))}. {_ADVICE}", True
-        elif near[label]:
-            yield f"{label} met changes to {_keys(list(near[label]))} only now and then in training. {_ADVICE}", False
+                held += [key for key in found if key not in held]
+    for label, (sizes, far, near) in strange.items():
+        if sizes:
+            yield Caveat(f"{label} never learned to play with {listed(sizes)} players." + _ADVICE)
+        if far:
+            yield Caveat(f"{label} meets rules far from those it learned, in {first_few(far)}." + _ADVICE)
+        elif near:
+            told = f"{label} met changes to {first_few(near)} only now and then in training."
+            yield Caveat(told + _ADVICE, is_note=True)
 
 
 def _largest(moves: Sequence[dict[str, Any]], sizes: Collection[int]) -> tuple[float, str]:
@@ -47,9 +56,10 @@ def _largest(moves: Sequence[dict[str, Any]], sizes: Collection[int]) -> tuple[f
     return change, f"{100 * change:.1f} points ({route}, with {players} players)"
 
 
-def unsettled(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[str]:
+def unsettled_training(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[Caveat]:
     """How far shipped weights' figures still moved in training. That holds for players retrained from them too."""
-    sizes, players = {setup.players for setup in setups}, {player for setup in setups for player in setup.lineup}
+    sizes = {setup.players for setup in setups}
+    players = {player for setup in setups for player in setup.lineup}
     players |= {
         player.settled(max(sizes)) for player in named if sizes and not player.source and stored_weights(player)
     }
@@ -63,15 +73,17 @@ def unsettled(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[str]
             further, where = _largest(note.get("further", ()), sizes)
             if further > _SETTLED:
                 told += f" More training at one size of table moved a share by {where}."
-            advice = ", so read its shares of the routes no more finely" * (max(moved, gap, further) > _SETTLED)
-            yield f"{told} The intervals leave that out{advice}."
+            advice = ", so read its shares of the routes no more finely" if max(moved, gap, further) > _SETTLED else ""
+            yield Caveat(f"{told} The intervals leave that out{advice}.", is_note=True)
 
 
-def trained_once(named: Sequence[Player]) -> Iterator[str]:
+def training_luck(players: Sequence[Player]) -> Iterator[Caveat]:
     """Nothing was measured of a user's own weights, and two files of one name may differ by luck alone."""
-    own = {one.label: None for one in named if any(asset.data for asset in one.assets) and stored_weights(one)}
-    if own:
-        yield (
-            f"The intervals leave out the luck of training {_keys(list(own))}, which can move a route's share by "
-            "ten points or more: a training from another seed shows it."
-        )
+    trained = [player for player in players if any(asset.data for asset in player.assets) and stored_weights(player)]
+    if labels := list(dict.fromkeys(player.label for player in trained)):
+        yield luck_of(f"training {first_few(labels)}")
+
+
+def luck_of(training: str) -> Caveat:
+    told = f"The intervals leave out the luck of {training}, which can move a route's share by ten points or more"
+    return Caveat(f"{told}: a training from another seed shows it.", is_note=True)

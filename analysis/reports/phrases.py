@@ -1,12 +1,15 @@
 """Numbers in words, the same on a terminal and on a page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from lfsim.analysis.stats.estimate import Estimate
+from lfsim.simcore.messages import listed
+
+Form = Callable[[Estimate], str]
 
 
 def _decimals(estimate: Estimate) -> int:
@@ -32,6 +35,17 @@ def give_or_take(estimate: Estimate, unit: str = "", scale: int = 100, places: i
     return f"{scale * estimate.value:.{places}f}{unit} ±{scale * margin:.{places}f}"
 
 
+def span(values: pd.Series, form: str) -> str:
+    """Such as "3 to 5", or "3" if the least and the most read alike."""
+    return " to ".join(dict.fromkeys(f"{value:{form}}" for value in (values.min(), values.max())))
+
+
+def first_few(names: Sequence[str], most: int = 4) -> str:
+    """Such as "a, b and 3 more". Names that hold commas are parted by semicolons."""
+    shown = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
+    return "; ".join(shown) if any(", " in name for name in shown) else listed(shown)
+
+
 def each_of_these(count: int, thing: str) -> str:
     return f"1 {thing}" if count == 1 else f"each of {count:,} {thing}s"
 
@@ -40,7 +54,6 @@ def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}"
 
 
-Form = Callable[[Estimate], str]
 bare_points: Form = partial(points, unit="")
 signed: Form = partial(number, form="+.2f")
 _FORMS: dict[str, Form] = {
@@ -51,7 +64,11 @@ _FORMS: dict[str, Form] = {
 }
 
 
-def _plain(value: Any, column: str) -> str:
+def _cell(row: Any, column: str, form: Form | None) -> str:
+    if pd.isna(value := row[column]):
+        return ""
+    if form:
+        return form(Estimate.of(row, column))
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
@@ -59,22 +76,19 @@ def _plain(value: Any, column: str) -> str:
     return f"{value:,.1f}" if column.endswith("wins") else f"{value:,}"
 
 
-def readable(table: pd.DataFrame, forms: Mapping[str, Form] | None = None) -> tuple[list[str], list[list[str]]]:
-    """A table's headings and rows as text, each estimate with its interval in one cell.
-
-    `forms` says how to write columns of estimates other than the usual ones. What is missing is left blank.
-    """
-    forms, columns, rows = _FORMS | dict(forms or {}), {}, table.to_dict("records")
+def readable(table: pd.DataFrame, forms: Mapping[str, Form]) -> tuple[list[str], list[list[str]]]:
+    """A table's headings and rows as text, each estimate in one cell. `forms` is for unusual columns of estimates."""
+    forms = {**_FORMS, **forms}
     hidden = {"low", "high", *(f"{name}_{end}" for name in forms for end in ("low", "high"))}
     if "group" in table:
         hidden |= {"players", "group"} if table["group"].nunique() < 2 else {"players"}
-    for name in (name for name in table.columns if name not in hidden):
-        form = forms.get(name)
+
+    def heading(name: str) -> str:
         # A sweep's columns are named after rule keys, which are shown as they are typed.
-        is_key = not form and table[name].map(type).eq(str).all()
-        heading = "" if name == "group" else name if is_key else name.replace("_", " ")
-        columns[heading + ", points" * (form is bare_points)] = [
-            "" if pd.isna(row[name]) else form(Estimate.of(row, name)) if form else _plain(row[name], name)
-            for row in rows
-        ]
-    return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
+        if name not in forms and table[name].map(type).eq(str).all():
+            return "" if name == "group" else name
+        return name.replace("_", " ") + (", points" if forms.get(name) is bare_points else "")
+
+    shown = [name for name in table.columns if name not in hidden]
+    rows = [[_cell(row, name, forms.get(name)) for name in shown] for row in table.to_dict("records")]
+    return list(map(heading, shown)), rows

@@ -34,9 +34,21 @@ def with_interval(frame: pd.DataFrame, rate: str, games: Any = None, seats: Any 
 
 def difference(first: Sequence[Any], second: Sequence[Any]) -> tuple[Any, Any, Any]:
     """One estimate minus another from independent games, each as (value, low, high). Newcombe's method."""
-    (one, one_low, one_high), (other, other_low, other_high) = first, second
-    gap = one - other
-    return (gap, gap - np.hypot(one - one_low, other_high - other), gap + np.hypot(one_high - one, other - other_low))
+    value, low, high = first
+    other, other_low, other_high = second
+    gap = value - other
+    return gap, gap - np.hypot(value - low, other_high - other), gap + np.hypot(high - value, other - other_low)
+
+
+def ratio_interval(part: Any, whole: Any, part_squares: Any, products: Any, whole_squares: Any) -> tuple[Any, Any]:
+    """For a share of things that hang together within a game, such as turns, from their sums over games.
+
+    It is Wilson's, at the effective sample size: the number of independent things that would vary as much.
+    """
+    share = part / whole
+    variance = (part_squares - 2 * share * products + share**2 * whole_squares) / whole**2
+    size = np.where(variance > 1e-15, share * (1 - share) / np.maximum(variance, 1e-15), whole**2 / whole_squares)
+    return wilson(share, np.minimum(size, whole))
 
 
 def mean_and_error(total: Any, squares: Any, games: Any) -> tuple[Any, Any]:

@@ -11,6 +11,7 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.runs.tally import BLOCK_SUMS, BLOCKS, Tally
 from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
 
 
@@ -28,14 +29,15 @@ class Sample:
     @cached_property
     def blocks(self) -> np.ndarray:
         """Of a paired setup: by kind of sum, by its condition, seat or place in the line-up, and by block."""
-        sums, rows = np.zeros((len(BLOCK_SUMS), MAX_PLAYERS, BLOCKS)), np.array(self.tally.rows("blocks"), np.int64)
-        *at, counts = rows.reshape(-1, 4).T
+        sums = np.zeros((len(BLOCK_SUMS), MAX_PLAYERS, BLOCKS))
+        *at, counts = np.array(self.tally.rows("blocks"), np.int64).reshape(-1, 4).T
         sums[tuple(at)] = counts
         return sums
 
     def seat_columns(self) -> dict[str, np.ndarray]:
         """For each way a game ended and each seat: who sat there, and its share of the win by condition."""
-        players, rows = self.setup.players, np.array(self.tally.rows("outcome"), np.int64).reshape(-1, 10)
+        players = self.setup.players
+        rows = np.array(self.tally.rows("outcome"), np.int64).reshape(-1, 10)
         goals = rows[:, MAX_PLAYERS : MAX_PLAYERS + players]
         share = (goals > 0) / (goals > 0).sum(axis=1, keepdims=True).clip(1)
         per_goal = share / np.bitwise_count(goals).clip(1)
@@ -70,6 +72,10 @@ class Group:
     @property
     def players(self) -> int:
         return self.samples[0].setup.players
+
+    @property
+    def rules(self) -> Rules:
+        return self.samples[0].setup.rules.at(self.players)
 
     @cached_property
     def games(self) -> int:
@@ -109,8 +115,8 @@ def groups_by_setting(samples: Sequence[Sample], line_ups: int) -> list[dict[int
     settings = [samples[first : first + line_ups] for first in range(0, len(samples), line_ups)]
     return [
         {
-            size: Group(setting[0].setup.label, [one for one in setting if one.setup.players == size])
-            for size in dict.fromkeys(one.setup.players for one in setting)
+            size: Group(setting[0].setup.label, [sample for sample in setting if sample.setup.players == size])
+            for size in dict.fromkeys(sample.setup.players for sample in setting)
         }
         for setting in settings
     ]

@@ -17,7 +17,7 @@ def _sums(group: Group, *keys: str) -> pd.DataFrame:
     )
 
 
-def strategy_sums(group: Group) -> pd.DataFrame:
+def _strategy_sums(group: Group) -> pd.DataFrame:
     """Wins and seats of each strategy, with what its intervals need: it may hold several seats of one game."""
     sums = _sums(group, "strategy").rename(columns={"games": "seats"})
     held = [
@@ -33,7 +33,7 @@ def strategy_sums(group: Group) -> pd.DataFrame:
 
 
 def by_strategy(group: Group, z: float = Z95) -> pd.DataFrame:
-    sums = strategy_sums(group)
+    sums = _strategy_sums(group)
     frame = sums[["strategy", "games", "seats", "wins"]].assign(win_rate=sums["wins"] / sums["seats"])
     return with_interval(frame, "win_rate", sums["effective"], sums["fewest"], z)
 
@@ -59,14 +59,14 @@ def _split_by_condition(sums: pd.DataFrame) -> pd.DataFrame:
 
 
 def strategy_by_condition(group: Group) -> pd.DataFrame:
-    split = _split_by_condition(strategy_sums(group))
+    split = _split_by_condition(_strategy_sums(group))
     frame = split[["strategy", "condition", "games", "seats", "wins"]].assign(win_rate=split["wins"] / split["seats"])
     return with_interval(frame, "win_rate", split["effective"], split["fewest"])
 
 
 def wins_by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     """How each strategy's wins divide among the conditions."""
-    split = _split_by_condition(strategy_sums(group)).query("all_wins > 0")
+    split = _split_by_condition(_strategy_sums(group)).query("all_wins > 0")
     frame = split[["strategy", "condition", "all_wins", "wins"]].assign(share=split["wins"] / split["all_wins"])
     return with_interval(frame, "share", frame["all_wins"], z=z)
 

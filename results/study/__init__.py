@@ -1,1 +1,1 @@
-"""The balance study. It uses lfsim as any user would: its commands and its public API."""
+"""The balance study. It plays and measures as any user would, through the public API."""

@@ -7,7 +7,9 @@ from study.lab import Lab
 
 PLAYERS = 3
 KINDS = ("animals", "trees")
-_GAMES, _CLOSER_GAMES, _FAVOURITES = 1440, 6000, 4
+_GAMES = 1440
+_CLOSER_GAMES = 6000
+_FAVOURITES = 4
 _QUICKLY = ["wolf", "3-sun"]
 
 

@@ -29,7 +29,7 @@ class Test:
 
 def _covering(effects: list[Estimate]) -> Estimate:
     """The first, with an interval stretched over them all."""
-    return replace(effects[0], low=min(one.low for one in effects), high=max(one.high for one in effects))
+    return replace(effects[0], low=min(gap.low for gap in effects), high=max(gap.high for gap in effects))
 
 
 def _fire_lead(ladder: pd.DataFrame, who: str, players: int) -> Estimate:
@@ -57,7 +57,9 @@ def _fires_own_gain(tables: Tables, players: int, habit: str) -> Estimate:
 
 
 def contested_fire(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
-    free, fought = (tried(tables["habit_trials"], AGAINST_FIRE, players, one, "value") for one in ("lets-burn", "none"))
+    free, fought = (
+        tried(tables["habit_trials"], AGAINST_FIRE, players, name, "value") for name in ("lets-burn", "none")
+    )
     yield Test(
         "it is easy when left alone",
         "the fire player above its fair share, if every rival `lets-burn`",
@@ -88,7 +90,7 @@ def dousing_a_planter(lab: Lab, tables: Tables, players: int) -> Iterator[Test]:
 
 def _better(tables: Tables, players: int, habit: str, other: str) -> Estimate:
     """The two share their seeds, so an interval for independent games errs on the wide side."""
-    first, second = (among_experts(tables["habit_trials"], players, one, "value") for one in (habit, other))
+    first, second = (among_experts(tables["habit_trials"], players, name, "value") for name in (habit, other))
     return first - second
 
 
@@ -160,7 +162,7 @@ def claim_tests(lab: Lab, tables: Tables) -> pd.DataFrame:
         tests = [(players, test) for players in SIZES for test in claim.tests(lab, tables, players)]
         parts = [test.part for _, test in tests]
         for players, test in sorted(tests, key=lambda pair: parts.index(pair[1].part)):
-            effect = widened(test.effect, sum(one.best_of for _, one in tests))
+            effect = widened(test.effect, sum(other.best_of for _, other in tests))
             rows.append(
                 {"claim": number, "part": test.part, "players": players, "test": test.what, "unit": test.unit}
                 | effect.columns("effect")

@@ -36,7 +36,7 @@ def _panels(title: str, height: float, rows: int = 1, **sharing: Any) -> tuple[F
 
 
 def _whiskers(estimates: Sequence[Estimate]) -> list[list[float]]:
-    return [[abs(one.value - one.low) for one in estimates], [abs(one.high - one.value) for one in estimates]]
+    return [[abs(getattr(estimate, end) - estimate.value) for estimate in estimates] for end in ("low", "high")]
 
 
 def _bars(ax: Axes, sides: Sequence[Mapping[str, Estimate]], form: str) -> None:
@@ -46,9 +46,9 @@ def _bars(ax: Axes, sides: Sequence[Mapping[str, Estimate]], form: str) -> None:
         shares, is_last = list(side.values()), at == len(sides) - 1
         places = [place + width * (at - (len(sides) - 1) / 2) for place in range(len(side))]
         style: dict[str, Any] = {"color": [_COLOURS[name] for name in side], "alpha": 1 if is_last else 0.35}
-        bars = ax.bar(places, [one.value for one in shares], width, yerr=_whiskers(shares), **style)
+        bars = ax.bar(places, [share.value for share in shares], width, yerr=_whiskers(shares), **style)
         if is_last:
-            ax.bar_label(bars, [form.format(one.value).replace("-", "−") for one in shares], padding=2, fontsize=9)
+            ax.bar_label(bars, [form.format(bar.value).replace("-", "−") for bar in shares], padding=2, fontsize=9)
     ax.set_xticks(range(len(sides[0])), [name.removeprefix("seat ") for name in sides[0]])
     ax.margins(y=0.15)
 
@@ -77,7 +77,7 @@ def ladder(title: str, climb: Sequence[Sequence[Case]], others: Sequence[Sequenc
     for ax, cases in zip(grid[0], zip(*rungs, strict=True), strict=True):
         for name, marker in zip(cases[0].routes if of_routes else cases[0].seats, _MARKERS, strict=False):
             shares = [case.shares[name] for case in cases]
-            values, style = [one.value for one in shares], {"color": _COLOURS[name], "linewidth": 1}
+            values, style = [share.value for share in shares], {"color": _COLOURS[name], "linewidth": 1}
             ax.plot(values[: len(climb)], range(len(climb)), **style)
             ax.errorbar(values, range(len(rungs)), xerr=_whiskers(shares), fmt=marker, ms=4, label=name, **style)
         ax.axvspan(
@@ -100,7 +100,7 @@ def by_size(title: str, axis: str, table: pd.DataFrame, label: str, column: str,
     for ax, players in zip(grid[0], SIZES, strict=True):
         rows = table[table["players"] == players].set_index(label).loc[order].to_dict("records")
         points = [Estimate.of(row, column) * 100 for row in rows]
-        ax.errorbar([one.value for one in points], order, xerr=_whiskers(points), fmt="o", ms=4, color="#0072B2")
+        ax.errorbar([point.value for point in points], order, xerr=_whiskers(points), fmt="o", ms=4, color="#0072B2")
         ax.axvline(100 * level[players], color=_FAINT, linewidth=0.8)
         ax.grid(axis="y", color=_BAND)
     figure.supxlabel(axis, fontsize=10)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from lfsim import Estimate
+from lfsim.simcore.messages import listed
 from study.headlines import ROUTE_RANGE, Case
 from study.lab import ROUTES
-from study.wording import at_sizes, effect, listed, rate, sentence, widened
+from study.wording import at_sizes, effect, rate, sentence, widened
 
 _SETTLED = 0.03
 
@@ -60,12 +61,14 @@ def favoured_seat(case: Case) -> str:
 
 def favoured_seats(cases: Sequence[Case]) -> str:
     told = [
-        f"{one.best_seat} of {one.players} by {100 * one.seat_edge.value:.1f} points"
-        for one in cases
-        if is_favoured(one)
+        f"{case.best_seat} of {case.players} by {100 * case.seat_edge.value:.1f} points"
+        for case in cases
+        if is_favoured(case)
     ]
-    level = [one.players for one in cases if not is_favoured(one)]
-    parts = [f"{listed(told)} over a fair share"] * bool(told) + [f"none measurably {at_sizes(level)}"] * bool(level)
+    level = [case.players for case in cases if not is_favoured(case)]
+    parts = [f"{listed(told)} over a fair share"] if told else []
+    if level:
+        parts.append(f"none measurably {at_sizes(level)}")
     return "; ".join(parts)
 
 
@@ -96,15 +99,18 @@ def agreement(judge: Sequence[Case], others: Sequence[Sequence[Case]], again: Se
             if leader_of(own) != leader_of(other)
         ]
         same = f"the {kind} is the same in {len(pairs) - len(differing)} of the {len(pairs)} cases where both are clear"
-        if pairs:
-            told.append(sentence(same) + f"; it is {listed(differing)}" * bool(differing) + ".")
+        if differing:
+            told.append(f"{sentence(same)}; it is {listed(differing)}.")
+        elif pairs:
+            told.append(f"{sentence(same)}.")
         else:
             told.append(f"The {kind} is not clear enough to compare.")
     return " ".join(told)
 
 
 def widest(cases: Sequence[Case], kind: str) -> Estimate:
-    return max((share for case in cases for share in getattr(case, kind).values()), key=lambda one: one.high - one.low)
+    shares = [share for case in cases for share in getattr(case, kind).values()]
+    return max(shares, key=lambda share: share.high - share.low)
 
 
 def largest_gap(spread: pd.DataFrame, gap: str, of_routes: bool) -> str:
@@ -147,8 +153,8 @@ def retraining_luck(twins: Sequence[Sequence[Sequence[Case]]]) -> str:
     pairs = [pair for first, second in twins for pair in zip(first, second, strict=True)]
     gaps = [
         (name in ROUTES, 100 * abs(share.value - other.shares[name].value))
-        for one, other in pairs
-        for name, share in one.shares.items()
+        for case, other in pairs
+        for name, share in case.shares.items()
     ]
     routes, seats = (max(gap for is_route, gap in gaps if is_route == side) for side in (True, False))
     return f"by up to {routes:.1f} points in a route's share and {seats:.1f} in a seat's"

@@ -16,7 +16,9 @@ ROUNDS = "rounds"
 _VARIANT = Path(__file__).with_name("variants.py")
 # These change few games, so their effect takes more to show.
 _POOR_LINE = ["bold-on-one", "timid-on-one"]
-_GAMES, _GAMES_AT_LENGTH, _OBSERVED_GAMES = 6000, 60_000, 2400
+_GAMES = 6000
+_GAMES_AT_LENGTH = 60_000
+_OBSERVED_GAMES = 2400
 _OBSERVED = ("habit_drawing", "habit_opening", "habit_trees", "habit_cells", "habit_first_cards", "habit_actions")
 # The first seat's player, the player in every other seat, and the habits that the variant is given in turn.
 _TRIALS: dict[str, tuple[str | Path, str | Path, list[str]]] = {

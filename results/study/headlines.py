@@ -12,7 +12,8 @@ from study.lab import NAMED, ROUTES, SIZES, Lab
 
 SPECIALISTS = "the named three"
 # A balanced game: no route outside these shares, and no seat further than this from its fair share.
-ROUTE_RANGE, SEAT_LEEWAY = (0.20, 0.47), 0.02
+ROUTE_RANGE = (0.20, 0.47)
+SEAT_LEEWAY = 0.02
 
 
 def _line_ups(player: str | Path, players: int) -> list[Sequence[str | Path]]:
@@ -62,11 +63,14 @@ class Case:
 
     def __init__(self, table: pd.DataFrame, who: str, players: int) -> None:
         rows = table[(table["who"] == who) & (table["players"] == players)].to_dict("records")
-        self.who, self.players, self.fair = who, players, 1 / players
+        self.who = who
+        self.players = players
+        self.fair = 1 / players
         self.figures = {row["measure"]: Estimate.of(row, "value") for row in rows}
         self.routes = {route: self.figures[route] for route in ROUTES}
         self.seats = {name: rate for name, rate in self.figures.items() if name.startswith("seat")}
-        self.shares, self.rounds = self.routes | self.seats, self.figures["rounds"]
+        self.shares = self.routes | self.seats
+        self.rounds = self.figures["rounds"]
         self.games = self.routes["fire"].games
         self.best_seat = max(self.seats, key=lambda name: self.seats[name].value)
         self.seat_edge = self.seats[self.best_seat] - self.fair
@@ -103,7 +107,7 @@ class Case:
         shares = self.routes.values()
         finished = sum(share.value for share in shares)
         shortfalls = [(share - 1 / 3) * -1 for share in shares] + [share - (finished - 2 / 3) for share in shares]
-        value, low, high = (max(getattr(one, bound) for one in shortfalls) for bound in ("value", "low", "high"))
+        value, low, high = (max(getattr(gap, bound) for gap in shortfalls) for bound in ("value", "low", "high"))
         return Estimate(value, max(low, 0), high, self.games)
 
 

@@ -45,7 +45,11 @@ def style_of(player: str | Path) -> str:
 
 class Lab:
     def __init__(self, folder: Path, store: Path, scale: float, workers: int | None, is_quick: bool) -> None:
-        self.folder, self.store, self.scale, self.workers, self.is_quick = folder, store, scale, workers, is_quick
+        self.folder = folder
+        self.store = store
+        self.scale = scale
+        self.workers = workers
+        self.is_quick = is_quick
         self.expert_style = style_of("expert")
         self.stage = ""
         self._costs: dict[Path, tuple[str, float]] = {}
@@ -76,7 +80,8 @@ class Lab:
         if (folder / _COST).exists():
             results = lfsim.load(folder)
         else:
-            began, results = _processor_seconds(), play()
+            began = _processor_seconds()
+            results = play()
             (folder / _COST).write_text(f"{_processor_seconds() - began:.1f}\n")
         self._costs.setdefault(folder, (self.stage, float((folder / _COST).read_text() or 0)))
         return results

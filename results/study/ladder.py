@@ -86,10 +86,10 @@ class Ladder:
         rows = []
         for gap, first, second in (*pairs, ("master", "master", EXPERT)):
             for players in SIZES:
-                one, other = Case(table, first, players), Case(table, second, players)
+                case, other = Case(table, first, players), Case(table, second, players)
                 rows += [
                     {"gap": gap, "of": first, "less": second, "players": players, "measure": measure}
                     | (share - other.shares[measure]).columns("difference")
-                    for measure, share in one.shares.items()
+                    for measure, share in case.shares.items()
                 ]
         return pd.DataFrame(rows)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from statistics import NormalDist
 
 from lfsim import Estimate
+from lfsim.simcore.messages import listed
 
 
 def widened(estimate: Estimate, tests: int) -> Estimate:
@@ -35,11 +36,6 @@ def effect(gap: Estimate, unit: str = "") -> str:
     scale, places = (1, 2) if unit == "rounds" else (100, 1)
     value, low, high = (_signed(scale * number, places) for number in (gap.value, gap.low, gap.high))
     return f"{value} {unit}".strip() + f" ({low} to {high})"
-
-
-def listed(things: Iterable[object], last: str = "and") -> str:
-    *most, final = [*map(str, things)] or ["none"]
-    return f"{', '.join(most)} {last} {final}" if most else final
 
 
 def at_sizes(sizes: Iterable[int]) -> str:

@@ -23,7 +23,7 @@ def test_the_page_tells_what_changed_and_what_got_worse_at_each_size(cli):
         before, after = (lfsim.load(f"{side}{size}").summary["by_condition"][1]["share"] for side in "ab")
         assert (fire[size]["before"], fire[size]["after"]) == (before, after)
         assert 0 < fire[size]["corrected_low"] < fire[size]["difference_low"] < after - before
-    assert [one["group"] for one in summary["groups"]][1:3] == ["printed, 3 players", "<b>quick</b>, 2 players"]
+    assert [group["group"] for group in summary["groups"]][1:3] == ["printed, 3 players", "<b>quick</b>, 2 players"]
     page = lfsim.load(*folders[::2])
     assert page.summary["before"] == "the standard rules" and page.chart_names[0] == "before_after_2p"
 

@@ -3,7 +3,7 @@
 import pytest
 
 import lfsim
-from lfsim.analysis.designing.cards.prices import NO_PRICE, suggestion
+from lfsim.analysis.designing.cards.prices import NO_PRICE, price_verdict
 
 
 def rows_of(only, settings=None, seed=1, games=1500, strategies="adaptive", **more):
@@ -50,7 +50,7 @@ def test_the_range_is_where_the_intervals_cross(cost, is_affordable, verdict):
         {"price": price, "games": 100, "excess": 5 - price, "excess_low": 4 - price, "excess_high": 6 - price}
         for price in (0, 3, 9)
     ]
-    assert list(suggestion(probes, cost, is_affordable).values()) == [5, 4, 6, verdict]
+    assert list(price_verdict(probes, cost, is_affordable).values()) == [5, 4, 6, verdict]
 
 
 @pytest.mark.parametrize("only, told", [("wolff", "wolf"), ("bear", "no market animal"), (",", "names nothing")])

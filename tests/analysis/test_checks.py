@@ -36,7 +36,7 @@ def test_a_key_for_each_size_of_table_is_no_slip_unless_an_idle_one_is_varied():
     each = {"goal_fire_2p": 13, "goal_fire_3p": 11, "goal_fire_4p": 10}
     assert lfsim.run(games=10, settings=each).summary["warnings"] == []
     swept = lfsim.sweep(games=10, settings={"goal_fire_3p": 11}, vary={"goal_fire_4p": [9, 10]}, summary_only=True)
-    assert any(one.startswith("goal_fire_4p has no effect") for one in swept.summary["warnings"])
+    assert any(told.startswith("goal_fire_4p has no effect") for told in swept.summary["warnings"])
 
 
 def test_the_page_carries_the_doubts_too(cli):

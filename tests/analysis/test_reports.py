@@ -46,7 +46,7 @@ def test_one_seeds_games_count_once_and_different_rules_are_never_pooled():
     for folder, games, settings in (("few", 100, {}), ("more", 300, {}), ("other", 50, {"goal_fire": 13})):
         lfsim.run(games=games, seed=1, settings=settings, out=folder)
     summary = lfsim.load("few", "more", "other", "more").summary
-    assert [(one["group"], one["games"]) for one in summary["groups"]] == [
+    assert [(group["group"], group["games"]) for group in summary["groups"]] == [
         ("the standard rules", 300),
         ("goal_fire=13", 50),
     ]

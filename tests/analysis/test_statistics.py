@@ -10,7 +10,7 @@ import pytest
 from lfsim.analysis.designing.changes import against_baseline, unevenness
 from lfsim.analysis.measuring.compare.experiment import looks
 from lfsim.analysis.measuring.compare.sequential import BETTER, NO_DIFFERENCE, UNDECIDED, WORSE, SequentialTest
-from lfsim.analysis.measuring.pacing import tables as pacing
+from lfsim.analysis.measuring.pacing import tables
 from lfsim.analysis.measuring.tournament import matchups
 from lfsim.analysis.measuring.tournament.equilibrium import equilibrium
 from lfsim.analysis.measuring.tournament.ratings import ratings
@@ -35,12 +35,12 @@ def made_up(labels, outcomes):
 
 
 def made_up_tournament(names, players, games, chances, generator):
-    tables = []
+    samples = []
     for labels in combinations_with_replacement(names, players):
         weights = np.array(chances(labels), float)
         counts = generator.multinomial(games, weights / weights.sum())
-        tables.append(made_up(labels, dict(zip(map(tuple, np.eye(players, dtype=int)), counts, strict=True))))
-    return Group("", tables)
+        samples.append(made_up(labels, dict(zip(map(tuple, np.eye(players, dtype=int)), counts, strict=True))))
+    return Group("", samples)
 
 
 def covers(table, truth):
@@ -67,8 +67,8 @@ def test_totals_reconcile_across_all_tables():
         "seat_by_condition",
     ):
         assert getattr(wins, name)(group)["wins"].sum() == pytest.approx(finished)
-    assert (pacing.margins(group)["games"].sum(), pacing.game_length(group)["games"].sum()) == (finished, 2000)
-    risk = pacing.risk(group)
+    assert (tables.margins(group)["games"].sum(), tables.game_length(group)["games"].sum()) == (finished, 2000)
+    risk = tables.risk(group)
     assert (risk["seats"] * risk["win_rate"]).groupby(risk["measure"]).sum().tolist() == pytest.approx([finished] * 3)
 
 
@@ -80,7 +80,7 @@ def test_intervals_cover_the_truth_of_real_games():
     truths = {
         wins.by_strategy: 1 / 3,
         wins.by_seat: wins.by_seat(large)["win_rate"],
-        pacing.mean_rounds: pacing.mean_rounds(large)["mean"],
+        tables.mean_rounds: tables.mean_rounds(large)["mean"],
     }
     for seed in range(400):
         group = Group("", [sample_of(names, 150, seed)])
@@ -110,7 +110,7 @@ def test_differences_and_unevenness_cover_the_truth():
 def test_ratings_recover_planted_strengths():
     generator, strength, hits = np.random.default_rng(2), {"a": 4, "b": 2, "c": 1}, []
     for _ in range(150):
-        group = made_up_tournament("abc", 3, 200, lambda labels: [strength[one] for one in labels], generator)
+        group = made_up_tournament("abc", 3, 200, lambda labels: [strength[label] for label in labels], generator)
         hits += covers(ratings(group), np.array([1, 0, -1]) * 400 * np.log10(2))
     assert 0.92 < np.mean(hits) < 0.98
 
@@ -127,7 +127,7 @@ def test_a_cycle_and_its_equilibrium_are_found():
 
 
 def test_the_equilibrium_of_three_players_who_gain_by_being_the_odd_one_out():
-    chances = lambda labels: [1 / labels.count(one) ** 2 for one in labels]  # noqa: E731
+    chances = lambda labels: [1 / labels.count(label) ** 2 for label in labels]  # noqa: E731
     group = made_up_tournament("ab", 3, 100_000, chances, np.random.default_rng(4))
     assert equilibrium(group)[0]["weight"].tolist() == pytest.approx([0.5, 0.5], abs=0.01)
     assert matchups.cycles(group, 3.0) == []

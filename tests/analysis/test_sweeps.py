@@ -11,7 +11,7 @@ from lfsim.analysis.designing.sweep.grids import grid_of, line_ups_of
 from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.runs.tasks import Task, play_task
-from lfsim.analysis.stats.paired import figure
+from lfsim.analysis.stats.paired import block_mean
 from lfsim.analysis.stats.samples import Group, Sample
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.loading.player_spec import parse_lineup
@@ -29,7 +29,7 @@ def test_blocks_hold_what_the_tally_holds_however_the_games_are_cut():
     group = Group("", [Sample(setup, whole)])
     for measure in changes.MEASURES:
         for key, estimate in changes.estimates(measure, group).items():
-            assert figure(group, measure, key).value == pytest.approx(estimate.value)
+            assert block_mean(group, measure, key).value == pytest.approx(estimate.value)
 
 
 def test_paired_intervals_cover_the_truth_and_are_narrower():
@@ -39,7 +39,7 @@ def test_paired_intervals_cover_the_truth_and_are_narrower():
         return [Sample(one, play_task(Task(one, 0, seed, range(games), wins_only=True)).tally) for one in setups]
 
     def gaps(after, before):
-        return [(figure(after, "seats", seat) - figure(before, "seats", seat)).estimate() for seat in (1, 2, 3)]
+        return [(block_mean(after, "seats", seat) - block_mean(before, "seats", seat)).estimate() for seat in (1, 2, 3)]
 
     large, trials = played(30_000, 999), [played(300, seed) for seed in range(100)]
     truths = gaps(*large)

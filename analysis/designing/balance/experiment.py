@@ -9,7 +9,7 @@ import numpy as np
 
 from lfsim.analysis.arguments import Named, as_texts, each_named, list_of, sizes_of
 from lfsim.analysis.designing.balance.arguments import BalanceArguments
-from lfsim.analysis.designing.balance.findings import fixes as report_of_fixes
+from lfsim.analysis.designing.balance.findings import balance_report
 from lfsim.analysis.designing.balance.fix_search import FixSearch, most_games
 from lfsim.analysis.designing.balance.imbalance import LEEWAY_IN_ROUNDS, SAME, WEIGHTS, Aim
 from lfsim.analysis.designing.balance.rule_space import RuleSpace, free_values
@@ -80,7 +80,7 @@ def _write_rules(session: Session, name: str, rules: Rules, settings: dict[str, 
 class Balance(Experiment, BalanceArguments):
     """Find the fewest changes that even the game, among those in `free`, as {"goal_fire": range(10, 16)}."""
 
-    report = staticmethod(report_of_fixes)
+    report = staticmethod(balance_report)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,28 +1,29 @@
 """The report of `balance`: the best fix for each number of changes, as games that the search never saw judge it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 import pandas as pd
 
 from lfsim.analysis.designing.balance.imbalance import WEIGHTS, Aim
-from lfsim.analysis.designing.before_after import Variant, before_and_after
+from lfsim.analysis.designing.before_after import before_and_after
 from lfsim.analysis.designing.changes import estimates
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
+from lfsim.analysis.reports.learned_checks import luck_of
 from lfsim.analysis.reports.phrases import bare_points, number, percent, points
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Group, samples_of
-from lfsim.simcore.messages import listed
+from lfsim.simcore.messages import Argument, Message, listed
 
 # A game is called even with every route's share in this range, and every seat this near its fair share.
-EVEN_ROUTES, EVEN_SEATS = (0.20, 0.47), 0.02
-_OF_A_FIX = ("difference", "confirmed")
+_EVEN_ROUTES = (0.20, 0.47)
+_EVEN_SEATS = 0.02
 _COUNTS = ("the game as it is", "one change", "two changes", "three changes")
 
 
@@ -37,7 +38,7 @@ class _Verdict:
 
     @property
     def players(self) -> str:
-        return listed(list(dict.fromkeys(label for group in self.groups for label in group.strategies)))
+        return listed(dict.fromkeys(label for group in self.groups for label in group.strategies))
 
     @property
     def is_confirmed(self) -> bool:
@@ -45,7 +46,7 @@ class _Verdict:
 
     def shares(self, measure: str) -> list[tuple[Estimate, Any, int]]:
         """Each with its route or seat and its table size, the lowest first."""
-        found = [(one, key, group.players) for group in self.groups for key, one in estimates(measure, group).items()]
+        found = [(rate, key, group.players) for group in self.groups for key, rate in estimates(measure, group).items()]
         return sorted(found, key=lambda share: share[0].value)
 
     @property
@@ -54,9 +55,10 @@ class _Verdict:
         return max(gaps, key=lambda gap: abs(gap[0].value))
 
     def is_even(self, aim: Aim) -> bool:
+        routes = [share.value for share, *_ in self.shares("conditions")]
         is_met = {
-            "conditions": all(EVEN_ROUTES[0] <= one.value <= EVEN_ROUTES[1] for one, *_ in self.shares("conditions")),
-            "seats": abs(self.furthest_seat[0].value) <= EVEN_SEATS,
+            "conditions": _EVEN_ROUTES[0] <= min(routes) and max(routes) <= _EVEN_ROUTES[1],
+            "seats": abs(self.furthest_seat[0].value) <= _EVEN_SEATS,
         }
         return self.keeps_length and all(is_met[name] for name in aim.even)
 
@@ -70,30 +72,23 @@ class _Verdict:
             **({"keeps_length": self.keeps_length} if aim.length else {}),
         }
 
-    def by_size(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "players": group.players,
-                "games": group.games,
-                "by_condition": [
-                    {"condition": route, **one.columns("share")}
-                    for route, one in estimates("conditions", group).items()
-                ],
-                "by_seat": [
-                    {"seat": seat, **one.columns("win_rate")} for seat, one in estimates("seats", group).items()
-                ],
-                **estimates("length", group)[None].beside("mean_rounds"),
-            }
-            for group in self.groups
-        ]
+
+def _size_summary(group: Group) -> dict[str, Any]:
+    routes, seats = (estimates(measure, group).items() for measure in ("conditions", "seats"))
+    return {
+        "players": group.players,
+        "games": group.games,
+        "by_condition": [{"condition": route, **share.columns("share")} for route, share in routes],
+        "by_seat": [{"seat": seat, **rate.columns("win_rate")} for seat, rate in seats],
+        **estimates("length", group)[None].beside("mean_rounds"),
+    }
 
 
 @dataclass(frozen=True)
 class _Finalist:
     settings: dict[str, Any]
     file: str | None
-    verdict: _Verdict
-    second: _Verdict | None
+    verdicts: Sequence[_Verdict]  # the judges', then any second opinion
 
     @property
     def name(self) -> str:
@@ -104,51 +99,52 @@ class _Finalist:
         return ", ".join(f"{key}={value}" for key, value in self.settings.items())
 
     @property
-    def verdicts(self) -> list[_Verdict]:
-        return [self.verdict, self.second] if self.second else [self.verdict]
+    def verdict(self) -> _Verdict:
+        return self.verdicts[0]
 
     @property
     def is_flagged(self) -> bool:
         return len({verdict.is_confirmed for verdict in self.verdicts}) > 1
 
     def summary(self, aim: Aim) -> dict[str, Any]:
-        own, *second = ({**one.figures(aim), "by_size": one.by_size()} for one in self.verdicts)
+        own, *second = (by.figures(aim) | {"by_size": list(map(_size_summary, by.groups))} for by in self.verdicts)
         head = {"changes": len(self.settings), "settings": self.settings, "file": self.file}
         return {**head, **own, "second_opinion": second[0] if second else None, "flagged": self.is_flagged}
 
 
 def _finalists(run: Run, aim: Aim) -> list[_Finalist]:
     """The baseline comes first."""
-    samples, stored = samples_of(run), run.manifest.result["finalists"]
+    samples = samples_of(run)
+    stored = run.manifest.result["finalists"]
 
     @cache
     def group_of(*numbers: int) -> Group:
         return Group(samples[numbers[0]].setup.label, [samples[number] for number in numbers])
 
     def verdict(finalist: dict[str, Any], panel: str) -> _Verdict:
-        groups, usual = ([group_of(*numbers) for numbers in one[panel]] for one in (finalist, stored[0]))
+        groups, usual = ([group_of(*numbers) for numbers in side[panel]] for side in (finalist, stored[0]))
         keeps_length = not any(aim.length_missed(*pair).value for pair in zip(groups, usual, strict=True))
         return _Verdict(groups, aim.imbalance(groups, usual), aim.change(groups, usual, len(stored) - 1), keeps_length)
 
     return [
         _Finalist(
-            one["settings"],
-            str(run.folder / one["file"]) if "file" in one else None,
-            verdict(one, "judges"),
-            verdict(one, "second") if one["second"][0] else None,
+            finalist["settings"],
+            str(run.folder / finalist["file"]) if "file" in finalist else None,
+            [verdict(finalist, panel) for panel in ("judges", "second") if finalist[panel][0]],
         )
-        for one in stored
+        for finalist in stored
     ]
 
 
 def _extremes(verdict: _Verdict, aim: Aim) -> str:
-    (least, *_, most), (gap, seat, size) = verdict.shares("conditions"), verdict.furthest_seat
+    least, *_, most = verdict.shares("conditions")
+    gap, seat, size = verdict.furthest_seat
     ends = [f"{percent(share)} for {route} with {players} players" for share, route, players in (least, most)]
     told = {
         "conditions": f"routes win from {ends[0]} to {ends[1]}",
         "seats": f"the seat furthest from fair is seat {seat} of {size}, at {points(gap)}",
     }
-    return "; ".join([*(told[name] for name in aim.even), *["the length is not kept"] * (not verdict.keeps_length)])
+    return "; ".join(told[name] for name in aim.even) + ("" if verdict.keeps_length else "; the length is not kept")
 
 
 def _about_fix(fix: _Finalist, aim: Aim) -> str:
@@ -157,31 +153,29 @@ def _about_fix(fix: _Finalist, aim: Aim) -> str:
     if not fix.verdict.is_confirmed:
         judged = f"Fresh games do not confirm it: the imbalance changes by {change}"
     told = f"The best fix with {fix.name} is {fix.typed}. {judged}. With it, {_extremes(fix.verdict, aim)}."
-    if fix.second and fix.is_flagged:
+    if fix.is_flagged:
         holds, fails = sorted(fix.verdicts, key=lambda verdict: not verdict.is_confirmed)
         return f"{told} Take care: it holds for {holds.players}, but not for {fails.players}."
-    return told + (f" It holds for {fix.second.players} too." if fix.second and fix.second.is_confirmed else "")
+    return told + "".join(f" It holds for {second.players} too." for second in fix.verdicts[1:] if second.is_confirmed)
 
 
 def _findings(baseline: _Finalist, found: Sequence[_Finalist], aim: Aim, most: int) -> Iterator[str]:
     aims = {
-        "conditions": f"every route between {EVEN_ROUTES[0]:.0%} and {EVEN_ROUTES[1]:.0%} of wins",
-        "seats": f"every seat within {100 * EVEN_SEATS:.0f} points of fair",
+        "conditions": f"every route between {_EVEN_ROUTES[0]:.0%} and {_EVEN_ROUTES[1]:.0%} of wins",
+        "seats": f"every seat within {100 * _EVEN_SEATS:.0f} points of fair",
     }
-    wanted = listed([*(aims[name] for name in aim.even), *["the length kept"] * bool(aim.length)])
+    wanted = listed(aims.get(name, "the length kept") for name in aim.parts)
     confirmed = [fix for fix in found if fix.verdict.is_confirmed]
     if not confirmed:
-        yield "Nothing that was tried clearly beats the game as it is" + (
-            f", which already has {wanted}." if baseline.verdict.is_even(aim) else ". Free more, or play more --games."
-        )
+        advice = Message(". Free more, or play more ", Argument("games"), ".")
+        ending = f", which already has {wanted}." if baseline.verdict.is_even(aim) else advice
+        yield "Nothing that was tried clearly beats the game as it is" + ending
     elif even := next((fix for fix in confirmed if fix.verdict.is_even(aim)), None):
         yield f"{even.typed} evens the game for {even.verdict.players}: it leaves {wanted}."
     else:
         best = min(confirmed, key=lambda fix: fix.verdict.imbalance.value)
-        yield (
-            f"The nearest that the search came is {best.typed}. No fix that it found leaves {wanted}; "
-            "more --free, --changes or --by-size may."
-        )
+        told = f"The nearest that the search came is {best.typed}. No fix that it found leaves {wanted}; more "
+        yield Message(told, Argument("free"), ", ", Argument("changes"), " or ", Argument("by_size", True), " may.")
     was = baseline.verdict
     yield f"As the game is, the imbalance is {number(was.imbalance * 100, '.1f', ' points')}: {_extremes(was, aim)}."
     yield from (_about_fix(fix, aim) for fix in found)
@@ -191,16 +185,16 @@ def _findings(baseline: _Finalist, found: Sequence[_Finalist], aim: Aim, most: i
 
 def _table_of_fixes(finalists: Sequence[_Finalist], aim: Aim) -> pd.DataFrame:
     return pd.DataFrame(
-        {"changes": len(one.settings), "settings": one.typed or one.name, **verdict.figures(aim)}
-        for one in finalists
-        for verdict in one.verdicts
+        {"changes": len(fix.settings), "settings": fix.typed or fix.name, **verdict.figures(aim)}
+        for fix in finalists
+        for verdict in fix.verdicts
     )
 
 
 def _fixes_shown(table: pd.DataFrame) -> pd.DataFrame:
-    is_second = table["changes"].duplicated()
-    shown = table.assign(settings=table["settings"].mask(is_second, "  second opinion"))
-    shown = shown.assign(**{name: table[name].astype(object).mask(table["changes"] == 0) for name in _OF_A_FIX})
+    shown = table.assign(settings=table["settings"].mask(table["changes"].duplicated(), "  second opinion"))
+    for name in ("difference", "confirmed"):
+        shown[name] = table[name].astype(object).mask(table["changes"] == 0)
     return shown.drop(columns=["changes", "played_by", "is_even"])
 
 
@@ -217,13 +211,13 @@ def _front(table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]:
 
 def _table_of_shares(finalists: Sequence[_Finalist]) -> pd.DataFrame:
     rows = []
-    for one in finalists:
-        for group in one.verdict.groups:
+    for fix in finalists:
+        for group in fix.verdict.groups:
             figures = estimates("conditions", group)
             figures |= {f"seat_{seat}": rate for seat, rate in estimates("seats", group).items()}
             figures |= {"rounds": estimates("length", group)[None]}
             columns = {name: value for key, figure in figures.items() for name, value in figure.beside(key).items()}
-            rows.append({"players": group.players, "changes": len(one.settings), "games": group.games, **columns})
+            rows.append({"players": group.players, "changes": len(fix.settings), "games": group.games, **columns})
     table = pd.DataFrame(rows).sort_values("players", kind="stable", ignore_index=True)
     return table[sorted(table.columns, key=lambda name: name.startswith("rounds"))]
 
@@ -237,27 +231,28 @@ def _shares_shown(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _note(run: Run, aim: Aim, is_retrained: bool) -> str:
-    parts = [f"{WEIGHTS[name]:g} times " * (WEIGHTS[name] != 1) + f"the unevenness of {name}" for name in aim.even]
-    parts += ["100 points for each round off the length"] * bool(aim.length)
+    terms = {name: f"{weight:g} times the unevenness of {name}" for name, weight in WEIGHTS.items()}
+    parts = [terms.get(name, "100 points for each round off the length").removeprefix("1 times ") for name in aim.parts]
     search = run.manifest.result["search"]
-    retrained = ", and from players retrained on each fix and on the game as it is" * is_retrained
-    files = [one["file"] for one in run.manifest.result["finalists"][1:]]
+    retrained = ", and from players retrained on each fix and on the game as it is" if is_retrained else ""
+    files = [finalist["file"] for finalist in run.manifest.result["finalists"][1:]]
     tried = listed([f"{count:,} settings with {size} players" for size, count in search["settings"].items()])
     return (
         f"Imbalance is {' plus '.join(parts)}, with the worst table size counting most. "
         f"The search played {search['games']:,} games, at {tried}. These figures come from other seeds{retrained}."
-        + f" The run folder has the fixes as rules files: {listed(files)}."
-        * bool(files)
+        + (f" The run folder has the fixes as rules files: {listed(files)}." if files else "")
     )
 
 
-def fixes(run: Run) -> Contents:
+def balance_report(run: Run) -> Contents:
     if "finalists" not in run.manifest.result or not all(sample.tally.games for sample in samples_of(run)):
         return Contents()
     settings = run.manifest.settings
     aim = Aim(settings["even"], settings["length"])
     baseline, *found = finalists = _finalists(run, aim)
-    table, fewest = _table_of_fixes(finalists, aim), min(group.games for group in baseline.verdict.groups)
+    table = _table_of_fixes(finalists, aim)
+    is_retrained = len(baseline.verdicts) > 1
+    fewest = min(group.games for group in baseline.verdict.groups)
     margin = Estimate.rate(fewest / 2, fewest).high - 0.5
     exhibit = partial(Exhibit, section="The fixes", is_printed=True, is_open=True)
     contents = Contents(title="Living Forest: the smallest changes that even the game")
@@ -267,7 +262,7 @@ def fixes(run: Run) -> Contents:
             heading="The best fix for each number of changes",
             make_table=table.copy,
             make_charts=partial(_front, table),
-            note=_note(run, aim, bool(baseline.second)),
+            note=_note(run, aim, is_retrained),
             make_shown=_fixes_shown,
             forms={"imbalance": lambda imbalance: number(imbalance * 100, ".1f"), "difference": bare_points},
         ),
@@ -279,14 +274,12 @@ def fixes(run: Run) -> Contents:
             note=f"Each rests on {fewest:,} games or more, and is sure to {100 * margin:.1f} points.",
         ),
     ]
-    before, *after = (Variant(one.name, one.verdict.groups) for one in finalists)
-    page = before_and_after(before, after)
-    for one in page.exhibits:
-        one.is_printed = False
+    page = before_and_after({fix.name: fix.verdict.groups for fix in finalists})
+    contents.exhibits += [replace(shown, is_printed=False) for shown in page.exhibits]
+    contents.caveats = [*page.caveats, luck_of("retraining")] if is_retrained else page.caveats
     if fewest >= FEWEST_GAMES_FOR_FINDINGS:
         contents.findings += _findings(baseline, found, aim, min(settings["changes"], len(settings["free"])))
         contents.findings += [told for told in page.findings if told.startswith("What got worse") and "%" in told]
-    contents.extend(Contents(warnings=page.warnings, exhibits=page.exhibits))
     contents.summary = {
         "baseline": baseline.summary(aim),
         "fixes": [fix.summary(aim) for fix in found],

@@ -14,7 +14,7 @@ from lfsim.analysis.designing.balance.surrogate import Surrogate
 from lfsim.analysis.runs.manifest import digest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
-from lfsim.analysis.stats.paired import figure
+from lfsim.analysis.stats.paired import block_mean
 from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.loading.player_spec import Player
@@ -68,7 +68,7 @@ class _Observations:
             "games": [games],
             "conditions": [columns[route].sum() for route in ROUTE_NAMES],
             "seats": np.bincount(columns["seat"] - 1, columns["wins"]),
-            "length": [figure(sample, "length").value * games if self._aim.length else 0],
+            "length": [block_mean(sample, "length").value * games if self._aim.length else 0],
         }
         held = self.sums.get(row, {})
         self.sums[row] = {name: np.array(values, float) + held.get(name, 0) for name, values in sums.items()}

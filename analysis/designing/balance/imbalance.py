@@ -25,23 +25,21 @@ class Aim:
         """Beyond the length to keep. `usual` is the baseline's."""
         if self.length is None:
             return rounds * 0.0
-        least, most = (
-            (usual - LEEWAY_IN_ROUNDS, usual + LEEWAY_IN_ROUNDS) if isinstance(self.length, str) else self.length
-        )
-        return np.abs(rounds - np.clip(rounds, least, most))
+        limits = (usual - LEEWAY_IN_ROUNDS, usual + LEEWAY_IN_ROUNDS) if isinstance(self.length, str) else self.length
+        return np.abs(rounds - np.clip(rounds, limits[0], limits[1]))
 
     def guessed(self, by_size: Sequence[Mapping[str, np.ndarray]]) -> np.ndarray:
         """The imbalance of many fixes, from each part at each table size."""
-        return np.sum([_weight(name) * _over_sizes([one[name] for one in by_size]) for name in self._parts], axis=0)
+        return np.sum([_weight(name) * _over_sizes([parts[name] for parts in by_size]) for name in self.parts], axis=0)
 
     def length_missed(self, group: Group, baseline: Group) -> Estimate:
-        rounds, usual = (estimates("length", one)[None] for one in (group, baseline))
+        rounds, usual = (estimates("length", side)[None] for side in (group, baseline))
         off = self.rounds_off(np.array([rounds.value, rounds.low, rounds.high]), usual.value)
         return Estimate(float(off[0]), float(off.min()), float(off.max()), group.games)
 
     @property
-    def _parts(self) -> list[str]:
-        return [*self.even, *["length"] * bool(self.length)]
+    def parts(self) -> list[str]:
+        return [*self.even, "length"] if self.length else [*self.even]
 
     def _part(self, name: str, groups: Sequence[Group], baselines: Sequence[Group]) -> list[Estimate]:
         pairs = zip(groups, baselines, strict=True)
@@ -50,7 +48,7 @@ class Aim:
     def imbalance(self, groups: Sequence[Group], baselines: Sequence[Group]) -> Estimate:
         """There is a group for each table size."""
         terms = []
-        for name in self._parts:
+        for name in self.parts:
             parts = self._part(name, groups, baselines)
             shares = _shares_of_change([part.value for part in parts], [0.0] * len(parts))
             terms += [part * (_weight(name) * share) for part, share in zip(parts, shares, strict=True)]
@@ -59,7 +57,7 @@ class Aim:
     def change(self, groups: Sequence[Group], baselines: Sequence[Group], tests: int = 1) -> Estimate:
         """The imbalance less the baseline's, seed by seed."""
         terms = [Estimate(0.0, 0.0, 0.0, 0)]
-        for name in self._parts:
+        for name in self.parts:
             now, before = self._part(name, groups, baselines), self._part(name, baselines, baselines)
             shares = _shares_of_change([part.value for part in now], [part.value for part in before])
             for at, (group, baseline) in enumerate(zip(groups, baselines, strict=True)):

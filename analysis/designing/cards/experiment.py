@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lfsim.analysis.arguments import Named, each_named, list_of
 from lfsim.analysis.designing.cards.arguments import CardsArguments
-from lfsim.analysis.designing.cards.findings import cards as report_of_cards
+from lfsim.analysis.designing.cards.findings import cards_report
 from lfsim.analysis.designing.cards.price_probes import games_to_probe, probe_prices
 from lfsim.analysis.experiment import Experiment, Plan
 from lfsim.analysis.runs.session import Session
@@ -42,7 +42,7 @@ def _barring(rules: Rules, lineup: tuple[Player, ...], cards: Sequence[Handicap]
 class CardValues(Experiment, CardsArguments):
     """Measure what each animal and tree should cost. Name a line-up, or one strategy that fills every seat."""
 
-    report = staticmethod(report_of_cards)
+    report = staticmethod(cards_report)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -8,16 +8,18 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 
 from lfsim.analysis.runs.tally import Tally
-from lfsim.analysis.stats.estimate import Estimate
-from lfsim.analysis.stats.intervals import Z95, mean_and_error, wilson, z_for
-from lfsim.analysis.stats.paired import figure
+from lfsim.analysis.stats.estimate import Estimate, columns_of
+from lfsim.analysis.stats.intervals import Z95, mean_and_error, ratio_interval, z_for
+from lfsim.analysis.stats.paired import block_mean
 from lfsim.analysis.stats.samples import Sample
 
 CHEAP, DEAR, NO_PRICE = "too cheap", "too dear", "no price makes it worth taking"
 # With fewer chances a game than this, nobody can afford a card, however keen the few who can.
 _FEWEST_CHANCES = 0.02
+TAKEN = "taken_when_possible"
 _ACTIONS = {"animals": "attract", "trees": "plant"}
-_COUNTS = ("could", "did", "could_squares", "did_squares", "products")
+# In the order that `ratio_interval` takes them.
+_COUNTS = ("did", "could", "did_squares", "products", "could_squares")
 
 
 def _turns(tally: Tally, kind: str) -> pd.DataFrame:
@@ -26,34 +28,30 @@ def _turns(tally: Tally, kind: str) -> pd.DataFrame:
     return pd.DataFrame(counts, dtype=float).fillna(0.0)
 
 
-def _taken_when_possible(turns: Any) -> Estimate:
-    """The turns of one game hang together, so they count as fewer independent ones."""
-    could, rate = turns["could"], turns["did"] / turns["could"]
-    spread = turns["did_squares"] - 2 * rate * turns["products"] + rate**2 * turns["could_squares"]
-    independent = could**2 * (rate * (1 - rate) / spread if spread > 1e-9 else 1 / turns["could_squares"])
-    low, high = wilson(rate, min(independent, could))
-    return Estimate(float(rate), float(low), float(high), int(could))
-
-
 def demand(sample: Sample, kind: str, name: str) -> dict[str, Any]:
     """How often a component was taken, and its `excess`: how much more than the others of its kind in these games.
 
     Trees are set against each other by the share of their stock that is planted. Whoever can pay for a dear tree
     mostly plants it, so the share of chances taken rises with a tree's price, and cannot say what that should be.
     """
-    players, games, turns = sample.setup.players, sample.tally.games, _turns(sample.tally, kind)
+    players, games = sample.setup.players, sample.tally.games
     rules = sample.setup.rules.at(players)
-    number, turns["supply"] = rules.number_of(kind, name), turns["could"]
+    number = rules.number_of(kind, name)
+    turns = _turns(sample.tally, kind)
+    turns["supply"] = turns["could"]
     if kind == "trees":
         # A kind scores once for each seat, so a larger stock is not there to be used up.
         turns["supply"] = [games * min(rules.trees[tree].stock(players), players) for tree in turns.index]
     others = turns.drop(index=number, errors="ignore")
     usual = float((others["did"] / others["supply"]).mean()) if len(others) else 0.0
-    chances, taken, wanted = 0, dict.fromkeys(Estimate(0, 0, 0, 0).beside("taken_when_possible")), None
-    if number in turns.index:
+    chances = int(turns["could"].get(number, 0))
+    taken = dict.fromkeys(columns_of(TAKEN))
+    wanted = None
+    if chances:
         own = turns.loc[number]
-        chances, wanted = int(own["could"]), _taken_when_possible(own)
-        taken = dict(wanted.beside("taken_when_possible"))
+        low, high = map(float, ratio_interval(*own[list(_COUNTS)]))
+        wanted = Estimate(float(own["did"] / chances), low, high, chances)
+        taken |= wanted.beside(TAKEN)
         if kind == "trees":
             mean, error = map(float, mean_and_error(own["did"], own["did_squares"], games))
             wanted = Estimate(mean, mean - Z95 * error, mean + Z95 * error, games) * float(games / own["supply"])
@@ -68,7 +66,8 @@ def crossing(probes: Sequence[dict[str, Any]], z: float = 0.0) -> float:
     With `z`, the excess is first moved up, or down, by that many standard errors.
     """
     frame = pd.DataFrame(probes).sort_values(["price", "games"]).drop_duplicates("price", keep="last")
-    prices, errors = frame["price"].to_numpy(float), frame["excess_high" if z > 0 else "excess_low"] - frame["excess"]
+    prices = frame["price"].to_numpy(float)
+    errors = frame["excess_high" if z > 0 else "excess_low"] - frame["excess"]
     falling = isotonic_regression(frame["excess"] + abs(z) / Z95 * errors, weights=frame["games"], increasing=False).x
     if not (wanted := int((falling >= 0).sum())):
         return -1.0
@@ -77,7 +76,7 @@ def crossing(probes: Sequence[dict[str, Any]], z: float = 0.0) -> float:
     return float(np.interp(0, -falling[wanted - 1 : wanted + 1], prices[wanted - 1 : wanted + 1]))
 
 
-def suggestion(probes: Sequence[dict[str, Any]], cost: int, is_affordable: bool, tests: int = 1) -> dict[str, Any]:
+def price_verdict(probes: Sequence[dict[str, Any]], cost: int, is_affordable: bool, tests: int = 1) -> dict[str, Any]:
     """From the demand at several prices, of which 0 is one. Only the verdict, one of `tests`, looks at the cost."""
     sure = z_for(tests=tests)
     least, low, price, high, most = (round(crossing(probes, z)) for z in (-sure, -Z95, 0, Z95, sure))
@@ -90,4 +89,4 @@ def suggestion(probes: Sequence[dict[str, Any]], cost: int, is_affordable: bool,
 
 def loss_without(barred: Sample, unbarred: Sample) -> Estimate:
     """The win rate that a seat loses when it alone may not take a component, seed by seed."""
-    return (figure(unbarred, "gift") - figure(barred, "gift")).estimate()
+    return (block_mean(unbarred, "gift") - block_mean(barred, "gift")).estimate()

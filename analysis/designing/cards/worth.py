@@ -5,16 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lfsim.analysis.stats.intervals import wilson, with_interval, z_for
+from lfsim.analysis.stats.intervals import wilson, z_for
 from lfsim.analysis.stats.samples import Sample
 
 # With enough games everything is measurably off the line, so an outlier must also be far off it.
-OUTLIER_SPREADS = 1.5
+_OUTLIER_SPREADS = 1.5
 _FEWEST_FOR_A_LINE = 3
 
 
 def _gift_row(sample: Sample, name: str, kind: str) -> dict[str, object]:
-    rules, columns, games = sample.setup.rules.at(sample.setup.players), sample.seat_columns(), sample.tally.games
+    rules = sample.setup.rules.at(sample.setup.players)
+    columns = sample.seat_columns()
+    games = sample.tally.games
     number = rules.number_of(kind, name)
     component = getattr(rules, kind)[number]
     return {
@@ -37,7 +39,7 @@ def _against_cost(frame: pd.DataFrame, tests: int) -> pd.DataFrame:
     surplus = off_line @ frame["worth"].to_numpy()
     margin = z_for(tests=tests) * np.sqrt(off_line**2 @ (rate * (1 - rate) / frame["games"]).to_numpy())
     spread = 1.4826 * np.median(np.abs(surplus - np.median(surplus)))
-    is_outlier = np.abs(surplus) > np.maximum(margin, OUTLIER_SPREADS * spread).clip(1e-9)
+    is_outlier = np.abs(surplus) > np.maximum(margin, _OUTLIER_SPREADS * spread).clip(1e-9)
     return frame.assign(
         surplus=surplus,
         surplus_low=surplus - margin,
@@ -62,20 +64,12 @@ def _with_usage(frame: pd.DataFrame, kind: str, plain: Sample) -> pd.DataFrame:
 
 def worth(kind: str, samples: Sequence[Sample]) -> pd.DataFrame:
     """The animals or the trees, the most valuable first. Samples without a gift give how often each is used."""
-    gifts = [
-        (sample, sample.setup.handicap)
-        for sample in samples
-        if sample.setup.handicap and not sample.setup.handicap.barred
-    ]
-    frame = pd.DataFrame(
-        [_gift_row(sample, handicap.name, kind) for sample, handicap in gifts if handicap.table == kind]
-    )
+    gifts = [(sample, gift) for sample in samples if (gift := sample.setup.handicap) and not gift.barred]
+    frame = pd.DataFrame([_gift_row(sample, gift.name, kind) for sample, gift in gifts if gift.table == kind])
     if frame.empty:
         return frame
-    bounded = with_interval(frame, "rate")
-    frame = frame.assign(
-        **{to: bounded[of] - frame["fair"] for to, of in (("worth", "rate"), ("low", "low"), ("high", "high"))}
-    )
+    low, high = wilson(frame["rate"], frame["games"])
+    frame = frame.assign(worth=frame["rate"] - frame["fair"], low=low - frame["fair"], high=high - frame["fair"])
     frame = _against_cost(frame, len(gifts))
     for plain in (sample for sample in samples if not sample.setup.handicap):
         frame = _with_usage(frame, kind, plain)

@@ -6,9 +6,9 @@ from typing import Any
 
 from lfsim.analysis.arguments import Named, as_texts, each_named, sizes_of
 from lfsim.analysis.designing.changes import mean_unevenness, unevenness_change
-from lfsim.analysis.designing.sweep import findings as sweeps
 from lfsim.analysis.designing.sweep.adapting import retrainings_for, retuned, tunings_at, with_retrained_players
 from lfsim.analysis.designing.sweep.arguments import SweepArguments
+from lfsim.analysis.designing.sweep.findings import sweep_report
 from lfsim.analysis.designing.sweep.grids import grid_of, line_ups_of, parse_axes
 from lfsim.analysis.experiment import Experiment, Plan
 from lfsim.analysis.reports.phrases import each_of_these
@@ -34,7 +34,7 @@ def _grouped(setups: Sequence[Setup], tallies: Sequence[Tally], line_ups: int) -
 class Sweep(Experiment, SweepArguments):
     """See how balance moves with the rules, components or parameters in `vary`, as {"goal_fire": range(10, 14)}."""
 
-    report = staticmethod(sweeps.sweep)
+    report = staticmethod(sweep_report)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,6 +1,7 @@
 """A sweep's report: each setting against the baseline, and the most even of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from lfsim.analysis.designing.changes import (
     MEASURES,
+    UNEVENNESS,
     against_baseline,
     difference_columns,
     estimates,
@@ -16,8 +18,8 @@ from lfsim.analysis.designing.changes import (
 )
 from lfsim.analysis.designing.sweep.sweep_charts import BASELINE, SweepCharts, label_of, largest_change
 from lfsim.analysis.measuring.winners import summary_of
-from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, as_decided
-from lfsim.analysis.reports.phrases import Form, bare_points, give_or_take, percent, points, signed
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, Contents, Exhibit, as_decided
+from lfsim.analysis.reports.phrases import Form, bare_points, first_few, give_or_take, percent, points, signed
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.paired import are_paired
@@ -26,10 +28,9 @@ from lfsim.simcore.messages import listed
 
 _Setting = Mapping[str, str]
 _MOST_IN_ORDER = 15
-_UNEVENNESS = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
 
 
-class _Sweep:
+class _SweepTables:
     def __init__(self, run: Run) -> None:
         settings = run.manifest.settings
         played = groups_by_setting(samples_of(run), settings.get("line_ups", 1))
@@ -40,15 +41,17 @@ class _Sweep:
             for setting, at in settings["cells"]
             if played[at][size].games
         ]
-        self.axes, self.even = list(settings["cells"][0][0]), settings["even"]
+        self.axes = list(settings["cells"][0][0])
+        self.even = settings["even"]
         self.tests = sum(5 + group.players + len(group.strategies) for _, group in self.cells)
         self.most_even = run.manifest.result.get("most_even")
         self.confirmed = self.most_even["set"] if self.most_even and self.most_even["confirmed"] else {}
 
-    def _stack(self, make_table: Callable[[Group], pd.DataFrame], cells: list[tuple[_Setting, Group]]) -> pd.DataFrame:
+    def _stack(self, measure: str, cells: list[tuple[_Setting, Group]]) -> pd.DataFrame:
         frames = []
         for setting, group in cells:
-            frame, first = make_table(group), {**setting, "players": group.players}
+            frame = self._rows(measure, group)
+            first = {**setting, "players": group.players}
             is_sure = (frame["corrected_low"] > 0) | (frame["corrected_high"] < 0)
             is_sure &= min(group.games, self.baselines[group.players].games) >= FEWEST_GAMES_FOR_FINDINGS
             frames.append(frame.assign(**first, differs=is_sure)[[*first, *frame.columns, "differs"]])
@@ -63,11 +66,11 @@ class _Sweep:
 
     def table(self, measure: str) -> pd.DataFrame:
         """Of a measure, or of "evenness": the rows of every setting at every table size."""
-        return self._stack(partial(self._rows, measure), self.cells)
+        return self._stack(measure, self.cells)
 
     def with_baseline(self, measure: str, table: pd.DataFrame) -> pd.DataFrame:
         name = dict.fromkeys(self.axes, "") | {self.axes[0]: BASELINE}
-        first = self._stack(partial(self._rows, measure), [(name, group) for group in self.baselines.values()])
+        first = self._stack(measure, [(name, group) for group in self.baselines.values()])
         rows = pd.concat([first.assign(difference=None, differs=None), table], ignore_index=True)
         return rows.astype({"difference": float}).sort_values("players", kind="stable", ignore_index=True)
 
@@ -80,7 +83,8 @@ class _Sweep:
     def overview(self, size: int, evenness: Exhibit) -> pd.DataFrame:
         """The baseline and each setting in one row: what is to be even, the length, and how even it is."""
         groups = [self.baselines[size], *(group for _, group in self.cells if group.players == size)]
-        rows, evens = [], self.with_baseline("evenness", evenness.table).query("players == @size")
+        rows = []
+        evens = self.with_baseline("evenness", evenness.table).query("players == @size")
         for group, even in zip(groups, evens.to_dict("records"), strict=True):
             row = {key: even.pop(key) for key in (*self.axes, "players", "games")}
             for key, share in estimates(self.even, group).items():
@@ -92,7 +96,9 @@ class _Sweep:
         return {"conditions": f"{key}", "seats": f"seat {key}"}.get(self.even, f"{key} wins")
 
     def _overview_shown(self, table: pd.DataFrame) -> pd.DataFrame:
-        rows = as_decided(table).drop(columns=["players", "differs", *["games"] * (table["games"].nunique() == 1)])
+        rows = as_decided(table).drop(columns=["players", "differs"])
+        if table["games"].nunique() == 1:
+            rows = rows.drop(columns="games")
         if len(rows) > _MOST_IN_ORDER:
             rows = pd.concat([rows.iloc[:1], rows.iloc[1:].sort_values("unevenness", kind="stable")])
         if len(self.axes) > 1:
@@ -105,25 +111,21 @@ class _Sweep:
         baseline = self.baselines[size]
         forms: dict[str, Form] = dict.fromkeys(map(self._column, estimates(self.even, baseline)), give_or_take)
         forms |= {"unevenness": give_or_take, "rounds": lambda length: f"{length.value:.1f}", "difference": bare_points}
-        is_ranked = sum(group.players == size for _, group in self.cells) >= _MOST_IN_ORDER
-        keys = f". A setting is {', '.join(self.axes)}" * (len(self.axes) > 1)
-        return Exhibit(
-            "sweep_overview" + f"_{size}p" * (len(self.baselines) > 1),
-            "Settings",
-            f"With {size} players, in % of {baseline.games:,} games" + ", the most even first" * is_ranked + keys,
-            partial(self.overview, size, evenness),
-            is_printed=True,
-            make_shown=self._overview_shown,
-            forms=forms,
-            is_open=True,
-        )
+        heading = f"With {size} players, in % of {baseline.games:,} games"
+        if sum(group.players == size for _, group in self.cells) >= _MOST_IN_ORDER:
+            heading += ", the most even first"
+        if len(self.axes) > 1:
+            heading += f". A setting is {', '.join(self.axes)}"
+        name = f"sweep_overview_{size}p" if len(self.baselines) > 1 else "sweep_overview"
+        exhibit = Exhibit(name, "Settings", heading, partial(self.overview, size, evenness), forms=forms)
+        return replace(exhibit, make_shown=self._overview_shown, is_printed=True, is_open=True)
 
     def evenness_finding(self) -> list[str]:
         best = self.most_even
         if not best or best["fresh"]["games"] < FEWEST_GAMES_FOR_FINDINGS:
             return []
         fresh, before = (Estimate.of(best[side], "unevenness") for side in ("fresh", "fresh_baseline"))
-        over = f", as a mean over {listed(list(self.baselines))} players" * (len(self.baselines) > 1)
+        over = f", as a mean over {listed(self.baselines)} players" if len(self.baselines) > 1 else ""
         if not best["confirmed"]:
             return [
                 f"No setting is shown to be more even in {self.even} than the baseline, "
@@ -158,29 +160,46 @@ class _Sweep:
         }
 
 
-def sweep(run: Run) -> Contents:
-    if not run.manifest.setups or not (one := _Sweep(run)).cells:
+def _caveats(run: Run) -> Iterator[Caveat]:
+    settings = run.manifest.settings
+    played = groups_by_setting(samples_of(run), settings.get("line_ups", 1))
+    baseline, *others = ([sample for group in sizes.values() for sample in group.samples] for sizes in played)
+    usual = [sample.tally.counts for sample in baseline]
+    idle = [samples[0].setup.label for samples in others if [sample.tally.counts for sample in samples] == usual]
+    if idle and baseline[0].tally.games >= FEWEST_GAMES_FOR_FINDINGS:
+        yield Caveat(f"Not one game went otherwise than the baseline's with {first_few(idle)}.")
+    if unplayable := settings.get("unplayable"):
+        yield Caveat(f"Left out, since two spirits would start on one rock: {first_few(unplayable)}.")
+    if settings["even"] == "strategies" and len({player.label for player in run.manifest.strategies}) == 1:
+        yield Caveat("One strategy is always even with itself. Seat others, or even conditions or seats.")
+    for key, done in (("train_games", "trained"), ("tune_games", "tuned")):
+        if games := settings.get(key):
+            told = f"The players were {done} on {games:,} games at each setting, and at the baseline."
+            yield Caveat(f"{told} The intervals leave out the luck of that: another seed shows it.", is_note=True)
+
+
+def sweep_report(run: Run) -> Contents:
+    if not run.manifest.setups or not (swept := _SweepTables(run)).cells:
         return Contents()
-    seeds = ", on the same seeds" * are_paired(*one.baselines.values())
+    seeds = ", on the same seeds" if are_paired(*swept.baselines.values()) else ""
     note = f"Differences are from the baseline{seeds}. Their intervals are widened to hold for all rows at once."
-    charts = SweepCharts(one.axes, one.even, list(one.baselines), one.confirmed)
+    charts = SweepCharts(swept.axes, swept.even, list(swept.baselines), swept.confirmed)
     exhibits = {
         measure: Exhibit(
             f"sweep_{measure}",
             "What moves",
             f"{measure.capitalize()} by setting",
-            partial(one.table, measure),
+            partial(swept.table, measure),
             partial(charts.of, measure),
-            f"{_UNEVENNESS} {note}" if measure == "evenness" else note,
-            make_shown=partial(one.shown, measure),
+            f"{UNEVENNESS} {note}" if measure == "evenness" else note,
+            make_shown=partial(swept.shown, measure),
             forms={"difference": signed} if measure == "length" else {},
         )
         for measure in ("evenness", *MEASURES)
     }
-    note = f"{_UNEVENNESS} The last column is its change{seeds}, with an interval that holds for all rows at once."
-    overviews = [one.overview_exhibit(size, exhibits["evenness"]) for size in one.baselines]
-    overviews[-1].note = note
-    largest = [largest_change(measure, exhibits[measure].shown, one.axes) for measure in MEASURES]
-    findings = one.evenness_finding() + one.worse_sizes(exhibits["evenness"].table)
+    overviews = [swept.overview_exhibit(size, exhibits["evenness"]) for size in swept.baselines]
+    overviews[-1].note = f"{UNEVENNESS} The last column is its change{seeds}, with an interval that holds for all rows."
+    largest = [largest_change(measure, exhibits[measure].shown, swept.axes) for measure in MEASURES]
+    findings = swept.evenness_finding() + swept.worse_sizes(exhibits["evenness"].table)
     findings += [f"{told}." for told in largest if told]
-    return Contents(findings, [], [*overviews, *exhibits.values()], one.summary(exhibits))
+    return Contents(findings, [*overviews, *exhibits.values()], swept.summary(exhibits), list(_caveats(run)))

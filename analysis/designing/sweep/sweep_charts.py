@@ -1,6 +1,6 @@
 """A sweep's charts: curves over one range of numbers, heat maps over two keys, and else a row for each setting."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,7 +39,8 @@ def largest_change(measure: str, shown: pd.DataFrame, axes: Sequence[str], is_ti
     if not len(sure := shown[shown["differs"].eq(True)]):
         return None
     row = sure.loc[sure["difference"].abs().idxmax()]
-    gap, setting = Estimate.of(row, "difference"), label_of({key: row[key] for key in axes})
+    gap = Estimate.of(row, "difference")
+    setting = label_of({key: row[key] for key in axes})
     where = f" with {row['players']} players" if "players" in row else ""
     if is_title:
         size = f"{abs(gap.value):.1f} rounds" if measure == "length" else f"{abs(100 * gap.value):.1f} points"
@@ -55,54 +56,49 @@ class SweepCharts:
     sizes: Sequence[int]
     confirmed: Mapping[str, str]  # the most even setting, if fresh games bore it out
 
-    def of(self, measure: str, shown: pd.DataFrame) -> list[Chart]:
+    def of(self, measure: str, shown: pd.DataFrame) -> Iterator[Chart]:
         """From the rows that readers see, which begin with the baseline's at each table size."""
-        charts = []
         for size in self.sizes:
             rows = shown[shown["players"] == size] if "players" in shown else shown
             is_baseline = rows[self.axes[0]] == BASELINE
-            name, where = f"sweep_{measure}", ""
-            if "players" in shown:
-                name, where = f"{name}_{size}p", f" with {size} players"
+            name = f"sweep_{measure}_{size}p" if "players" in shown else f"sweep_{measure}"
+            where = f" with {size} players" if "players" in shown else ""
             if is_baseline.all():
                 continue
             if measure == "evenness":
-                charts.append(self._evenness(name, rows[~is_baseline], where))
+                yield self._evenness(name, rows[~is_baseline], where)
             else:
-                charts += self._changes(measure, name, rows[~is_baseline], rows[is_baseline], where)
-        return charts
+                yield from self._changes(measure, name, rows[~is_baseline], rows[is_baseline], where)
 
     def _title(self, measure: str, rows: pd.DataFrame, subject: str, where: str) -> str:
         return largest_change(measure, rows, self.axes, is_title=True) or f"No setting clearly changes {subject}{where}"
 
-    def _changes(self, measure: str, name: str, rows: pd.DataFrame, baseline: pd.DataFrame, where: str) -> list[Chart]:
+    def _changes(self, measure: str, name: str, rows: pd.DataFrame, usual: pd.DataFrame, where: str) -> Iterator[Chart]:
         _, key, value = MEASURES[measure]
-        unit, hue = "" if measure == "length" else "%", key or "series"
+        unit = "" if measure == "length" else "%"
+        hue = key or "series"
         if len(self.axes) == 2:
             down, across = sorted(self.axes, key=lambda axis: -rows[axis].nunique())
             heat = HeatMap("difference", down, across, down, across, unit=unit and "points")
             parts = [part for _, part in rows.groupby(key, sort=False)] if key else [rows]
-            return [
-                heat.chart(
-                    name + f"_{at + 1}" * bool(key),
-                    self._title(measure, part, _subject(measure, part.iloc[0]), where),
-                    part,
-                )
-                for at, part in enumerate(parts)
-            ]
-        rows, baseline = (side if key else side.assign(series="") for side in (rows, baseline))
+            for at, part in enumerate(parts, start=1):
+                title = self._title(measure, part, _subject(measure, part.iloc[0]), where)
+                yield heat.chart(f"{name}_{at}" if key else name, title, part)
+            return
+        rows, usual = (side if key else side.assign(series="") for side in (rows, usual))
         colours = {"condition": palette.CONDITIONS, "strategy": palette.of_strategies(rows[hue])}.get(key)
         colours = colours or palette.greys(rows[hue])
         title = self._title(measure, rows, _WHOLES.get(measure, "the length of a game"), where)
         if len(self.axes) == 1 and pd.to_numeric(rows[self.axes[0]], errors="coerce").notna().all():
-            levels = dict(zip(baseline[hue], baseline[value], strict=True))
+            levels = dict(zip(usual[hue], usual[value], strict=True))
             curves = Curves(value, self.axes[0], hue, colours, self.axes[0], _AXES[measure], unit, levels)
-            return [curves.chart(name, title, rows)]
+            yield curves.chart(name, title, rows)
+            return
         rows = self._labelled(rows)
         largest = rows["difference"].abs().groupby(rows["setting"]).max().nlargest(_MOST_ROWS).index
-        axis = f"{_AXES[measure]}, less the baseline's" + " (points)" * bool(unit)
+        axis = f"{_AXES[measure]}, less the baseline's" + (" (points)" if unit else "")
         gaps = Gaps("setting", axis, ", ".join(self.axes), hue, colours, unit and "points")
-        return [gaps.chart(name, title, rows[rows["setting"].isin(largest)])]
+        yield gaps.chart(name, title, rows[rows["setting"].isin(largest)])
 
     def _labelled(self, rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(setting=[", ".join(values) for values in rows[list(self.axes)].to_numpy()])
@@ -115,7 +111,7 @@ class SweepCharts:
             title = f"{who} the {self.even} more even{where}"
         elif self.confirmed:
             title = f"{label_of(self.confirmed)} came out most even in {self.even}"
-            title += f" overall; here{where}" * bool(where)
+            title += f" overall; here{where}" if where else ""
         else:
             title = f"No setting clearly makes the {self.even} more even{where}"
         gaps = Gaps("setting", "Unevenness, less the baseline's (points)", ", ".join(self.axes))

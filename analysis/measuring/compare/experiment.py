@@ -7,8 +7,8 @@ from typing import Any
 
 from lfsim.analysis.arguments import Named, each_named
 from lfsim.analysis.experiment import Experiment, Plan
-from lfsim.analysis.measuring.compare import findings as verdicts
 from lfsim.analysis.measuring.compare.arguments import CompareArguments
+from lfsim.analysis.measuring.compare.findings import comparison_report
 from lfsim.analysis.measuring.compare.sequential import UNDECIDED, SequentialTest
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.runs.manifest import damaged
@@ -82,7 +82,7 @@ def _report(run: Run) -> Contents:
     is_checkable = run.is_complete and not manifest.is_sealed
     if is_checkable and not _agree(manifest.result, _conclusion(samples_of(run), manifest.settings)):
         raise damaged(run.folder, "its conclusion is not that of the games beside it")
-    return verdicts.comparison(run)
+    return comparison_report(run)
 
 
 class Comparison(Experiment, CompareArguments):

@@ -1,28 +1,30 @@
 """The habits that `run --decisions` counted, as grids that each fit on a page."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from lfsim.analysis.measuring.habits import tables as habits
+from lfsim.analysis.measuring.habits import tables
 from lfsim.analysis.reports.chart_kinds import Bars, HeatMap
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import (
     FEWEST_GAMES_FOR_FINDINGS,
     Contents,
     Exhibit,
-    rows_of,
     stacked,
+    stacked_exhibit,
     suffix_of,
     within,
 )
 from lfsim.analysis.stats.samples import Group
 
 _SECTION = "Habits"
-_MOST_COLUMNS, _MOST_CARDS = 12, 15
+_MOST_COLUMNS = 12
+_MOST_CARDS = 15
+_grid = partial(HeatMap, "share", has_legend=False)
 
 
 @dataclass(frozen=True)
@@ -41,37 +43,37 @@ def _turns(rows: pd.DataFrame) -> pd.DataFrame:
 
 _HABITS = (
     _Habit(
-        habits.habit_drawing,
+        tables.habit_drawing,
         "When they stop drawing",
         "By the exact chance that one more card busts. After a bust, a player who does not stop spends a fragment.",
         "How often {} stops drawing (%)",
-        HeatMap("share", "bust_chance", "fragments", "Chance of a bust", "Fragments held"),
+        _grid("bust_chance", "fragments", "Chance of a bust", "Fragments held"),
         lambda rows: rows[rows["choice"] == "stop"],
     ),
     _Habit(
-        habits.habit_opening,
+        tables.habit_opening,
         "First-round actions",
         "Bonus actions are left out. A player who busted has no second action.",
         "What {} does in round 1, by seat (%)",
-        HeatMap("share", "action", "turn", "", "Seat, and its first or second action"),
+        _grid("action", "turn", "", "Seat, and its first or second action"),
         _turns,
     ),
     _Habit(
-        habits.habit_trees,
+        tables.habit_trees,
         "The order of trees",
         "Of the players who planted that many, bonus actions included.",
         "The order in which {} plants its trees (%)",
-        HeatMap("share", "tree", "order", "", "Tree planted"),
+        _grid("tree", "order", "", "Tree planted"),
     ),
     _Habit(
-        habits.habit_cells,
+        tables.habit_cells,
         "Where trees are planted",
         "Columns are a to e and rows 1 to 3. The starting tree is on c2.",
         "Where {} plants each tree in turn (%)",
-        HeatMap("share", "cell", "order", "Cell", "Tree planted"),
+        _grid("cell", "order", "Cell", "Tree planted"),
     ),
     _Habit(
-        habits.habit_first_cards,
+        tables.habit_first_cards,
         "The first card taken",
         "Of the times that a card was face up and affordable when a player took its first card of the game.",
         "The cards that {} takes first, when it can",
@@ -79,13 +81,13 @@ _HABITS = (
         lambda rows: rows.head(_MOST_CARDS),
     ),
     _Habit(
-        habits.habit_actions,
+        tables.habit_actions,
         "Actions round by round",
         "Bonus actions are left out. Late rounds show only slow games.",
         "How {} spends its actions, round by round (%)",
-        HeatMap("share", "action", "round", "", "Round"),
+        _grid("action", "round", "", "Round"),
     ),
-    _Habit(habits.habit_forced, "Decisions with one legal option", "Every table of habits counts these too."),
+    _Habit(tables.habit_forced, "Decisions with one legal option", "Every table of habits counts these too."),
 )
 
 
@@ -95,31 +97,25 @@ def _common(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["games"] >= (most // 2).clip(upper=FEWEST_GAMES_FOR_FINDINGS)]
 
 
-def _charts(habit: _Habit, groups: Sequence[Group], table: pd.DataFrame) -> list[Chart]:
-    if not (grid := habit.grid):
-        return []
+def _rows_for(strategy: str, group: Group, table: pd.DataFrame) -> pd.DataFrame:
+    return table[(table["group"] == group.label) & (table["strategy"] == strategy)]
 
-    def without_legend(ax: Any, data: pd.DataFrame) -> dict[str, Any]:
-        grid(ax, data)
-        return {}
 
-    charts = []
+def _charts(habit: _Habit, groups: Sequence[Group], table: pd.DataFrame) -> Iterator[Chart]:
     for group in groups:
         for number, strategy in enumerate(group.strategies, start=1):
-            rows = habit.cells(table[(table["group"] == group.label) & (table["strategy"] == strategy)])
-            if isinstance(grid, HeatMap):
+            rows = habit.cells(_rows_for(strategy, group, table))
+            if isinstance(grid := habit.grid, HeatMap):
                 rows = rows[rows[grid.column].isin(rows[grid.column].unique()[:_MOST_COLUMNS])]
-            if len(rows):
+            if grid and len(rows):
                 name = f"{habit.count.__name__}{suffix_of(group, groups)}_{number}"
-                chart = grid.chart(name, within(group, groups, habit.title.format(strategy)), rows)
-                charts.append(replace(chart, drawing=without_legend))
-    return charts
+                yield grid.chart(name, within(group, groups, habit.title.format(strategy)), rows)
 
 
 def _usual(drawing: pd.DataFrame, *others: pd.DataFrame) -> Iterator[tuple[str, str, Any]]:
     """One strategy's commonest ways, from its rows of the first five tables."""
     opening, trees, cells, cards = others
-    stops = drawing[(drawing["choice"] == "stop") & (drawing["bust_chance"] != habits.RISKS[habits.BUSTED])]
+    stops = drawing[(drawing["choice"] == "stop") & (drawing["bust_chance"] != tables.RISKS[tables.BUSTED])]
     for held, told in (("0", "no fragment"), ("1", "1 fragment")):
         for row in stops[(stops["fragments"] == held) & (stops["share"] > 0.5)].head(1).to_dict("records"):
             yield f"stops, with {told}", f"from {row['bust_chance']} risk", row
@@ -137,28 +133,16 @@ def _summary(exhibits: Sequence[Exhibit], group: Group) -> pd.DataFrame:
     rows = [
         {**row, "habit": habit, "usual": usual}
         for strategy in group.strategies
-        for habit, usual, row in _usual(
-            *(one.shown[(one.shown["group"] == group.label) & (one.shown["strategy"] == strategy)] for one in exhibits)
-        )
+        for habit, usual, row in _usual(*(_rows_for(strategy, group, exhibit.shown) for exhibit in exhibits))
     ]
     return pd.DataFrame(rows, columns=["strategy", "habit", "usual", "decisions", "share", "low", "high"])
 
 
-def contents(groups: Sequence[Group]) -> Contents:
-    if not (groups := list(filter(habits.has_habits, groups))):
+def habits(groups: Sequence[Group]) -> Contents:
+    if not (groups := list(filter(tables.has_habits, groups))):
         return Contents()
-    exhibits = [
-        Exhibit(
-            habit.count.__name__,
-            _SECTION,
-            habit.heading,
-            partial(stacked, groups, habit.count),
-            partial(_charts, habit, groups),
-            habit.note,
-            make_shown=_common,
-        )
-        for habit in _HABITS
-    ]
+    exhibit = partial(stacked_exhibit, groups, _SECTION, make_shown=_common)
+    exhibits = [exhibit(habit.count, habit.heading, partial(_charts, habit, groups), habit.note) for habit in _HABITS]
     summary = Exhibit(
         "habits",
         _SECTION,
@@ -168,5 +152,5 @@ def contents(groups: Sequence[Group]) -> Contents:
         is_printed=True,
         is_open=True,
     )
-    listed = rows_of(summary.table) if len(groups) == 1 else summary.table.to_dict("records")
-    return Contents(exhibits=[summary, *exhibits], summary={"habits": listed})
+    table = summary.table.drop(columns=["group", "players"]) if len(groups) == 1 else summary.table
+    return Contents([], [summary, *exhibits], {"habits": table.to_dict("records")})

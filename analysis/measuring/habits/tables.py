@@ -5,17 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from lfsim.analysis.runs.habit_tally import (
-    ANY_CHOICE,
-    BUSTED,
-    GAMES,
-    MOST_FRAGMENTS,
-    PRODUCTS,
-    SQUARES,
-    TIMES,
-)
+from lfsim.analysis.runs.habit_tally import ANY_CHOICE, BUSTED, GAMES, MOST_FRAGMENTS, PRODUCTS, SQUARES, TIMES
 from lfsim.analysis.runs.tally import HABIT
-from lfsim.analysis.stats.intervals import wilson
+from lfsim.analysis.stats.intervals import ratio_interval
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, DECISION_NAMES, DECLINE, DISCARD, DRAW, IGNORE, STOP, WORDS
 
@@ -42,10 +34,7 @@ def _shares(group: Group, habit: str, choices: Mapping[int, str]) -> pd.DataFram
     made = sums.reindex(pd.MultiIndex.from_frame(table)).fillna(0).to_numpy(float).T
     whole = met.to_numpy(float).repeat(len(choices), axis=0).T
     share = made[TIMES] / whole[TIMES]
-    # The ratio's variance over games gives the number of independent decisions that these are worth.
-    spread = (made[SQUARES] - 2 * share * made[PRODUCTS] + share**2 * whole[SQUARES]) / whole[TIMES] ** 2
-    worth = np.divide(share * (1 - share), spread, out=whole[TIMES] ** 2 / whole[SQUARES], where=spread > 1e-15)
-    low, high = wilson(share, np.minimum(worth, whole[TIMES]))
+    low, high = ratio_interval(made[TIMES], whole[TIMES], made[SQUARES], made[PRODUCTS], whole[SQUARES])
     figures = (*(column.astype(np.int64) for column in (made[TIMES], whole[TIMES], whole[GAMES])), share, low, high)
     return table.assign(
         strategy=_named(table["strategy"], group.strategies),
@@ -62,21 +51,16 @@ def _with(table: pd.DataFrame, **keys: pd.Series) -> pd.DataFrame:
     return table.assign(**keys)[["strategy", *keys, *_FIGURES]].reset_index(drop=True)
 
 
-def _or_more(numbers: pd.Series, last: int) -> pd.Series:
-    return numbers.astype(str).where(numbers < last, f"{last}+")
-
-
 def _actions(group: Group) -> dict[int, str]:
-    may_pass = group.samples[0].setup.rules.at(group.players).actions == "optional"
-    return dict(enumerate(ACTION_NAMES)) | ({DECLINE: "pass"} if may_pass else {})
+    return dict(enumerate(ACTION_NAMES)) | ({DECLINE: "pass"} if group.rules.actions == "optional" else {})
 
 
 def habit_drawing(group: Group) -> pd.DataFrame:
-    may_ignore = group.samples[0].setup.rules.at(group.players).fragment_effect != "discard"
-    table = _shares(group, "drawing", {word: WORDS[word] for word in (DRAW, STOP, DISCARD, *[IGNORE] * may_ignore)})
+    words = (DRAW, STOP, DISCARD) if group.rules.fragment_effect == "discard" else (DRAW, STOP, DISCARD, IGNORE)
+    table = _shares(group, "drawing", {word: WORDS[word] for word in words})
     is_open = np.where(table["choice"] == "draw", table["first"] != BUSTED, table["second"] > 0)
     table = table[is_open | (table["choice"] == "stop")]
-    fragments = _or_more(table["second"], MOST_FRAGMENTS)
+    fragments = table["second"].astype(str).where(table["second"] < MOST_FRAGMENTS, f"{MOST_FRAGMENTS}+")
     return _with(table, bust_chance=table["first"].map(RISKS), fragments=fragments, choice=table["choice"])
 
 
@@ -86,7 +70,7 @@ def habit_opening(group: Group) -> pd.DataFrame:
 
 
 def habit_trees(group: Group) -> pd.DataFrame:
-    table = _shares(group, "trees", dict(enumerate(tree.name for tree in group.samples[0].setup.rules.trees)))
+    table = _shares(group, "trees", dict(enumerate(tree.name for tree in group.rules.trees)))
     return _with(table, order=table["first"] + 1, tree=table["choice"])
 
 
@@ -99,7 +83,7 @@ def habit_first_cards(group: Group) -> pd.DataFrame:
     table = _shares(group, "first_cards", {1: "taken"})
     table = table.assign(place=table["strategy"].map(group.strategies.index))
     table = table.sort_values(["place", "low"], ascending=[True, False], kind="stable")
-    return _with(table, card=_named(table["first"], [animal.name for animal in group.samples[0].setup.rules.animals]))
+    return _with(table, card=_named(table["first"], [animal.name for animal in group.rules.animals]))
 
 
 def habit_actions(group: Group) -> pd.DataFrame:

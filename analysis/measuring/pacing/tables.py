@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lfsim.analysis.runs.tally import RISK_BANDS, WIN_PARTS
-from lfsim.analysis.stats.intervals import Z95, mean_and_error, with_interval
+from lfsim.analysis.stats.intervals import Z95, mean_and_error, ratio_interval, with_interval
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ROUTE_NAMES, STOCK_NAMES
 
@@ -37,8 +37,8 @@ def scores_by_round(group: Group) -> pd.DataFrame:
         sums = {row[:4]: row[4] for row in sample.tally.rows("scores")}
         first = sample.setup.start and sample.setup.start.round
         for played in range((first or 1) - 1, max((rounds for rounds, _ in lengths), default=0)):
-            games, labels = sum(games for rounds, games in lengths if rounds > played), sample.setup.labels
-            for place, label in enumerate(labels):
+            games = sum(games for rounds, games in lengths if rounds > played)
+            for place, label in enumerate(labels := sample.setup.labels):
                 for route, name in enumerate(ROUTE_NAMES):
                     total, squares = (float(sums.get((played, place, route, power), 0)) for power in (0, 1))
                     rows.append((label, name, played + 1, games / labels.count(label), games, total, squares))
@@ -52,11 +52,11 @@ def scores_by_round(group: Group) -> pd.DataFrame:
 
 
 def endings(group: Group) -> pd.DataFrame:
-    rounds, ran_out = group.section("rounds", "rounds", "winners"), group.section("ran_out", "stocks")
+    ran_out = group.section("ran_out", "stocks")
     led = group.section("midgame", "led", "won", "finished").query("led == 1 and finished == 1")
     rows = [
         ("mid-game leader lost", led.query("won == 0")["games"].sum(), led["games"].sum()),
-        ("shared win", rounds.query("winners > 1")["games"].sum(), group.games),
+        ("shared win", group.section("rounds", "rounds", "winners").query("winners > 1")["games"].sum(), group.games),
         ("unfinished", group.unfinished, group.games),
     ]
     for stock, name in enumerate(STOCK_NAMES):
@@ -72,13 +72,9 @@ def risk(group: Group) -> pd.DataFrame:
     for (measure, band), cell in counts.groupby(["measure", "band"]):
         name, bands = list(RISK_BANDS.items())[measure]
         low, high = bands[band], bands[band + 1] - 1 if band + 1 < len(bands) else None
-        games, seats, wins = cell["games"], cell["seats"], cell["parts"] / WIN_PARTS
-        all_seats = int((games * seats).sum())
-        rate = (games * wins).sum() / all_seats
-        # The variance of a ratio over games, as the number of independent seats that would give it.
-        variance = (games * (wins - rate * seats) ** 2).sum() / all_seats**2
-        effective = min(rate * (1 - rate) / variance, all_seats) if variance > 1e-18 else games.sum()
         label = f"{low} or more" if high is None else f"{low}" if high == low else f"{low} to {high}"
-        rows.append((name.replace("_", " "), label, games.sum(), all_seats, rate, effective))
-    frame = pd.DataFrame(rows, columns=["measure", "count", "games", "seats", "win_rate", "effective"])
-    return with_interval(frame.drop(columns="effective"), "win_rate", frame["effective"])
+        wins, seats = cell["parts"] / WIN_PARTS, cell["seats"]
+        won, seated, *squares = (cell["games"] @ term for term in (wins, seats, wins**2, wins * seats, seats**2))
+        ends = ratio_interval(won, float(seated), *squares)
+        rows.append((name.replace("_", " "), label, cell["games"].sum(), seated, won / seated, *map(float, ends)))
+    return pd.DataFrame(rows, columns=["measure", "count", "games", "seats", "win_rate", "low", "high"])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from math import factorial, prod
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from lfsim.analysis.measuring.tournament.matchups import line_ups
 from lfsim.analysis.stats.intervals import ALPHA, Z95, z_for
 from lfsim.analysis.stats.samples import Group
 
-_RESAMPLES, _RANDOM_STARTS, _SOLVED = 120, 20, 1e-7
+_RESAMPLES = 120
+_RANDOM_STARTS = 20
+_SOLVED = 1e-7
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ class Payoffs:
         """The least exploitable mix that is found, starting from `first`."""
         from scipy.optimize import minimize
 
-        size, best = len(first), first
+        size = len(first)
+        best = first
+        bounds = [(0, 1)] * (size + 1)
         limits = [
             {"type": "ineq", "fun": lambda point: point[-1] - self.gains(point[:-1])},
             {"type": "eq", "fun": lambda point: point[:-1].sum() - 1},
@@ -41,10 +46,8 @@ class Payoffs:
         for start in (first, *np.eye(size), *np.random.default_rng(0).dirichlet(np.ones(size), _RANDOM_STARTS)):
             if self.gains(best).max() < _SOLVED:
                 break
-            point, bounds = [*start, self.gains(start).max()], [(0, 1)] * (size + 1)
-            found = minimize(
-                lambda point: point[-1], point, method="SLSQP", bounds=bounds, constraints=limits, tol=1e-10
-            )
+            point = [*start, self.gains(start).max()]
+            found = minimize(itemgetter(-1), point, method="SLSQP", bounds=bounds, constraints=limits, tol=1e-10)
             mix = found.x[:-1].round(9).clip(0)
             best = min(best, mix / mix.sum(), key=lambda mix: self.gains(mix).max())
         return best
@@ -53,7 +56,7 @@ class Payoffs:
 def equilibrium(group: Group) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The mix, with each strategy's win rate against it; and how exploitable the mix may truly be."""
     seats, wins, games = line_ups(group)
-    size, unit = seats.shape[1], np.eye(seats.shape[1], dtype=int)
+    unit = np.eye(size := seats.shape[1], dtype=int)
     number_of = {tuple(row): at for at, row in enumerate(seats)}
     fields = np.unique([row - unit[at] for row in seats for at in np.flatnonzero(row)], axis=0)
     played = np.array([[number_of[tuple(field + unit[at])] for field in fields] for at in range(size)])
@@ -61,7 +64,8 @@ def equilibrium(group: Group) -> tuple[pd.DataFrame, dict[str, Any]]:
     orders = np.array([factorial(group.players - 1) / prod(map(factorial, field)) for field in fields])
 
     payoffs = Payoffs(fields, orders, wins[own] / (seats[own] * games[played]))
-    mix, generator = payoffs.solve(np.full(size, 1 / size)), np.random.default_rng(0)
+    mix = payoffs.solve(np.full(size, 1 / size))
+    generator = np.random.default_rng(0)
 
     def resampled() -> np.ndarray:
         counts = np.column_stack([wins + 0.5 * (seats > 0), (games - wins.sum(axis=1)).clip(0)])

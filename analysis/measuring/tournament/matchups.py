@@ -1,6 +1,6 @@
 """A tournament's tables: who beats whom, and the cycles in it."""
 
-from itertools import combinations_with_replacement
+from math import comb
 
 import numpy as np
 import pandas as pd
@@ -14,18 +14,18 @@ def line_ups(group: Group) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     names = group.strategies
     seats = np.array([[sample.setup.labels.count(name) for name in names] for sample in group.samples])
     wins = np.zeros(seats.shape)
-    for line_up, sample in enumerate(group.samples):
-        columns = sample.seat_columns()
-        wins[line_up] = [columns["wins"][columns["strategy"] == name].sum() for name in names]
+    for line_up, at in np.argwhere(seats):
+        wins[line_up, at] = group.samples[line_up].wins_of(names[at])
     return seats, wins, np.array([sample.tally.games for sample in group.samples])
 
 
 def has_every_line_up(group: Group) -> bool:
-    return len(group.samples) == len(list(combinations_with_replacement(group.strategies, group.players)))
+    return len(group.samples) == comb(len(group.strategies) + group.players - 1, group.players)
 
 
 def _against_fields(group: Group, z: float) -> pd.DataFrame:
-    names, rows = group.strategies, []
+    names = group.strategies
+    rows = []
     seats, wins, games = line_ups(group)
     for at, name in enumerate(names):
         for line_up in np.flatnonzero(seats[:, at]):
@@ -51,7 +51,8 @@ def cycles(group: Group, z: float) -> list[list[str]]:
     """The shortest cycle through each matchup that lies on one. A beats B if it takes more than its share."""
     from scipy.sparse.csgraph import shortest_path
 
-    names, found = group.strategies, {}
+    names = group.strategies
+    found = {}
     beats = np.zeros((len(names), len(names)))
     for row in matchups(group, z).itertuples():
         beats[names.index(row.strategy), names.index(row.opponent)] = row.low > 1 / group.players

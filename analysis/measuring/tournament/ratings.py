@@ -27,7 +27,7 @@ def _anchors(strength: np.ndarray, gap_errors: np.ndarray) -> np.ndarray:
 
     finest = gap_errors[~np.eye(len(strength), dtype=bool)].min(initial=np.inf)
     count, sets = connected_components(gap_errors <= _VAGUE * finest, directed=False)
-    return max((sets == one for one in range(count)), key=lambda held: (held.sum(), strength[held].mean()))
+    return max((sets == label for label in range(count)), key=lambda held: (held.sum(), strength[held].mean()))
 
 
 def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
@@ -36,20 +36,22 @@ def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
     from scipy.special import logsumexp, softmax
 
     seats, wins, games = line_ups(group)
-    finished, size, scale = wins.sum(axis=1), seats.shape[1], games.sum()
+    finished = wins.sum(axis=1)
+    size = seats.shape[1]
+    scale = games.sum()
     presence = np.where(seats > 0, np.log(seats.clip(1)), -np.inf)
 
     def loss(strength: np.ndarray) -> tuple[float, np.ndarray]:
         value = finished @ logsumexp(strength + presence, axis=1) - wins.sum(axis=0) @ strength
-        slope = finished @ softmax(strength + presence, axis=1) - wins.sum(axis=0) + _PRIOR * strength
-        return (value + _PRIOR * strength @ strength / 2) / scale, slope / scale
+        gradient = finished @ softmax(strength + presence, axis=1) - wins.sum(axis=0) + _PRIOR * strength
+        return (value + _PRIOR * strength @ strength / 2) / scale, gradient / scale
 
-    def curvature(strength: np.ndarray) -> np.ndarray:
+    def hessian(strength: np.ndarray) -> np.ndarray:
         return _spread(softmax(strength + presence, axis=1), finished) / scale
 
-    strength = minimize(loss, np.zeros(size), jac=True, hess=curvature, method="trust-exact", tol=1e-12).x
+    strength = minimize(loss, np.zeros(size), jac=True, hess=hessian, method="trust-exact", tol=1e-12).x
     seen = wins + 0.5 * (seats > 0)
-    bread = np.linalg.inv(curvature(strength) * scale)
+    bread = np.linalg.inv(hessian(strength) * scale)
     covariance = _ELO**2 * bread @ _spread(seen / seen.sum(axis=1, keepdims=True), finished) @ bread
 
     def errors_from(zero: np.ndarray) -> np.ndarray:
@@ -57,20 +59,12 @@ def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
         contrasts = np.eye(size) - zero
         return np.sqrt(np.diag(contrasts @ covariance @ contrasts.T).clip(0))
 
-    gap_errors = np.array([errors_from(one) for one in np.eye(size)])
-    anchors, best = _anchors(strength, gap_errors), strength.argmax()
+    gap_errors = np.array([errors_from(zero) for zero in np.eye(size)])
+    anchors = _anchors(strength, gap_errors)
+    best = strength.argmax()
     rating, half = _ELO * (strength - strength[anchors].mean()), z * errors_from(anchors / anchors.sum())
     behind = rating[best] - rating
-    return pd.DataFrame(
-        {
-            "strategy": group.strategies,
-            "games": games @ ((seats > 0) & (seats < group.players)),
-            "rating": rating,
-            "low": rating - half,
-            "high": rating + half,
-            "behind_best": behind,
-            "behind_best_low": behind - z * gap_errors[best],
-            "behind_best_high": behind + z * gap_errors[best],
-            "in_mean": anchors,
-        }
-    )
+    table = pd.DataFrame({"strategy": group.strategies, "games": games @ ((seats > 0) & (seats < group.players))})
+    table = table.assign(rating=rating, low=rating - half, high=rating + half, behind_best=behind)
+    margin = z * gap_errors[best]
+    return table.assign(behind_best_low=behind - margin, behind_best_high=behind + margin, in_mean=anchors)

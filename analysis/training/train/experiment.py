@@ -17,8 +17,8 @@ from lfsim.analysis.stats.samples import Sample
 from lfsim.analysis.training.improving import Improvement
 from lfsim.analysis.training.learner import trainer
 from lfsim.analysis.training.learner.config import TrainingConfig
-from lfsim.analysis.training.train import findings as learning
 from lfsim.analysis.training.train.arguments import TrainArguments
+from lfsim.analysis.training.train.findings import training_report
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Argument, Value
@@ -54,7 +54,7 @@ class Train(Improvement, TrainArguments):
     file_name = "trained.npz"
     folder_suffix = ".training"
     strategy_fields = ("from_", "against")
-    report = staticmethod(learning.training)
+    report = staticmethod(training_report)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,5 +1,7 @@
 """The report of `train`: how strong the player became, and its learning curve."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from lfsim.analysis.reports import palette
@@ -28,20 +30,19 @@ def _strength_charts(opponent: str, table: pd.DataFrame) -> list[Chart]:
 
 def _routes(curve: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
-        {"players": row["players"], "trained_games": row["trained_games"], "condition": route, "games": row["games"]}
-        | {"share": row[route], "low": row[f"{route}_low"], "high": row[f"{route}_high"]}
+        {"players": row["players"], "trained_games": row["trained_games"], "condition": route}
+        | Estimate.of(row, route).columns("share")
         for row in curve.to_dict("records")
         for route in ROUTE_NAMES
     )
 
 
-def _route_charts(table: pd.DataFrame) -> list[Chart]:
-    curves, charts = Curves("share", "thousands", "condition", palette.CONDITIONS, _AXIS, "Share of its games"), []
+def _route_charts(table: pd.DataFrame) -> Iterator[Chart]:
+    curves = Curves("share", "thousands", "condition", palette.CONDITIONS, _AXIS, "Share of its games")
     for players, rows in _with_axis(table).groupby("players"):
         top = rows[rows["trained_games"] == rows["trained_games"].max()].nlargest(1, "share").iloc[0]
         title = f"With {players} players, {top['condition']} ends up deciding {top['share']:.0%} of its own games"
-        charts.append(curves.chart(f"curve_conditions_{players}p", title, rows))
-    return charts
+        yield curves.chart(f"curve_conditions_{players}p", title, rows)
 
 
 def _drift(routes: pd.DataFrame) -> list[str]:
@@ -56,10 +57,11 @@ def _drift(routes: pd.DataFrame) -> list[str]:
     return [f"It has not settled: with {players} players, {route} moved {points(move)} in the second half. Train on."]
 
 
-def training(run: Run) -> Contents:
+def training_report(run: Run) -> Contents:
     if not (result := run.manifest.result):
         return Contents()
-    curve, judged, opponent = pd.DataFrame(result["curve"]), pd.DataFrame(result["judged"]), result["curve_opponent"]
+    curve, judged = pd.DataFrame(result["curve"]), pd.DataFrame(result["judged"])
+    opponent = result["curve_opponent"]
     findings = [
         f"After {result['games']:,} games, one seat of it against {name} wins "
         + "; ".join(
@@ -86,4 +88,4 @@ def training(run: Run) -> Contents:
         Exhibit("curve_conditions", "Training", "How its games against itself end", _routes(curve).copy, _route_charts),
     ]
     summary = {key: value for key, value in result.items() if key not in ("finished", "seconds")}
-    return Contents(findings + _drift(_routes(curve)), [], exhibits, summary, title="Living Forest training report")
+    return Contents(findings + _drift(_routes(curve)), exhibits, summary, title="Living Forest training report")

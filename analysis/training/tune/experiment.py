@@ -6,11 +6,11 @@ from typing import Any
 
 from lfsim.analysis.arguments import Named, each_named
 from lfsim.analysis.experiment import Plan
-from lfsim.analysis.measuring.compare import findings as verdicts
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.training.improving import Improvement
 from lfsim.analysis.training.tune.arguments import TuneArguments
+from lfsim.analysis.training.tune.findings import tuning_report
 from lfsim.analysis.training.tune.tuning import Tuning, fields_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Argument, Call
@@ -25,7 +25,7 @@ class Tune(Improvement, TuneArguments):
     file_name = "tuned.toml"
     folder_suffix = ".tuning"
     strategy_fields = ("strategy", "against")
-    report = staticmethod(verdicts.tuning)
+    report = staticmethod(tuning_report)
 
     def __post_init__(self) -> None:
         super().__post_init__()
