@@ -22,12 +22,15 @@ from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.engine.streams import LUCK_BITS, key_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
+from lfsim.simcore.messages import Value, listed
+from lfsim.simcore.narration.board_words import GLUE, board_rows
 from lfsim.simcore.positions.choices import option_text
+from lfsim.simcore.positions.moves import play_to_outside_choice
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.writing import record_of
 from lfsim.simcore.rulebook.rule_files import File, load_rules
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import DECISION_NAMES, GAME_OVER, REVEALING
+from lfsim.simcore.terms import DECISION_NAMES, GAME_OVER
 from lfsim.strategies.asking import Bot
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
 from lfsim.strategies.user_networks import (
@@ -54,11 +57,6 @@ def _observation_space() -> Any:
     return spaces.Dict(parts | {"action_mask": spaces.Box(0, 1, (ACTION_COUNT,), np.int8)})
 
 
-def _words(items: Any) -> str:
-    pairs = items.items() if isinstance(items, Mapping) else ((item,) for item in items)
-    return ", ".join(" ".join(map(str, pair)) for pair in pairs) or "none"
-
-
 class LivingForest(AECEnv):
     """`env` makes one. Chance, forced moves and the opponents are played between the agents' steps."""
 
@@ -72,14 +70,36 @@ class LivingForest(AECEnv):
         self, rules: Rules, players: int, opponents: list[Player], seat: int | None, render_mode: str | None
     ) -> None:
         super().__init__()
-        self.rules, self.players, self.render_mode = rules, players, render_mode
+        self.rules = rules
+        self.players = players
+        self.render_mode = render_mode
         self.possible_agents = [f"player_{number}" for number in range(players - len(opponents))]
         self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents}
-        self._opponents, self._first_seat = opponents, seat
-        # For each seat, one bot for each opponent that may take it.
-        self._bots = [{one: Bot(one, rules, players, who) for one in opponents} for who in range(players)]
+        self._opponents = opponents
+        self._first_seat = seat
         self._seed, self._games = seed_of(None), 0
+        self._steps: list[int] = []
+        self._bots = self._new_bots()
+
+    def _new_bots(self) -> list[dict[Player, Bot]]:
+        """For each seat, one bot for each opponent that may take it."""
+        seats = range(self.players)
+        return [{rival: Bot(rival, self.rules, self.players, who) for rival in self._opponents} for who in seats]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_bots": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A bot holds addresses, so a copy has new ones, which are led through the game so far to remember it."""
+        self.__dict__.update(state)
+        self._bots = self._new_bots()
+        position = Position(self.rules, self.players)
+        for number, step in enumerate(self._steps if self._opponents else ()):
+            if position.is_at_choice:
+                self._choose(position, number)
+            luck, option = divmod(step, 1 << OPTION_BITS)
+            position.step(option, luck)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -93,22 +113,25 @@ class LivingForest(AECEnv):
     def _take_seats(self) -> None:
         lineup: list[str | Player] = [*self.possible_agents, *self._opponents]
         if self._first_seat is None:
-            self._seated = [one for _, one in sorted((self._key(f"seat/{at}"), one) for at, one in enumerate(lineup))]
+            self._seated = [lineup[at] for at in sorted(range(self.players), key=lambda at: self._key(f"seat/{at}"))]
         else:
             self._seated = [lineup[(who - self._first_seat + 1) % self.players] for who in range(self.players)]
-        for bots, one in zip(self._bots, self._seated, strict=True):
-            if isinstance(one, Player):
-                bots[one].forget()
+        for bots, seated in zip(self._bots, self._seated, strict=True):
+            if isinstance(seated, Player):
+                bots[seated].forget()
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Without a seed, the next game of the last seed."""
         self._seed, self._games = (self._seed, self._games + 1) if seed is None else (_whole_seed(seed), 0)
         self._take_seats()
-        self._position, self._steps = Position(self.rules, self.players), list[int]()
+        self._position = Position(self.rules, self.players)
+        self._steps = []
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
-        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
-        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, Any] = {agent: {"seat": self._seated.index(agent) + 1} for agent in self.agents}
         self._last_seen = {agent: np.zeros(OBSERVATION_SIZE, np.int16) for agent in self.agents}
         self._play_on()
@@ -118,21 +141,21 @@ class LivingForest(AECEnv):
         self._steps.append(luck << OPTION_BITS | option)
         self._position.step(option, luck)
 
+    def _choose(self, position: Position, step: int) -> int | None:
+        """The option that is forced, or an opponent's. None where an agent must choose."""
+        game = position.game
+        if (option := position.only_option) is None and isinstance(mover := self._seated[game.seat], Player):
+            return self._bots[game.seat][mover].choose(game, self._key(f"bot/{step}"))
+        return option
+
     def _play_on(self) -> None:
-        """Play until an agent has a choice, or the game is over."""
         game = self._position.game
-        while game.decision != GAME_OVER:
-            if game.decision >= REVEALING:
-                self._take(0)
-            elif game.options.bit_count() == 1:
-                self._take(game.options.bit_length() - 1)
-            elif isinstance(mover := self._seated[game.seat], Player):
-                self._take(self._bots[game.seat][mover].choose(game, self._key(f"bot/{len(self._steps)}")))
-            else:
-                self.agent_selection, self._last_seen[mover] = mover, observation_of(game)
-                break
-        else:
+        play_to_outside_choice(game, lambda: self._choose(self._position, len(self._steps)), self._take)
+        if game.decision == GAME_OVER:
             self._end()
+        else:
+            self.agent_selection = str(self._seated[game.seat])
+            self._last_seen[self.agent_selection] = observation_of(game)
         if self.render_mode == "human":
             self.render()
 
@@ -151,7 +174,8 @@ class LivingForest(AECEnv):
 
     def observe(self, agent: str) -> Seen:
         """An agent that is not to move sees what it saw at its last decision: the mover's line may be hidden."""
-        mask, options = np.zeros(ACTION_COUNT, np.int8), np.zeros((ACTION_COUNT, OPTION_SIZE), np.int16)
+        mask = np.zeros(ACTION_COUNT, np.int8)
+        options = np.zeros((ACTION_COUNT, OPTION_SIZE), np.int16)
         if legal := self._legal(agent):
             mask[legal], options[legal] = 1, option_values_of(self._position.game)
         return {"observation": self._last_seen[agent].copy(), "options": options, "action_mask": mask}
@@ -170,9 +194,8 @@ class LivingForest(AECEnv):
             self._was_dead_step(action)
             return
         if action not in self._legal(agent):
-            raise InputError(
-                f"{agent} cannot take the action {action!r}. Its mask allows {_words(self.legal_moves())}."
-            )
+            allowed = ", ".join(f"{number} {move}" for number, move in self.legal_moves().items())
+            raise InputError(f"{agent} cannot take the action ", Value(action), f". Its mask allows {allowed}.")
         self._take(ACTIONS[int(action)][1])
         self._play_on()
 
@@ -181,18 +204,15 @@ class LivingForest(AECEnv):
         return record_of(self.rules, self.players, None, self._steps).to_json()
 
     def _text(self) -> str:
-        position, is_over = self._position, self._position.game.decision == GAME_OVER
-        board = position.board(hidden_too=is_over)
-        lines = [f"Round {board['round']}. Fire: {_words(board['circle'])}", f"Market: {_words(board['market'])}"]
-        for seat, one in zip(board["seats"], self._seated, strict=True):
-            held = {key: seat[key] for key in ("rock", "fragments", "varans")}
-            name = one.label if isinstance(one, Player) else one
-            lines += [f"Seat {seat['seat']} ({name}): {_words(seat['scores'])}; {_words(held)}"]
-            lines += [f"  {part:7}{_words(seat[part])}" for part in ("line", "totals", "forest")]
-        if is_over:
-            return "\n".join([*lines, f"Winning seats: {_words(position.winners)}"])
-        moves = ", ".join(f"{move} [{action}]" for action, move in self.legal_moves().items())
-        return "\n".join([*lines, f"{self.agent_selection} at '{DECISION_NAMES[position.game.decision]}': {moves}"])
+        game = self._position.game
+        names = [seated.label if isinstance(seated, Player) else seated for seated in self._seated]
+        rows = (label + text.replace(GLUE, " ") for label, text in board_rows(self._position, names, in_full=True))
+        if game.decision == GAME_OVER:
+            last = f"Winning seats: {listed(self._position.winners) or 'none'}"
+        else:
+            moves = ", ".join(f"{move} [{action}]" for action, move in self.legal_moves().items())
+            last = f"{self.agent_selection} at '{DECISION_NAMES[game.decision]}': {moves}"
+        return "\n".join([f"Round {game.round}", *rows, last])
 
     def render(self) -> str | None:
         """The table as the agent to move sees it: printed for the mode `human`, and otherwise returned."""
@@ -227,13 +247,13 @@ def env(
     `seat` is the first agent's, and the rest follow clockwise. Without it, a table with opponents is seated by lot.
     """
     rivals = parse_lineup(each_named(opponents))
-    size = whole(
-        "players", (len(rivals) + 1 if rivals else 3) if players is None else players, MIN_PLAYERS, MAX_PLAYERS
-    )
+    if players is None:
+        players = len(rivals) + 1 if rivals else 3
+    size = whole("players", players, MIN_PLAYERS, MAX_PLAYERS)
     if len(rivals) >= size:
         raise InputError(f"{len(rivals)} opponents leave no seat for an agent among {size} players. Name fewer.")
     if render_mode not in (None, *LivingForest.metadata["render_modes"]):
-        raise InputError(f"render_mode is 'ansi' or 'human', not {render_mode!r}.")
+        raise InputError("render_mode is 'ansi' or 'human', not ", Value(render_mode), ".")
     in_force = load_rules(rules, settings, animals, trees)
     in_force.check_players(size)
     first = whole("seat", seat, 1, size) if seat is not None else None if rivals else 1

@@ -1,18 +1,18 @@
 """The conversation of `lfsim play`: tell what happened, ask for a move, and let nothing that is typed end the game."""
 
-from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from lfsim.analysis.coaching.advise import hint
 from lfsim.analysis.coaching.play import LiveGame
 from lfsim.analysis.reports.phrases import percent
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.scripts import board_text
 from lfsim.scripts.printing import say, say_table, say_wrapped
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.narration.moments import moments_of
+from lfsim.simcore.narration.board_words import Rows, board_rows, card_text, deck_rows, move_rows, prompt_of
+from lfsim.simcore.narration.moments import Board, moments_of
 from lfsim.simcore.narration.story import caption, ending, outcome_of
-from lfsim.simcore.narration.typed_moves import names_in, words_of
+from lfsim.simcore.narration.typed_moves import moves_in, names_in, verb_of
 from lfsim.simcore.terms import DRAWING
 
 _COMMANDS = ("hint", "help", "?", "board", "deck", "card", "quit", "exit")
@@ -22,61 +22,72 @@ Drawing   draw, stop, safe (draw for as long as no card can bust you),
           discard (spend a fragment on your last card)
 Actions   attract CARD [CARD...], extinguish VALUE [VALUE...], plant TREE CELL,
           move ROCKS, fragment; steal TILE after a jump
+A turn    move 2 (steal fire), then fragment; or any hint as it is printed
 Any time  hint, board, deck, card NAME, help, quit
 The first letters of a word are enough: d, s, a hed, p 3-s b2."""
 
 
 class Dialogue:
     def __init__(self, game: LiveGame) -> None:
-        self.game, self._turn = game, (0, False)
+        self.game = game
         # A game that goes on from a file is told from the start of its round.
         moments = moments_of(game.record)[0]
-        self._told = max(at for at, moment in enumerate(moments) if moment["kind"] == "round")
-        self._lines_shown = 0  # the last round whose lines have been told
+        self._told = max(at for at, moment in enumerate(moments) if moment.kind == "round")
+        # The last rounds in which the lines, and the board before the person's actions, have been shown.
+        self._lines_shown = 0
+        self._board_shown = 0
 
-    def _say_lines(self, board: Mapping[str, Any]) -> None:
+    def _say_rows(self, rows: Rows) -> None:
+        for label, text in rows:
+            if label:
+                say_wrapped(text, label)
+            else:
+                say(text, bold=text.startswith(f"Seat {self.game.seat} "))
+
+    def _say_board(self, in_full: bool) -> None:
+        self._say_rows(board_rows(self.game.position, self.game.strategies, in_full))
+
+    def _say_lines(self, board: Board) -> None:
         if self._lines_shown < board["round"]:
             self._lines_shown = board["round"]
             say()
             for seat, name in zip(board["seats"], self.game.strategies, strict=True):
-                cards = ", ".join(seat["line"]) + ". That is a bust: one action" * seat["busted"]
-                say_wrapped(f"{cards or 'nothing'}.", f"Seat {seat['seat']} ({name}) drew ")
+                bust = " That is a bust: one action." if seat["busted"] else ""
+                say_wrapped(f"{', '.join(seat['line']) or 'nothing'}.{bust}", f"Seat {seat['seat']} ({name}) drew ")
 
     def _narrate(self) -> None:
-        game, (moments, _) = self.game, moments_of(self.game.record)
-        for before, moment in zip([None, *moments][self._told :], moments[self._told :], strict=False):
-            if before and before["kind"] == "drawing" and moment["kind"] != "drawing":
-                self._say_lines(before["board"])
-            if moment["kind"] == "round":
-                say(f"\nRound {moment['board']['round']}. Seat {moment['board']['sacred_tree']} acts first.", bold=True)
-                if moment["board"]["round"] == game.position.game.round and game.position.game.decision == DRAWING:
-                    board_text.say_board(game.position, game.strategies, in_full=False)
-            elif moment["kind"] == "drawing":
-                if moment["seat"] == game.seat and moment["told"] != "stop":
-                    self._say_own_card(*moment["told"].split())
-            elif not (moment is moments[-1] and game.position.winners):
-                say_wrapped(caption(moment, game.strategies))
+        position = self.game.position
+        moments = moments_of(self.game.record)[0]
+        for before, moment in list(pairwise([moments[0], *moments]))[self._told :]:
+            if before.kind == "drawing" and moment.kind != "drawing":
+                self._say_lines(before.board)
+            if moment.kind == "round":
+                say(f"\nRound {moment.board['round']}. Seat {moment.board['sacred_tree']} acts first.", bold=True)
+                if moment.board["round"] == position.game.round and position.game.decision == DRAWING:
+                    self._say_board(in_full=False)
+            elif moment.kind == "drawing" and (event := moment.event):
+                if event.seat == self.game.seat and event.verb != "stop":
+                    card = position.animal(event.spent_on or event.cards[0])
+                    say(f"You {event.verb} {card_text(card, is_priced=False)}.")
+            elif not (moment is moments[-1] and position.winners):
+                say_wrapped(caption(moment, self.game.strategies))
         self._told = len(moments)
-        if game.position.game.decision != DRAWING and moments[-1]["kind"] == "drawing":
-            self._say_lines(moments[-1]["board"])
-
-    def _say_own_card(self, verb: str, name: str) -> None:
-        rules = self.game.position.rules
-        say(f"You {verb} {board_text.described(rules.animals[rules.number_of('animals', name)], is_priced=False)}.")
+        if position.game.decision != DRAWING and moments[-1].kind == "drawing":
+            self._say_lines(moments[-1].board)
 
     def _prompt(self) -> str:
         position = self.game.position
-        turn = (position.game.round, position.game.decision != DRAWING)
-        if turn != self._turn and turn[1]:
+        if position.game.decision != DRAWING and self._board_shown < position.game.round:
+            self._board_shown = position.game.round
             say()
-            board_text.say_board(position, self.game.strategies, in_full=False)
+            self._say_board(in_full=False)
             say("You may:")
-        self._turn = turn
-        return f"{board_text.say_moves(position)} > "
+        self._say_rows(move_rows(position))
+        return f"{prompt_of(position)} > "
 
     def _say_hint(self) -> None:
         turns = hint(self.game.position)[:_MOST_HINTS]
-        rows = [[one["turn"], percent(Estimate.of(one, "win_rate")), one["standing"]] for one in turns]
+        rows = [[turn["turn"], percent(Estimate.of(turn, "win_rate")), turn["standing"]] for turn in turns]
         say_table("The best turns, with bots playing on", ["turn", "chance of winning", ""], rows)
 
     def _answer(self, command: str, details: list[str]) -> None:
@@ -84,13 +95,13 @@ class Dialogue:
         if command == "hint":
             self._say_hint()
         elif command == "board":
-            board_text.say_board(position, self.game.strategies, in_full=True)
+            self._say_board(in_full=True)
         elif command == "deck":
-            board_text.say_deck(position)
+            self._say_rows(deck_rows(position))
         elif command == "card" and details:
-            known: dict[str, Any] = {one.name: one for one in position.rules.animals}
-            known |= {one.name: one for one in position.rules.trees}
-            say_wrapped(", ".join(board_text.described(known[name]) for name in names_in(details, list(known))))
+            known: dict[str, Any] = {animal.name: animal for animal in position.rules.animals}
+            known |= {tree.name: tree for tree in position.rules.trees}
+            say_wrapped(", ".join(card_text(known[name]) for name in names_in(details, list(known))))
         else:
             say(HELP)
 
@@ -101,11 +112,12 @@ class Dialogue:
             try:
                 if not (line := input(prompt)).strip():
                     continue
-                verb, details = words_of(line, self.game.position.game, _COMMANDS)
+                moves = moves_in(line, self.game.position.rules)
+                verb, details = verb_of(moves[0], self.game.position.game, _COMMANDS)
                 if verb in ("quit", "exit"):
                     return False
                 if verb not in _COMMANDS:
-                    self.game.move(verb, details)
+                    self.game.move(moves)
                     return True
                 self._answer(verb, details)
             except InputError as error:

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from lfsim.simcore.positions.building import build
 from lfsim.simcore.positions.spec import spec_from
-from lfsim.simcore.records.replaying import Replay
+from lfsim.simcore.records import points
 from lfsim.simcore.rulebook.rules import standard_rules
-from lfsim.simcore.terms import REVEALING
 from tests.playing import recorded, setup_of
 
 # Between them they reach every kind of decision, and every key of a position.
@@ -34,11 +33,7 @@ def game_of(players, variant=0, game=0):
 
 def decisions_of(record):
     """The position before each event that is a player's choice, with the number of events played."""
-    replay = Replay(record)
-    for event in record.events:
-        if replay.game.decision < REVEALING and not replay.awaits_fragment:
-            yield replay.played, replay.position
-        replay.play(event)
+    return ((number - 1, position) for number, position in points.decisions_of(record))
 
 
 def saved(record, events=None, name="game.jsonl"):

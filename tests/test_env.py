@@ -1,3 +1,6 @@
+import copy
+import json
+import pickle
 import subprocess
 import sys
 
@@ -83,6 +86,35 @@ def test_opponents_play_their_own_game_from_any_seat_and_remember_nothing_betwee
     assert play(env(opponents="random", seat=2), 0)["player_0"][2]["seat"] == 2
 
 
+GO_ON = """
+import json, pickle, sys
+game = pickle.load(sys.stdin.buffer)
+while moves := game.legal_moves():
+    game.step(max(moves))
+print(json.dumps(game.record()))
+"""
+
+
+@pytest.mark.parametrize("opponents", [(), ["adaptive", "expert"]])
+def test_a_copy_made_in_mid_game_goes_on_identically_here_and_in_another_process(opponents):
+    def finish(game):
+        while moves := game.legal_moves():
+            game.step(max(moves))
+        return game.record()
+
+    game = env(3, opponents=opponents, settings={"goal_fire_3p": 9, "round_cap": 8})
+    copy.deepcopy(game).reset(0)
+    game.reset(5)
+    for _ in range(25):
+        game.step(min(game.legal_moves()))
+    twin, pickled, before = copy.deepcopy(game), pickle.dumps(game), game.record()
+    end = finish(twin)
+    assert game.record() == before != end
+    assert finish(game) == end
+    elsewhere = subprocess.run([sys.executable, "-c", GO_ON], input=pickled, env=environment(), capture_output=True)
+    assert json.loads(elsewhere.stdout) == end, elsewhere.stderr
+
+
 def test_a_waiting_agent_learns_nothing_of_the_line_being_drawn():
     game = env(players=2, render_mode="ansi")
     game.reset(3)
@@ -94,7 +126,7 @@ def test_a_waiting_agent_learns_nothing_of_the_line_being_drawn():
     assert not before["action_mask"].any()
     assert told != game.render()
     assert "Seat 1 (player_0)" in told
-    assert game.render().count("line   none") == 1
+    assert game.render().count("hidden until all have drawn") == 1
 
 
 def test_each_card_on_offer_is_described_in_the_row_of_its_action():

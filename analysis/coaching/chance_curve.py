@@ -19,7 +19,8 @@ def _stage(game: Game) -> tuple[int, str, int | None]:
 def chance_curve(record: GameRecord) -> list[dict[str, Any]]:
     """A point at the start, once all have drawn, after each turn, and after each refill of the market."""
     replay = Replay(record)
-    game, stage = replay.game, _stage(replay.game)
+    game = replay.game
+    stage = _stage(game)
     points = [{"event": 0, "round": game.round, "after": "start", "seat": None, "chances": win_chances(game)}]
     for event in record.events:
         try:

@@ -8,7 +8,7 @@ from typing import Any
 
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.pages import render
-from lfsim.simcore.narration.moments import moments_of
+from lfsim.simcore.narration.moments import Moment, moments_of
 from lfsim.simcore.narration.story import caption, ending, outcome_of
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.rulebook.rules import Rules
@@ -23,12 +23,15 @@ def _changes(new: Mapping[str, Any], old: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in new.items() if key not in ("seats", "line") and old.get(key) != value}
 
 
-def _steps(moments: Sequence[Mapping[str, Any]], strategies: Sequence[str]) -> Iterator[dict[str, Any]]:
+def _steps(moments: Sequence[Moment], strategies: Sequence[str]) -> Iterator[dict[str, Any]]:
     """Each holds only what it changes, or a long game would make a page of many megabytes."""
     before: dict[str, Any] = {"seats": [{}] * len(strategies)}
     for moment in moments:
-        board = moment["board"]
-        yield {key: moment[key] for key in ("kind", "event", "seat")} | {
+        board = moment.board
+        yield {
+            "kind": moment.kind,
+            "event": moment.played,
+            "seat": moment.event and moment.event.seat,
             "caption": caption(moment, strategies),
             "board": _changes(board, before),
             "seats": list(map(_changes, board["seats"], before["seats"])),
@@ -63,14 +66,15 @@ def game_page(
 ) -> str:
     """`chances` and `mistakes` are as `review` gives them. Each is placed by its `event`."""
     moments, replay = moments_of(record)
-    steps, end = list(_steps(moments, strategies)), ending(outcome_of(replay), strategies)
+    steps = list(_steps(moments, strategies))
+    end = ending(outcome_of(replay), strategies)
     if replay.game.winners:
         steps[-1]["caption"] = " ".join(end)
     game = _components(replay.rules) | {
         "steps": steps,
         "strategies": strategies,
         "chances": [{key: point[key] for key in ("event", "chances")} for point in chances],
-        "mistakes": [{key: one[key] for key in ("event", "seat")} for one in mistakes],
+        "mistakes": [{key: mistake[key] for key in ("event", "seat")} for mistake in mistakes],
         "seat_colours": _SEAT_COLOURS,
         "route_colours": palette.CONDITIONS,
     }

@@ -18,12 +18,12 @@ from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.errors import InputError, warn
-from lfsim.simcore.positions.position import Position
+from lfsim.simcore.positions.position import Position, Steps
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAWING
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.loading.player_spec import parse_lineup
-from lfsim.strategies.lookahead.turns import Steps, Turn, is_over
+from lfsim.strategies.lookahead.turns import Turn, is_over
 
 # A chance is then known to a tenth of a point, which is finer than any player's opinion deserves.
 MOST_GAMES = 1_000_000

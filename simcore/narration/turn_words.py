@@ -1,45 +1,55 @@
-"""A turn's steps as a record's events, and as a player would say them."""
+"""Events and turns in words: as a player says them, and as a narrator tells them."""
 
-from lfsim.simcore.positions.position import Position
-from lfsim.simcore.records.writing import write_step
-from lfsim.simcore.terms import ACTING, DECISION_NAMES, DRAW, DRAWING, ENOUGH, PLACING
-from lfsim.strategies.lookahead.turns import Steps
+from dataclasses import replace
+
+from lfsim.simcore.positions.events import Event
+from lfsim.simcore.positions.moves import foreseen
+from lfsim.simcore.positions.position import Position, Steps
+
+_TOLD = {
+    "draw": "draws the {cards}",
+    "stop": "stops",
+    "discard": "spends a fragment to remove the {spent_on}",
+    "ignore": "spends a fragment to ignore the symbol of the {spent_on}",
+    "fragment": "takes a fragment",
+    "attract": "attracts {cards}",
+    "extinguish": "extinguishes {fire}",
+    "move": "moves {rocks}",
+    "steal": "steals {tile} from seat {victim}",
+    "plant": "plants {tree} on {cell}",
+    "decline": "declines its bonus",
+    "pass": "passes",
+}
 
 
-def _actions(position: Position, steps: Steps) -> list[list[str]]:
-    """The events of each action, with its steals and bonuses. Of one that is under way, what is still to come."""
-    game, begun = position.game, list[str]()
-    if game.decision == DRAWING and steps == (DRAW,):
-        return [[f"{game.seat + 1} draw"]]
-    if game.decision == PLACING:
-        begun = [f"{game.seat + 1} plant {position.rules.trees[game.tree].name}"]
-    elif game.options >> ENOUGH & 1:
-        begun = [f"{game.seat + 1} {DECISION_NAMES[game.decision]}"]
-    scratch, actions = position.copy(), [begun]
-    for option in steps:
-        if scratch.game.decision == ACTING:
-            actions.append([])
-        write_step(scratch, option, 0, actions[-1])
-    return [events for events in actions if events]
+def told(event: Event) -> str:
+    """What a seat does, such as "plants 3-sun on b2, as a bonus"."""
+    lists = {"cards": ", ".join(event.cards), "fire": " ".join(map(str, event.fire))}
+    deed = _TOLD[event.verb].format_map(vars(event) | lists)
+    return f"{deed}, as a bonus" if event.is_bonus else deed
+
+
+def said(event: Event) -> str:
+    """A move as `play` takes it, such as "bonus plant 3-sun b2"."""
+    if event.verb == "steal":
+        return f"steal {event.tile} from seat {event.victim}"
+    words = f"{event.verb} no more" if event.is_unfinished else " ".join([event.verb, *event.details])
+    return f"bonus {words}" if event.is_bonus else words
 
 
 def events_of(position: Position, steps: Steps) -> list[str]:
-    """A draw has no card yet."""
-    return [event for events in _actions(position, steps) for event in events]
-
-
-def _said(event: str, is_bonus: bool) -> str:
-    _, verb, *details = event.split()
-    if verb == "steal":
-        return f"steal {details[1]} from seat {details[0]}"
-    if verb in ("attract", "extinguish") and not details:
-        return f"{verb} no more"
-    return "bonus " * (is_bonus and verb != "decline") + " ".join([verb, *details])
+    """As a record writes them. A draw has no card yet."""
+    return [str(event) for event in foreseen(position, steps)]
 
 
 def turn_text(position: Position, steps: Steps) -> str:
-    """Such as "move 2 (steal fire from seat 3, bonus fragment), then extinguish 2 2"."""
-    return ", then ".join(
-        _said(first, False) + f" ({', '.join(_said(event, True) for event in rest)})" * bool(rest)
-        for first, *rest in _actions(position, steps)
-    )
+    """Such as "move 2 (steal fire from seat 3, bonus fragment), then extinguish 2 2". `play` takes it back."""
+    actions: list[list[str]] = []
+    for event in foreseen(position, steps):
+        if event.seat != position.game.seat + 1:
+            continue
+        if actions and (event.is_bonus or event.verb in ("steal", "decline")):
+            actions[-1].append(said(event))
+        else:
+            actions.append([said(replace(event, is_bonus=False))])
+    return ", then ".join(f"{first} ({', '.join(rest)})" if rest else first for first, *rest in actions)

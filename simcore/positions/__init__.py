@@ -1,1 +1,1 @@
-"""Positions as players describe them: read, checked, laid out, written down, and searched for whole turns."""
+"""A position: typed, checked, copied and stepped, with the events that its steps produce."""

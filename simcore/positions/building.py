@@ -1,123 +1,112 @@
-"""From a sketch to a position that the engine can play on. What the rules do not allow is refused here."""
+"""From a typed position to one that the engine can play on. What the rules do not allow is refused here.
 
-from lfsim.simcore.engine import actions, circle, drawing, forest, scoring, upkeep
+It begins as a new game, and each piece is moved from its stock, so that nothing is made or lost.
+"""
+
+from lfsim.simcore import terms
+from lfsim.simcore.engine import actions, circle, drawing, forest, upkeep
 from lfsim.simcore.engine.setup import Handicap
-from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE
+from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.messages import listed
-from lfsim.simcore.positions.builder import PositionBuilder
-from lfsim.simcore.positions.card_layout import lay_out_cards, lay_out_market
-from lfsim.simcore.positions.describing import bonuses_in_reach
+from lfsim.simcore.messages import Value, listed
+from lfsim.simcore.positions.card_layout import lay_out_cards, lay_out_market, numbers_of
+from lfsim.simcore.positions.describing import actions_granted, bonuses_in_reach
 from lfsim.simcore.positions.position import Position
-from lfsim.simcore.positions.spec import DRAWING_PHASE, PASS, PositionSpec
+from lfsim.simcore.positions.spec import DRAWING_PHASE, PASS, PositionSpec, SeatSpec
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import (
-    ACTION_NAMES,
-    BETWEEN_ACTIONS,
-    CELL_NAMES,
-    DRAWING,
-    FIRE,
-    LONELINESS,
-    LOWEST_FIRE,
-    ROUND_OVER,
-    ROUTE_NAMES,
-    STEALING,
-    TREES,
-)
 
 
-def _seat_named(builder: PositionBuilder, key: str, number: int) -> int:
-    if number > builder.game.players:
-        raise InputError(f"`{key}` names seat {number}, but only {builder.game.players} play.")
+def _seat_named(game: Game, key: str, number: int) -> int:
+    if number > game.players:
+        raise InputError(f"`{key}` names seat {number}, but only {game.players} play.")
     return number - 1
 
 
-def _set_round(builder: PositionBuilder) -> None:
-    game, spec = builder.game, builder.spec
+def _set_round(position: Position, spec: PositionSpec) -> None:
+    game = position.game
     game.round = spec.round or min(1 + max(len(seat.forest or ()) for seat in spec.seats), game.rules.round_cap)
     if game.round > game.rules.round_cap:
         raise InputError(f"`round` is {game.round}, but the game ends with round {game.rules.round_cap}.")
     if spec.round is None:
-        builder.assume(f"It is round {game.round}")
+        position.assume(f"It is round {game.round}")
     if spec.sacred_tree is None:
         game.sacred_tree = (max(game.sacred_tree, 0) + game.round - 1) % game.players
-        builder.assume(f"Seat {game.sacred_tree + 1} holds the Sacred Tree, and acts first")
+        position.assume(f"Seat {game.sacred_tree + 1} holds the Sacred Tree, and acts first")
     else:
-        game.sacred_tree = _seat_named(builder, "sacred_tree", spec.sacred_tree)
+        game.sacred_tree = _seat_named(game, "sacred_tree", spec.sacred_tree)
 
 
-def _set_turn(builder: PositionBuilder) -> None:
-    game, spec = builder.game, builder.spec
+def _set_turn(position: Position, spec: PositionSpec) -> None:
+    game = position.game
     with_line = [who for who, seat in enumerate(spec.seats) if seat.line]
     is_mid_turn = bool(spec.taken or spec.jumped or spec.bonus)
-    builder.is_drawing = spec.phase == DRAWING_PHASE if spec.phase else len(with_line) < 2 and not is_mid_turn
+    is_drawing = spec.phase == DRAWING_PHASE if spec.phase else len(with_line) < 2 and not is_mid_turn
+    game.decision = terms.DRAWING if is_drawing else terms.BETWEEN_ACTIONS
     if spec.turn is None:
         game.seat = with_line[0] if len(with_line) == 1 else game.sacred_tree
-        builder.assume(f"It is seat {game.seat + 1}'s turn")
+        position.assume(f"It is seat {game.seat + 1}'s turn")
     else:
-        game.seat = _seat_named(builder, "turn", spec.turn)
-    if spec.phase is None and builder.is_drawing and with_line:
-        builder.assume(f'Seat {game.seat + 1} is still drawing. If all have stopped, write phase = "actions"')
-    if builder.is_drawing and is_mid_turn:
+        game.seat = _seat_named(game, "turn", spec.turn)
+    if spec.phase is None and is_drawing and with_line:
+        position.assume(f'Seat {game.seat + 1} is still drawing. If all have stopped, write phase = "actions"')
+    if is_drawing and is_mid_turn:
         raise InputError('Nobody acts while drawing. Write phase = "actions", or leave out the actions.')
-    if builder.is_drawing and (rivals := [who + 1 for who in with_line if who != game.seat]):
+    if is_drawing and (rivals := [who + 1 for who in with_line if who != game.seat]):
         raise InputError(
             f"While seat {game.seat + 1} draws, it cannot see the line of seat {rivals[0]}. "
             'Leave that line out, or write phase = "actions" and give every line.'
         )
-    if not builder.is_drawing and game.seat not in with_line:
+    if not is_drawing and game.seat not in with_line:
         raise InputError(f"Seat {game.seat + 1} is to act, with what its line yields. Give its `line`.")
 
 
-def _plant_forest(builder: PositionBuilder, who: int) -> None:
-    game, seat, shown = builder.game, builder.game.seats[who], builder.position.forests[who]
-    planted = dict(builder.spec.seats[who].forest or ())
-    if builder.spec.seats[who].forest is None:
-        builder.assume("no tree planted", who)
+def _plant_forest(position: Position, typed: SeatSpec, who: int) -> None:
+    game = position.game
+    shown = position.forests[who]
+    planted = dict(typed.forest or ())
+    if typed.forest is None:
+        position.assume("no tree planted", who)
     for cell in planted.keys() & shown.keys():
         if planted.pop(cell) != shown[cell]:
             raise InputError(f"Seat {who + 1}: on {cell} stands the tree that it started with. Choose another cell.")
     while planted:
-        beside = [cell for cell in planted if forest.open_cells(seat.cells) >> CELL_NAMES.index(cell) & 1]
-        if not beside:
+        open_cells = forest.open_cells(game.seats[who].cells)
+        if not (beside := [cell for cell in planted if open_cells >> terms.CELL_NAMES.index(cell) & 1]):
             raise InputError(
                 f"Seat {who + 1}: no row of trees joins {listed(planted)} to the starting tree on c2. Check the cells."
             )
-        try:
-            tree = builder.rules.number_of("trees", planted.pop(beside[0]))
-        except InputError as error:
-            raise InputError(f"Seat {who + 1}: {error}") from None
-        kind = builder.rules.trees[tree]
+        (tree,) = numbers_of(position.rules, (planted.pop(beside[0]),), f"Seat {who + 1}", "trees")
+        kind = position.rules.trees[tree]
         if not game.tree_stock[tree]:
             stock = kind.stock(game.players)
             raise InputError(f"The forests hold more {kind.name} trees than the {stock} that {game.players} play with.")
         game.tree_stock[tree] -= 1
         game.tree_price[tree] = kind.cost if game.tree_stock[tree] else UNAVAILABLE
-        forest.grow(game, seat, tree, CELL_NAMES.index(beside[0]))
+        forest.grow(game, game.seats[who], tree, terms.CELL_NAMES.index(beside[0]))
         shown[beside[0]] = kind.name
 
 
-def _place_spirits(builder: PositionBuilder) -> None:
-    game, specs = builder.game, builder.spec.seats
+def _place_spirits(position: Position, spec: PositionSpec) -> None:
+    game = position.game
     game.spirit_on[:] = [NOBODY] * len(game.spirit_on)
-    for who in sorted(range(game.players), key=lambda who: specs[who].rock is None):
-        seat, rock = game.seats[who], specs[who].rock
-        if rock is None:
-            rock = seat.rock
+    for who in sorted(range(game.players), key=lambda who: spec.seats[who].rock is None):
+        if (rock := spec.seats[who].rock) is None:
+            rock = game.seats[who].rock
             while game.spirit_on[rock] != NOBODY:
                 rock = circle.next_rock(game, rock)
-            builder.assume("on its starting rock" if rock == seat.rock else f"on rock {rock}", who)
+            position.assume("on its starting rock" if rock == game.seats[who].rock else f"on rock {rock}", who)
         elif rock >= game.rules.rocks:
             raise InputError(f"Seat {who + 1}: there is no rock {rock}. They count from 0 to {game.rules.rocks - 1}.")
         elif game.spirit_on[rock] != NOBODY:
             raise InputError(f"Seats {game.spirit_on[rock] + 1} and {who + 1} cannot both stand on rock {rock}.")
-        seat.rock, game.spirit_on[rock] = rock, who
+        game.seats[who].rock, game.spirit_on[rock] = rock, who
 
 
-def _share_victory_tiles(builder: PositionBuilder) -> None:
+def _share_victory_tiles(position: Position, spec: PositionSpec) -> None:
     """Tiles only change hands, so the last seat's follow from the others'."""
-    seats, given = builder.game.seats[: builder.game.players], [dict(seat.tiles or ()) for seat in builder.spec.seats]
-    for route, name in enumerate(ROUTE_NAMES):
+    seats = position.game.seats[: spec.players]
+    given = [dict(typed.tiles or ()) for typed in spec.seats]
+    for route, name in enumerate(terms.ROUTE_NAMES):
         in_game = sum(seat.tiles[route] for seat in seats)
         held = [tiles.get(name, seat.tiles[route]) for seat, tiles in zip(seats, given, strict=True)]
         open_seats = [who for who, tiles in enumerate(given) if name not in tiles]
@@ -132,39 +121,41 @@ def _share_victory_tiles(builder: PositionBuilder) -> None:
             seat.tiles[route] = count
     for who, seat in enumerate(seats):
         if not given[who]:
-            builder.assume(f"victory tiles {'/'.join(map(str, seat.tiles))}", who)
+            position.assume(f"victory tiles {'/'.join(map(str, seat.tiles))}", who)
 
 
-def _hand_out_fragments(builder: PositionBuilder) -> None:
-    game = builder.game
-    for who, spec in enumerate(builder.spec.seats):
+def _hand_out_fragments(position: Position, spec: PositionSpec) -> None:
+    game = position.game
+    for who, typed in enumerate(spec.seats):
         seat = game.seats[who]
-        held = seat.fragments * (game.round == 1) if spec.fragments is None else spec.fragments
+        if (held := typed.fragments) is None:
+            held = seat.fragments if game.round == 1 else 0
+            position.assume("its starting fragments" if held else "no fragments", who)
         game.fragment_stock -= held - seat.fragments
         seat.fragments = held
-        if spec.fragments is None:
-            builder.assume("its starting fragments" if held else "no fragments", who)
     if game.fragment_stock < 0:
-        raise InputError(f"The seats hold more than the game's {builder.rules.fragment_stock} fragments. Count again.")
+        raise InputError(f"The seats hold more than the game's {position.rules.fragment_stock} fragments. Count again.")
 
 
-def _collect_fire(builder: PositionBuilder) -> int:
-    for who, spec in enumerate(builder.spec.seats):
-        seat, scores = builder.game.seats[who], dict(spec.scores or ())
-        seat.fire = max(scores.get("fire", 0) - seat.tiles[FIRE], 0) if spec.fire is None else spec.fire
-        if spec.fire is None and "fire" not in scores:
-            builder.assume("no fire tile collected", who)
-    return sum(seat.fire for seat in builder.game.seats)
+def _collect_fire(position: Position, spec: PositionSpec) -> int:
+    for who, typed in enumerate(spec.seats):
+        seat = position.game.seats[who]
+        scores = dict(typed.scores or ())
+        seat.fire = max(scores.get("fire", 0) - seat.tiles[terms.FIRE], 0) if typed.fire is None else typed.fire
+        if typed.fire is None and "fire" not in scores:
+            position.assume("no fire tile collected", who)
+    return sum(seat.fire for seat in position.game.seats)
 
 
-def _lay_out_fire(builder: PositionBuilder) -> None:
-    game, spec, collected = builder.game, builder.spec, _collect_fire(builder)
+def _lay_out_fire(position: Position, spec: PositionSpec) -> None:
+    game = position.game
+    collected = _collect_fire(position, spec)
     if spec.circle is None:
-        builder.assume(f"One fire tile of value {LOWEST_FIRE} is on the circle")
+        position.assume(f"One fire tile of value {terms.LOWEST_FIRE} is on the circle")
     elif len(spec.circle) > game.rules.circle_capacity:
         raise InputError(f"The circle holds {game.rules.circle_capacity} fire tiles at most, not {len(spec.circle)}.")
     for level in range(3):
-        lit = game.circle[level] if spec.circle is None else spec.circle.count(LOWEST_FIRE + level)
+        lit = game.circle[level] if spec.circle is None else spec.circle.count(terms.LOWEST_FIRE + level)
         game.fire_stock[level] -= lit - game.circle[level]
         game.circle[level] = lit
     left = list(game.fire_stock)
@@ -175,88 +166,83 @@ def _lay_out_fire(builder: PositionBuilder) -> None:
             raise InputError(f"`fire_stock` must be what is left of {left} once {collected} tiles are collected.")
         game.fire_stock[:] = spec.fire_stock
     elif collected:
-        _guess_fire_stock(builder, collected)
+        _guess_fire_stock(position, collected)
 
 
-def _guess_fire_stock(builder: PositionBuilder, collected: int) -> None:
+def _guess_fire_stock(position: Position, collected: int) -> None:
     """Fires of the higher values come from cards of their level; all the others are of the lowest that is left."""
-    game = builder.game
-    owned = [card for who in range(game.players) for card in builder.position.cards_of(who)]
-    bought = [sum(game.rules.card_level[card] == level + 1 for card in owned) for level in range(3)]
-    started = [max(bought[level] - game.circle[level] - game.attracted[level], 0) for level in range(3)]
+    game = position.game
+    levels = [game.rules.card_level[card] for who in range(game.players) for card in position.cards_of(who)]
+    started = [max(levels.count(level + 1) - game.circle[level] - game.attracted[level], 0) for level in range(3)]
     for level, most in (*enumerate(started), *enumerate([collected] * 3)):
         taken = min(most, collected, game.fire_stock[level])
         game.fire_stock[level] -= taken
         collected -= taken
-    builder.assume(f"The fire stock holds {'/'.join(map(str, game.fire_stock))} tiles of value 2/3/4")
+    position.assume(f"The fire stock holds {'/'.join(map(str, game.fire_stock))} tiles of value 2/3/4")
 
 
-def _offer_drawing(builder: PositionBuilder) -> None:
-    game, seat = builder.game, builder.game.seats[builder.game.seat]
-    for who in range(game.players):
-        for route in (TREES, FIRE):
-            if game.round > 1 and (score := scoring.score(game.seats[who], route)) >= game.rules.goal[route]:
-                raise InputError(f"Seat {who + 1} has {score} for {ROUTE_NAMES[route]}: the game ended last round.")
-    game.decision = DRAWING
-    drawing.offer_drawing(game, seat, seat.line_size > 0 and builder.spec.just_drawn is not False)
+def _offer_drawing(position: Position, spec: PositionSpec) -> None:
+    for who in range(spec.players):
+        for route in ("trees", "fire"):
+            if position.game.round > 1 and (score := position.scores(who)[route]) >= position.goals(who)[route]:
+                raise InputError(f"Seat {who + 1} has {score} for {route}: the game ended last round.")
+    drawing.offer_drawing(position.game, position.mover, position.mover.line_size > 0 and spec.just_drawn is not False)
 
 
-def _count_actions(builder: PositionBuilder) -> None:
-    game, taken = builder.game, builder.spec.taken or ()
-    place_of = lambda who: (who - game.sacred_tree) % game.players  # noqa: E731
-    for who, seat in enumerate(game.seats[: game.players]):
-        has_bust = seat.total[LONELINESS] >= game.rules.bust_limit
-        seat.actions = (2 - has_bust) * (place_of(who) >= place_of(game.seat))
-    seat, kinds = game.seats[game.seat], [ACTION_NAMES.index(name) for name in taken if name != PASS]
+def _count_actions(position: Position, taken: tuple[str, ...]) -> None:
+    game = position.game
+    order = position.turn_order()
+    for who in order[order.index(game.seat) :]:
+        game.seats[who].actions = actions_granted(position, who)
+    kinds = [terms.ACTION_NAMES.index(name) for name in taken if name != PASS]
     if PASS in taken and not game.rules.actions_optional:
         raise InputError("`taken`: a player must act while it can. Passing needs the rule actions=optional.")
-    if len(taken) > seat.actions:
-        raise InputError(f"`taken` lists {len(taken)} actions, but seat {game.seat + 1} has only {seat.actions}.")
-    if len(set(kinds)) < len(kinds) and not actions.can_repeat(game, seat):
+    if len(taken) > (granted := position.mover.actions):
+        raise InputError(f"`taken` lists {len(taken)} actions, but seat {game.seat + 1} has only {granted}.")
+    if len(set(kinds)) < len(kinds) and not actions.can_repeat(game, position.mover):
         raise InputError(f"Seat {game.seat + 1} cannot take one action twice: it has no tree that allows it.")
-    seat.actions -= len(taken)
+    position.mover.actions -= len(taken)
     game.used = sum(1 << kind for kind in set(kinds))
 
 
-def _offer_steals(builder: PositionBuilder, jumped: tuple[int, ...]) -> None:
-    game = builder.game
-    rivals = [_seat_named(builder, "jumped", number) for number in jumped]
-    is_too_often = len(rivals) > len(game.jumped) if builder.rules.laps else len(set(rivals)) < len(rivals)
+def _offer_steals(position: Position, jumped: tuple[int, ...]) -> None:
+    game = position.game
+    rivals = [_seat_named(game, "jumped", number) for number in jumped]
+    is_too_often = len(rivals) > len(game.jumped) if position.rules.laps else len(set(rivals)) < len(rivals)
     if game.seat in rivals or is_too_often:
         raise InputError(f"`jumped`: no move of seat {game.seat + 1} jumps those seats.")
     game.jumped[: len(rivals)], game.jumps = rivals, len(rivals)
     actions.steal_or_land(game)
-    if game.decision != STEALING:
+    if game.decision != terms.STEALING:
         raise InputError("`jumped`: those seats hold no victory tile to steal. Leave it out.")
 
 
-def _offer_action(builder: PositionBuilder) -> None:
-    game, spec, mover = builder.game, builder.spec, builder.game.seat
-    _count_actions(builder)
-    game.decision = BETWEEN_ACTIONS
+def _offer_action(position: Position, spec: PositionSpec) -> None:
+    game = position.game
+    mover = game.seat
+    _count_actions(position, spec.taken or ())
     if (spec.jumped or spec.bonus) and not game.used:
         raise InputError("A steal or a bonus follows an action. Name that action in `taken`.")
     if spec.jumped and spec.bonus:
         raise InputError("The rock's bonus follows the steals by itself. Give `jumped` without `bonus`.")
     if spec.jumped:
-        _offer_steals(builder, spec.jumped)
+        _offer_steals(position, spec.jumped)
     elif spec.bonus:
-        if spec.bonus not in (bonuses := bonuses_in_reach(game)):
+        if spec.bonus not in (bonuses := bonuses_in_reach(position)):
             known = f"only {listed(bonuses)}" if bonuses else "none"
-            raise InputError(f"`bonus`: seat {mover + 1}'s rock and trees give {known}, not '{spec.bonus[:40]}'.")
+            raise InputError(f"`bonus`: seat {mover + 1}'s rock and trees give {known}, not ", Value(spec.bonus), ".")
         actions.offer_bonus(game, *bonuses[spec.bonus])
-    if game.decision == BETWEEN_ACTIONS:
+    if game.decision == terms.BETWEEN_ACTIONS:
         actions.offer_action(game)
-    if game.seat != mover or game.decision == ROUND_OVER:
+    if game.seat != mover or game.decision == terms.ROUND_OVER:
         raise InputError(f"Seat {mover + 1} has no action left that it can take. Describe the next seat's turn.")
 
 
-def _check_what_follows(builder: PositionBuilder, who: int) -> None:
-    spec, found = builder.spec.seats[who], builder.position.seat(who)
-    stated = [(key, name, count) for key in ("scores", "totals") for name, count in getattr(spec, key) or ()]
-    stated += [("loneliness", "loneliness", spec.loneliness)] * (spec.loneliness is not None)
-    for key, name, count in stated:
-        if (actual := found[key] if key == name else found[key][name]) != count:
+def _check_what_follows(position: Position, typed: SeatSpec, who: int) -> None:
+    found = position.seat(who)
+    stated = [(key, name, count) for key in ("scores", "totals") for name, count in getattr(typed, key) or ()]
+    for key, name, count in [*stated, ("loneliness", "loneliness", typed.loneliness)]:
+        if count not in (None, actual := found[key] if key == name else found[key][name]):
             raise InputError(
                 f"Seat {who + 1}: `{key}` gives {count} for {name}, but its cards, trees and tiles make {actual}. "
                 f"Mend them, or leave `{key}` out."
@@ -266,23 +252,19 @@ def _check_what_follows(builder: PositionBuilder, who: int) -> None:
 def build(spec: PositionSpec, rules: Rules, handicap: Handicap | None = None) -> Position:
     """Raises InputError for a position that breaks the rules, or needs more pieces than the game has.
 
-    It is played on from its `opening`, or stepped once it is `dealt`.
+    It is played on from its `start_state`, or stepped once it is `dealt`.
     """
-    builder = PositionBuilder(spec, rules, handicap)
-    game = builder.game
-    _set_round(builder)
-    _set_turn(builder)
-    for who in range(game.players):
-        _plant_forest(builder, who)
-        lay_out_cards(builder, who)
-    lay_out_market(builder, not builder.is_drawing and (game.seat != game.sacred_tree or bool(spec.taken)))
-    _place_spirits(builder)
-    _share_victory_tiles(builder)
-    _hand_out_fragments(builder)
-    _lay_out_fire(builder)
-    for who in range(game.players):
-        _check_what_follows(builder, who)
-    upkeep.note_barred_slots(game)
-    _offer_drawing(builder) if builder.is_drawing else _offer_action(builder)
-    builder.position.assumed = builder.assumptions()
-    return builder.position
+    position = Position(rules, spec.players, handicap)
+    _set_round(position, spec)
+    _set_turn(position, spec)
+    for who, typed in enumerate(spec.seats):
+        _plant_forest(position, typed, who)
+        lay_out_cards(position, spec, who)
+    for lay_out in (lay_out_market, _place_spirits, _share_victory_tiles, _hand_out_fragments, _lay_out_fire):
+        lay_out(position, spec)
+    for who, typed in enumerate(spec.seats):
+        _check_what_follows(position, typed, who)
+    upkeep.note_barred_slots(position.game)
+    offer = _offer_drawing if position.game.decision == terms.DRAWING else _offer_action
+    offer(position, spec)
+    return position

@@ -1,44 +1,28 @@
-"""Options and choices in the game's words."""
+"""A strategy's answer to one decision, in the game's words. An event may take several."""
 
+from lfsim.simcore import terms
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import choice_of
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import (
-    ACTING,
-    ACTION_NAMES,
-    ATTRACTING,
-    CELL_NAMES,
-    DECLINE,
-    DONE,
-    EXTINGUISHING,
-    INHERIT,
-    MOVING,
-    NO_CHOICE,
-    PLACING,
-    PLANTING,
-    ROUTE_NAMES,
-    STEALING,
-    WORDS,
-)
 
 
 def choice_text(rules: Rules, game: Game, choice: int) -> str:
     """A strategy's answer to the decision at hand, legal or not."""
     names = {
-        ACTING: ACTION_NAMES,
-        ATTRACTING: [animal.name for animal in rules.animals],
-        STEALING: ROUTE_NAMES,
-        PLANTING: [tree.name for tree in rules.trees],
-        PLACING: CELL_NAMES,
+        terms.ACTING: terms.ACTION_NAMES,
+        terms.ATTRACTING: [animal.name for animal in rules.animals],
+        terms.STEALING: terms.ROUTE_NAMES,
+        terms.PLANTING: [tree.name for tree in rules.trees],
+        terms.PLACING: terms.CELL_NAMES,
     }.get(game.decision, ())
     if 0 <= choice < len(names):
         return names[choice]
-    special = {DONE: "done", INHERIT: "inherit", NO_CHOICE: "nothing (None)"}
-    if game.decision not in (ATTRACTING, EXTINGUISHING, MOVING):
-        special |= WORDS
-    if game.decision == ACTING:
-        special[DECLINE] = "pass"
+    special = {terms.DONE: "done", terms.INHERIT: "inherit", terms.NO_CHOICE: "nothing (None)"}
+    if game.decision not in (terms.ATTRACTING, terms.EXTINGUISHING, terms.MOVING):
+        special |= terms.WORDS
+    if game.decision == terms.ACTING:
+        special[terms.DECLINE] = "pass"
     return special.get(choice, str(choice))
 
 

@@ -1,41 +1,38 @@
-"""From a position to the sketch of all that the seat to move can know of it."""
+"""From a position to the typed form of all that the seat to move can know of it."""
 
 from collections import Counter
 from typing import Any
 
+from lfsim.simcore import terms
 from lfsim.simcore.engine import actions, drawing
 from lfsim.simcore.engine.setup import new_game
-from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.positions.spec import ACTION_PHASE, DRAWING_PHASE, PASS, Names, PositionSpec, SeatSpec
-from lfsim.simcore.terms import (
-    ACTING,
-    ACTION_NAMES,
-    DRAWING,
-    FRAGMENT,
-    LONELINESS,
-    NO_BONUS,
-    ROUTE_NAMES,
-    STEALING,
-    VARANS,
-)
 
 
 def _bonus_text(action: int, extra: int) -> str:
-    return ACTION_NAMES[action] + f"+{extra + (action == FRAGMENT)}" * (extra > 0)
+    if not extra:
+        return terms.ACTION_NAMES[action]
+    return f"{terms.ACTION_NAMES[action]}+{extra + 1 if action == terms.FRAGMENT else extra}"
 
 
-def bonuses_in_reach(game: Game) -> dict[str, tuple[int, int]]:
+def actions_granted(position: Position, who: int) -> int:
+    return 1 if position.is_at_bust_limit(who) else 2
+
+
+def bonuses_in_reach(position: Position) -> dict[str, tuple[int, int]]:
     """The bonus actions that the mover's rock and filled cells give, by their names in the rules."""
-    rules, seat = game.rules, game.seats[game.seat]
-    given = [(rules.cell_bonus[cell], rules.cell_extra[cell]) for cell in bits_of(seat.cells)]
-    return {_bonus_text(*bonus): bonus for bonus in [(rules.rock_bonus[seat.rock], 0), *given] if bonus[0] != NO_BONUS}
+    rules = position.game.rules
+    given = [(rules.rock_bonus[position.mover.rock], 0)]
+    given += [(rules.cell_bonus[cell], rules.cell_extra[cell]) for cell in bits_of(position.mover.cells)]
+    return {_bonus_text(*bonus): bonus for bonus in given if bonus[0] != terms.NO_BONUS}
 
 
 def _seat_spec(position: Position, who: int) -> SeatSpec:
-    game, unknown = position.game, position.unknowns.seats[who]
-    seat, piles, first = game.seats[who], game.piles[who], new_game(position.rules, game.players, position.handicap)
+    game = position.game
+    seat, piles, unknown = game.seats[who], game.piles[who], position.unknowns.seats[who]
+    first = new_game(position.rules, game.players, position.handicap)
 
     def names(cards: list[int]) -> Names:
         return tuple(map(position.name, cards))
@@ -46,9 +43,9 @@ def _seat_spec(position: Position, who: int) -> SeatSpec:
     return SeatSpec(
         forest=tuple(item for item in position.forests[who].items() if item[1] != "start"),
         bought=names(sorted(bought.elements())),
-        varans=seat.owned_total[VARANS],
+        varans=seat.owned_total[terms.VARANS],
         fire=seat.fire,
-        tiles=tuple(zip(ROUTE_NAMES, seat.tiles, strict=True)),
+        tiles=tuple(zip(terms.ROUTE_NAMES, seat.tiles, strict=True)),
         rock=seat.rock,
         fragments=seat.fragments,
         line=names(piles.line[: seat.line_size]) or None,
@@ -61,18 +58,19 @@ def _seat_spec(position: Position, who: int) -> SeatSpec:
 
 
 def _turn_so_far(position: Position) -> dict[str, Any]:
-    game, seat = position.game, position.game.seats[position.game.seat]
-    if game.decision == DRAWING:
+    game = position.game
+    seat = position.mover
+    if game.decision == terms.DRAWING:
         fresh = position.copy().game
         drawing.offer_drawing(fresh, seat, seat.line_size > 0)
         return {"phase": DRAWING_PHASE, "just_drawn": None if fresh.options == game.options else False}
-    taken = [ACTION_NAMES[kind] for kind in bits_of(game.used)]
-    others = 2 - (seat.total[LONELINESS] >= game.rules.bust_limit) - seat.actions - len(taken)
+    taken = [terms.ACTION_NAMES[kind] for kind in bits_of(game.used)]
+    others = actions_granted(position, game.seat) - seat.actions - len(taken)
     taken += [taken[0] if taken and actions.can_repeat(game, seat) else PASS] * others
     turn: dict[str, Any] = {"phase": ACTION_PHASE, "taken": tuple(taken) or None, "attracted": tuple(game.attracted)}
-    if game.decision == STEALING:
+    if game.decision == terms.STEALING:
         turn["jumped"] = tuple(who + 1 for who in game.jumped[game.robbed : game.jumps])
-    elif game.decision != ACTING:
+    elif game.decision != terms.ACTING:
         turn["bonus"] = _bonus_text(game.bonus, game.bonus_extra)
     return turn
 

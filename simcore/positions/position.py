@@ -1,28 +1,22 @@
 """One game, moved on step by step from Python, and read in the game's words."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from typing import Any
 
+from lfsim.simcore import terms
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.setup import GIFT_CELL, Handicap, new_game
 from lfsim.simcore.engine.start_state import StartState, Unknowns, deal
-from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Aside, Piles, Seat
+from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Aside, Game, Piles, Seat
 from lfsim.simcore.engine.step import apply
 from lfsim.simcore.engine.streams import Stream
+from lfsim.simcore.messages import listed, plural
 from lfsim.simcore.native.primitives import bits_of
-from lfsim.simcore.native.structs import R
+from lfsim.simcore.native.structs import R, bytes_of
+from lfsim.simcore.rulebook.components import AnimalRow
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import (
-    CELL_NAMES,
-    DRAWING,
-    ELEMENT_NAMES,
-    LONELINESS,
-    LOWEST_FIRE,
-    PLACING,
-    ROUTE_NAMES,
-    VARANS,
-)
+
+Steps = tuple[int, ...]  # the engine's options, in the order taken
 
 
 def copy_of(original: R) -> R:
@@ -32,43 +26,87 @@ def copy_of(original: R) -> R:
 
 
 class Position:
-    def __init__(
-        self, rules: Rules, players: int, handicap: Handicap | None = None, engine: Callable[..., None] = apply
-    ) -> None:
-        self.rules, self.handicap, self._engine = rules.at(players), handicap, engine
-        self.game, self.aside = new_game(rules, players, handicap), Aside()
-        # Of a position that somebody described: what each game must deal afresh, and what was taken for granted.
-        self.unknowns, self.assumed = Unknowns(), list[str]()
-        self.before_step: Callable[[int], None] | None = None  # is told of each option before it is taken
+    """`who` counts seats from 0. It can be pickled and deep-copied, but its own `copy` is quicker."""
+
+    def __init__(self, rules: Rules, players: int, handicap: Handicap | None = None) -> None:
+        self.rules = rules.at(players)
+        self.handicap = handicap
+        self.game = new_game(rules, players, handicap)
+        self.aside = Aside()
+        # Of a typed position: what each game must deal afresh, and what was taken for granted, of which seats.
+        self.unknowns = Unknowns()
+        self._assumed: dict[str, list[int]] = {}
+        self.before_step: Callable[[int], object] | None = None  # is told of each option before it is taken
         # The engine needs only which cells are filled; people want to see what stands on them.
         self.forests: list[dict[str, str]] = [{"c2": "start"} for _ in range(players)]
         if handicap and handicap.table == "trees" and not handicap.barred:
-            self.forests[handicap.seat][CELL_NAMES[GIFT_CELL]] = handicap.name
+            self.forests[handicap.seat][terms.CELL_NAMES[GIFT_CELL]] = handicap.name
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"game": bytes_of(self.game), "before_step": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The game's links are addresses in the process that pickled it, so a new game lends its own."""
+        vars(self).update(state)
+        self.game = Game.from_buffer_copy(state["game"])  # type: ignore[attr-defined]
+        linked = new_game(self.rules, self.game.players)
+        self.game.rules, self.game.interrupt = linked.rules, linked.interrupt
+        vars(self.game).update(vars(linked))
 
     def step(self, option: int = 0, luck: int = 0) -> None:
         if self.before_step:
             self.before_step(option)
-        if self.game.decision == PLACING:
-            self.forests[self.game.seat][CELL_NAMES[option]] = self.rules.trees[self.game.tree].name
-        self._engine(self.game, self.aside, option, luck)
+        if self.game.decision == terms.PLACING:
+            self.forests[self.game.seat][terms.CELL_NAMES[option]] = self.rules.trees[self.game.tree].name
+        apply(self.game, self.aside, option, luck)
 
     def copy(self) -> "Position":
-        other = copy(self)
-        other.before_step = None
+        other = object.__new__(Position)
+        vars(other).update(vars(self), before_step=None)
         other.game, other.aside = copy_of(self.game), copy_of(self.aside)
         other.forests = [dict(forest) for forest in self.forests]
         return other
 
-    def after(self, option: int) -> "Position":
-        """A copy in which an option that needs no luck has been taken."""
+    def after(self, *options: int) -> "Position":
+        """A copy in which options that need no luck have been taken."""
         other = self.copy()
-        other.step(option)
+        for option in options:
+            other.step(option)
         return other
+
+    def allows(self, option: int) -> bool:
+        return bool(self.game.options >> option & 1)
+
+    @property
+    def only_option(self) -> int | None:
+        """The option of a seat that has no other."""
+        return self.game.options.bit_length() - 1 if self.game.options.bit_count() == 1 else None
+
+    @property
+    def is_at_choice(self) -> bool:
+        return self.game.decision < terms.REVEALING
+
+    @property
+    def mover(self) -> Seat:
+        return self.game.seats[self.game.seat]
+
+    def assume(self, what: str, who: int | None = None) -> None:
+        self._assumed.setdefault(what, []).extend([] if who is None else [who + 1])
+
+    @property
+    def assumed(self) -> list[str]:
+        """Each as a sentence. The seats of which the same is assumed share one."""
+        by_seats: dict[tuple[int, ...], list[str]] = {}
+        for what, seats in self._assumed.items():
+            by_seats.setdefault(tuple(seats), []).append(what)
+        return [f"{what}." for what in by_seats.pop((), [])] + [
+            f"{plural(len(seats), 'Seat')} {listed(seats)}: {'; '.join(things)}." for seats, things in by_seats.items()
+        ]
 
     @property
     def is_known(self) -> bool:
         """Whether every card has its place."""
-        lacks_market = self.game.decision == DRAWING and self.game.gaps
+        lacks_market = self.game.decision == terms.DRAWING and self.game.gaps
         return not (lacks_market or any(seat.line or seat.split for seat in self.unknowns.seats))
 
     def dealt(self, key: int) -> "Position":
@@ -81,7 +119,8 @@ class Position:
     def start_state(self, first_steps: Sequence[int]) -> StartState:
         """For the engine to play on from. This position must outlive it."""
         start_state = StartState()
-        start_state.game, start_state.unknowns, start_state.step_count = self.game, self.unknowns, len(first_steps)
+        start_state.game, start_state.unknowns = self.game, self.unknowns
+        start_state.step_count = len(first_steps)
         start_state.steps[: len(first_steps)] = first_steps
         return start_state
 
@@ -92,23 +131,41 @@ class Position:
     def name(self, card: int) -> str:
         return self.rules.animals[card].name
 
+    def animal(self, name: str) -> AnimalRow:
+        return self.rules.animals[self.rules.number_of("animals", name)]
+
     def _seen(self, who: int, hidden_too: bool) -> tuple[Seat, Piles]:
         holder = self.aside if hidden_too and self.game.drawn >> who & 1 else self.game
         return holder.seats[who], holder.piles[who]
+
+    def turn_order(self) -> list[int]:
+        return [(self.game.sacred_tree + place) % self.game.players for place in range(self.game.players)]
+
+    def fragments(self) -> list[int]:
+        return [self._seen(who, hidden_too=True)[0].fragments for who in range(self.game.players)]
+
+    def goals(self, who: int) -> dict[str, int]:
+        return dict(zip(terms.ROUTE_NAMES, self.rules.goals, strict=True))
+
+    def bust_limit(self, who: int) -> int:
+        return self.rules.bust_limit
+
+    def is_at_bust_limit(self, who: int) -> bool:
+        return self._seen(who, hidden_too=True)[0].total[terms.LONELINESS] >= self.bust_limit(who)
 
     @property
     def winners(self) -> list[int]:
         return [who + 1 for who in bits_of(self.game.winners)]
 
     def scores(self, who: int, hidden_too: bool = True) -> dict[str, int]:
-        return {name: score(self._seen(who, hidden_too)[0], route) for route, name in enumerate(ROUTE_NAMES)}
+        return {name: score(self._seen(who, hidden_too)[0], route) for route, name in enumerate(terms.ROUTE_NAMES)}
 
     def market(self) -> list[str]:
         game = self.game
         return [self.name(game.market[slot]) for slot in range(SLOTS) if game.market_price[slot] != UNAVAILABLE]
 
     def circle(self) -> list[int]:
-        return [LOWEST_FIRE + level for level, tiles in enumerate(self.game.circle) for _ in range(tiles)]
+        return [terms.LOWEST_FIRE + level for level, tiles in enumerate(self.game.circle) for _ in range(tiles)]
 
     def seat(self, who: int, hidden_too: bool = True) -> dict[str, Any]:
         seat, piles = self._seen(who, hidden_too)
@@ -116,14 +173,14 @@ class Position:
             "seat": who + 1,
             "scores": self.scores(who, hidden_too),
             "line": [self.name(card) for card in piles.line[: seat.line_size]],
-            "totals": dict(zip(ELEMENT_NAMES, seat.total, strict=False)),
-            "loneliness": seat.total[LONELINESS],
-            "tiles": dict(zip(ROUTE_NAMES, seat.tiles, strict=True)),
+            "totals": dict(zip(terms.ELEMENT_NAMES, seat.total, strict=False)),
+            "loneliness": seat.total[terms.LONELINESS],
+            "tiles": dict(zip(terms.ROUTE_NAMES, seat.tiles, strict=True)),
             "fragments": seat.fragments,
             "rock": seat.rock,
             "deck": seat.deck_size,
             "discard": seat.discard_size,
-            "varans": seat.owned_total[VARANS],
+            "varans": seat.owned_total[terms.VARANS],
             "forest": dict(self.forests[who]),
         }
 

@@ -1,4 +1,4 @@
-"""A sketch: a position as somebody wrote it down. Reading one checks its form; `building` checks its sense."""
+"""A position as somebody typed it. Reading one checks its form; `building` checks its sense."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -8,7 +8,7 @@ from typing import Any
 from lfsim.simcore import limits
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key, fold_name, one_of, whole_number, yes_or_no
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.messages import Call, Message, Value, suggestion
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ELEMENT_NAMES, LOWEST_FIRE, ROUTE_NAMES
 
@@ -65,10 +65,8 @@ class PositionSpec:
         return len(self.seats)
 
     def to_json(self) -> dict[str, Any]:
-        """As `sketch_from` reads it back."""
-        shared = _given(self)
-        del shared["seats"]
-        return {**shared, "seats": [_given(seat) for seat in self.seats]}
+        """As `spec_from` reads it back."""
+        return _given(self) | {"seats": [_given(seat) for seat in self.seats]}
 
 
 def _given(spec: PositionSpec | SeatSpec) -> dict[str, Any]:
@@ -77,7 +75,7 @@ def _given(spec: PositionSpec | SeatSpec) -> dict[str, Any]:
             return dict(value)
         return list(value) if isinstance(value, tuple) else value
 
-    return {key: plain(key, value) for key, value in vars(spec).items() if value is not None}
+    return {key: plain(key, value) for key, value in vars(spec).items() if value is not None and key != "seats"}
 
 
 def _items(value: Any) -> list[Any]:
@@ -185,12 +183,13 @@ _READERS: dict[str, Reader] = {
 
 def _read(data: Any, readers: Mapping[str, Reader], place: str) -> dict[str, Any]:
     if not isinstance(data, Mapping):
-        raise InputError(f"{place}it must be a set of keys and values. `lfsim advise --new FILE` writes an example.")
+        example = Call("advise", keywords={"new": "FILE"})
+        raise InputError(f"{place}it must be a set of keys and values. ", example, " writes an example.")
     found = {}
     for typed, value in data.items():
         key = fold_key(str(typed))
         if key not in readers:
-            raise InputError(f"{place}{_misplaced(key, readers)}")
+            raise InputError(place, _misplaced(key, readers))
         if key in found:
             raise InputError(f"{place}`{key}` is given twice, in different spellings. Keep one.")
         try:
@@ -208,7 +207,7 @@ def _misplaced(key: str, known: Mapping[str, Reader]) -> str:
         return f"`{key}` is about one seat. Move it under that seat's [[seats]]."
     if key in OPTIONS:
         return f"`{key}` is a rule. Move it to the end, under a line [rules]."
-    return f"there is no key '{key[:60]}'. {suggestion(key, [name for name in known if name != key])}"
+    return Message("there is no key ", Value(key), ". ", suggestion(key, known))
 
 
 def _seats(listed: Any, players: int | None) -> tuple[SeatSpec, ...]:

@@ -3,23 +3,23 @@
 import json
 import re
 import textwrap
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from lfsim.simcore.errors import InputError, RecordError, warn
 from lfsim.simcore.files import MAX_FILE_BYTES, check_depth, check_format, decode, fold_key, read_bytes, read_toml
+from lfsim.simcore.messages import Call
 from lfsim.simcore.positions.describing import spec_of
 from lfsim.simcore.positions.position import Position
-from lfsim.simcore.records.reading import MAX_RECORD_BYTES, GameRecord, read_documents, read_records, record_from
+from lfsim.simcore.records.reading import MAX_RECORD_BYTES, GameRecord, read_documents, read_records, record_at
 from lfsim.simcore.records.replaying import IllegalEvent, replay
 from lfsim.simcore.rulebook.rule_files import settings_toml
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import GAME_OVER, REVEALING
+from lfsim.simcore.terms import GAME_OVER
 
 EXAMPLE = Path(__file__).parents[1] / "data" / "position.toml"
-# A position shares these with a record. The rest is its sketch.
+# A position shares these with a record. The rest is its `start`.
 _VARIANT_KEYS = ("rules", "gift")
 _TOML_START = re.compile(r"(?:\s++|#.*+)*+(?:\w++\s*+=|\[++[A-Za-z])")
 
@@ -39,7 +39,7 @@ def _position_in(document: Any, path: Path) -> dict[str, Any] | None:
         return None
     check_format(found.get("format", 1), path)
     if not isinstance(position := found.get("position", found), dict):
-        raise InputError(f'{path}: "position" must be an object, as `lfsim advise --json` prints it.')
+        raise InputError(f'{path}: "position" must be an object, as in what ', Call("advise"), " gives as JSON.")
     check_depth(position, path)
     if "position" in found and "market" in found:
         warn(f'{path}: "players" and "market" are ignored. The game is taken from "position".')
@@ -60,10 +60,7 @@ def read_game(path: Path, rules: Rules, encoding: str | None = None) -> GameReco
     if data is None:
         return next(read_records(path, rules, encoding))
     variant = {key: data.pop(key) for key in _VARIANT_KEYS if key in data}
-    try:
-        return replace(record_from({**variant, "start": data, "events": []}, rules), source=str(path))
-    except ValueError as error:
-        raise InputError(f"{path}: {str(error).rstrip('.')}{'.' * (not str(error).endswith('?'))}") from None
+    return record_at(str(path), {**variant, "start": data, "events": []}, rules)
 
 
 def refusal(record: GameRecord, error: IllegalEvent) -> RecordError:
@@ -77,8 +74,8 @@ def last_position(record: GameRecord) -> Position:
     except IllegalEvent as error:
         raise refusal(record, error) from None
     if position.game.decision == GAME_OVER:
-        raise InputError("That game is over. Cut the record's events at a decision, or try `lfsim review` on it.")
-    if position.game.decision >= REVEALING:
+        raise InputError("That game is over. Cut the record's events at a decision, or try ", Call("review"), " on it.")
+    if not position.is_at_choice:
         raise InputError("The record stops at the end of a round. Add its last events and the `reveal` events.")
     return position
 
@@ -89,7 +86,8 @@ def _variant(record: GameRecord) -> dict[str, Any]:
 
 def position_json(position: Position, record: GameRecord) -> dict[str, Any]:
     """The board as the seat to move sees it, with all else that `read_game` needs to lay it out again."""
-    board, spec = position.board(hidden_too=False), spec_of(position).to_json()
+    board = position.board(hidden_too=False)
+    spec = spec_of(position).to_json()
     for who, (shown, told) in enumerate(zip(board["seats"], spec.pop("seats"), strict=True)):
         unknown = position.unknowns.seats[who]
         counts = {"deck": None, "discard": None} if unknown.split or unknown.line else {}
@@ -107,9 +105,9 @@ def _toml_line(key: str, value: Any) -> str:
 
 
 def position_toml(position: Position, record: GameRecord, title: str) -> str:
-    spec, variant = spec_of(position).to_json(), _variant(record)
-    seats, rules = spec.pop("seats"), variant.pop("rules", {})
-    lines = [f"# {' '.join(title.split())}", "format = 1", *(_toml_line(*item) for item in (spec | variant).items())]
+    shared = spec_of(position).to_json() | _variant(record)
+    seats, rules = shared.pop("seats"), shared.pop("rules", {})
+    lines = [f"# {' '.join(title.split())}", "format = 1", *(_toml_line(*item) for item in shared.items())]
     for number, seat in enumerate(seats, start=1):
         lines += ["", f"[[seats]]  # {number}", *(_toml_line(*item) for item in seat.items())]
     return "\n".join(lines + (["", "[rules]", *settings_toml(rules)] if rules else []))

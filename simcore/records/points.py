@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.messages import Argument, Value
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.replaying import Replay
-from lfsim.simcore.terms import DRAWING, REVEALING
+from lfsim.simcore.terms import DRAWING
 
 _POINT = re.compile(r"(?:event\W*(?P<event>\d{1,9})|(?P<round>\d{1,9})(?:\s*:\s*(?P<seat>\d{1,9}))?)?", re.ASCII)
 _FORMS = "Write 7 for the start of round 7, 7:2 for seat 2's turn in it, or event=240 for just before that event."
 
 
-def _decisions(record: GameRecord) -> Iterator[tuple[int, Position]]:
+def decisions_of(record: GameRecord) -> Iterator[tuple[int, Position]]:
     """The position before each event that is a player's choice, with that event's number."""
     replay = Replay(record)
     for number, event in enumerate(record.events, start=1):
-        if replay.game.decision < REVEALING and not replay.awaits_fragment:
+        if replay.position.is_at_choice and not replay.awaits_fragment:
             yield number, replay.position
         replay.play(event)
 
@@ -25,10 +26,10 @@ def _decisions(record: GameRecord) -> Iterator[tuple[int, Position]]:
 def position_at(record: GameRecord, point: str) -> tuple[int, Position]:
     """Of a legal record, with the number of the next event. An empty `point` is the start of the last turn."""
     if not (named := _POINT.fullmatch(point.strip().lower())):
-        raise InputError(f"--position is '{point[:40]}'. {_FORMS}")
+        raise InputError(Argument("position"), " is ", Value(point), f". {_FORMS}")
     wanted = {key: int(number) for key, number in named.groupdict().items() if number}
     starts: dict[tuple[int, int | None], tuple[int, Position]] = {}
-    for number, position in _decisions(record):
+    for number, position in decisions_of(record):
         if number == wanted.get("event"):
             return number, position
         game = position.game

@@ -11,20 +11,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from lfsim.simcore import files
 from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.errors import InputError, warn
-from lfsim.simcore.files import (
-    BACKSLASH_HINT,
-    check_depth,
-    check_format,
-    decode,
-    fold_key,
-    one_of,
-    read_bytes,
-    whole_number,
-    yes_or_no,
-)
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
+from lfsim.simcore.messages import Call
 from lfsim.simcore.positions.spec import PositionSpec, spec_from
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.options import OPTIONS
@@ -74,8 +65,9 @@ def _gift(data: Any, rules: Rules, players: int) -> Handicap | None:
         return None
     if not isinstance(data, dict) or set(data) - {"barred"} != {"table", "name", "seat"}:
         raise ValueError('"gift" must give a table, a name and a seat')
-    kind, seat = one_of(data["table"], ("animals", "trees")), whole_number(data["seat"], 1, players) - 1
-    handicap = Handicap(kind, str(data["name"]), seat, yes_or_no(data.get("barred", False)))
+    kind = files.one_of(data["table"], ("animals", "trees"))
+    seat = files.whole_number(data["seat"], 1, players) - 1
+    handicap = Handicap(kind, str(data["name"]), seat, files.yes_or_no(data.get("barred", False)))
     rules.number_of(handicap.table, handicap.name)
     return handicap
 
@@ -84,8 +76,8 @@ def record_from(data: Any, base: Rules) -> GameRecord:
     """Raises ValueError, saying what a record lacks."""
     if not isinstance(data, dict):
         raise ValueError("a game record is a JSON object, in braces")
-    data = {fold_key(key): value for key, value in data.items()}
-    check_format(data.get("format", 1), "the record")
+    data = {files.fold_key(key): value for key, value in data.items()}
+    files.check_format(data.get("format", 1), "the record")
     if start := spec_from(data["start"]) if "start" in data else None:
         data = {"players": start.players, **data, "market": []}
     for key in ("players", "market", "events"):
@@ -93,10 +85,10 @@ def record_from(data: Any, base: Rules) -> GameRecord:
             raise ValueError(f'the record has no "{key}". It needs "players", "market" and "events"')
     if not isinstance(changes := data.get("rules") or {}, dict):
         raise ValueError('"rules" must be an object, such as {"goal_fire": 13}')
-    check_depth(changes, '"rules"')
+    files.check_depth(changes, '"rules"')
     rules = base.changed(changes) if changes else base
     try:
-        players = whole_number(data["players"], MIN_PLAYERS, MAX_PLAYERS)
+        players = files.whole_number(data["players"], MIN_PLAYERS, MAX_PLAYERS)
     except ValueError as error:
         raise ValueError(f'"players": {error}') from None
     if start and start.players != players:
@@ -109,8 +101,16 @@ def record_from(data: Any, base: Rules) -> GameRecord:
     )
 
 
+def record_at(place: str, data: Any, base: Rules) -> GameRecord:
+    """The record in a document, which messages call `place`."""
+    try:
+        return replace(record_from(data, base), source=place)
+    except ValueError as error:
+        raise InputError(f"{place}: ", error, "" if str(error).endswith((".", "?")) else ".") from None
+
+
 def _text_of(path: Path, encoding: str | None) -> str:
-    data = read_bytes(path, MAX_RECORD_BYTES)
+    data = files.read_bytes(path, MAX_RECORD_BYTES)
     if data.startswith(b"\x1f\x8b"):
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_RECORD_BYTES + 1)
@@ -118,21 +118,23 @@ def _text_of(path: Path, encoding: str | None) -> str:
             raise InputError(f"{path} is a damaged or cut .gz file. Compress it again.") from None
         if len(data) > MAX_RECORD_BYTES:
             raise InputError(f"{path} unpacks to more than {MAX_RECORD_BYTES // 1_000_000} MB, the limit. Split it.")
-    return decode(data, path, encoding).replace("\xa0", " ")
+    return files.decode(data, path, encoding).replace("\xa0", " ")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     seen: dict[str, Any] = {}
     for key, value in pairs:
-        if seen.setdefault(fold_key(key), value) not in (value,) and fold_key(key) in _KEYS + _RULE_KEYS:
+        if seen.setdefault(files.fold_key(key), value) not in (value,) and files.fold_key(key) in _KEYS + _RULE_KEYS:
             raise ValueError(f'"{key}" is given twice. Keep one')
     return dict(pairs)
 
 
 def read_documents(path: Path, encoding: str | None = None) -> Iterator[tuple[Any, str]]:
     """Each JSON value of a file, and its place. One may span lines, or stand in a list."""
-    text, decoder = _text_of(path, encoding), json.JSONDecoder(object_pairs_hook=_without_repeats)
-    end, line, counted = 0, 1, 0
+    text = _text_of(path, encoding)
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    end = 0
+    line, counted = 1, 0
     # Parsed JSON can be 30 times the size of its text, so the parser is never shown much at once.
     window, offset = text[: 2 * _MAX_GAME_LENGTH], 0
     while (gap := _BETWEEN_RECORDS.match(text, end)) and (start := gap.end()) < len(text):
@@ -147,7 +149,7 @@ def read_documents(path: Path, encoding: str | None = None) -> Iterator[tuple[An
             if offset + reached - start >= _MAX_GAME_LENGTH and offset + len(window) < len(text):
                 raise InputError(f"{place}: one game is longer than {_MAX_GAME_LENGTH:,} letters, the limit.") from None
             whole = json.JSONDecodeError(error.msg, text, offset + error.pos)
-            fix = BACKSLASH_HINT if "escape" in error.msg else 'Check its commas and "quotes".'
+            fix = files.BACKSLASH_HINT if "escape" in error.msg else 'Check its commas and "quotes".'
             raise InputError(
                 f"{place}: not valid JSON ({error.msg} at line {whole.lineno}, column {whole.colno}). {fix}"
             ) from None
@@ -159,7 +161,7 @@ def read_documents(path: Path, encoding: str | None = None) -> Iterator[tuple[An
 
 def _slip_in(key: str) -> str | None:
     """Why a key that is ignored was probably meant to count, if it was."""
-    folded = fold_key(key[:100])
+    folded = files.fold_key(key[:100])
     if folded in _KEYS:
         return None
     if folded in _RULE_KEYS or folded.partition(".")[0] in KINDS:
@@ -177,10 +179,7 @@ def read_records(path: Path, rules: Rules | None = None, encoding: str | None = 
             keys_seen.add(key)
             if slip := _slip_in(key):
                 warn(f'{place}: "{key[:60]}" is ignored. {slip}')
-        try:
-            record = record_from(data, rules or standard_rules())
-        except ValueError as error:
-            raise InputError(f"{place}: {str(error).rstrip('.')}.") from None
-        yield replace(record, source=place)
+        yield record_at(place, data, rules or standard_rules())
     if not keys_seen:
-        raise InputError(f"{path} holds no game record. `lfsim show DIR GAME --record` prints one to start from.")
+        example = Call("show", ("DIR", "GAME"), {"record": True})
+        raise InputError(f"{path} holds no game record. ", example, " prints one to start from.")

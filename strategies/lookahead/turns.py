@@ -1,6 +1,6 @@
 """The whole turns that the seat to move could take. Turns that end in the same position are one.
 
-A rich turn can be taken in a million ways, so at each step only so many are followed: the best of each kind.
+A rich turn can be taken in a million ways, so this is a beam search, which keeps the best of each kind.
 """
 
 from collections import Counter
@@ -15,7 +15,7 @@ from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.step import apply, choice_of, option_of
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.positions.choices import option_text
-from lfsim.simcore.positions.position import Position, copy_of
+from lfsim.simcore.positions.position import Position, Steps, copy_of
 from lfsim.simcore.terms import (
     ACTING,
     ACTION_NAMES,
@@ -32,10 +32,11 @@ from lfsim.simcore.terms import (
     STEALING,
 )
 
-Steps = tuple[int, ...]
 # The mover's chance of winning, as far as it can be told at a glance.
 Judge = Callable[[Game], float]
-_MOST_REORDERINGS, _POSITIONS_PER_WIDTH, _FEWEST_FOLLOWED = 100, 200, 10
+_MOST_REORDERINGS = 100
+_POSITIONS_PER_WIDTH = 200
+_FEWEST_FOLLOWED = 10
 _UNUSED = Aside()  # only drawing sets anything aside
 
 
@@ -75,11 +76,8 @@ def _first_choices(position: Position, game: Game, said: str, steps: Steps) -> I
         if game.decision == PLANTING or (game.decision == ACTING and option not in (FRAGMENT, DECLINE)):
             yield from _first_choices(position, _after(game, option), text, (*steps, option))
         else:
-            yield (
-                text + " first" * (game.decision in (ATTRACTING, EXTINGUISHING)),
-                (*steps, option),
-                _after(game, option),
-            )
+            ending = " first" if game.decision in (ATTRACTING, EXTINGUISHING) else ""
+            yield text + ending, (*steps, option), _after(game, option)
 
 
 def _next_steps(game: Game) -> Iterator[tuple[Steps, Game]]:
@@ -112,8 +110,10 @@ def _outcome(game: Game, mover: int) -> tuple[object, ...]:
 
 
 def _judged(turn: Turn, start: Game, judge: Judge) -> Turn:
-    game, mover = turn.game, start.seat
-    seat, rivals = game.seats[mover], (game.seats[who] for who in range(game.players) if who != mover)
+    game = turn.game
+    mover = start.seat
+    seat = game.seats[mover]
+    rivals = (game.seats[who] for who in range(game.players) if who != mover)
     tiles = tuple(bytes(game.seats[who].tiles) for who in range(game.players))
     actions = tuple(game.counts[mover][: len(ACTION_NAMES)])
     scores = tuple(score(seat, route) for route in range(3))
@@ -145,10 +145,13 @@ def best_by_first_choice(ranked: Sequence[Turn]) -> dict[str, Turn]:
 class TurnSearch:
     def __init__(self, position: Position, judge: Judge) -> None:
         """`position` leaves nothing unknown."""
-        self._position, self._judge, self._start = position, judge, position.game
+        self._rules = position.rules
+        self._judge = judge
+        self._start = position.game
         self._finished: dict[object, Turn] = {}
         self._beginnings: list[tuple[str, Steps, Game]] = []
-        self.is_exhaustive, self._looked_at = True, 0
+        self.is_exhaustive = True
+        self._looked_at = 0
         if self._start.decision != DRAWING:
             said = "" if self._start.decision in (ACTING, BONUS) else DECISION_NAMES[self._start.decision]
             self._beginnings = list(_first_choices(position, self._start, said, ()))
@@ -171,7 +174,8 @@ class TurnSearch:
 
     def find_other_orders(self, turn: Turn) -> None:
         """Add the first choices from which the same steps, in another order, end in the same position."""
-        mover, steps = self._start.seat, Counter(turn.steps)
+        mover = self._start.seat
+        steps = Counter(turn.steps)
         goal = _outcome(reduce(_after, turn.steps, self._start), mover)
         for choice, first, game in self._beginnings:
             waiting = [(first, game)] if choice not in turn.ways and Counter(first) <= steps else []
@@ -187,10 +191,10 @@ class TurnSearch:
 
     def _followed(self, begun: list[Turn], width: int, every_first_choice: bool) -> list[Turn]:
         """Once it has looked at many positions, the search only brings the best few turns to their end."""
-        is_tired = self._looked_at > _POSITIONS_PER_WIDTH * width
-        followed = shortlist(begun, _FEWEST_FOLLOWED if is_tired else width)
+        is_past_budget = self._looked_at > _POSITIONS_PER_WIDTH * width
+        followed = shortlist(begun, _FEWEST_FOLLOWED if is_past_budget else width)
         if every_first_choice:
-            ended = best_by_first_choice(list(self._finished.values())) if is_tired else {}
+            ended = best_by_first_choice(list(self._finished.values())) if is_past_budget else {}
             best = best_by_first_choice(sorted(begun, key=lambda turn: -turn.chance))
             followed = list(dict.fromkeys([*followed, *(turn for choice, turn in best.items() if choice not in ended)]))
         self.is_exhaustive &= len(followed) == len(begun)
@@ -200,13 +204,14 @@ class TurnSearch:
         """While drawing, a turn is one step."""
         start = self._start
         if start.decision == DRAWING:
-            texts = {option: option_text(self._position.rules, start, option) for option in bits_of(start.options)}
+            texts = {option: option_text(self._rules, start, option) for option in bits_of(start.options)}
             return [Turn({text: (option,)}, text, game=start) for option, text in texts.items()]
         begun: dict[object, Turn] = {}
         for choice, steps, game in self._beginnings:
             self._note(begun, {choice: steps}, game)
         while begun:
-            followed, begun = self._followed(list(begun.values()), width, every_first_choice), {}
+            followed = self._followed(list(begun.values()), width, every_first_choice)
+            begun = {}
             for turn in followed:
                 for more, game in _next_steps(turn.game):
                     self._note(begun, {choice: steps + more for choice, steps in turn.ways.items()}, game)

@@ -8,13 +8,12 @@ from pathlib import Path
 import pytest
 
 import lfsim
+from lfsim.analysis.coaching.arguments import PlayArguments
 from lfsim.analysis.coaching.play import sit_down
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.narration.typed_moves import names_in, words_of
-from lfsim.simcore.native.primitives import bits_of
-from lfsim.simcore.positions.choices import option_text
-from lfsim.simcore.rulebook.rules import standard_rules
-from lfsim.simcore.terms import ACTING, BONUS, DECISION_NAMES, DRAWING, ENOUGH, PLANTING, STOP, TAKE
+from lfsim.simcore.narration.turn_words import said
+from lfsim.simcore.narration.typed_moves import moves_in, names_in
+from lfsim.simcore.positions.moves import legal_moves
 
 TYPOS = [
     *("", "drwa", "plant", "plant 3-sun z9", "attract unicorn", "move 99", "extinguish 7", "steal 9 gold", "stop it"),
@@ -25,31 +24,22 @@ START = "play random tree-rush --seat 2 --seed 3"
 
 def a_move(position):
     """A legal move, as a person would type it."""
-    game = position.game
-    first = bits_of(game.options)[0]
-    word = option_text(position.rules, game, first)
-    if game.decision == DRAWING:
-        return "STOP" if game.seats[game.seat].line_size > 3 and game.options >> STOP & 1 else word[:2]
-    if game.decision in (ACTING, BONUS):
-        kind = bits_of(game.options)[game.round % game.options.bit_count()]
-        word = option_text(position.rules, game, kind)
-        if word in ("fragment", "pass", "decline") or (kind == TAKE and game.bonus == 4):
-            return word.replace("take", "fragment")
-        return a_move(position.after(kind))
-    assert first != ENOUGH
-    cell = a_cell(position.after(first)) if game.decision == PLANTING else ""
-    return f" {DECISION_NAMES[game.decision].title()}  {word.replace('-', ' ')} {cell}"
+    moves = list(legal_moves(position))
+    verbs = [event.verb for event in moves]
+    if "draw" in verbs or "stop" in verbs:
+        return "STOP" if position.mover.line_size > 3 and "stop" in verbs else verbs[0][:2]
+    return f" {said(moves[position.game.round * 7 % len(moves)]).title().replace('-', '  ')}"
 
 
-def a_cell(position):
-    return option_text(position.rules, position.game, bits_of(position.game.options)[0])
+def type_in(game, line):
+    game.move(moves_in(line, game.position.rules))
 
 
 def play_through(game):
     moves = []
     while not game.is_over:
         moves.append(a_move(game.position))
-        game.move(*words_of(moves[-1], game.position.game, ()))
+        type_in(game, moves[-1])
     return moves
 
 
@@ -71,7 +61,7 @@ def typing(cli, monkeypatch):
 
 
 def test_a_game_goes_from_start_to_finish_through_typos_and_a_kill(typing, cli):
-    calm = sit_down(["random", "tree-rush"], Path("calm.jsonl"), 2, 3, None)
+    calm = sit_down(PlayArguments(["random", "tree-rush"], out="calm.jsonl", seat=2, seed=3))
     moves = play_through(calm)
     half = len(moves) // 2
     environment = os.environ | {"PYTHONPATH": str(Path(lfsim.__file__).parents[1]), "PYTHONUNBUFFERED": "1"}
@@ -107,16 +97,26 @@ def test_nothing_on_the_screen_depends_on_a_hidden_line(typing):
 
 def test_any_rules_can_be_played_and_safe_never_busts(cli):
     settings = {"actions": "optional", "bonus_actions": "optional", "first_seat": "random", "start_fragments": 1}
-    rules = standard_rules().changed(
-        settings | {"goal_trees": 5, "forest.c1": "move+1", "rocks": "plant/none/attract/none/fragment/none/extinguish"}
-    )
-    game = sit_down(["random"], Path("game.jsonl"), 1, 1, rules)
-    game.move("safe", [])
+    settings |= {"goal_trees": 5, "forest.c1": "move+1", "rocks": "plant/none/attract/none/fragment/none/extinguish"}
+    game = sit_down(PlayArguments(["random"], out="game.jsonl", seed=1, settings=settings))
+    type_in(game, "safe")
     assert game.position.seat(0)["loneliness"] == 2
     with pytest.raises(InputError, match="not safe"):
-        game.move("safe", [])
+        type_in(game, "safe")
     play_through(game)
     assert cli("replay game.jsonl --json").json["winners"] == game.position.winners != []
+
+
+def test_a_hint_is_typed_back_whole_and_a_refused_turn_plays_none_of_its_moves(typing):
+    start = "play random --seed 3 --out game.jsonl"
+    screen = typing(start, ["safe", "stop", "hint"]).out
+    best = re.search(r"chance of winning *\n +(.+?)  ", screen)[1]
+    before = Path("game.jsonl").read_text()
+    refused = typing(start, [f"{best}, then fragment", "fragment, then move 99"]).out
+    assert "Your turn would be over before 'fragment'" in refused and refused.count("Nothing was played") == 2
+    assert Path("game.jsonl").read_text() == before
+    played = typing(start, [best, "draw, then stop"]).out
+    assert ", then " in best and "Round 2" in played and "Type draw by itself" in played
 
 
 @pytest.mark.parametrize(

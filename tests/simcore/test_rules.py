@@ -99,10 +99,9 @@ class Table(Position):
 
 
 @pytest.fixture(params=[apply, apply.function], ids=["compiled", "python"])
-def table(request):
-    return lambda players=2, **settings: Table(
-        standard_rules().changed(settings), players, engine=request.param
-    ).reveal_all()
+def table(request, monkeypatch):
+    monkeypatch.setattr("lfsim.simcore.positions.position.apply", request.param)
+    return lambda players=2, **settings: Table(standard_rules().changed(settings), players).reveal_all()
 
 
 @pytest.mark.parametrize("players, rocks, trees", [(2, [0, 6], 24), (3, [2, 6, 10], 33), (4, [0, 6, 9, 3], 39)])

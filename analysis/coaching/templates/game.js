@@ -28,7 +28,7 @@ const percent = (chance) => `${Math.round(100 * chance)}%`;
 
 function card(name, fate, isPriced) {
   const animal = animals.get(name);
-  const yields = game.elements.filter((one) => animal[one]).map((one) => animal[one] + one.slice(0, 2));
+  const yields = game.elements.filter((element) => animal[element]).map((element) => animal[element] + element.slice(0, 2));
   const price = isPriced ? [html("b", {}, `${animal.cost} `)] : [];
   return html("span", { class: `card ${animal.symbol} ${fate}` }, price, name, html("small", {}, yields.join(" ") || "–"));
 }
@@ -63,7 +63,7 @@ function seatPanel(seat, who) {
     html("p", { class: "quiet" }, counts(["fragments", "deck", "discard", "varans"], seat), `; tiles: ${counts(ROUTES, seat.tiles)}`),
     html("p", { class: "totals" }, counts(game.elements, seat.totals), `; loneliness\u00a0${seat.loneliness}/${game.bust_limit}`,
       seat.busted ? html("b", {}, " bust") : []),
-    html("div", { class: "cards line" }, seat.drawn.map((one) => card(one.card, one.fate, false))));
+    html("div", { class: "cards line" }, seat.drawn.map((drawn) => card(drawn.card, drawn.fate, false))));
 }
 
 function circleParts(step) {
@@ -83,7 +83,7 @@ function circleParts(step) {
   const fire = step.board.circle, across = Math.ceil(Math.sqrt(fire.length)), gap = Math.min(26, 100 / across);
   const tiles = fire.flatMap((value, tile) => {
     const spot = [tile % across - (across - 1) / 2, Math.floor(tile / across) - (Math.ceil(fire.length / across) - 1) / 2];
-    return disc(spot.map((one) => one * gap), gap * 0.45, game.route_colours.fire, `${value}`);
+    return disc(spot.map((offset) => offset * gap), gap * 0.45, game.route_colours.fire, `${value}`);
   });
   return [...stones, ...spirits, ...(tiles.length ? tiles : [svg("text", {}, "no fire")])];
 }
@@ -94,7 +94,7 @@ const stepOf = (event) => Math.max(steps.findIndex((step) => step.event >= event
 const points = game.chances.map((point) => ({ ...point, step: stepOf(point.event) }));
 const xOfPoint = (point) => PLOT.left + PLOT.width * point / Math.max(points.length - 1, 1);
 function xOf(number) {
-  const point = points.findLastIndex((one) => one.step <= number), from = points[point].step, to = points[point + 1]?.step;
+  const point = points.findLastIndex(({ step }) => step <= number), from = points[point].step, to = points[point + 1]?.step;
   return xOfPoint(to === undefined ? point : point + (number - from) / (to - from));
 }
 const yOf = (chance) => PLOT.top + PLOT.height * (1 - chance);
