@@ -3,9 +3,8 @@
 from typing import Any
 
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.records.game_files import refusal
 from lfsim.simcore.records.reading import GameRecord
-from lfsim.simcore.records.replaying import IllegalEvent, Replay
+from lfsim.simcore.records.replaying import Replay
 from lfsim.simcore.terms import DRAWING, REVEALING
 from lfsim.strategies.learned.chances import win_chances
 
@@ -23,11 +22,8 @@ def chance_curve(record: GameRecord) -> list[dict[str, Any]]:
     stage = _stage(game)
     points = [{"event": 0, "round": game.round, "after": "start", "seat": None, "chances": win_chances(game)}]
     for event in record.events:
-        try:
-            replay.play(event)
-        except IllegalEvent as error:
-            raise refusal(record, error) from None
-        if _stage(game) != stage and not replay.awaits_fragment:
+        replay.play(event)
+        if _stage(game) != stage and not replay.due:
             when = dict(zip(("round", "after", "seat"), stage, strict=True))
             points.append({"event": replay.played, **when, "chances": win_chances(game)})
             stage = _stage(game)

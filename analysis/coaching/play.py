@@ -12,7 +12,7 @@ from lfsim.analysis.coaching.arguments import PlayArguments
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.simcore.engine import drawing
 from lfsim.simcore.engine.streams import LUCK_BITS, key_of
-from lfsim.simcore.errors import InputError, RecordError
+from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.messages import Argument, Call
@@ -148,10 +148,7 @@ def _go_on(path: Path, asked: PlayArguments) -> LiveGame:
         if given not in (None, was):
             fix = ("Give just ", _OUT, " to go on with it, or another ", _OUT, ".")
             raise InputError(f"{path} holds a game with {told}. ", *fix)
-    try:
-        return LiveGame(path, record, **saved)
-    except replaying.IllegalEvent as error:
-        raise RecordError(f"{path}: event {error.number} is illegal: {error}. The file is left as it is.") from None
+    return LiveGame(path, record, **saved)
 
 
 def sit_down(asked: PlayArguments) -> LiveGame:

@@ -17,7 +17,7 @@ def outcomes(asked: ReplayArguments) -> Iterator[tuple[GameRecord, dict[str, Any
         try:
             yield record, replaying.replay(record).outcome()
         except replaying.IllegalEvent as error:
-            yield record, {"error": str(error), "event": error.number}
+            yield record, {"error": error.reason, "event": error.number}
 
 
 @dataclass(frozen=True)

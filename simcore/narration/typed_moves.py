@@ -117,5 +117,5 @@ def play_typed(moves: list[list[str]], replay: Replay) -> None:
         try:
             replay.play(_event_of(*verb_of(words, game), replay.position))
         except IllegalEvent as error:
-            raise InputError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from None
+            raise InputError(f"{error.reason[:1].upper()}{error.reason[1:]}.") from None
     replay.play_due()

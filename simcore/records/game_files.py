@@ -7,13 +7,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lfsim.simcore.errors import InputError, RecordError, warn
+from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.files import MAX_FILE_BYTES, check_depth, check_format, decode, fold_key, read_bytes, read_toml
 from lfsim.simcore.messages import Call
 from lfsim.simcore.positions.describing import spec_of
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.reading import MAX_RECORD_BYTES, GameRecord, read_documents, read_records, record_at
-from lfsim.simcore.records.replaying import IllegalEvent, replay
+from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.rulebook.rule_files import settings_toml
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import GAME_OVER
@@ -63,16 +63,9 @@ def read_game(path: Path, rules: Rules, encoding: str | None = None) -> GameReco
     return record_at(str(path), {**variant, "start": data, "events": []}, rules)
 
 
-def refusal(record: GameRecord, error: IllegalEvent) -> RecordError:
-    return RecordError(f"{record.source}: event {error.number} is illegal: {error}.")
-
-
 def last_position(record: GameRecord) -> Position:
     """Where a record stops, which must be at a player's decision."""
-    try:
-        position = replay(record).position
-    except IllegalEvent as error:
-        raise refusal(record, error) from None
+    position = replay(record).position
     if position.game.decision == GAME_OVER:
         raise InputError("That game is over. Cut the record's events at a decision, or try ", Call("review"), " on it.")
     if not position.is_at_choice:

@@ -18,7 +18,7 @@ def decisions_of(record: GameRecord) -> Iterator[tuple[int, Position]]:
     """The position before each event that is a player's choice, with that event's number."""
     replay = Replay(record)
     for number, event in enumerate(record.events, start=1):
-        if replay.position.is_at_choice and not replay.awaits_fragment:
+        if replay.position.is_at_choice and not replay.due:
             yield number, replay.position
         replay.play(event)
 

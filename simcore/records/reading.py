@@ -37,8 +37,8 @@ class GameRecord:
     events: list[str]
     handicap: Handicap | None = None
     start: PositionSpec | None = None  # in the place of a new game and its market
-    source: str = field(default="the record", compare=False)  # where it was read, for messages
     strategies: list[str] = field(default_factory=list, compare=False)  # who sat in each seat, if the record says
+    source: str = field(default="the record", compare=False)  # where it was read, for messages
 
     def to_json(self) -> dict[str, Any]:
         variant = {
@@ -95,10 +95,8 @@ def record_from(data: Any, base: Rules) -> GameRecord:
         raise ValueError(f'"players" is {players}, but "start" has {start.players} seats')
     handicap = _gift(data.get("gift"), rules, players)
     named = data.get("strategies")
-    strategies = [str(name)[:60] for name in named] if isinstance(named, list) and len(named) == players else []
-    return GameRecord(
-        rules, players, _texts(data, "market"), _texts(data, "events"), handicap, start, strategies=strategies
-    )
+    seated = [str(name)[:60] for name in named] if isinstance(named, list) and len(named) == players else []
+    return GameRecord(rules, players, _texts(data, "market"), _texts(data, "events"), handicap, start, seated)
 
 
 def record_at(place: str, data: Any, base: Rules) -> GameRecord:

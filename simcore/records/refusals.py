@@ -8,10 +8,11 @@ from lfsim.simcore.positions.position import Position
 
 
 def task(game: Game) -> str:
+    if game.decision == terms.STEALING:
+        return f"steal a tile from seat {actions.victim(game) + 1}"
     return {
         terms.DRAWING: "draw its line, and to end it with 'stop'",
         terms.ACTING: "take an action",
-        terms.STEALING: f"steal a tile from seat {actions.victim(game) + 1}" if game.robbed < game.jumps else "",
         terms.BONUS: "take or decline its bonus",
     }.get(game.decision, f"take its bonus action, {terms.DECISION_NAMES[game.decision]}")
 

@@ -8,7 +8,7 @@ from lfsim.simcore.engine import actions, drawing, upkeep
 from lfsim.simcore.engine.state import NOBODY
 from lfsim.simcore.engine.step import ILLEGAL, option_of
 from lfsim.simcore.engine.streams import luck_for
-from lfsim.simcore.errors import InputError, ReadableError
+from lfsim.simcore.errors import InputError, RecordError
 from lfsim.simcore.positions.building import build
 from lfsim.simcore.positions.events import Event, parse_event
 from lfsim.simcore.positions.moves import DRAWING_OPTIONS, take_step, verbs_at
@@ -18,10 +18,9 @@ from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 
 
-class IllegalEvent(ReadableError):
-    """`number` counts events from 1."""
-
-    number = 0
+class IllegalEvent(RecordError):
+    number = 0  # of the event, from 1
+    reason = ""
 
 
 def _first_to_draw(record: GameRecord) -> int:
@@ -45,6 +44,7 @@ class Replay:
     def __init__(self, record: GameRecord, at_check: Callable[[Position], None] = lambda position: None) -> None:
         """`at_check` is called at each victory check."""
         self._at_check = at_check
+        self._source = record.source
         self.played = 0  # of the record's events
         self.events: list[Event] = []  # those, after the reveals that lay out the market
         self.due: list[Event] = []  # what the engine has produced, and the record has still to say
@@ -69,7 +69,7 @@ class Replay:
             for card in cards:
                 self._reveal(card)
                 self.events.append(self.due.pop())
-        except IllegalEvent as error:
+        except InputError as error:
             raise InputError(f'"market": {error}. Name each card once.') from None
 
     def play(self, event: Event | str) -> Event:
@@ -77,9 +77,10 @@ class Replay:
         self.played += 1
         try:
             self._play(parse_event(event) if isinstance(event, str) else event)
-        except (IllegalEvent, InputError) as error:
-            refusal = IllegalEvent(str(error).rstrip("."))
-            refusal.number = self.played
+        except InputError as error:
+            reason = str(error).rstrip(".")
+            refusal = IllegalEvent(f"{self._source}: event {self.played} is illegal: {reason}.")
+            refusal.number, refusal.reason = self.played, reason
             raise refusal from None
         self.events.append(self.due.pop(0))
         self._end_round_if_over()
@@ -89,10 +90,6 @@ class Replay:
         """Say what has come about by itself, as a record must."""
         while self.due:
             self.play(self.due[0])
-
-    @property
-    def awaits_fragment(self) -> bool:
-        return bool(self.due)
 
     def outcome(self) -> dict[str, Any]:
         return {
@@ -119,15 +116,15 @@ class Replay:
             self._end_round_if_over()
         if self.due:
             if event != self.due[0]:
-                raise IllegalEvent(f"seat {self.due[0].seat} must first take the fragment that its bonus gives")
+                raise InputError(f"seat {self.due[0].seat} must first take the fragment that its bonus gives")
         elif game.decision == terms.GAME_OVER:
-            raise IllegalEvent(f"the game ended in round {game.round}")
+            raise InputError(f"the game ended in round {game.round}")
         elif game.decision == terms.REVEALING:
             if event.verb != "reveal":
-                raise IllegalEvent("the round is over, and the market must be refilled first")
+                raise InputError("the round is over, and the market must be refilled first")
             self._reveal(self.rules.number_of("animals", event.cards[0]))
         elif not self._is_awaited(event):
-            raise IllegalEvent(f"it is for seat {game.seat + 1} to {refusals.task(game)}")
+            raise InputError(f"it is for seat {game.seat + 1} to {refusals.task(game)}")
         elif event.verb == "draw":
             self._draw(event.cards[0])
         elif game.decision == terms.DRAWING:
@@ -141,8 +138,8 @@ class Replay:
         else:
             self._act(event)
 
-    def _refuse(self, reason: str) -> IllegalEvent:
-        return IllegalEvent(f"seat {self.game.seat + 1} {reason}")
+    def _refuse(self, reason: str) -> InputError:
+        return InputError(f"seat {self.game.seat + 1} {reason}")
 
     def _take(self, option: int, luck: int = 0) -> None:
         take_step(self.position, option, luck, self.due)
@@ -156,7 +153,7 @@ class Replay:
         level = upkeep.level_to_reveal(self.game)
         stack = self.game.stacks[level][: self.game.stack_size[level]]
         if card not in stack:
-            raise IllegalEvent(f"the {self.position.name(card)} is not in the level {level + 1} stack, which is next")
+            raise InputError(f"the {self.position.name(card)} is not in the level {level + 1} stack, which is next")
         self._take(0, luck_for(stack.index(card), len(stack)))
 
     def _draw(self, name: str) -> None:
@@ -189,7 +186,7 @@ class Replay:
         is_under_way = True
         for choice in choices:
             if not is_under_way or (option := option_of(self.game, choice)) == ILLEGAL:
-                raise IllegalEvent(f"seat {who + 1} {why_not(self.position, choice)}")
+                raise InputError(f"seat {who + 1} {why_not(self.position, choice)}")
             self._take(option)
             is_under_way = self.position.allows(terms.ENOUGH)
         if is_under_way:

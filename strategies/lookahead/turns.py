@@ -10,27 +10,13 @@ from functools import reduce
 from itertools import chain, islice
 from typing import Any, cast
 
+from lfsim.simcore import terms
 from lfsim.simcore.engine.scoring import goals_met, score, score_sum
 from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.step import apply, choice_of, option_of
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.positions.choices import option_text
 from lfsim.simcore.positions.position import Position, Steps, copy_of
-from lfsim.simcore.terms import (
-    ACTING,
-    ACTION_NAMES,
-    ATTRACTING,
-    BONUS,
-    DECISION_NAMES,
-    DECLINE,
-    DRAWING,
-    ENOUGH,
-    EXTINGUISHING,
-    FRAGMENT,
-    PLANTING,
-    ROUND_OVER,
-    STEALING,
-)
 
 # The mover's chance of winning, as far as it can be told at a glance.
 Judge = Callable[[Game], float]
@@ -64,7 +50,7 @@ def _after(game: Game, option: int) -> Game:
 def _options(game: Game) -> list[int]:
     """Two copies of a card in the market are one choice."""
     options = bits_of(game.options)
-    if game.decision != ATTRACTING:
+    if game.decision != terms.ATTRACTING:
         return options
     return [option for option in options if option_of(game, choice_of(game, option)) == option]
 
@@ -73,10 +59,12 @@ def _first_choices(position: Position, game: Game, said: str, steps: Steps) -> I
     """Each way to begin, as a player would say it: a tree with its cell, a move, the first card or tile."""
     for option in _options(game):
         text = f"{said} {option_text(position.rules, game, option)}".strip()
-        if game.decision == PLANTING or (game.decision == ACTING and option not in (FRAGMENT, DECLINE)):
+        if game.decision == terms.PLANTING or (
+            game.decision == terms.ACTING and option not in (terms.FRAGMENT, terms.DECLINE)
+        ):
             yield from _first_choices(position, _after(game, option), text, (*steps, option))
         else:
-            ending = " first" if game.decision in (ATTRACTING, EXTINGUISHING) else ""
+            ending = " first" if game.decision in (terms.ATTRACTING, terms.EXTINGUISHING) else ""
             yield text + ending, (*steps, option), _after(game, option)
 
 
@@ -84,14 +72,14 @@ def _next_steps(game: Game) -> Iterator[tuple[Steps, Game]]:
     """A tree is judged only once it has its cell."""
     for option in _options(game):
         later = _after(game, option)
-        if game.decision == PLANTING:
+        if game.decision == terms.PLANTING:
             yield from (((option, cell), _after(later, cell)) for cell in bits_of(later.options))
         else:
             yield (option,), later
 
 
 def is_over(game: Game, mover: int) -> bool:
-    return game.seat != mover or game.decision == ROUND_OVER
+    return game.seat != mover or game.decision == terms.ROUND_OVER
 
 
 def _outcome(game: Game, mover: int) -> tuple[object, ...]:
@@ -101,10 +89,10 @@ def _outcome(game: Game, mover: int) -> tuple[object, ...]:
         return pieces
     decision = game.decision
     pending = {
-        ATTRACTING: game.budget,
-        EXTINGUISHING: game.budget,
-        STEALING: bytes(game.jumped[game.robbed : game.jumps]),
-        BONUS: (game.bonus, game.bonus_extra),
+        terms.ATTRACTING: game.budget,
+        terms.EXTINGUISHING: game.budget,
+        terms.STEALING: bytes(game.jumped[game.robbed : game.jumps]),
+        terms.BONUS: (game.bonus, game.bonus_extra),
     }
     return *pieces, game.used, decision, game.options, pending.get(decision)
 
@@ -115,7 +103,7 @@ def _judged(turn: Turn, start: Game, judge: Judge) -> Turn:
     seat = game.seats[mover]
     rivals = (game.seats[who] for who in range(game.players) if who != mover)
     tiles = tuple(bytes(game.seats[who].tiles) for who in range(game.players))
-    actions = tuple(game.counts[mover][: len(ACTION_NAMES)])
+    actions = tuple(game.counts[mover][: len(terms.ACTION_NAMES)])
     scores = tuple(score(seat, route) for route in range(3))
     turn.kind = actions, None if is_over(game, mover) else game.decision, scores, tiles
     turn.lead = goals_met(game, seat) > 0, sum(scores) - max(map(score_sum, rivals))
@@ -152,8 +140,12 @@ class TurnSearch:
         self._beginnings: list[tuple[str, Steps, Game]] = []
         self.is_exhaustive = True
         self._looked_at = 0
-        if self._start.decision != DRAWING:
-            said = "" if self._start.decision in (ACTING, BONUS) else DECISION_NAMES[self._start.decision]
+        if self._start.decision != terms.DRAWING:
+            said = (
+                ""
+                if self._start.decision in (terms.ACTING, terms.BONUS)
+                else terms.DECISION_NAMES[self._start.decision]
+            )
             self._beginnings = list(_first_choices(position, self._start, said, ()))
 
     def _note(self, begun: dict[object, Turn], ways: dict[str, Steps], game: Game) -> Turn:
@@ -184,7 +176,7 @@ class TurnSearch:
                     break
                 taken, game = waiting.pop()
                 if not is_over(game, mover):
-                    left = [option for option in (ENOUGH, *steps - Counter(taken)) if game.options >> option & 1]
+                    left = [option for option in (terms.ENOUGH, *steps - Counter(taken)) if game.options >> option & 1]
                     waiting += [((*taken, option), _after(game, option)) for option in left]
                 elif _outcome(game, mover) == goal:
                     turn.ways[choice] = taken
@@ -203,7 +195,7 @@ class TurnSearch:
     def turns(self, width: int, every_first_choice: bool = False) -> list[Turn]:
         """While drawing, a turn is one step."""
         start = self._start
-        if start.decision == DRAWING:
+        if start.decision == terms.DRAWING:
             texts = {option: option_text(self._rules, start, option) for option in bits_of(start.options)}
             return [Turn({text: (option,)}, text, game=start) for option, text in texts.items()]
         begun: dict[object, Turn] = {}
