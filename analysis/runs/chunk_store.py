@@ -38,7 +38,8 @@ class Progress:
 
     def gaps(self, games: int) -> list[range]:
         """What is still to be played of the first so many games."""
-        starts, stops = [0, *(span.stop for span in self.done)], [*(span.start for span in self.done), games]
+        starts = [0, *(span.stop for span in self.done)]
+        stops = [*(span.start for span in self.done), games]
         return [gap for first, end in zip(starts, stops, strict=True) if (gap := range(first, min(end, games)))]
 
 

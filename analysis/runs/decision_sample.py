@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.setups import Setup
-from lfsim.analysis.runs.tasks import chunk_size
+from lfsim.analysis.runs.tasks import chunk_size, chunks_of
 from lfsim.simcore.decision_log import CERTAIN, NO_CARD, SITUATION, DecisionLog, logs_of
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.files import replacing
@@ -57,13 +57,13 @@ def _rows(setup: Setup, log: DecisionLog, shares: np.ndarray) -> dict[str, Any]:
 
 
 def _frames(setup: Setup, seed: int, games: int, jit: bool) -> Iterator[Any]:
-    for first in range(0, games, size := chunk_size(games, setup.effort)):
-        chunk = setup.chunk(seed, range(first, min(first + size, games)), jit)
+    for span in chunks_of(range(games), chunk_size(games, setup.effort)):
+        chunk = setup.chunk(seed, span, jit)
         journal = chunk.keep_journal()
         won = gate.play(chunk).columns["won"]
         shares = won / won.sum(axis=1, keepdims=True).clip(1)
         for log in logs_of(chunk, journal):
-            yield pa.table(_rows(setup, log, shares[log.games.start - first :]))
+            yield pa.table(_rows(setup, log, shares[log.games.start - span.start :]))
 
 
 def write_decision_sample(folder: Path, setup: Setup, seed: int, games: int, jit: bool = True) -> None:

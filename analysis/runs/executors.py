@@ -55,7 +55,8 @@ class Executor(AbstractContextManager[Any]):
                 # A few at a time, so that the first results can size the jobs that follow.
                 begun = list(islice(waiting, min(max(self._room() - len(in_flight), 0), _MOST_BEGUN_AT_ONCE)))
                 for number, arguments in begun:
-                    in_flight[future := self._submit(function, arguments)] = number
+                    future = self._submit(function, arguments)
+                    in_flight[future] = number
                     future.add_done_callback(done.put)
             if not in_flight:
                 return
