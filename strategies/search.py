@@ -1,33 +1,65 @@
 """Monte Carlo search: try each option, and let `adaptive` play the game out many times."""
 
-from math import sqrt
 from typing import Annotated, Any
 
+from lfsim.simcore.engine.match import Hooks, Match, play_round
 from lfsim.simcore.engine.scoring import score
+from lfsim.simcore.engine.start_state import take_option
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import choice_of, option_of
-from lfsim.simcore.engine.streams import next_luck
-from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.primitives import call_hook, count_bits, lowest_bit, scratch
-from lfsim.simcore.native.structs import Record, record
+from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.primitives import call_hook, copy_bytes, count_bits, scratch
+from lfsim.simcore.native.structs import Record, record, size_of
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAW_ON, NO_CHOICE
-from lfsim.strategies.base import Decider, Notes, Parameter
-from lfsim.strategies.lookahead.rollouts import Policy, imagine, new_imagined, play_out, prepare_policy
+from lfsim.strategies.base import Decider, Notes, Parameter, fresh_mind
+from lfsim.strategies.heuristic.builtins import Adaptive
+from lfsim.strategies.loading.hooks import compiled_hooks
+from lfsim.strategies.lookahead import racing
+from lfsim.strategies.lookahead.rollouts import ANY_ROUTE, start_rollout, win_share
 
-_OPTIONS = 64
-_FIRST_SAMPLE = 12
+_MIND_BYTES = size_of(Adaptive._layout_)
+_POLICY_READS = Adaptive._reads
+# After so many heats, an option drops out once it trails adaptive's own by so many standard errors.
+_FIRST_HEATS, _BEHIND = 12, 1.5
 
 
 @record
-class Tally(Record):
-    """For each option, the sum and the sum of squares of its lead over the policy's own choice."""
+class _RolloutPolicy(Record):
+    """The player who fills every seat of a rollout."""
 
-    lead: Annotated[list[float], _OPTIONS]
-    squares: Annotated[list[float], _OPTIONS]
+    hooks: Hooks
+    mind: Adaptive
 
 
-_new_tally = scratch(Tally)
+@record
+class _FullRollout(Record):
+    match: Match
+    minds: Annotated[list[Adaptive], MAX_PLAYERS]
+
+
+_new_rollout = scratch(_FullRollout)
+
+
+@subroutine
+def _restart(rollout: _FullRollout, policy: _RolloutPolicy, game: Game, key: int) -> None:
+    for who in range(game.players):
+        copy_bytes(rollout.minds[who], policy.mind, _MIND_BYTES)
+        rollout.match.chairs[who].hooks = policy.hooks
+        rollout.match.chairs[who].mind = rollout.minds[who]  # type: ignore[assignment]
+    # Its released games show the line. While it draws, adaptive reads no more of one than the fragments spent on it.
+    start_rollout(rollout.match, game, key, _POLICY_READS, True)
+
+
+@subroutine
+def _play_out(rollout: _FullRollout, policy: _RolloutPolicy, game: Game, option: int, key: int) -> float:
+    """Take an option, play to the end, and give the player's share of the win."""
+    _restart(rollout, policy, game, key)
+    take_option(rollout.match, option, False)
+    while play_round(rollout.match):
+        pass
+    return win_share(rollout.match.game, rollout.match.game.winners, game.seat, ANY_ROUTE)
 
 
 @kernel
@@ -51,52 +83,43 @@ class Search(Decider):
     budget = Parameter(120, 10, 1_000_000, "The most games it plays out for one decision")
     doubt = Parameter(0.8, 0.0, 4.0, "Standard errors by which an option must beat adaptive's own choice")
     margin = Parameter(1.0, 0.0, 5.0, "Weight on the winning margin beside the win, which steadies the estimate")
-    _policy = Notes(Policy)
+    _policy = Notes(_RolloutPolicy)
 
     def decide(self, game: Game) -> int:
-        imagined, tally, policy = new_imagined(), _new_tally(), self._policy
-        imagine(imagined, policy, game, 0)
-        usual = call_hook(policy.hooks.address[0][game.decision], imagined.minds[0], game, NO_CHOICE)
+        rollout = _new_rollout()
+        policy = self._policy
+        _restart(rollout, policy, game, 0)
+        usual = call_hook(policy.hooks.address[0][game.decision], rollout.minds[0], game, NO_CHOICE)
         if usual == DRAW_ON:
             return DRAW_ON
-        own = option_of(game, usual)
-        rivals = game.options & ~(1 << own)
-        for option in range(_OPTIONS):
-            tally.lead[option] = tally.squares[option] = 0.0
-
-        # All options meet the same luck. Those that fall behind are dropped, and the rest get the budget.
-        spent, games, next_look = 0, 0, _FIRST_SAMPLE
-        best, best_lead = own, 0.0
-        while rivals and spent < self.budget and not game.interrupt.raised:
-            key = next_luck(self._stream)
-            baseline = play_out(imagined, policy, game, own, key)
-            baseline += self.margin * _margin(imagined.match.game, game.seat)
-            games += 1
-            spent += 1 + count_bits(rivals)
-            best, best_lead, left = own, 0.0, rivals
-            worst, worst_lead = own, 1e9
-            while left:
-                option = lowest_bit(left)
-                left &= left - 1
-                lead = play_out(imagined, policy, game, option, key) - baseline
-                lead += self.margin * _margin(imagined.match.game, game.seat)
-                tally.lead[option] += lead
-                tally.squares[option] += lead * lead
-                error = sqrt(tally.squares[option])
-                if tally.lead[option] - self.doubt * error > best_lead:
-                    best, best_lead = option, tally.lead[option] - self.doubt * error
-                if tally.lead[option] < worst_lead:
-                    worst, worst_lead = option, tally.lead[option]
-                if games >= _FIRST_SAMPLE and tally.lead[option] <= -1.5 * error:
-                    rivals &= ~(1 << option)
-            if games >= next_look and count_bits(rivals) > 1:
-                rivals &= ~(1 << worst)
-                next_look = games + self.budget // (4 * count_bits(rivals | 1 << own) ** 2) + 1
+        best = own = option_of(game, usual)
+        race = racing.new_race()
+        racing.start_race(race, game.options)
+        next_cut = _FIRST_HEATS
+        while racing.is_open(race, game, self.budget):
+            key = racing.start_heat(race, self._stream)
+            baseline = _play_out(rollout, policy, game, own, key)
+            baseline += self.margin * _margin(rollout.match.game, game.seat)
+            worst = own
+            for option in range(64):
+                if race.running >> option & 1 and option != own:
+                    lead = _play_out(rollout, policy, game, option, key) - baseline
+                    racing.add_lead(race, option, lead + self.margin * _margin(rollout.match.game, game.seat), 0.0)
+                    if worst == own or race.total[option] < race.total[worst]:
+                        worst = option
+            best = racing.leader_of(race, own, self.doubt)
+            if race.heats >= _FIRST_HEATS:
+                racing.drop_behind(race, own, _BEHIND)
+            # Now and then the worst goes too, so that the budget is spent on the close ones.
+            if race.heats >= next_cut and count_bits(race.running) > 2:
+                race.running &= ~(1 << worst)
+                next_cut = race.heats + self.budget // (4 * count_bits(race.running) ** 2) + 1
         return choice_of(game, best)
 
     @classmethod
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
-        prepare_policy(mind._policy, rules, players)
+        mind._policy.hooks = compiled_hooks(Adaptive)
+        copy_bytes(mind._policy.mind, fresh_mind(Adaptive, {}, rules, players), _MIND_BYTES)
 
     @classmethod
     def _effort(cls, values: dict[str, float]) -> float:

@@ -7,6 +7,7 @@ It never changes a pinned hash: better play gets a new name.
 import hashlib
 import json
 import sys
+from dataclasses import replace
 
 from tests.playing import ROOT, setup_of
 
@@ -37,26 +38,30 @@ RULES = {
         "trees.9-flower.flower": 3,
     },
 }
+MASTER = "master:budget=10"
 # The games in one block.
 STRATEGIES = {"random": 250, "tree-rush": 250, "fire-extinguisher": 250, "lotus-engine": 250, "adaptive": 250}
-STRATEGIES |= {"search:budget=10": 30, "expert": 250, "master:budget=10": 6}
+STRATEGIES |= {"search:budget=10": 30, "expert": 250, MASTER: 6}
 STRATEGIES |= {f"expert:route={route}": 25 for route in ("trees", "fire", "flowers")}
 MIXED = ["adaptive", "lotus-engine", "tree-rush", "fire-extinguisher"]
 
 
 def line_ups():
-    """By name: the strategies, the rules, and the games in one block."""
+    """By name: the strategies, the rules, the games in one block, and the earlier version that plays, or else 0."""
     found = {}
     for rules, settings in RULES.items():
         for players in (2, 3, 4):
-            found[f"mixed, {players}, {rules}"] = MIXED[:players], settings, 250
+            found[f"mixed, {players}, {rules}"] = MIXED[:players], settings, 250, 0
             for name, games in STRATEGIES.items():
-                found[f"{name}, {players}, {rules}"] = [name] * players, settings, games
+                found[f"{name}, {players}, {rules}"] = [name] * players, settings, games, 1 if name == MASTER else 0
+            found[f"{MASTER} at version 2, {players}, {rules}"] = [MASTER] * players, settings, STRATEGIES[MASTER], 0
     return found
 
 
-def hash_of(names, settings, games, block):
-    played = setup_of(names, settings).chunk(SEED, range(block * games, block * games + games)).play()
+def hash_of(names, settings, games, version, block):
+    setup = setup_of(names, settings)
+    setup = replace(setup, lineup=tuple(replace(player, version=version) for player in setup.lineup))
+    played = setup.chunk(SEED, range(block * games, block * games + games)).play()
     return hashlib.sha256(b"".join(played.columns[name].astype("<i4").tobytes() for name in COLUMNS)).hexdigest()[:12]
 
 

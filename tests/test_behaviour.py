@@ -20,13 +20,14 @@ GAMES_OF = {
     ("search", 1): "97c01df46bb5",
     ("expert", 1): "c7fd9ea71d59",
     ("master", 1): "ac710269fda3",
+    ("master", 2): "3f7de018e8ff",
 }
 
 
 def fingerprint(name):
     """The engine's games are those of `random`, whose play is specified exactly."""
     pinned = json.loads(FILE.read_text())
-    typed = {ENGINE: "random", "search": "search:budget=10", "master": "master:budget=10"}.get(name, name)
+    typed = {ENGINE: "random", "search": "search:budget=10", "master": "master:budget=10 at version 2"}.get(name, name)
     keys = [f"{typed}, {size}, {rules}" for size in (2, 3, 4) for rules in ("standard", "disputed", "changed")]
     return hashlib.sha256(json.dumps([pinned[key] for key in keys]).encode()).hexdigest()[:12]
 

@@ -72,7 +72,7 @@ def advice_parts(advice: dict[str, Any]) -> Telling:
         return [Line(f"Wrote {advice['files'][0]}. Edit it, then: lfsim advise {advice['files'][0]}")]
     parts: Telling = [*_board(advice["position"])]
     if advice["assumed"]:
-        parts += [Line(), Line("Assumed"), *(Line(one, "  - ") for one in advice["assumed"])]
+        parts += [Line(), Line("Assumed"), *(Line(assumption, "  - ") for assumption in advice["assumed"])]
     if "bust_chance" in advice:
         exactly = "" if advice["position"]["seats"][advice["seat"] - 1]["deck"] is None else "exactly "
         parts += [Line(), Line(f"The chance that one more card busts is {exactly}{advice['bust_chance']:.1%}.")]

@@ -4,20 +4,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.arguments import File, Named, Settings
 from lfsim.analysis.coaching.advice_text import advice_parts
+from lfsim.analysis.coaching.arguments import AdviseArguments, PlayingOnArguments
 from lfsim.analysis.coaching.playing_on import PlayingOn, playing_on
 from lfsim.analysis.coaching.ranking import USUAL_GAMES, WORSE, ranking
 from lfsim.analysis.coaching.telling import Telling, told_as_html
-from lfsim.analysis.experiment import rules_named
-from lfsim.analysis.python_calls import for_python
+from lfsim.analysis.python_calls import taking
 from lfsim.simcore.engine.drawing import bust_chance
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_new_files
+from lfsim.simcore.messages import Argument
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.game_files import EXAMPLE, last_position, position_json, read_game
 from lfsim.simcore.terms import DECISION_NAMES, DRAWING
-from lfsim.strategies.registry import ADVISER
 
 _HINT_GAMES = 600
 
@@ -35,13 +34,14 @@ class Advice:
 
 def hint(position: Position, games: int = _HINT_GAMES, seed: int = 0) -> list[dict[str, Any]]:
     """The best turns first, quickly, for a seat at any decision."""
-    with playing_on(ADVISER, position.rules, position.game.players, seed) as playing:
+    with playing_on(PlayingOnArguments(seed=seed), position.rules, position.game.players) as playing:
         ranked = ranking(position, playing, games, every_first_choice=False)
     return [ranked.row(trial) for trial in ranked.trials]
 
 
 def _advice_on(position: Position, playing: PlayingOn, games: int) -> dict[str, Any]:
-    game, ranked = position.game, ranking(position, playing, games, every_first_choice=True)
+    game = position.game
+    ranked = ranking(position, playing, games, every_first_choice=True)
     turns = [ranked.row(trial) for trial in ranked.trials]
     options = [
         {"option": choice, **trial.chance().columns("win_rate")} for choice, trial in ranked.by_first_choice().items()
@@ -64,34 +64,22 @@ def _advice_on(position: Position, playing: PlayingOn, games: int) -> dict[str, 
 
 def _write_example(path: Path) -> Advice:
     if path.suffix.lower() != ".toml":
-        raise InputError(f"A position's file name ends in .toml. Try --new {path.with_suffix('.toml')}.")
+        raise InputError("A position's file name ends in .toml. Try ", Argument("new", path.with_suffix(".toml")), ".")
     write_new_files({path: EXAMPLE.read_bytes()})
     return Advice({"files": [str(path)]})
 
 
-@for_python
-def advise(
-    file: File | None = None,
-    *,
-    new: File | None = None,
-    by: Named = ADVISER,
-    games: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    no_jit: bool = False,
-    rules: File | None = None,
-    settings: Settings | None = None,
-    animals: File | None = None,
-    trees: File | None = None,
-    encoding: str | None = None,
-) -> Advice:
+@taking(AdviseArguments)
+def advise(asked: AdviseArguments) -> Advice:
     """Rank the whole turns open in a position, or where a record stops. `new` writes a position to edit instead."""
-    if (file is None) == (new is None):
-        raise InputError("Name one position or record to advise on, or else write one to edit with --new FILE.")
-    if new is not None:
-        return _write_example(Path(new))
-    record = read_game(Path(file or ""), rules_named(rules, settings, animals, trees, encoding), encoding)
+    if (asked.file is None) == (asked.new is None):
+        raise InputError(
+            "Name one position or record to advise on, or else write one to edit with ", Argument("new"), "."
+        )
+    if asked.new is not None:
+        return _write_example(Path(asked.new))
+    record = read_game(Path(asked.file or ""), asked.rules_asked(), asked.encoding)
     position = last_position(record)
-    with playing_on(by, record.rules, record.players, seed, workers, not no_jit) as playing:
-        summary = _advice_on(position, playing, playing.games_for(games, USUAL_GAMES))
+    with playing_on(asked, record.rules, record.players) as playing:
+        summary = _advice_on(position, playing, playing.games_for(asked.games, USUAL_GAMES))
     return Advice(summary | {"position": position_json(position, record)})

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from lfsim.analysis.arguments import (
     Arguments,
+    Between,
     File,
     Named,
     NoJit,
@@ -15,6 +16,7 @@ from lfsim.analysis.arguments import (
     Workers,
     count,
 )
+from lfsim.simcore.limits import MAX_GAMES
 
 _POSITION = (
     "Print a position file: 7 is the start of round 7, 7:2 seat 2's turn in it, event=240 just before that event. "
@@ -22,7 +24,7 @@ _POSITION = (
 )
 _ADVICE_GAMES = "Games played on from each of the best turns. By default 2000, or fewer for a slow strategy."
 _REVIEW_GAMES = "Games that confirm each mistake. By default 1000, or fewer for a slow strategy."
-Table = Annotated[int, Spec("Which line-up or setting, in a run of several.", "N")]
+Table = Annotated[int, Spec("Which line-up or setting, in a run of several.", "N", Between(0, MAX_GAMES))]
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,21 @@ import numpy as np
 from lfsim.analysis.coaching.playing_on import PlayingOn, Trial
 from lfsim.analysis.coaching.ranking import search_from
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.simcore.engine.drawing import bust_chance, last_card
+from lfsim.simcore.engine.drawing import bust_chance
 from lfsim.simcore.narration.turn_words import events_of, turn_text
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.replaying import Replay, replay
-from lfsim.simcore.terms import DISCARD, DRAW, DRAWING, REVEALING
+from lfsim.simcore.terms import DRAW, DRAWING, REVEALING
 from lfsim.strategies.lookahead.turns import Turn, shortlist
+from lfsim.strategies.plain_draws import can_banish
 
 USUAL_GAMES = 1000
 _MOST_CONFIRMED, _SEARCH_WIDTH, _SCREENED = 8, 30, 48
 
 
 @dataclass
-class Choice:
+class PlayedChoice:
     """One whole turn, or one step of drawing."""
 
     position: Position  # before it
@@ -29,9 +30,10 @@ class Choice:
     steps: list[int] = field(default_factory=list)
 
 
-def choices_in(record: GameRecord) -> list[Choice]:
+def choices_in(record: GameRecord) -> list[PlayedChoice]:
     """Of a legal record. A turn that it breaks off is left out."""
-    reading, choices = Replay(record), list[Choice]()
+    reading = Replay(record)
+    choices: list[PlayedChoice] = []
 
     def is_under_way() -> bool:
         if not choices or (begun := choices[-1].position.game).decision == DRAWING:
@@ -43,7 +45,7 @@ def choices_in(record: GameRecord) -> list[Choice]:
     def note(option: int) -> None:
         if reading.game.decision < REVEALING:
             if not is_under_way():
-                choices.append(Choice(reading.position.copy(), reading.played))
+                choices.append(PlayedChoice(reading.position.copy(), reading.played))
             choices[-1].steps.append(option)
 
     reading.position.before_step = note
@@ -54,11 +56,15 @@ def choices_in(record: GameRecord) -> list[Choice]:
 
 @dataclass(frozen=True)
 class Mistake:
-    choice: Choice
+    choice: PlayedChoice
     played: Trial
     better: Trial
     cost: Estimate
     by: str
+
+    @property
+    def seat(self) -> int:
+        return self.choice.position.game.seat
 
     @property
     def is_drawing(self) -> bool:
@@ -72,7 +78,7 @@ class Mistake:
     def row(self) -> dict[str, Any]:
         position = self.choice.position
         return {
-            "seat": position.game.seat + 1,
+            "seat": self.seat + 1,
             "round": position.game.round,
             "event": self.choice.event,
             "played": events_of(position, self.played.turn.steps),
@@ -86,28 +92,28 @@ class Mistake:
         }
 
 
-def _is_plain_draw(choice: Choice) -> bool:
-    game = choice.position.game
-    could_banish = game.options >> DISCARD & 1 and last_card(game) == game.rules.varan
-    return choice.steps == [DRAW] and not bust_chance(game) and not could_banish
+def _is_riskless_draw(choice: PlayedChoice) -> bool:
+    return choice.steps == [DRAW] and not bust_chance(choice.position.game) and not can_banish(choice.position.game)
 
 
-def _best_other(choice: Choice, playing: PlayingOn, games: int) -> Turn | None:
+def _best_other(choice: PlayedChoice, playing: PlayingOn, games: int) -> Turn | None:
     """What might have been better: any other turn, or the step that the strategy would take instead."""
-    position, steps = choice.position, tuple(choice.steps)
+    position = choice.position
+    steps = tuple(choice.steps)
     if position.game.decision == DRAWING:
-        if position.game.options.bit_count() < 2 or _is_plain_draw(choice):
+        if position.game.options.bit_count() < 2 or _is_riskless_draw(choice):
             return None
         return None if (instead := playing.own_steps(position)) == steps else Turn({"": instead})
     search = search_from(position)
-    played, own = search.including(steps), search.including(playing.own_steps(position))
+    played = search.including(steps)
+    own = search.including(playing.own_steps(position))
     others = [
         turn for turn in dict.fromkeys([*shortlist(search.turns(_SEARCH_WIDTH), _SCREENED), own]) if turn != played
     ]
     return playing.screened(position, others, max(min(games, USUAL_GAMES) // 250, 2), 1)[0] if others else None
 
 
-def _weighed(pairs: list[tuple[Choice, Turn]], playing: PlayingOn, series: str, games: int) -> list[Mistake]:
+def _weighed(pairs: list[tuple[PlayedChoice, Turn]], playing: PlayingOn, series: str, games: int) -> list[Mistake]:
     """The costliest first. The intervals hold for all of them at once."""
     trials = [
         (choice, Trial(choice.position, Turn({"": tuple(choice.steps)}), series), Trial(choice.position, other, series))
@@ -121,16 +127,17 @@ def _weighed(pairs: list[tuple[Choice, Turn]], playing: PlayingOn, series: str, 
     return sorted(found, key=lambda mistake: -mistake.cost.value)
 
 
-def _confirmed(choices: list[Choice], playing: PlayingOn, games: int) -> list[Mistake]:
+def _confirmed(choices: list[PlayedChoice], playing: PlayingOn, games: int) -> list[Mistake]:
     pairs = [(choice, other) for choice in choices if (other := _best_other(choice, playing, games))]
     suspects = _weighed(pairs, playing, "suspecting", max(min(games, USUAL_GAMES) // 8, min(games, 16)))
-    likeliest = [(one.choice, one.better.turn) for one in suspects[:_MOST_CONFIRMED] if one.cost.value > 0]
+    likeliest = [(found.choice, found.better.turn) for found in suspects[:_MOST_CONFIRMED] if found.cost.value > 0]
     return [mistake for mistake in _weighed(likeliest, playing, "confirming", games) if mistake.cost.low > 0]
 
 
 def mistakes_in(record: GameRecord, playing: PlayingOn, games: int) -> list[Mistake]:
     """The costliest first. The losers' last turns get a second opinion, and the graver one stands."""
-    choices, end = choices_in(record), replay(record).game
+    choices = choices_in(record)
+    end = replay(record).game
     found = _confirmed(choices, playing, games)
     last_turns = [
         choice

@@ -1,12 +1,14 @@
 """Rating turns by playing on from them. The turns of one series meet the same luck, so they differ by themselves."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.arguments import Named, count, seed_of, workers_of
+from lfsim.analysis.arguments import Named, seed_of
+from lfsim.analysis.coaching.arguments import PlayingOnArguments
 from lfsim.analysis.reports.checks import warnings_about
 from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.executors import Executor, executor_for
@@ -18,6 +20,7 @@ from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.errors import InputError, warn
+from lfsim.simcore.messages import Argument
 from lfsim.simcore.positions.position import Position, Steps
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAWING
@@ -61,9 +64,14 @@ class Trial:
 
     def lead_over(self, other: "Trial", tests: int = 1) -> Estimate:
         """From the games that both have played."""
-        games, seat = min(self.games, other.games), self.position.game.seat
+        games = min(self.games, other.games)
+        seat = self.position.game.seat
         lead = Estimate.paired(self.parts[:games, seat] / WIN_PARTS, other.parts[:games, seat] / WIN_PARTS, tests)
         return replace(lead, low=max(lead.low, -1.0), high=min(lead.high, 1.0))
+
+
+# From the trials in order of rank: those that play on, and how many games each should then have.
+Schedule = Callable[[list[Trial]], Mapping[Trial, int]]
 
 
 class PlayingOn:
@@ -74,7 +82,10 @@ class PlayingOn:
     ) -> None:
         self._setup = Setup("", rules, tuple(parse_lineup([by])) * players).settled()
         self._lineup = [Contestant(self._setup.lineup[0], rules, players, jit)] * players
-        self.label, self.seed, self._executor, self._bar = self._setup.labels[0], seed, executor, bar
+        self.label = self._setup.labels[0]
+        self.seed = seed
+        self._executor = executor
+        self._bar = bar
 
     def second_opinion(self) -> "PlayingOn | None":
         """For the round that ends a game: a network can overlook a win in reach, for which this strategy searches."""
@@ -82,16 +93,14 @@ class PlayingOn:
             return None
         return PlayingOn(CLOSER, self._setup.rules, self._setup.players, self.seed, self._executor, self._bar, True)
 
-    def games_for(self, asked: object, usual: int) -> int:
-        """What --games asks for; without it, fewer for a slow player."""
+    def games_for(self, asked: int | None, usual: int) -> int:
+        """What is asked for, or else the usual number, which is lower for a slow player."""
         if asked is None:
             return max(_FEWEST_GAMES, min(usual, int(usual * _USUAL_EFFORT / self._setup.effort)))
-        if (games := count("--games", asked)) > MOST_GAMES:
-            raise InputError(
-                f"--games is {games:,}, but the limit here is {MOST_GAMES:,} for each turn, which gives a chance to "
-                "within 0.1 points. Ask for fewer."
-            )
-        return games
+        if asked > MOST_GAMES:
+            limit = f"the limit here is {MOST_GAMES:,} for each turn, which gives a chance to within 0.1 points"
+            raise InputError(Argument("games"), f" is {asked:,}, but {limit}. Ask for fewer.")
+        return asked
 
     def _chunk(self, position: Position, steps: Steps, series: str, games: range) -> Chunk:
         rules = self._setup.rules
@@ -117,19 +126,33 @@ class PlayingOn:
             trial.parts[played.start : played.stop] = parts
             self._bar.update(0, len(played))
 
+    def race(self, trials: list[Trial], first_games: int, rank: Callable[[Trial], Any], schedule: Schedule) -> None:
+        """Play heats on shared luck until `schedule` wants no more, and leave the trials in order of `rank`."""
+        wanted: Mapping[Trial, int] = dict.fromkeys(trials, first_games)
+        while wanted:
+            self.extend(wanted)
+            trials.sort(key=rank, reverse=True)
+            wanted = schedule(trials)
+
     def screened(self, position: Position, turns: Sequence[Turn], first_games: int, keep: int) -> list[Turn]:
         """The most promising first, by successive halving. These games choose turns, and so may not rate them."""
-        left, dropped, games = [Trial(position, turn, "screening") for turn in turns], list[Trial](), first_games
-        while len(left) > keep:
-            self.extend(dict.fromkeys(left, games))
-            left.sort(key=lambda trial: -(trial.wins + _GUESS_GAMES * trial.turn.chance))
-            staying = max(len(left) // 2, keep)
-            left, dropped, games = left[:staying], left[staying:] + dropped, 2 * games
-        return [trial.turn for trial in left + dropped]
+
+        def rank(trial: Trial) -> tuple[int, float]:
+            return trial.games, trial.wins + _GUESS_GAMES * trial.turn.chance
+
+        def better_half(ranked: list[Trial]) -> dict[Trial, int]:
+            staying = sum(trial.games == ranked[0].games for trial in ranked) // 2
+            return dict.fromkeys(ranked[:staying], 2 * ranked[0].games) if staying > keep else {}
+
+        trials = [Trial(position, turn, "screening") for turn in turns]
+        if len(trials) > keep:
+            self.race(trials, first_games, rank, better_half)
+        return [trial.turn for trial in trials]
 
     def own_steps(self, position: Position) -> Steps:
         """The turn that the strategy itself would take; while drawing, its next step."""
-        chunk, steps = self._chunk(position, (), "own turn", range(1)), list[int]()
+        chunk = self._chunk(position, (), "own turn", range(1))
+        steps: list[int] = []
         scratch = chunk.first_position() or position
         for step in chunk.play_with_journal()[1]:
             steps.append(step % (1 << OPTION_BITS))
@@ -140,9 +163,8 @@ class PlayingOn:
 
     def warnings(self, position: Position, games: int) -> list[str]:
         """Warn of what any report would hold against the games that go on from here."""
-        (played,) = self._executor.map(
-            gate.play, [(self._chunk(position, (), "probe", range(min(games, _PROBE_GAMES))),)]
-        )
+        probe = self._chunk(position, (), "probe", range(min(games, _PROBE_GAMES)))
+        (played,) = self._executor.map(gate.play, [(probe,)])
         warnings = warnings_about([Sample(self._setup, tally_of(played, position.rules.goals))])
         for warning in warnings:
             warn(warning)
@@ -150,8 +172,7 @@ class PlayingOn:
 
 
 @contextmanager
-def playing_on(
-    by: Named, rules: Rules, players: int, seed: int | None, workers: int | None = None, jit: bool = True
-) -> Iterator[PlayingOn]:
-    with executor_for(workers_of(workers)) as executor, ProgressBar(is_wanted=jit) as bar:
-        yield PlayingOn(by, rules, players, seed_of(seed), executor, bar, jit)
+def playing_on(asked: PlayingOnArguments, rules: Rules, players: int) -> Iterator[PlayingOn]:
+    jit = not asked.no_jit
+    with executor_for(asked.workers) as executor, ProgressBar(is_wanted=jit) as bar:
+        yield PlayingOn(asked.by, rules, players, seed_of(asked.seed), executor, bar, jit)

@@ -10,7 +10,7 @@ from lfsim.simcore.engine.state import Game
 from lfsim.simcore.narration.turn_words import events_of, turn_text
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.terms import DRAWING, ROUND_OVER
-from lfsim.strategies.learned.chances import judged
+from lfsim.strategies.learned.chances import predicted_chances
 from lfsim.strategies.lookahead.turns import TurnSearch, best_by_first_choice, shortlist
 
 BEST, TIE, UNCLEAR, WORSE = "best", "tie", "unclear", "worse"
@@ -20,7 +20,7 @@ _FINALISTS, _FULLY_PLAYED, _WELL_PLAYED, _SECOND_OPINION_GAMES = 8, 3, 10, 100
 # A turn is checked again and again, so it is given up only on evidence that would survive this many checks.
 _CHECKS = 100
 # The last turn of a round is judged by so many samples of the next round's cards.
-_LOOKS_AT_NEXT_ROUND = 3
+_NEXT_ROUND_SAMPLES = 3
 # Two turns tie if neither is shown to be better and the gap is known to be within the first of these.
 _TIE_WIDTH, _NEGLIGIBLE = 0.05, 0.002
 
@@ -29,7 +29,7 @@ def search_from(position: Position) -> TurnSearch:
     """What is unknown decides no turn's legality, so one deal serves."""
 
     def judge(game: Game) -> float:
-        return judged(game, looks=_LOOKS_AT_NEXT_ROUND if game.decision == ROUND_OVER else 1)[position.game.seat]
+        return predicted_chances(game, _NEXT_ROUND_SAMPLES if game.decision == ROUND_OVER else 1)[position.game.seat]
 
     return TurnSearch(position.dealt(0), judge)
 
@@ -40,18 +40,17 @@ def _games_due(trial: Trial, place: int, leader: Trial, games: int) -> int:
     if trial is not leader and trial.games < due:
         gap = leader.lead_over(trial, _CHECKS)
         if gap.low > 0 or max(gap.high, -gap.low) < _NEGLIGIBLE:
-            return min(due, min(games, USUAL_GAMES) // 10 * (place < _WELL_PLAYED))
+            return min(due, min(games, USUAL_GAMES) // 10) if place < _WELL_PLAYED else 0
     return due
 
 
-def _race(playing: PlayingOn, trials: list[Trial], games: int) -> list[Trial]:
-    wanted = dict.fromkeys(trials, min(games, max(min(games, USUAL_GAMES) // 64, 4)))
-    while wanted:
-        playing.extend(wanted)
-        trials.sort(key=lambda trial: (-trial.wins / trial.games, -trial.games))
-        dues = {trial: _games_due(trial, place, trials[0], games) for place, trial in enumerate(trials)}
-        wanted = {trial: min(2 * trial.games, due) for trial, due in dues.items() if trial.games < due}
-    return trials
+def _race(playing: PlayingOn, trials: list[Trial], games: int) -> None:
+    def schedule(ranked: list[Trial]) -> dict[Trial, int]:
+        dues = {trial: _games_due(trial, place, ranked[0], games) for place, trial in enumerate(ranked)}
+        return {trial: min(2 * trial.games, due) for trial, due in dues.items() if trial.games < due}
+
+    first_games = min(games, max(min(games, USUAL_GAMES) // 64, 4))
+    playing.race(trials, first_games, lambda trial: (trial.wins / trial.games, trial.games), schedule)
 
 
 def _second_opinions(playing: PlayingOn, trials: list[Trial], games: int) -> dict[Trial, Trial]:
@@ -72,10 +71,12 @@ class Ranking:
     second_opinions: Mapping[Trial, Trial]
 
     def row(self, trial: Trial) -> dict[str, Any]:
-        best, again = self.trials[0], self.second_opinions.get(trial)
-        gap, standing = best.lead_over(trial), BEST
+        best = self.trials[0]
+        again = self.second_opinions.get(trial)
+        gap = best.lead_over(trial)
         if trial is best:
             gap = gap * 0
+            standing = BEST
         elif gap.low > 0:
             standing = WORSE
         else:
@@ -98,7 +99,8 @@ class Ranking:
 
 
 def ranking(position: Position, playing: PlayingOn, games: int, every_first_choice: bool) -> Ranking:
-    effort, search = min(games, USUAL_GAMES), search_from(position)
+    effort = min(games, USUAL_GAMES)
+    search = search_from(position)
     own = [] if position.game.decision == DRAWING else [search.including(playing.own_steps(position))]
     turns = search.turns(max(effort // 20, 30), every_first_choice)
     candidates = list(dict.fromkeys(shortlist(turns, max(effort // 16, 3 * _FINALISTS)) + own))
@@ -110,7 +112,7 @@ def ranking(position: Position, playing: PlayingOn, games: int, every_first_choi
     if every_first_choice:
         entrants += best_by_first_choice(screened + sorted(turns, key=lambda turn: -turn.chance)).values()
     trials = [Trial(position, turn, "advice") for turn in dict.fromkeys(entrants)]
-    trials = _race(playing, trials, games)
+    _race(playing, trials, games)
     again = _second_opinions(playing, trials, games)
     trials[: len(again)] = sorted(again, key=lambda trial: -again[trial].wins)
     return Ranking(trials, len(turns), search.is_exhaustive, again)

@@ -19,7 +19,7 @@ def _change(change: float) -> str:
 
 
 def _swings(points: list[dict[str, Any]]) -> Grid:
-    """Each is told for the seat that took the turn, or else for the one that it moved most."""
+    """Each is told for the seat that took the turn, or else for the mistake that it moved most."""
     swings = []
     for before, point in pairwise(points):
         moves = [abs(now - was) for was, now in zip(before["chances"], point["chances"], strict=True)]
@@ -39,12 +39,14 @@ def _mistakes(review: dict[str, Any], names: list[str]) -> Iterator[Line]:
         yield Line(f"With {review['by']} playing on, no mistake was found. More --games may show small ones.")
         return
     yield Line("The costliest choices (the 95% intervals hold for all at once)")
-    for one in review["mistakes"]:
-        cost = number(Estimate.of(one, "cost") * 100, ".1f", " points")
-        where = f"Round {one['round']}, {names[one['seat'] - 1]}, event {one['event']}"
-        yield Line(f"{where}: cost {cost} in {one['games']:,} games of {one['by']}", "  ")
+    for mistake in review["mistakes"]:
+        cost = number(Estimate.of(mistake, "cost") * 100, ".1f", " points")
+        where = f"Round {mistake['round']}, {names[mistake['seat'] - 1]}, event {mistake['event']}"
+        yield Line(f"{where}: cost {cost} in {mistake['games']:,} games of {mistake['by']}", "  ")
         for key in ("played", "better"):
-            yield Line(f"{one[f'{key}_turn']}: wins {percent(Estimate.of(one, f'{key}_win_rate'))}", f"    {key}  ")
+            yield Line(
+                f"{mistake[f'{key}_turn']}: wins {percent(Estimate.of(mistake, f'{key}_win_rate'))}", f"    {key}  "
+            )
 
 
 def review_parts(review: dict[str, Any]) -> Telling:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lfsim.analysis.runs import gate
+from lfsim.analysis.runs.behaviour import TRAINER, VERSIONS
 from lfsim.analysis.runs.manifest import digest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.training.learner.config import TrainingConfig
-from lfsim.analysis.training.learner.trainer import BEHAVIOUR, train
+from lfsim.analysis.training.learner.trainer import train
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.native.cores import core_count
@@ -33,17 +34,19 @@ class Retraining:
 def _retrain(job: Retraining, seed: int, workers: int, checkpoint: Path | None) -> bytes:
     key = key_of(seed, f"retraining/{job.series}") % 2**64
     start = weights_played_by(job.player.with_values({"route": "any"}))
-    course = TrainingConfig(job.rules, job.players, key, job.games, start=start, varied=0)
-    return train(course, workers, checkpoint, lambda _: gate.stop_if_asked()).stages[-1].to_bytes()
+    config = TrainingConfig(job.rules, job.players, key, job.games, start=start, varied=0)
+    return train(config, workers, checkpoint, lambda _: gate.stop_if_asked()).stages[-1].to_bytes()
 
 
 def retrained(session: Session, jobs: Sequence[Retraining]) -> list[Player]:
     """Each job's player with new weights. They are kept in the run folder, so a resumed run trains only the rest."""
-    execution, folder = session.execution, session.folder / _FOLDER
+    execution = session.execution
+    folder = session.folder / _FOLDER
 
     def path_of(job: Retraining) -> Path:
         start = [asset.digest for asset in job.player.settled(job.players[0]).assets if asset.name == "weights"]
-        asked = [BEHAVIOUR, start, [rules.changes() for rules in job.rules], job.players, job.games, job.series]
+        changes = [rules.changes() for rules in job.rules]
+        asked = [VERSIONS[TRAINER], start, changes, job.players, job.games, job.series]
         return folder / f"{digest(asked)[:16]}.npz"
 
     paths = list(map(path_of, jobs))

@@ -91,12 +91,12 @@ def _network(bench: Bench) -> Iterator[Reading]:
     found = timed([*PYTHON, "-m", "lfsim.scripts.maintenance.peers.network_speed"]).json
     yield "network", "the network, one thread", "decisions/s", found["decisions"]
     yield "network", "training, 3 players", "games/s", found["training_games"]
-    yield "network", "the gradient, one thread", "decisions/s", found["lessons"]
+    yield "network", "the gradient, one thread", "decisions/s", found["samples"]
     yield "network", "the gradient and the optimiser", "decisions/s", found["learning"]
     for theirs, ours, name in (
         ("onnx_decisions", "decisions", "ONNX Runtime at its best batch size"),
-        ("torch_lessons", "lessons", "PyTorch's gradient"),
-        ("torch_bfloat16_lessons", "lessons", "PyTorch's gradient in bfloat16"),
+        ("torch_samples", "samples", "PyTorch's gradient"),
+        ("torch_bfloat16_samples", "samples", "PyTorch's gradient in bfloat16"),
         ("torch_learning", "learning", "PyTorch's gradient and optimisers"),
     ):
         if theirs in found:

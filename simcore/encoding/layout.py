@@ -6,11 +6,13 @@ from typing import Annotated, Any
 
 from lfsim.simcore.engine.state import Totals
 from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.native.primitives import view_as
 from lfsim.simcore.native.structs import I16, Record, record, size_of
 from lfsim.simcore.terms import CELL_NAMES, DECISIONS
 
 Three = Annotated[list[I16], 3]
 Four = Annotated[list[I16], 4]
+Flags = Annotated[list[I16], 6]
 ByAction = Annotated[list[I16], 5]
 # Chances are counted in parts of this, and a card's mean yield in parts of MEAN_PARTS.
 CHANCE_PARTS, MEAN_PARTS = 64, 16
@@ -37,12 +39,12 @@ class Shared(Record):
     cheap_cards: Four  # face up at a cost of at most 2, 3, 5 and 8
     affordable: Totals  # the summed yields of the cards that it can pay for, solitary ones apart
     affordable_cards: I16
-    budget: I16  # the sun or water left; what a bonus adds; 1 if the tree being placed is of a new kind
+    budget: I16  # what the action under way still brings: sun, water, a bonus's extra, or a new kind's point
     used: ByAction
     legal: ByAction
     bonus: ByAction
     victim: Three  # clockwise from the player
-    last_card: Totals  # or the tree being placed
+    last_card: Totals  # the yield of the piece in hand, be it a card or a tree
     next_card: Totals  # the mean of those that could come
     bust_chance: I16
     room: Three  # flags: busted, one symbol short of it, two short
@@ -97,23 +99,60 @@ class Observation(Record):
 
 @record
 class OptionSeen(Record):
-    """One legal option, described by what it is and does, never by its name."""
+    """One legal option, described by what it is and does. Trees and cells have records of their own, of this size."""
 
-    kind: Annotated[list[I16], 6]  # flags: the draw, action, level, fire value, route, or bonus that follows or nears
+    kind: Flags  # the draw, action, level, fire value or route; or the bonus that it leads to
     declines: I16
     cost: I16
-    gain: Totals  # of a card or tree; of a cell, in twelfths, by how near it brings a row or column
-    more: I16  # options, or new kinds, still affordable afterwards; after a move, rivals close behind
+    gain: Totals
+    more: I16  # options that are open afterwards: the player's in this action, or rivals' to jump it
     points: I16  # scored at once
-    extra: I16  # a tree's second action, or what a cell adds to its bonus
+    extra: I16
+    is_last: I16  # of its kind
+    rivals: Three  # clockwise: those jumped
+    tiles: Three  # that it could steal, by route
+    exposed: I16  # to rivals who may still jump it this round
+    to_spirit: I16
+    near: Four  # how near it comes to each bonus: attract, extinguish, plant, fragment
+
+
+@record
+class TreeSeen(Record):
+    """A kind of tree. Its yield counts at once, so it may change what the rest of the turn can do."""
+
+    more_rock_bonuses: Flags  # that its wind brings in reach
+    _declines: I16
+    cost: I16
+    gain: Totals
+    new_kinds_in_reach: I16  # afterwards
+    points: I16
+    gives_repeat: I16
     is_last: I16  # in stock
-    rivals: Three  # clockwise: those jumped, or those who lack the tree
-    tiles: Three  # that a move could steal, by route; for a tree, more fire in reach, and the flowers goal met
-    exposed: I16  # to rivals who may still jump it this round; after a tree, to the fire
-    to_spirit: I16  # for a tree, 4 for each spirit that its wind brings in reach
-    near: Four  # bonuses that come nearer: attract, extinguish, plant, fragment; for a tree, more cards and cheap kinds
+    rivals_denied: Three  # clockwise: those who lack a kind that is running out
+    _trees: I16
+    more_fire: I16  # tiles that its water brings in reach
+    meets_flowers_goal: I16
+    is_burnt: I16  # afterwards
+    more_spirits: I16  # 4 for each that its wind brings in reach
+    more_cards: I16  # that its sun brings in reach
+    _extinguish: I16
+    cheap_new_kinds: I16
+    _fragment: I16
 
 
+@record
+class CellSeen(Record):
+    bonus: Flags
+    _declines_and_cost: Annotated[list[I16], 2]
+    line_yield: Totals  # of its row and column, in twelfths, by how near it brings them
+    _more: I16
+    points: I16
+    bonus_extra: I16
+    _is_last_to_spirit: Annotated[list[I16], 9]
+    near: Four
+
+
+as_tree, as_cell = view_as(TreeSeen), view_as(CellSeen)
 INPUTS, OPTION_INPUTS = size_of(Observation) // 2, size_of(OptionSeen) // 2
 
 

@@ -6,7 +6,8 @@ from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Pile, Seat, Totals
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import clear
-from lfsim.simcore.native.primitives import count_bits, lowest_bit, scramble
+from lfsim.simcore.native.primitives import count_bits, either, lowest_bit, scramble, scratch
+from lfsim.simcore.native.structs import storage_of
 from lfsim.simcore.native.vectors import add
 from lfsim.simcore.terms import (
     ACTING,
@@ -34,17 +35,19 @@ from lfsim.simcore.terms import (
 _FAR = 7
 _CELLS = len(CELL_NAMES)
 _LOW_STOCK, _OUT_OF_REACH = 8, -99
+_new_tiles = scratch(storage_of(Three))
 
 
 @kernel
 def places_after(game: Game, first: int, who: int) -> int:
     """How many seats clockwise of `first` another is."""
-    return who - first + game.players * (who < first)
+    return who - first + game.players if who < first else who - first
 
 
 @kernel
-def rocks_between(game: Game, rock: int, later: int) -> int:
-    return later - rock + game.rules.rocks * (later <= rock)
+def rocks_ahead(game: Game, rock: int, later: int) -> int:
+    """A rock is a whole lap ahead of itself."""
+    return circle.rocks_between(game, rock, later) if later != rock else game.rules.rocks
 
 
 @kernel
@@ -57,7 +60,7 @@ def nearness_of_spirit(game: Game, who: int, rock: int) -> int:
     """How near to a rock the next spirit is, other than `who`'s own."""
     nearest = 0
     for other in range(game.players):
-        nearest = max(nearest, nearness(rocks_between(game, rock, game.seats[other].rock)) * (other != who))
+        nearest = max(nearest, either(other != who, nearness(rocks_ahead(game, rock, game.seats[other].rock)), 0))
     return nearest
 
 
@@ -65,6 +68,17 @@ def nearness_of_spirit(game: Game, who: int, rock: int) -> int:
 def bonus_place(bonus: int) -> int:
     """A bonus's place in a list of four. A move is a rare bonus, and shares the last with a fragment."""
     return min(bonus, 3)
+
+
+@kernel
+def points_missing(game: Game, seat: Seat, route: int) -> int:
+    return game.rules.goal[route] - score(seat, route)
+
+
+@kernel
+def _room_in_line(game: Game, seat: Seat) -> int:
+    """How many more solitary symbols bust the line."""
+    return game.rules.bust_limit - seat.total[LONELINESS]
 
 
 @kernel
@@ -88,7 +102,9 @@ def _see_cards(seen: SeatSeen, game: Game, who: int) -> None:
 
 @kernel
 def _see_forest(seen: SeatSeen, game: Game, seat: Seat) -> None:
-    rules, prices, plant = game.rules, game.tree_price, seat.total[PLANT]
+    rules = game.rules
+    prices = game.tree_price
+    plant = seat.total[PLANT]
     new = actions.affordable(prices, UNAVAILABLE) & ~seat.kinds & ~seat.barred_trees
     seen.new_kinds[0] = count_bits(new & actions.affordable(prices, 4))
     seen.new_kinds[1] = count_bits(new & actions.affordable(prices, 6))
@@ -98,7 +114,8 @@ def _see_forest(seen: SeatSeen, game: Game, seat: Seat) -> None:
     dearer = new & ~actions.affordable(prices, plant)
     for more in range(1, 5):
         seen.plant_short += dearer & actions.affordable(prices, plant + more) == 0
-    seen.trees, seen.can_repeat = count_bits(seat.cells), actions.can_repeat(game, seat)
+    seen.trees = count_bits(seat.cells)
+    seen.can_repeat = actions.can_repeat(game, seat)
     for line in range(rules.forest_lines):
         seen.line_in_reach += count_bits(rules.line_cells[line] & ~seat.cells) == 1
     cells = forest.open_cells(seat.cells) & rules.bonus_cells
@@ -111,13 +128,14 @@ def _see_forest(seen: SeatSeen, game: Game, seat: Seat) -> None:
 def _see_circle(seen: SeatSeen, game: Game, who: int) -> None:
     rock, players_rock = game.seats[who].rock, game.seats[game.seat].rock
     seen.to_spirit = nearness_of_spirit(game, who, rock)
-    seen.to_player = nearness(rocks_between(game, rock, players_rock)) * (who != game.seat)
-    seen.from_player = nearness(rocks_between(game, players_rock, rock)) * (who != game.seat)
+    if who != game.seat:
+        seen.to_player = nearness(rocks_ahead(game, rock, players_rock))
+        seen.from_player = nearness(rocks_ahead(game, players_rock, rock))
     for distance in range(1, _FAR):
         rock = circle.next_rock(game, rock)
         bonus = min(game.rules.rock_bonus[rock], PLANT)
         is_open = (game.rules.rock_bonus[rock] <= PLANT) & (game.spirit_on[rock] == NOBODY)
-        seen.to_rocks[bonus] = max(seen.to_rocks[bonus], nearness(distance) * is_open)
+        seen.to_rocks[bonus] = max(seen.to_rocks[bonus], either(is_open, nearness(distance), 0))
     seen.place = places_after(game, game.sacred_tree, who)
     seen.acts_first_next = seen.place == 1
 
@@ -127,7 +145,7 @@ def _turns_left(game: Game, who: int) -> int:
     """Actions still to come this round, one under way included."""
     seat = game.seats[who]
     if game.decision == DRAWING:
-        return 2 - (seat.total[LONELINESS] >= game.rules.bust_limit)
+        return 1 if _room_in_line(game, seat) <= 0 else 2
     return seat.actions + ((who == game.seat) & (game.decision != ACTING) & (game.decision != ATTRACTING))
 
 
@@ -136,14 +154,16 @@ def _see_route(seen: SeatSeen, game: Game, seat: Seat, route: int, gains: tuple[
     """`gains`: the points from one action and from two; the tiles stolen by any move, and by one to the bonus."""
     once, twice, passing, landing = gains
     with_one = max(once, passing, landing + once)
-    with_two = max(once + passing, landing + twice, twice * seen.can_repeat)
-    missing = game.rules.goal[route] - score(seat, route)
-    slack = (with_two if seen.actions > 1 else with_one) * (seen.actions > 0) - missing
-    seen.missing[route], seen.tiles[route] = missing, seat.tiles[route]
+    with_two = max(once + passing, landing + twice, twice if seen.can_repeat else 0)
+    missing = points_missing(game, seat, route)
+    slack = either(seen.actions > 1, with_two, either(seen.actions > 0, with_one, 0)) - missing
+    seen.missing[route] = missing
+    seen.tiles[route] = seat.tiles[route]
     seen.score_sum += score(seat, route)
     nearly = seen.nearly[route]
     nearly[0], nearly[1], nearly[2] = missing <= 0, missing <= 1, missing <= 3
-    seen.slack[route], seen.could_finish[route] = max(0, min(slack + 4, 6)), slack >= 0
+    seen.slack[route] = max(0, min(slack + 4, 6))
+    seen.could_finish[route] = slack >= 0
 
 
 @kernel
@@ -166,15 +186,18 @@ def _flowers_from_lines(game: Game, seat: Seat, plantings: int) -> int:
     flowers = 0
     for line in range(game.rules.forest_lines):
         lacking = count_bits(game.rules.line_cells[line] & ~seat.cells)
-        flowers = max(flowers, game.rules.line_yield[line][FLOWER] * (0 < lacking <= plantings))
+        flowers = max(flowers, game.rules.line_yield[line][FLOWER] if 0 < lacking <= plantings else 0)
     return flowers
 
 
 @kernel
 def _see_race(seen: SeatSeen, game: Game, who: int) -> None:
-    seat, stolen = game.seats[who], seen.slack  # used to count in, until the routes are filled in
+    seat = game.seats[who]
+    stolen = _new_tiles()
+    clear(stolen)
     trees_landing = fire_landing = flowers_landing = _OUT_OF_REACH
-    rock, steps = seat.rock, circle.longest_move(game, seat.total[WIND])
+    rock = seat.rock
+    steps = circle.longest_move(game, seat.total[WIND])
     while steps:
         rock = circle.next_rock(game, rock)
         if circle.rival_on(game, rock, who) != NOBODY:
@@ -193,7 +216,7 @@ def _see_race(seen: SeatSeen, game: Game, who: int) -> None:
     once = twice = 0
     trees = actions.plantable(game, seat)
     # Further off than this, the slack is 0 whatever the trees give.
-    if trees and game.rules.goal[FLOWERS] - score(seat, FLOWERS) <= _FAR:
+    if trees and points_missing(game, seat, FLOWERS) <= _FAR:
         flowers = _best_flowers(game, trees)
         once, twice = flowers + _flowers_from_lines(game, seat, 1), 2 * flowers + _flowers_from_lines(game, seat, 2)
     _see_route(seen, game, seat, TREES, (min(kinds, 1), min(kinds, 2), stolen[TREES], trees_landing))
@@ -214,12 +237,15 @@ def _see_seat(seen: SeatSeen, game: Game, who: int) -> None:
 def _see_rules_and_stocks(seen: Shared, game: Game) -> None:
     rules = game.rules
     seen.players[game.players - 2] = True
-    seen.round, seen.circle_capacity, seen.heat = game.round, rules.circle_capacity, upkeep.heat(game)
+    seen.round = game.round
+    seen.circle_capacity = rules.circle_capacity
+    seen.heat = upkeep.heat(game)
     seen.readings[0], seen.readings[1] = rules.varans_per_value, rules.fragment_ignores
     seen.readings[2], seen.readings[3] = rules.fragment_chain, rules.bonus_optional
     seen.varan_stock, seen.fragment_stock = game.varan_stock, min(game.fragment_stock, _LOW_STOCK)
     for at in range(3):
-        seen.goals[at], seen.circle[at], seen.attracted[at] = rules.goal[at], game.circle[at], game.attracted[at]
+        seen.goals[at] = rules.goal[at]
+        seen.circle[at], seen.attracted[at] = game.circle[at], game.attracted[at]
         seen.fire_stock[at] = min(game.fire_stock[at], _LOW_STOCK)
 
 
@@ -248,7 +274,7 @@ def _see_market(seen: Shared, game: Game) -> None:
 @kernel
 def _see_line(seen: Shared, game: Game) -> None:
     seat, rules = game.seats[game.seat], game.rules
-    room = rules.bust_limit - seat.total[LONELINESS]
+    room = _room_in_line(game, seat)
     seen.room[0], seen.room[1], seen.room[2] = room <= 0, room == 1, room == 2
     if not game.options:
         return
@@ -258,7 +284,7 @@ def _see_line(seen: Shared, game: Game) -> None:
     pile, first, end = drawing.next_cards(seat, game.piles[game.seat])
     _add_cards(seen.next_card, game, pile, first, end)
     share = (1 << 16) // max(end - first, 1) + 1
-    seen.bust_chance = CHANCE_PARTS * seen.next_card[SOLITARY] * share * (room == 1) >> 16
+    seen.bust_chance = CHANCE_PARTS * seen.next_card[SOLITARY] * share >> 16 if room == 1 else 0
     for element in range(8):
         seen.next_card[element] = MEAN_PARTS * seen.next_card[element] * share >> 16
 
@@ -268,25 +294,26 @@ def _see_turn(seen: Shared, game: Game) -> None:
     decision = game.decision
     for action in range(5):
         seen.used[action] = game.used >> action & 1
-        seen.legal[action] = game.options >> action & (decision == ACTING)
+        seen.legal[action] = game.options >> action & 1 if decision == ACTING else 0
     if decision in (ATTRACTING, EXTINGUISHING):
         seen.budget = game.budget
     elif decision == PLACING:
-        seen.last_card, seen.budget = game.rules.tree_yield[game.tree], ~game.seats[game.seat].kinds >> game.tree & 1
+        seen.last_card = game.rules.tree_yield[game.tree]
+        seen.budget = ~game.seats[game.seat].kinds >> game.tree & 1
     elif decision == STEALING:
         seen.victim[places_after(game, game.seat, actions.victim(game)) - 1] = True
     elif decision == BONUS:
-        seen.bonus[game.bonus], seen.budget = True, game.bonus_extra
+        seen.bonus[game.bonus] = True
+        seen.budget = game.bonus_extra
 
 
 @kernel
-def rivals_mark(game: Game) -> int:
+def rivals_hash(game: Game) -> int:
     """A hash of all that one seat's own line or turn can change in what it sees of its rivals."""
     if game.decision == DRAWING:
         return game.round
-    mark = scramble(
-        game.round << 40 | game.seats[game.seat].rock << 32 | actions.affordable(game.tree_price, UNAVAILABLE)
-    )
+    in_stock = actions.affordable(game.tree_price, UNAVAILABLE)
+    mark = scramble(game.round << 40 | game.seats[game.seat].rock << 32 | in_stock)
     mark = scramble(mark + (game.circle[0] << 32 | game.circle[1] << 16 | game.circle[2]))
     for who in range(game.players):
         tiles = game.seats[who].tiles
@@ -296,7 +323,7 @@ def rivals_mark(game: Game) -> int:
 
 @subroutine
 def observe_own(seen: Observation, game: Game) -> None:
-    """All but the rivals. While `rivals_mark` stays the same, this brings an observation up to date."""
+    """All but the rivals. While `rivals_hash` stays the same, this brings an observation up to date."""
     shared = seen.shared
     clear(shared)
     shared.decision[game.decision] = True

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from lfsim.simcore.engine.drawing import remember_seat
 from lfsim.simcore.engine.match import Match
-from lfsim.simcore.engine.state import Aside, Game, Piles, Seat
+from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, Seat
 from lfsim.simcore.engine.step import apply_to_line, apply_to_turn
 from lfsim.simcore.engine.streams import Stream, next_luck, pick, start_stream
 from lfsim.simcore.engine.upkeep import level_to_reveal, note_barred_slots, reveal
@@ -13,7 +13,7 @@ from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import copy_bytes
 from lfsim.simcore.native.structs import I32, LINK, U8, Record, record, size_of
 from lfsim.simcore.native.vectors import add
-from lfsim.simcore.terms import DRAWING, LONELINESS
+from lfsim.simcore.terms import DRAW, DRAWING, LONELINESS
 
 # A turn can take every card and fire tile, and chain a bonus from each cell.
 MAX_STEPS = 1024
@@ -71,7 +71,8 @@ def _deal_line(game: Game, seat: Seat, piles: Piles, dealer: Stream) -> None:
 
 @kernel
 def _deal_discards(seat: Seat, piles: Piles, unknown: Unknown, dealer: Stream) -> None:
-    cards, count = seat.deck_size - seat.known, unknown.to_discard
+    cards = seat.deck_size - seat.known
+    count = unknown.to_discard
     if count < 0:
         count = cards - unknown.to_keep if unknown.to_keep >= 0 else pick(next_luck(dealer), cards + 1)
     for _ in range(min(count, cards)):
@@ -90,19 +91,33 @@ def deal_market(game: Game, dealer: Stream) -> None:
 
 
 @kernel
-def _hide_line(game: Game, aside: Aside) -> None:
-    """The others draw after the seat to move, afresh if they had drawn, and see its line as part of its deck."""
+def _put_back(seat: Seat, deck: Pile, card: int) -> None:
+    deck[seat.deck_size] = card
+    seat.deck_size += 1
+    seat.known = 0
+
+
+@kernel
+def hide_line(game: Game, aside: Aside) -> None:
+    """The others draw after the seat to move, afresh if they had drawn, and see it as it began the round.
+
+    A game does not hold which of the cards drawn had lain on top, or whether the discards were shuffled in meanwhile.
+    """
     game.drawn = 0
     remember_seat(game, aside)
-    seat, line = aside.seat_before, game.piles[game.seat].line
+    seat, piles, deck = aside.seat_before, game.piles[game.seat], aside.piles_before.deck
+    discarded = max(min(seat.spent - seat.banished - seat.ignored_count, seat.discard_size), 0)
     for at in range(seat.line_size):
-        aside.piles_before.deck[seat.deck_size + at] = line[at]
-    if seat.line_size:
-        seat.deck_size += seat.line_size
-        seat.known = seat.line_size = seat.ignored_count = 0
-        seat.total = seat.forest
+        _put_back(seat, deck, piles.line[at])
+    for _ in range(discarded):
+        seat.discard_size -= 1
+        _put_back(seat, deck, piles.discard[seat.discard_size])
+    for _ in range(seat.banished):
+        _put_back(seat, deck, game.rules.varan)
+        add(seat.owned_total, game.rules.card_yield[game.rules.varan])
+    seat.total = seat.forest
     seat.fragments += seat.spent
-    seat.spent = seat.banished = 0
+    seat.line_size = seat.ignored_count = seat.spent = seat.banished = 0
 
 
 @kernel
@@ -116,19 +131,32 @@ def deal(game: Game, aside: Aside, unknowns: Unknowns, dealer: Stream, key: int)
             _deal_discards(game.seats[who], game.piles[who], unknowns.seats[who], dealer)
     if game.decision == DRAWING:
         deal_market(game, dealer)
-        _hide_line(game, aside)
+        hide_line(game, aside)
+
+
+@kernel
+def copy_game(copy: Game, game: Game) -> None:
+    copy_bytes(copy, game, _GAME_BYTES)
+
+
+@subroutine
+def take_option(match: Match, option: int, spares_luck: bool) -> None:
+    """With `spares_luck` only a draw uses luck up, so that options meet the same cards for as long as they can."""
+    game = match.game
+    if game.decision != DRAWING:
+        apply_to_turn(game, option)
+    else:
+        luck = 0 if spares_luck and option != DRAW else next_luck(match.chance[game.seat])
+        apply_to_line(game, match.aside, option, luck)
 
 
 @subroutine
 def take_up(match: Match, start_state: StartState, key: int) -> None:
-    """Put the opening's position in the place of a new game, once chance has been started with `key`."""
+    """Put the start state in the place of a new game, once chance has been started with `key`."""
     game = match.game
     interrupt, hiding = game.interrupt, game.hiding
-    copy_bytes(game, start_state.game, _GAME_BYTES)
+    copy_game(game, start_state.game)
     game.interrupt, game.hiding = interrupt, hiding
     deal(game, match.aside, start_state.unknowns, start_state.dealer, key)
     for step in range(start_state.step_count):
-        if game.decision == DRAWING:
-            apply_to_line(game, match.aside, start_state.steps[step], next_luck(match.chance[game.seat]))
-        else:
-            apply_to_turn(game, start_state.steps[step])
+        take_option(match, start_state.steps[step], False)

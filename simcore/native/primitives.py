@@ -149,6 +149,12 @@ def scratch(cls: type[R]) -> Callable[[], R]:
     return primitive(lambda: type_of(cls), emit)(lambda: cls())
 
 
+def view_as(cls: type[R]) -> Callable[[Any], R]:
+    """A function that gives a record's memory as a `cls`. Compiled code must not mix the two records' fields."""
+    emit = lambda context, builder, signature, source: source  # noqa: E731
+    return primitive(lambda: type_of(cls), emit)(lambda source: cls.from_buffer(source))  # type: ignore[attr-defined]
+
+
 def _emit_call_hook(context: Any, builder: Any, signature: Any, address: Any, *args: Any) -> Any:
     kind = context.call_conv.get_function_type(types.int64, signature.args[1:3])
     result = builder.bitcast(_stack_space(builder, 8), WORD.as_pointer())

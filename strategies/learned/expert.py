@@ -7,19 +7,19 @@ from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import choice_of
 from lfsim.simcore.native.structs import LINK, Record, record
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import NO_CHOICE, ROUTE_NAMES
+from lfsim.simcore.terms import DRAWING, ROUTE_NAMES
 from lfsim.strategies.assets import Asset
 from lfsim.strategies.base import Choice, Decider, Notes
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.network import Network, Thought, score_options, think
-from lfsim.strategies.learned.plain_draws import plain_draw
+from lfsim.strategies.learned.network import Activations, Network, forward, score_options
 from lfsim.strategies.learned.weights import weights_in
+from lfsim.strategies.plain_draws import is_plain_draw, plain_draw
 
 
 @record
-class Brain(Record):
+class Evaluator(Record):
     network: Annotated[Network, LINK]
-    thought: Thought
+    activations: Activations
 
 
 class Learned(Decider):
@@ -27,7 +27,7 @@ class Learned(Decider):
 
     _assets = (shipped.GENERAL,)
     route = Choice(("any", *ROUTE_NAMES), "The one route by which a win counts for it, if any")
-    _brain = Notes(Brain)
+    _evaluator = Notes(Evaluator)
 
     @classmethod
     def _check_asset(cls, asset: Asset, origin: str) -> None:
@@ -35,13 +35,12 @@ class Learned(Decider):
 
     @classmethod
     def _shipped(cls) -> tuple[Asset, ...]:
-        return tuple(map(shipped.current, (shipped.GENERAL, *ROUTE_NAMES)))
+        return shipped.assets_of(shipped.CURRENT)
 
     @classmethod
     def _link(cls, mind: Any, assets: Mapping[str, Asset], rules: Rules, players: int) -> object:
-        mind._brain.network = network = shipped.weights_of(
-            shipped.asset_for(Learned._layout_.route.__get__(mind) - 1, assets)
-        ).network
+        route = Learned._layout_.route.__get__(mind) - 1
+        mind._evaluator.network = network = shipped.weights_of(shipped.asset_for(route, assets)).network
         return network
 
 
@@ -51,13 +50,22 @@ class Expert(Learned):
     name = "expert"
 
     def decide(self, game: Game) -> int:
-        choice = plain_draw(game)
-        if choice != NO_CHOICE:
-            return choice
-        thought, network = self._brain.thought, self._brain.network
-        think(thought, network, game, self.route - 1)
-        return choice_of(game, thought.options.option[score_options(thought, network, game)])
+        if game.decision == DRAWING and is_plain_draw(game):
+            return plain_draw(game)
+        activations, network = self._evaluator.activations, self._evaluator.network
+        forward(activations, network, game, self.route - 1)
+        return choice_of(game, activations.options.option[score_options(activations, network, game)])
 
     @classmethod
     def _effort(cls, values: dict[str, float]) -> float:
         return 6.0
+
+
+class Expert1(Expert):
+    """The first network that was released as `expert`. It stays the same when `expert` gets a better one."""
+
+    name = "expert-1"
+
+    @classmethod
+    def _shipped(cls) -> tuple[Asset, ...]:
+        return shipped.assets_of("expert-1.npz")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from lfsim.simcore.encoding.layout import INPUTS, OPTION_INPUTS, Observation, OptionSeen, parts_of
-from lfsim.simcore.encoding.observation import observe, observe_own, rivals_mark
+from lfsim.simcore.encoding.observation import observe, observe_own, rivals_hash
 from lfsim.simcore.encoding.option_features import MOST_OPTIONS, Options, describe
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.limits import MAX_PLAYERS
@@ -24,22 +24,29 @@ from lfsim.simcore.native.layers import (
     update_inputs,
     weigh,
 )
+from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.structs import I8, I16, I32, Record, record
-from lfsim.simcore.terms import DECISIONS
+from lfsim.simcore.terms import DECISIONS, DRAW, DRAWING
+from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
+from lfsim.strategies.plain_draws import is_plain_draw
 
-WIDE, NARROW = 256, 128
 # Each seat, clockwise from the player, winning by each route; then nobody winning. A layer's outputs come in sixteens.
 NOBODY_WINS = 3 * MAX_PLAYERS
 OUTCOMES, OUTCOME_OUTPUTS = NOBODY_WINS + 1, 16
-ANY_ROUTE = -1
-# Each layer's weights, by input and output. There is a policy layer for each kind of decision.
-SHAPES = {
-    "first": (INPUTS, WIDE),
-    "second": (WIDE, NARROW),
-    "third": (NARROW, NARROW),
-    "policy": (DECISIONS, NARROW, OPTION_INPUTS),
-    "value": (NARROW, OUTCOME_OUTPUTS),
-}
+HIDDEN = ("first", "second", "third")
+# A hidden layer is made of blocks of so many units, so that one compiled pass serves every width.
+BLOCK_UNITS = (256, 128, 128)
+MOST_BLOCKS = 4
+Shapes = dict[str, tuple[int, ...]]
+
+
+def shapes_for(first: int, second: int, third: int) -> Shapes:
+    """Each layer's weights, by input and output. There is a policy layer for each kind of decision."""
+    hidden = {"first": (INPUTS, first), "second": (first, second), "third": (second, third)}
+    return {**hidden, "policy": (DECISIONS, third, OPTION_INPUTS), "value": (third, OUTCOME_OUTPUTS)}
+
+
+BLOCK_SHAPES = shapes_for(*BLOCK_UNITS)
 
 # What one more of a count adds to its input, so that usual counts fill the range. A flag's step is ONE.
 _PILE = (3, 4, 4, 7, 7, 8, 6, 8)
@@ -59,7 +66,8 @@ _OPTION_STEPS: dict[Any, tuple[str, ...]] = {6: ("cost", "to_spirit"), 12: ("gai
 
 
 def _steps_of(layout: type, size: int, steps: dict[Any, tuple[str, ...]]) -> np.ndarray:
-    by_name, found = {name: step for step, names in steps.items() for name in names}, np.zeros(size, np.int16)
+    by_name = {name: step for step, names in steps.items() for name in names}
+    found = np.zeros(size, np.int16)
     for name, place in parts_of(layout):
         found[place] = by_name.get(name.rpartition(".")[2], ONE)
     return found
@@ -68,89 +76,118 @@ def _steps_of(layout: type, size: int, steps: dict[Any, tuple[str, ...]]) -> np.
 STEPS = _steps_of(Observation, INPUTS, _STEPS)
 OPTION_STEPS = _steps_of(OptionSeen, OPTION_INPUTS, _OPTION_STEPS)
 
-_First: Any = layer_of(*SHAPES["first"])
-_Second: Any = layer_of(*SHAPES["second"])
-_Third: Any = layer_of(*SHAPES["third"])
-_Policy: Any = layer_of(*SHAPES["policy"][1:])
-_Value: Any = layer_of(*SHAPES["value"])
+
+def _blocks(item: Any, count: int = MOST_BLOCKS) -> Any:
+    return Annotated[list[item], count]
+
+
+_First: Any = _blocks(_blocks(layer_of(*BLOCK_SHAPES["first"]), 1))
+_Second: Any = _blocks(_blocks(layer_of(*BLOCK_SHAPES["second"])))
+_Third: Any = _blocks(_blocks(layer_of(*BLOCK_SHAPES["third"])))
+_Policy: Any = _blocks(_blocks(layer_of(*BLOCK_SHAPES["policy"][1:])), DECISIONS)
+_Value: Any = _blocks(_blocks(layer_of(*BLOCK_SHAPES["value"])), 1)
 Inputs = Annotated[list[I8], INPUTS]
 Outcomes = Annotated[list[float], OUTCOMES]
 
 
 @record
 class Network(Record):
+    """Each layer is by block of outputs, and then by block of inputs."""
+
+    blocks: Annotated[list[int], 3]  # in use, of each hidden layer
     steps: Annotated[list[I16], INPUTS]
     first: _First
     second: _Second
     third: _Third
-    policy: Annotated[list[_Policy], DECISIONS]
+    policy: _Policy
     value: _Value
 
 
 @record
-class Thought(Record):
-    """One seat's pass through the network. It starts as zeros, and belongs to one network."""
+class Activations(Record):
+    """One seat's forward pass. It starts as zeros, and belongs to one network."""
 
-    rivals_mark: int  # when they were last observed, or 0
+    rivals_hash: int  # when they were last observed, or 0
     seen: Observation
     inputs: Inputs
     change: Inputs
-    first_sums: Annotated[list[I32], WIDE]
-    wide: Annotated[list[I8], WIDE]
-    sums: Annotated[list[I32], NARROW]
-    narrow: Annotated[list[I8], NARROW]
-    tastes: Annotated[list[I32], OPTION_INPUTS]  # what each of an option's values is worth now
-    outlook: Annotated[list[I32], OUTCOME_OUTPUTS]
+    first_sums: Annotated[list[Annotated[list[I32], BLOCK_UNITS[0]]], MOST_BLOCKS]
+    first: Annotated[list[Annotated[list[I8], BLOCK_UNITS[0]]], MOST_BLOCKS]
+    sums: Annotated[list[I32], BLOCK_UNITS[1]]
+    second: Annotated[list[Annotated[list[I8], BLOCK_UNITS[1]]], MOST_BLOCKS]
+    third: Annotated[list[Annotated[list[I8], BLOCK_UNITS[2]]], MOST_BLOCKS]
+    option_weights: Annotated[list[I32], OPTION_INPUTS]  # what each of an option's features is worth now
+    value_logits: Annotated[list[I32], OUTCOME_OUTPUTS]
     outcomes: Outcomes
     scores: Annotated[list[int], MOST_OPTIONS]
     options: Options
 
 
 @kernel
-def run_hidden_layers(thought: Thought, network: Network) -> None:
-    update_inputs(thought.inputs, thought.change, thought.seen, network.steps)
-    add_products(thought.first_sums, network.first.weights, thought.change)
-    activate(thought.wide, thought.first_sums, network.first.scale, network.first.bias)
-    clear(thought.sums)
-    add_products(thought.sums, network.second.weights, thought.wide)
-    activate(thought.narrow, thought.sums, network.second.scale, network.second.bias)
-    clear(thought.sums)
-    add_products(thought.sums, network.third.weights, thought.narrow)
-    activate(thought.narrow, thought.sums, network.third.scale, network.third.bias)
+def run_hidden_layers(activations: Activations, network: Network) -> None:
+    update_inputs(activations.inputs, activations.change, activations.seen, network.steps)
+    for block in range(network.blocks[0]):
+        first = network.first[block][0]
+        add_products(activations.first_sums[block], first.weights, activations.change)
+        activate(activations.first[block], activations.first_sums[block], first.scale, first.bias)
+    for block in range(network.blocks[1]):
+        second = network.second[block]
+        clear(activations.sums)
+        for below in range(network.blocks[0]):
+            add_products(activations.sums, second[below].weights, activations.first[below])
+        activate(activations.second[block], activations.sums, second[0].scale, second[0].bias)
+    for block in range(network.blocks[2]):
+        third = network.third[block]
+        clear(activations.sums)
+        for below in range(network.blocks[1]):
+            add_products(activations.sums, third[below].weights, activations.second[below])
+        activate(activations.third[block], activations.sums, third[0].scale, third[0].bias)
 
 
 @kernel
-def run_policy_layer(thought: Thought, network: Network, decision: int) -> None:
+def run_policy_layer(activations: Activations, network: Network, decision: int) -> None:
     policy = network.policy[decision]
-    clear(thought.tastes)
-    add_products(thought.tastes, policy.weights, thought.narrow)
-    finish(thought.tastes, policy.scale, policy.bias)
+    clear(activations.option_weights)
+    for below in range(network.blocks[2]):
+        add_products(activations.option_weights, policy[below].weights, activations.third[below])
+    finish(activations.option_weights, policy[0].scale, policy[0].bias)
 
 
 @subroutine
-def think(thought: Thought, network: Network, game: Game, route: int) -> None:
+def forward(activations: Activations, network: Network, game: Game, route: int) -> None:
     """Observe the game and run the hidden layers. Unless `route` is ANY_ROUTE, only a win by it counts."""
-    mark = rivals_mark(game)
-    if mark == thought.rivals_mark:
-        observe_own(thought.seen, game)
+    rivals = rivals_hash(game)
+    if rivals == activations.rivals_hash:
+        observe_own(activations.seen, game)
     else:
-        observe(thought.seen, game)
-    thought.rivals_mark = mark
+        observe(activations.seen, game)
+    activations.rivals_hash = rivals
     if route != ANY_ROUTE:
-        thought.seen.shared.aim[route] = True
-    run_hidden_layers(thought, network)
+        activations.seen.shared.aim[route] = True
+    run_hidden_layers(activations, network)
 
 
 @subroutine
-def score_options(thought: Thought, network: Network, game: Game) -> int:
-    """After `think`: score each option, and give the place of the best among them."""
-    options, best = thought.options, 0
-    run_policy_layer(thought, network, game.decision)
+def score_options(activations: Activations, network: Network, game: Game) -> int:
+    """After `forward`: score each option, and give the place of the best among them."""
+    options, scores = activations.options, activations.scores
+    run_policy_layer(activations, network, game.decision)
     describe(options, game)
+    best = 0
     for at in range(options.count):
-        thought.scores[at] = weigh(thought.tastes, options.seen[at])
-        best = at if thought.scores[at] > thought.scores[best] else best
+        scores[at] = weigh(activations.option_weights, options.seen[at])
+        best = at if scores[at] > scores[best] else best
     return best
+
+
+@kernel
+def greedy_option(activations: Activations, network: Network, game: Game, route: int) -> int:
+    if count_bits(game.options) == 1:
+        return lowest_bit(game.options)
+    if game.decision == DRAWING and is_plain_draw(game):
+        return DRAW
+    forward(activations, network, game, route)
+    return activations.options.option[score_options(activations, network, game)]
 
 
 @kernel
@@ -163,17 +200,19 @@ def odds_of(lead: float) -> float:
 
 
 @subroutine
-def judge(thought: Thought, network: Network) -> None:
-    """After `think`: the chance of each outcome."""
-    outlook, outcomes = thought.outlook, thought.outcomes
-    clear(outlook)
-    add_products(outlook, network.value.weights, thought.narrow)
-    finish(outlook, network.value.scale, network.value.bias)
-    likeliest, total = outlook[0], 0.0
+def predict_outcomes(activations: Activations, network: Network) -> None:
+    """After `forward`: the chance of each outcome, by a softmax."""
+    logits, outcomes, value = activations.value_logits, activations.outcomes, network.value[0]
+    clear(logits)
+    for below in range(network.blocks[2]):
+        add_products(logits, value[below].weights, activations.third[below])
+    finish(logits, value[0].scale, value[0].bias)
+    highest = logits[0]
     for outcome in range(OUTCOMES):
-        likeliest = max(likeliest, outlook[outcome])
+        highest = max(highest, logits[outcome])
+    total = 0.0
     for outcome in range(OUTCOMES):
-        outcomes[outcome] = odds_of((outlook[outcome] - likeliest) * (1 / SUM_ONE))
+        outcomes[outcome] = odds_of((logits[outcome] - highest) * (1 / SUM_ONE))
         total += outcomes[outcome]
     for outcome in range(OUTCOMES):
         outcomes[outcome] /= total

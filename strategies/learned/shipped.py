@@ -10,6 +10,7 @@ from lfsim.simcore.errors import InputError
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.assets import Asset, hash_of
 from lfsim.strategies.learned.weights import NetworkWeights, weights_in
+from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 
 FOLDER = Path(__file__).parents[1] / "data"
 # What `expert` points to. Each route player went on from it, and has a file of its own.
@@ -17,20 +18,23 @@ CURRENT = "expert-1.npz"
 GENERAL = "weights"
 
 
-def file_of(name: str) -> Path:
-    return FOLDER / (CURRENT if name == GENERAL else CURRENT.replace(".", f"-{name}."))
+def file_of(name: str, release: str = CURRENT) -> Path:
+    return FOLDER / (release if name == GENERAL else release.replace(".", f"-{name}."))
 
 
 @cache
-def current(name: str = GENERAL) -> Asset:
-    """The general weights, or those of the route with this name."""
-    return Asset(name, hash_of(file_of(name).read_bytes()))
+def assets_of(release: str) -> tuple[Asset, ...]:
+    """The general weights, and then those of each route."""
+    return tuple(Asset(name, hash_of(file_of(name, release).read_bytes())) for name in (GENERAL, *ROUTE_NAMES))
+
+
+def current() -> Asset:
+    return assets_of(CURRENT)[0]
 
 
 def asset_for(route: int, assets: Mapping[str, Asset]) -> Asset:
     """Weights that a player was given serve for every route."""
-    name = GENERAL if route < 0 or (GENERAL in assets and assets[GENERAL].data) else ROUTE_NAMES[route]
-    return assets.get(name) or current(name)
+    return assets[GENERAL if route == ANY_ROUTE or assets[GENERAL].data else ROUTE_NAMES[route]]
 
 
 @cache

@@ -1,5 +1,6 @@
 """How far training moves the rules at random, and so which rules a learned player has met."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +10,7 @@ from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.assets import Asset
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.expert import Learned
 from lfsim.strategies.learned.weights import NetworkWeights
@@ -33,21 +35,26 @@ def route_of(player: Player) -> int:
     return int(dict(player.settled(MAX_PLAYERS).values)["route"]) - 1
 
 
+def _weights_in(assets: Iterable[Asset], route: int) -> NetworkWeights:
+    return shipped.weights_of(shipped.asset_for(route, {asset.name: asset for asset in assets}))
+
+
 def weights_played_by(player: Player) -> NetworkWeights | None:
     """None for a player without a network of lfsim's."""
     if not issubclass(player.strategy(), Learned):
         return None
-    return shipped.weights_of(shipped.asset_for(route_of(player), {asset.name: asset for asset in player.assets}))
+    return _weights_in(player.settled(MAX_PLAYERS).assets, route_of(player))
 
 
 def stored_weights(player: Player) -> tuple[NetworkWeights, int] | None:
     """The weights and route of a player in a run. A report runs no user's code, so only what was stored tells."""
-    assets, route = {asset.name: asset for asset in player.assets}, dict(player.values).get("route", 0) - 1
-    is_built_in = not player.source and issubclass(BUILT_IN.get(player.name, object), Learned)
-    if not (is_built_in or any(asset.data is None for asset in player.assets)) or route not in range(-1, 3):
+    route = int(dict(player.values).get("route", 0)) - 1
+    if not player.source and issubclass(BUILT_IN.get(player.name, object), Learned):
+        player = player.settled(MAX_PLAYERS)
+    elif all(asset.data is not None for asset in player.assets) or route not in range(-1, 3):
         return None
     with suppress(InputError):  # they ship with a later lfsim
-        return shipped.weights_of(shipped.asset_for(int(route), assets)), int(route)
+        return _weights_in(player.assets, route), route
     return None
 
 
@@ -68,7 +75,8 @@ def strange_rules(weights: NetworkWeights, rules: Rules, players: int) -> tuple[
     found = []
     for settings in weights.about["rules"]:
         learned = standard_rules().changed(settings).at(players)
-        changes, were = rules.at(players).changes(learned), learned.changes(rules.at(players))
+        changes = rules.at(players).changes(learned)
+        were = learned.changes(rules.at(players))
         # Nobody needs to learn who begins, or when a game is given up.
         keys = [key for key in changes if key not in ("first_seat", "round_cap") and rules.takes_effect(key, players)]
         near = [key for key in keys if weights.about.get("varied") and _is_met(key, changes[key], were.get(key))]

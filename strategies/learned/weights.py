@@ -12,64 +12,91 @@ import numpy as np
 from lfsim.simcore.encoding import ENCODING
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format
+from lfsim.simcore.messages import Call, Value
 from lfsim.simcore.native.layers import ONE, ZERO, dequantise, fill_layer, quantise
 from lfsim.simcore.native.structs import aligned
-from lfsim.strategies.learned.network import OPTION_STEPS, SHAPES, STEPS, Network
+from lfsim.strategies.learned.network import (
+    BLOCK_SHAPES,
+    BLOCK_UNITS,
+    HIDDEN,
+    MOST_BLOCKS,
+    OPTION_STEPS,
+    STEPS,
+    Network,
+    Shapes,
+    shapes_for,
+)
 
 MAX_UNPACKED_BYTES = 5_000_000
 # Real numbers by name: each layer's `NAME.weights` and `NAME.bias`.
 FloatWeights = dict[str, np.ndarray]
-# Training meets an option's values scaled as inputs are. Play takes the counts as they are, so the scale moves here.
+# Training meets an option's features scaled as inputs are. Play takes the counts as they are, so the scale moves here.
 OPTION_SCALE = (OPTION_STEPS / ONE).astype(np.float32)
 
 
-def _array_kinds() -> dict[str, tuple[Any, tuple[int, ...]]]:
-    return {
-        f"{layer}.{part}": (np.int8, shape) if part == "weights" else (np.int32, shape[:-2] + shape[-1:])
-        for layer, shape in SHAPES.items()
-        for part in ("weights", "scale", "bias")
-    }
+def _policy_scale(layer: str) -> np.ndarray | int:
+    return OPTION_SCALE if layer == "policy" else 1
 
 
 @dataclass(frozen=True, eq=False)
 class NetworkWeights:
-    arrays: dict[str, np.ndarray]
+    layers: dict[str, dict[str, np.ndarray]]  # each one's `weights`, `scale` and `bias`
     about: dict[str, Any]  # what it learned, under which rules, and for how long
 
     @staticmethod
-    def of(reals: FloatWeights, about: dict[str, Any]) -> "NetworkWeights":
-        arrays: dict[str, np.ndarray] = {}
-        for layer in SHAPES:
-            scale = OPTION_SCALE if layer == "policy" else 1
-            parts = quantise(reals[f"{layer}.weights"] * scale, reals[f"{layer}.bias"] * scale)
-            arrays |= {f"{layer}.{part}": numbers for part, numbers in parts.items()}
-        return NetworkWeights(arrays, about)
+    def quantised(floats: FloatWeights, about: dict[str, Any]) -> "NetworkWeights":
+        layers = {
+            layer: quantise(*(floats[f"{layer}.{part}"] * _policy_scale(layer) for part in ("weights", "bias")))
+            for layer in BLOCK_SHAPES
+        }
+        return NetworkWeights(layers, about)
 
-    def _layer(self, layer: str) -> list[np.ndarray]:
-        return [self.arrays[f"{layer}.{part}"] for part in ("weights", "scale", "bias")]
-
-    def reals(self) -> FloatWeights:
+    def floats(self) -> FloatWeights:
         return {
-            f"{layer}.{part}": numbers / (OPTION_SCALE if layer == "policy" else 1)
-            for layer in SHAPES
-            for part, numbers in zip(("weights", "bias"), dequantise(*self._layer(layer)), strict=True)
+            f"{layer}.{part}": numbers / _policy_scale(layer)
+            for layer, parts in self.layers.items()
+            for part, numbers in zip(("weights", "bias"), dequantise(**parts), strict=True)
         }
 
     @cached_property
     def network(self) -> Network:
         network = aligned(Network)
         network.steps[:] = STEPS.tolist()
-        for layer in SHAPES.keys() - {"policy"}:
-            fill_layer(getattr(network, layer), *self._layer(layer))
-        for policy, *numbers in zip(network.policy, *self._layer("policy"), strict=True):
-            fill_layer(policy, *numbers)
+        network.blocks[:] = [len(self.layers[layer]["bias"]) // BLOCK_SHAPES[layer][1] for layer in HIDDEN]
+        for layer, parts in self.layers.items():
+            inputs, outputs = BLOCK_SHAPES[layer][-2:]
+            weights = np.hstack(list(parts["weights"])) if layer == "policy" else parts["weights"]
+            scale, bias = (parts[part].reshape(-1, outputs) for part in ("scale", "bias"))
+            for block, columns in enumerate(np.hsplit(weights, len(bias))):
+                for below, numbers in enumerate(columns.reshape(-1, inputs, outputs)):
+                    fill_layer(getattr(network, layer)[block][below], numbers, scale[block], bias[block])
         return network
 
     def to_bytes(self) -> bytes:
-        note = json.dumps({"format": 1, "encoding": ENCODING, **self.about}, sort_keys=True).encode()
-        file = io.BytesIO()
-        np.savez_compressed(file, about=np.frombuffer(note, np.uint8), allow_pickle=False, **self.arrays)
+        shapes = {layer: parts["weights"].shape for layer, parts in self.layers.items()}
+        note = json.dumps({"format": 1, "encoding": ENCODING, "shapes": shapes, **self.about}, sort_keys=True).encode()
+        arrays: Any = {f"{layer}.{part}": parts[part] for layer, parts in self.layers.items() for part in parts}
+        np.savez_compressed(file := io.BytesIO(), about=np.frombuffer(note, np.uint8), **arrays)
         return file.getvalue()
+
+
+def _checked_shapes(declared: dict[str, Any]) -> Shapes:
+    widths = [declared[layer][-1] for layer in HIDDEN]
+    for layer, width, units in zip(HIDDEN, widths, BLOCK_UNITS, strict=True):
+        if width not in range(units, MOST_BLOCKS * units + 1, units):
+            raise ValueError(f"its {layer} layer must have a multiple of {units} units, up to {MOST_BLOCKS * units}")
+    if {layer: tuple(shape) for layer, shape in declared.items()} != shapes_for(*widths):
+        raise ValueError("the shapes of its layers do not fit together")
+    return shapes_for(*widths)
+
+
+def _checked_layer(file: Any, layer: str, shape: tuple[int, ...]) -> dict[str, np.ndarray]:
+    parts = {part: file[f"{layer}.{part}"] for part in ("weights", "scale", "bias")}
+    row = (np.int32, shape[:-2] + shape[-1:])
+    kinds = [(array.dtype, array.shape) for array in parts.values()]
+    if kinds != [(np.int8, shape), row, row] or np.abs(parts["weights"].astype(int)).max() >= ZERO:
+        raise ValueError(f"its {layer} layer does not fit the network")
+    return parts
 
 
 @lru_cache(maxsize=32)
@@ -80,17 +107,17 @@ def weights_in(data: bytes, source: str = "The file of weights") -> NetworkWeigh
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
             about = json.loads(file["about"].tobytes())
             check_format(about.pop("format"), source)
-            check_format(about.pop("encoding"), source)
-            arrays = {name: file[name] for name in _array_kinds()}
-        for name, kind in _array_kinds().items():
-            is_too_large = name.endswith("weights") and np.abs(arrays[name].astype(int)).max() >= ZERO
-            if (arrays[name].dtype, arrays[name].shape) != kind or is_too_large:
-                raise ValueError(f"'{name}' does not fit the network")
+            if (encoding := about.pop("encoding", 1)) != ENCODING:
+                raise InputError(f"{source} needs encoding ", Value(encoding), f", not {ENCODING}. Upgrade lfsim.")
+            shapes = _checked_shapes(about.pop("shapes", BLOCK_SHAPES))  # expert-1's, if it declares none
+            layers = {layer: _checked_layer(file, layer, shape) for layer, shape in shapes.items()}
         if missing := {"players", "games", "rules"} - about.keys():
             raise ValueError(f"its note lacks '{missing.pop()}'")
     except InputError:
         raise
     except Exception as error:  # zipfile, zlib, numpy and json each have errors of their own
         reason = str(error).strip("'\"")[:100]
-        raise InputError(f"{source} is not a player that `lfsim train` wrote ({reason}). Check the path.") from None
-    return NetworkWeights(arrays, about)
+        raise InputError(
+            f"{source} is not a player that ", Call("train"), f" wrote ({reason}). Check the path."
+        ) from None
+    return NetworkWeights(layers, about)

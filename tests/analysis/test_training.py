@@ -1,5 +1,6 @@
 import io
 import json
+import zlib
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,14 +10,15 @@ import pytest
 
 import lfsim
 from lfsim.analysis.runs import session
+from lfsim.analysis.runs.behaviour import TRAINER, VERSIONS
 from lfsim.analysis.training import retraining
 from lfsim.analysis.training.learner import self_play, trainer
-from lfsim.analysis.training.learner.actor import AT_REST
+from lfsim.analysis.training.learner.actor import AFTERSTATE
 from lfsim.analysis.training.learner.config import Learner, PastSelf, TrainingConfig
-from lfsim.analysis.training.learner.dead_units import tidied
-from lfsim.analysis.training.learner.gradient import layers_of, slope_of
+from lfsim.analysis.training.learner.dead_units import with_units_revived
+from lfsim.analysis.training.learner.gradient import activations_of, gradient_of
 from lfsim.analysis.training.learner.optimiser import orthogonal
-from lfsim.analysis.training.learner.targets import CREDIT, Lessons, surprises
+from lfsim.analysis.training.learner.targets import TD_LAMBDA, Samples, lambda_returns
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.learned import shipped
@@ -26,63 +28,68 @@ from lfsim.strategies.learned.weights import OPTION_SCALE
 from lfsim.strategies.loading.player import Player
 
 EXPERT = shipped.weights_of(shipped.current())
-COURSE = TrainingConfig((standard_rules(),), (2, 3), seed=4, games=4 * trainer.BATCH_GAMES, start=EXPERT)
+CONFIG = TrainingConfig((standard_rules(),), (2, 3), seed=4, games=4 * trainer.BATCH_GAMES, start=EXPERT)
 
 
 @pytest.fixture(scope="module")
-def lessons():
-    found = Lessons.joined([self_play.play(replace(COURSE, players=(3,)), at, EXPERT, [EXPERT]) for at in range(2)])
-    return found.rows(np.argsort(found.decision[:600], kind="stable"))
+def samples():
+    found = Samples.joined([self_play.play(replace(CONFIG, players=(3,)), at, EXPERT, [EXPERT]) for at in range(2)])
+    return found.rows(np.argsort(found.kind[:600], kind="stable"))
 
 
-def test_the_gradient_is_the_slope_of_the_loss(lessons):
-    reals = {name: array.astype(float) for name, array in EXPERT.reals().items()}
-    generator, gradient = np.random.default_rng(0), slope_of(reals, lessons, 0.03).gradient
-    for name, array in reals.items():
+def test_other_self_play_needs_another_version_of_the_trainer():
+    sums = [zlib.crc32(self_play.play(CONFIG, number, EXPERT, [EXPERT]).inputs.tobytes()) for number in range(4)]
+    assert (VERSIONS[TRAINER], sums) == (1, [2014282388, 1302473896, 1086602242, 3122292403])
+
+
+def test_the_gradient_is_the_slope_of_the_loss(samples):
+    floats = {name: array.astype(float) for name, array in EXPERT.floats().items()}
+    generator, gradient = np.random.default_rng(0), gradient_of(floats, samples, 0.03).by_name
+    for name, array in floats.items():
         step = 1e-8 * generator.standard_normal(array.shape)
-        up, down = (slope_of(reals | {name: array + sign * step}, lessons, 0.03).loss for sign in (1, -1))
+        up, down = (gradient_of(floats | {name: array + sign * step}, samples, 0.03).loss for sign in (1, -1))
         expected = (gradient[name] * step[: len(gradient[name])]).sum()
         assert (up - down) / 2 == pytest.approx(expected, rel=2e-3), name
 
 
-def test_the_network_that_learns_is_the_one_that_played(lessons):
+def test_the_network_that_learns_is_the_one_that_played(samples):
     """The first option tried is the favourite in whole numbers."""
-    reals, agreeing = EXPERT.reals(), []
-    for row in np.flatnonzero(lessons.decision != AT_REST):
-        decision, options = lessons.decision[row], lessons.options[row, : lessons.tried[row]]
-        tastes = layers_of(reals, lessons.inputs[[row]])[-1][0] @ reals["policy.weights"][decision]
-        agreeing.append((options * OPTION_SCALE @ (tastes + reals["policy.bias"][decision])).argmax() == 0)
+    floats, agreeing = EXPERT.floats(), []
+    for row in np.flatnonzero(samples.kind != AFTERSTATE):
+        decision, options = samples.kind[row], samples.options[row, : samples.evaluated[row]]
+        option_weights = activations_of(floats, samples.inputs[[row]])[-1][0] @ floats["policy.weights"][decision]
+        agreeing.append((options * OPTION_SCALE @ (option_weights + floats["policy.bias"][decision])).argmax() == 0)
     assert len(agreeing) > 100
     assert np.mean(agreeing) > 0.93
-    assert lessons.outcomes.sum(axis=1) == pytest.approx(1, abs=1e-4)
+    assert samples.value_targets.sum(axis=1) == pytest.approx(1, abs=1e-4)
 
 
-def test_a_learner_rests_after_each_line_and_turn_busted_or_not():
-    course = replace(
-        COURSE, rules=(standard_rules().changed({"round_cap": 3}),), against=(Player("r", "random"),), varied=0
+def test_an_afterstate_is_stored_after_each_line_and_turn_busted_or_not():
+    config = replace(
+        CONFIG, rules=(standard_rules().changed({"round_cap": 3}),), against=(Player("r", "random"),), varied=0
     )
-    self_play.play(course, 0, EXPERT, [EXPERT])
-    notebook = self_play.own_notebook()
-    rests = [entry.game for entry in notebook.entries[: notebook.count] if entry.decision == AT_REST]
-    assert np.bincount(rests).tolist() == [6] * self_play.GAMES_AT_ONCE
+    self_play.play(config, 0, EXPERT, [EXPERT])
+    buffer = self_play.own_buffer()
+    afterstates = [entry.game for entry in buffer.rows[: buffer.count] if entry.kind == AFTERSTATE]
+    assert np.bincount(afterstates).tolist() == [6] * self_play.GAMES_AT_ONCE
 
 
-def test_a_surprise_is_laid_to_the_same_seats_earlier_rests_alone():
+def test_a_lambda_return_stays_within_its_episode():
     generator = np.random.default_rng(0)
-    foreseen, ending = generator.random((2, 9, OUTCOMES))
+    predicted, ending = generator.random((2, 9, OUTCOMES))
     is_last, expected = np.isin(np.arange(9), [3, 4, 8]), np.zeros((9, OUTCOMES))
     for at in reversed(range(9)):
-        later = ending[at] if is_last[at] else foreseen[at + 1] + CREDIT * expected[at + 1]
-        expected[at] = later - foreseen[at]
-    assert surprises(foreseen, ending, is_last) == pytest.approx(expected)
+        later = ending[at] if is_last[at] else (1 - TD_LAMBDA) * predicted[at + 1] + TD_LAMBDA * expected[at + 1]
+        expected[at] = later
+    assert lambda_returns(predicted, ending, is_last) == pytest.approx(expected)
 
 
-def test_tidying_revives_silent_units_and_changes_no_judgement(lessons):
-    inputs, reals = np.pad(lessons.inputs, ((0, 0), (0, 96))), EXPERT.reals()
-    reals["second.bias"][:9] = reals["third.bias"][5] = -1000
-    tidy = tidied(reals, inputs, np.random.default_rng(0))
-    assert slope_of(tidy, lessons, 0.02).loss == pytest.approx(slope_of(reals, lessons, 0.02).loss, rel=1e-4)
-    for units in layers_of(tidy, inputs)[1:]:
+def test_reviving_dead_units_changes_no_output(samples):
+    inputs, floats = np.pad(samples.inputs, ((0, 0), (0, 96))), EXPERT.floats()
+    floats["second.bias"][:9] = floats["third.bias"][5] = -1000
+    tidy = with_units_revived(floats, inputs, np.random.default_rng(0))
+    assert gradient_of(tidy, samples, 0.02).loss == pytest.approx(gradient_of(floats, samples, 0.02).loss, rel=1e-4)
+    for units in activations_of(tidy, inputs)[1:]:
         firings = (units > 0).sum(axis=0)
         assert firings.min() > 0
         assert firings[:16].mean() < firings[-16:].mean() / 2
@@ -93,13 +100,13 @@ def test_muon_brings_singular_values_near_one():
     assert 0.6 < values.min() <= values.max() < 1.3
 
 
-def test_a_course_meets_routes_heuristics_past_selves_and_rules_that_count_as_met():
+def test_a_training_meets_routes_heuristics_past_selves_and_rules_that_count_as_met():
     generator = np.random.default_rng(0)
-    seated = [one for _ in range(300) for one in COURSE.line_up(3, generator)]
+    seated = [one for _ in range(300) for one in CONFIG.line_up(3, generator)]
     assert {one.route for one in seated if isinstance(one, Learner)} == {-1, 0, 1, 2}
     assert {one.name for one in seated if isinstance(one, Player)} >= {"lotus-engine", "adaptive"}
     assert any(isinstance(one, PastSelf) for one in seated)
-    met = {COURSE.rules_for(3, era, generator) for era in range(100)}
+    met = {CONFIG.rules_for(3, era, generator) for era in range(100)}
     assert len({rules.goals for rules in met}) > 10
     assert [far for rules in met if (far := strange_rules(EXPERT, rules, 3)[0])] == []
 
@@ -109,12 +116,20 @@ def test_threads_and_a_kill_change_no_weight(monkeypatch):
         if training.batches == 3:
             raise KeyboardInterrupt
 
-    whole = trainer.train(COURSE, workers=1)
+    whole = trainer.train(CONFIG, workers=1)
     monkeypatch.setattr(trainer, "_CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
-        trainer.train(COURSE, 2, Path("kept.npz"), kill)
+        trainer.train(CONFIG, 2, Path("kept.npz"), kill)
+    with np.load("kept.npz") as file:  # as every release has named them
+        assert {name.partition("/")[0] for name in file if "/" in name} == {
+            "reals",
+            "recent",
+            "averaged",
+            "momentum",
+            "squares",
+        }
     seen = []
-    resumed = trainer.train(COURSE, 2, Path("kept.npz"), lambda training: seen.append(training.batches))
+    resumed = trainer.train(CONFIG, 2, Path("kept.npz"), lambda training: seen.append(training.batches))
     assert seen == [3, 4]
     assert resumed.stages[-1].to_bytes() == whole.stages[-1].to_bytes() != EXPERT.to_bytes()
 
@@ -186,11 +201,11 @@ def test_the_time_that_a_run_reports_includes_its_retraining(monkeypatch):
     assert swept.summary["play_seconds"] == 1e6
 
 
-def test_only_a_short_course_in_a_known_game_takes_smaller_steps():
-    full = replace(COURSE, games=EXPERT.about["games"]).rate(0)
+def test_only_a_short_training_in_a_known_game_takes_smaller_steps():
+    full = replace(CONFIG, games=EXPERT.about["games"]).learning_rate(0)
     near, far = ((standard_rules().changed(settings),) for settings in ({"goal_flowers": 9}, {"bust_limit": 5}))
     for change in ({}, {"rules": near}, {"games": None, "minutes": 1}):
-        assert replace(COURSE, **change).rate(0) == pytest.approx(full / 3)
+        assert replace(CONFIG, **change).learning_rate(0) == pytest.approx(full / 3)
     rival = (Player("adaptive", "adaptive"),)
     for change in ({"rules": near + far}, {"route": 0}, {"against": rival}, {"games": None, "minutes": 600}):
-        assert replace(COURSE, **change).rate(0) == full
+        assert replace(CONFIG, **change).learning_rate(0) == full

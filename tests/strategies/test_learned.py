@@ -1,4 +1,5 @@
 import io
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,10 +7,12 @@ import numpy as np
 import pytest
 
 import lfsim
+from lfsim.analysis.training.learner.gradient import initial_weights
 from lfsim.simcore.encoding.layout import INPUTS, Observation, parts_of
 from lfsim.simcore.encoding.observation import observe
 from lfsim.simcore.encoding.option_features import ACTIONS, Options, describe, legal_actions
 from lfsim.simcore.engine.state import Game
+from lfsim.simcore.engine.streams import Stream
 from lfsim.simcore.native.primitives import call_hook, copy_bytes
 from lfsim.simcore.native.structs import size_of
 from lfsim.simcore.positions.position import Position
@@ -18,9 +21,11 @@ from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import DRAW, NO_CHOICE, REVEALING, STOP
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.learned import shipped
+from lfsim.strategies.learned.action_values import action_value
 from lfsim.strategies.learned.chances import win_chances
-from lfsim.strategies.learned.weights import weights_in
-from tests.playing import recorded, sample_of, setup_of
+from lfsim.strategies.learned.network import HIDDEN, Activations, shapes_for
+from lfsim.strategies.learned.weights import NetworkWeights, weights_in
+from tests.playing import recorded, sample_of, setup_of, traces
 
 FILE = shipped.FOLDER / shipped.CURRENT
 
@@ -78,8 +83,10 @@ def test_adding_only_what_changed_gives_what_a_fresh_look_gives():
     for game in decisions(setup):
         fresh, kept = Contestant(setup.lineup[0], setup.rules, 3), seats[game.seat]
         assert choice(fresh, game) == choice(kept, game)
-        if any(fresh.mind._brain.thought.inputs):
-            assert bytes(fresh.mind._brain.thought.first_sums) == bytes(kept.mind._brain.thought.first_sums)
+        if any(fresh.mind._evaluator.activations.inputs):
+            assert bytes(fresh.mind._evaluator.activations.first_sums) == bytes(
+                kept.mind._evaluator.activations.first_sums
+            )
             looks += 1
     assert looks > 50
 
@@ -120,6 +127,52 @@ def test_chances_sum_to_one_and_end_as_the_result(players):
     assert [seat for seat, chance in enumerate(win_chances(end.game), 1) if chance] == end.position.winners
 
 
+def test_expert_1_is_the_first_released_network_whatever_expert_becomes(monkeypatch):
+    assert traces(setup_of(["expert-1"] * 2), range(20)) == traces(setup_of([str(FILE)] * 2), range(20))
+    monkeypatch.setattr(shipped, "CURRENT", "expert-2.npz")
+    assert {asset.name: asset.digest[:12] for asset in setup_of(["expert-1"] * 2).lineup[0].assets} == {
+        "weights": "a9b3173a0e9f",
+        "trees": "0571cc9ae51b",
+        "fire": "881cc98abc86",
+        "flowers": "7a5f5dc5c5b9",
+    }
+
+
+def test_a_wider_network_plays_at_the_same_table():
+    """The released units lie among others that they ignore, so every block counts and the play is known."""
+    released, generator = weights_in(FILE.read_bytes()), np.random.default_rng(0)
+    shapes = shapes_for(768, 256, 384)
+    layers = NetworkWeights.quantised(initial_weights(generator, shapes), {}).layers
+    units = {layer: generator.permutation(shapes[layer][1])[: len(released.layers[layer]["bias"])] for layer in HIDDEN}
+    below = {"first": np.arange(INPUTS), "second": units["first"], "third": units["second"]}
+    for layer, parts in released.layers.items():
+        outputs = units.get(layer, np.arange(shapes[layer][-1]))
+        layers[layer]["weights"][..., outputs] = 0
+        layers[layer]["weights"][..., below.get(layer, units["third"])[:, None], outputs] = parts["weights"]
+        for part in ("scale", "bias"):
+            layers[layer][part][..., outputs] = parts[part]
+    Path("wide.npz").write_bytes(NetworkWeights(layers, released.about).to_bytes())
+    mixed, alike = (setup_of([name, "expert"], fixed_seats=True) for name in ("wide.npz", "expert"))
+    assert traces(mixed, range(20)) == traces(alike, range(20))
+    game = next(decisions(alike))
+    wide, narrow = (
+        action_value(Activations(), weights.network, game, -1, DRAW, Stream(1))
+        for weights in (weights_in(Path("wide.npz").read_bytes()), released)
+    )
+    assert wide == narrow
+
+
+def with_note(**changes):
+    with np.load(FILE) as file:
+        note = json.loads(file["about"].tobytes()) | changes
+    return spoiled(about=np.frombuffer(json.dumps(note).encode(), np.uint8))
+
+
+def test_weights_for_another_encoding_are_refused():
+    with pytest.raises(lfsim.InputError, match="needs encoding 2, not 1"):
+        weights_in(with_note(encoding=2))
+
+
 def spoiled(**changes):
     with np.load(FILE) as file:
         arrays = {**file, **changes}
@@ -141,6 +194,8 @@ class Trap:
         lambda: spoiled(**{"first.bias": None}),
         lambda: spoiled(**{"first.bias": np.zeros(3, np.int32)}),
         lambda: spoiled(**{"value.weights": np.full((128, 16), 100, np.int8)}),
+        lambda: with_note(shapes=shapes_for(512, 128, 128)),
+        lambda: with_note(shapes=shapes_for(250, 128, 128)),
         lambda: spoiled(huge=np.zeros(6_000_000, np.int8)),
     ],
 )

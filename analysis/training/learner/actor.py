@@ -1,10 +1,11 @@
-"""The player who is learning. It picks among its options by chance, and writes down what each would come to."""
+"""The actor: it plays by sampling from the policy, and fills a buffer with afterstates and action values."""
 
 from typing import Annotated
 
 from lfsim.simcore.encoding.layout import OptionSeen
 from lfsim.simcore.encoding.option_features import MOST_OPTIONS
 from lfsim.simcore.engine.batch import Batch
+from lfsim.simcore.engine.start_state import copy_game
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import apply_to_turn, choice_of
 from lfsim.simcore.engine.streams import LUCK_BITS, Stream, next_luck
@@ -12,123 +13,125 @@ from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import WEIGHED_ONE
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.structs import LINK, Record, record
-from lfsim.simcore.terms import DECISIONS, DRAWING, NO_CHOICE, STOP
+from lfsim.simcore.terms import DECISIONS, DRAWING, STOP
 from lfsim.strategies.base import Decider, Notes
-from lfsim.strategies.learned.network import Inputs, Network, Outcomes, Thought, odds_of, score_options, think
-from lfsim.strategies.learned.plain_draws import plain_draw
-from lfsim.strategies.learned.upshots import (
-    copy_game,
-    is_turn_over,
-    is_won,
-    judge_at_rest,
-    scratch_game,
-    upshot,
-)
+from lfsim.strategies.learned.action_values import action_value, afterstate_value, is_won, scratch_game
+from lfsim.strategies.learned.network import Activations, Inputs, Network, Outcomes, forward, odds_of, score_options
+from lfsim.strategies.lookahead.rollouts import is_turn_over
+from lfsim.strategies.plain_draws import is_plain_draw, plain_draw
 
-MOST_ENTRIES = 1 << 13
-# The most options of one decision that are tried.
-TRIED = 4
-AT_REST = DECISIONS
-# Trying costs a dozen passes of the network, so it is kept for a share of decisions that grows with the doubt.
-_LEAST_TRIED, _TRIED_PER_DOUBT, _MOST_TRIED = 0.08, 0.6, 0.25
+BUFFER_ROWS = 1 << 13
+# The most options of one decision that are evaluated.
+MOST_EVALUATED = 4
+# A sample's kind is one of the game's decisions, or else this.
+AFTERSTATE = DECISIONS
+# Evaluating costs a dozen forward passes, so it is kept for a share of decisions that grows with the policy's doubt.
+_LEAST_SHARE, _SHARE_PER_DOUBT, _MOST_SHARE = 0.08, 0.6, 0.25
 # Draws are the easiest decisions to learn.
-_DRAWS_TRIED = 0.6
-_SHARPNESS_IN_PLAY, _SHARPNESS_IN_TRYING = 2.0, 0.5
+_SHARE_OF_DRAWS = 0.6
+# The options to evaluate are sampled hotter than the one to play, so that a slighted one is looked at.
+_PLAYING_TEMPERATURE, _EVALUATING_TEMPERATURE = 0.5, 2.0
 
 
 @record
-class Entry(Record):
-    """A decision whose options were tried, or a rest."""
-
+class BufferRow(Record):
     game: int
     seat: int
-    decision: int  # or AT_REST
-    tried: int
-    upshots: Annotated[list[float], TRIED]
-    outcomes: Outcomes  # as the network foresaw them, at rest
+    kind: int
+    evaluated: int  # how many of its action values count; none of an afterstate's
+    action_values: Annotated[list[float], MOST_EVALUATED]
+    predicted: Outcomes  # only an afterstate's count
 
 
 @record
-class Notebook(Record):
-    """The entries of some games. When it is full, `count` goes on and only the last place is written over."""
+class SampleBuffer(Record):
+    """The samples of some games. When it is full, `count` goes on and only a spare last row is written over."""
 
     batch: Annotated[Batch, LINK]  # only to number the games
     count: int
-    entries: Annotated[list[Entry], MOST_ENTRIES + 1]
-    inputs: Annotated[list[Inputs], MOST_ENTRIES + 1]
-    options: Annotated[list[Annotated[list[OptionSeen], TRIED]], MOST_ENTRIES + 1]
+    rows: Annotated[list[BufferRow], BUFFER_ROWS + 1]
+    inputs: Annotated[list[Inputs], BUFFER_ROWS + 1]
+    options: Annotated[list[Annotated[list[OptionSeen], MOST_EVALUATED]], BUFFER_ROWS + 1]
 
 
 @record
-class Desk(Record):
+class ActorState(Record):
     network: Annotated[Network, LINK]
-    notebook: Annotated[Notebook, LINK]
+    buffer: Annotated[SampleBuffer, LINK]
     route: int
-    is_learning: bool  # or else it is a past self, whose choices teach nothing
+    is_learning: bool  # or else it is a past self, which plays greedily and leaves no samples
     odds: Annotated[list[float], MOST_OPTIONS]
-    trying: Annotated[list[int], TRIED]
-    thought: Thought
+    to_evaluate: Annotated[list[int], MOST_EVALUATED]
+    activations: Activations
 
 
 @kernel
-def _share(stream: Stream) -> float:
+def _uniform(stream: Stream) -> float:
     return next_luck(stream) / (1 << LUCK_BITS)
 
 
 @kernel
-def _set_odds(desk: Desk, best: int, sharpness: float) -> float:
-    """Give each option odds that grow with its score, 1 for the best. Their sum is returned."""
-    scores, total = desk.thought.scores, 0.0
-    for at in range(desk.thought.options.count):
-        desk.odds[at] = odds_of((scores[at] - scores[best]) * (sharpness / WEIGHED_ONE))
-        total += desk.odds[at]
+def _set_odds(state: ActorState, best: int, temperature: float) -> float:
+    """A softmax of the scores, scaled so that the best has odds of 1. Their sum is returned."""
+    scores = state.activations.scores
+    total = 0.0
+    for at in range(state.activations.options.count):
+        state.odds[at] = odds_of((scores[at] - scores[best]) * (1 / (temperature * WEIGHED_ONE)))
+        total += state.odds[at]
     return total
 
 
 @kernel
-def _pick(desk: Desk, stream: Stream) -> int:
-    """An option's place, by the odds. They are then set below 0, so that it is not picked again."""
-    count, total, picked = desk.thought.options.count, 0.0, 0
+def _sample_option(state: ActorState, stream: Stream) -> int:
+    """An option's place, by the odds and without replacement: its odds are then set below 0."""
+    count = state.activations.options.count
+    total = 0.0
     for at in range(count):
-        total += max(desk.odds[at], 0.0)
-    left = _share(stream) * total
+        total += max(state.odds[at], 0.0)
+    left = _uniform(stream) * total
+    picked = 0
     for at in range(count):
-        if desk.odds[at] >= 0 and left >= 0:
-            picked, left = at, left - desk.odds[at]
-    desk.odds[picked] = -1.0
+        if state.odds[at] >= 0 and left >= 0:
+            picked = at
+            left -= state.odds[at]
+    state.odds[picked] = -1.0
     return picked
 
 
 @kernel
-def _new_entry(desk: Desk, seat: int, decision: int) -> int:
-    notebook = desk.notebook
-    place = min(notebook.count, MOST_ENTRIES)
-    entry = notebook.entries[place]
-    entry.game, entry.seat = notebook.batch.played, seat
-    entry.decision, entry.tried, entry.outcomes = decision, 0, desk.thought.outcomes
-    notebook.inputs[place] = desk.thought.inputs
-    notebook.count += 1
+def _add_row(state: ActorState, seat: int, kind: int) -> int:
+    buffer = state.buffer
+    place = min(buffer.count, BUFFER_ROWS)
+    row = buffer.rows[place]
+    row.game, row.seat = buffer.batch.played, seat
+    row.kind = kind
+    row.evaluated = 0
+    row.predicted = state.activations.outcomes
+    buffer.inputs[place] = state.activations.inputs
+    buffer.count += 1
     return place
 
 
 @subroutine
-def _try_options(desk: Desk, game: Game, best: int, stream: Stream) -> None:
-    """The best and a few others, picked with gentler odds than in play so that a slighted option is looked at."""
-    thought, place = desk.thought, _new_entry(desk, game.seat, game.decision)
-    entry = desk.notebook.entries[place]
-    entry.tried = min(thought.options.count, TRIED)
-    _set_odds(desk, best, _SHARPNESS_IN_TRYING)
-    desk.odds[best] = -1.0
-    for number in range(entry.tried):
-        at = _pick(desk, stream) if number else best
-        desk.trying[number] = thought.options.option[at]
-        desk.notebook.options[place][number] = thought.options.seen[at]
-    for number in range(entry.tried):
-        entry.upshots[number] = upshot(thought, desk.network, game, desk.route, desk.trying[number], stream)
+def _evaluate_options(state: ActorState, game: Game, best: int, stream: Stream) -> None:
+    """Store the action values of the best option and of a few others."""
+    activations = state.activations
+    place = _add_row(state, game.seat, game.decision)
+    row = state.buffer.rows[place]
+    row.evaluated = min(activations.options.count, MOST_EVALUATED)
+    _set_odds(state, best, _EVALUATING_TEMPERATURE)
+    state.odds[best] = -1.0
+    for number in range(row.evaluated):
+        at = _sample_option(state, stream) if number else best
+        state.to_evaluate[number] = activations.options.option[at]
+        state.buffer.options[place][number] = activations.options.seen[at]
+    for number in range(row.evaluated):
+        option = state.to_evaluate[number]
+        row.action_values[number] = action_value(activations, state.network, game, state.route, option, stream)
 
 
 @subroutine
-def _note_any_rest(desk: Desk, game: Game, option: int) -> None:
+def _store_any_afterstate(state: ActorState, game: Game, option: int) -> None:
     if game.decision == DRAWING and option != STOP:
         return
     copy = scratch_game()
@@ -137,37 +140,37 @@ def _note_any_rest(desk: Desk, game: Game, option: int) -> None:
         apply_to_turn(copy, option)
         if not is_turn_over(copy, game.seat) or is_won(copy):
             return
-    judge_at_rest(desk.thought, desk.network, copy, game.seat, desk.route)
-    _new_entry(desk, game.seat, AT_REST)
+    afterstate_value(state.activations, state.network, copy, game.seat, state.route)
+    _add_row(state, game.seat, AFTERSTATE)
 
 
 @kernel
-def _choose(desk: Desk, game: Game, stream: Stream) -> int:
-    thought = desk.thought
-    think(thought, desk.network, game, desk.route)
-    best = score_options(thought, desk.network, game)
-    if not desk.is_learning:
-        return thought.options.option[best]
-    doubt = 1 - 1 / _set_odds(desk, best, 1.0)
-    _set_odds(desk, best, _SHARPNESS_IN_PLAY)
-    option = thought.options.option[_pick(desk, stream)]
-    share_tried = min(_LEAST_TRIED + _TRIED_PER_DOUBT * doubt, _MOST_TRIED)
-    if _share(stream) < share_tried * (_DRAWS_TRIED if game.decision == DRAWING else 1.0):
-        _try_options(desk, game, best, stream)
+def _choose(state: ActorState, game: Game, stream: Stream) -> int:
+    activations = state.activations
+    forward(activations, state.network, game, state.route)
+    best = score_options(activations, state.network, game)
+    if not state.is_learning:
+        return activations.options.option[best]
+    doubt = 1 - 1 / _set_odds(state, best, 1.0)
+    _set_odds(state, best, _PLAYING_TEMPERATURE)
+    option = activations.options.option[_sample_option(state, stream)]
+    share = min(_LEAST_SHARE + _SHARE_PER_DOUBT * doubt, _MOST_SHARE)
+    if _uniform(stream) < share * (_SHARE_OF_DRAWS if game.decision == DRAWING else 1.0):
+        _evaluate_options(state, game, best, stream)
     return option
 
 
-class Pupil(Decider):
-    """It must be asked even where it has no choice, or it would miss some of its rests."""
+class Actor(Decider):
+    """It must be asked even where it has no choice, or it would miss some of its afterstates."""
 
-    name = "pupil"
-    _desk = Notes(Desk)
+    name = "actor"
+    _state = Notes(ActorState)
 
     def decide(self, game: Game) -> int:
-        desk, choice = self._desk, plain_draw(game)
-        if choice != NO_CHOICE:
-            return choice
-        option = lowest_bit(game.options) if count_bits(game.options) == 1 else _choose(desk, game, self._stream)
-        if desk.is_learning:
-            _note_any_rest(desk, game, option)
+        if game.decision == DRAWING and is_plain_draw(game):
+            return plain_draw(game)
+        state = self._state
+        option = lowest_bit(game.options) if count_bits(game.options) == 1 else _choose(state, game, self._stream)
+        if state.is_learning:
+            _store_any_afterstate(state, game, option)
         return choice_of(game, option)

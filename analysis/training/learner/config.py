@@ -10,7 +10,6 @@ from lfsim.simcore.limits import MAX_COST
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
-from lfsim.strategies.learned.network import ANY_ROUTE
 from lfsim.strategies.learned.training_range import (
     GOAL_SHIFTS,
     MOST_COST_SHIFT,
@@ -20,14 +19,15 @@ from lfsim.strategies.learned.training_range import (
 )
 from lfsim.strategies.learned.weights import NetworkWeights
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 from lfsim.strategies.registry import NAMED
 
 HEURISTICS = tuple(Player(name, name) for name in (*NAMED, "adaptive", "adaptive"))
 # The share of line-ups of each kind: only itself; with route players; with heuristics; a route player among
 # heuristics, where even a slow route is sometimes rewarded; with past selves.
 _KINDS = {"itself": 0.46, "routes": 0.18, "heuristics": 0.18, "route and heuristics": 0.12, "past": 0.06}
-# A refresher has at most this share of the games that the player has learned from, and goes at this pace.
-_REFRESHER_SHARE, _REFRESHER_PACE = 0.1, 1 / 3
+# Fine-tuning has at most this share of the games that the player has learned from, and of the learning rate.
+_FINE_TUNING_GAMES, _FINE_TUNING_RATE = 0.1, 1 / 3
 _GAMES_IN_A_MINUTE = 50_000  # roughly, on two cores
 
 
@@ -62,26 +62,26 @@ class TrainingConfig:
         return int(self.start.about["games"]) if self.start else 0
 
     @cached_property
-    def is_refresher(self) -> bool:
-        """A short course in a game that the player knows. Full steps would undo more than it has time to teach."""
+    def is_fine_tuning(self) -> bool:
+        """A short training in a game that the player knows. Full steps would undo more than it has time to teach."""
         if not self.start or self.against or self.route != ANY_ROUTE:
             return False
         games = self.games or _GAMES_IN_A_MINUTE * (self.minutes or 0)
         is_known = set(self.players) <= set(self.start.about["players"]) and not any(
             strange_rules(self.start, rules, players)[0] for rules in self.rules for players in self.players
         )
-        return is_known and games <= _REFRESHER_SHARE * self.games_before
+        return is_known and games <= _FINE_TUNING_GAMES * self.games_before
 
-    def rate(self, done: float) -> float:
-        """Of learning. It falls as the course goes on, and starts lower for a player who already knows more."""
-        pace = _REFRESHER_PACE if self.is_refresher else 1
-        return float(pace * 0.04 * (1 + self.games_before / 100_000) ** -0.35 * (1 - 0.85 * done))
+    def learning_rate(self, done: float) -> float:
+        """It falls with the share that is `done`, and starts lower for a player who already knows more."""
+        factor = _FINE_TUNING_RATE if self.is_fine_tuning else 1
+        return float(factor * 0.04 * (1 + self.games_before / 100_000) ** -0.35 * (1 - 0.85 * done))
 
-    def softness(self, done: float) -> float:
-        """An option that is this much worse, in standard deviations of the result, should have e times lower odds."""
+    def temperature(self, done: float) -> float:
+        """Of the policy's target, in standard deviations of the game's outcome."""
         return 0.02 + (0.012 - 0.02) * done
 
-    def size(self, generator: np.random.Generator) -> int:
+    def table_size(self, generator: np.random.Generator) -> int:
         """A larger table's games teach more seats, so fewer are played."""
         shares = 1 / np.sqrt(self.players)
         return int(generator.choice(self.players, p=shares / shares.sum()))
@@ -118,7 +118,9 @@ class TrainingConfig:
 
 @lru_cache(maxsize=64)
 def _variant(rules: Rules, players: int, *key: int) -> Rules:
-    generator, rules, settings = np.random.default_rng([players, *key]), rules.at(players), dict[str, Any]()
+    generator = np.random.default_rng([players, *key])
+    rules = rules.at(players)
+    settings: dict[str, Any] = {}
 
     def happens(chance: float) -> bool:
         return generator.random() < chance
@@ -127,12 +129,14 @@ def _variant(rules: Rules, players: int, *key: int) -> Rules:
         return int(np.clip(value + generator.integers(down, up + 1), least, most))
 
     for route, goal, shifts in zip(ROUTE_NAMES, rules.goals, GOAL_SHIFTS, strict=True):
-        settings |= {f"goal_{route}": shifted(goal, *shifts, 1, 999)} if happens(0.7) else {}
+        if happens(0.7):
+            settings[f"goal_{route}"] = shifted(goal, *shifts, 1, 999)
     costs = {f"animals.{card.name}.cost": card.cost for card in rules.animals if card.level in MARKET_LEVELS}
     costs |= {f"trees.{tree.name}.cost": tree.cost for tree in rules.trees}
-    for name, cost in costs.items() if happens(0.4) else ():
-        if happens(0.12):
-            settings[name] = shifted(cost, -MOST_COST_SHIFT, MOST_COST_SHIFT, 0, MAX_COST)
+    if happens(0.4):
+        for name, cost in costs.items():
+            if happens(0.12):
+                settings[name] = shifted(cost, -MOST_COST_SHIFT, MOST_COST_SHIFT, 0, MAX_COST)
     if happens(0.4):
         settings["start_rocks"] = generator.permutation(len(rules.rocks))[:players].tolist()
     if happens(0.2) and rules.fragment_stock >= players * MOST_FRAGMENTS_SHIFT:

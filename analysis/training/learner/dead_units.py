@@ -1,38 +1,39 @@
-"""Tidying the hidden layers before a course goes on. On the positions given, the network says what it said before."""
+"""Reviving dead units before training goes on. On the inputs given, the network's outputs stay as they were."""
 
 import numpy as np
 
-from lfsim.analysis.training.learner.gradient import HIDDEN, layers_of
+from lfsim.analysis.training.learner.gradient import activations_of
+from lfsim.strategies.learned.network import HIDDEN
 from lfsim.strategies.learned.weights import FloatWeights
 
-_READERS = {"first": ("second",), "second": ("third",), "third": ("policy", "value")}
+_NEXT_LAYERS = {"first": ("second",), "second": ("third",), "third": ("policy", "value")}
 # A revived unit fires about as often and as strongly as the others do.
-_FIRING_SHARE, _SPREAD = 0.25, 1.0
+_FIRING_SHARE, _DEVIATION = 0.25, 1.0
 
 
 def _revive(
-    reals: FloatWeights, layer: str, below: np.ndarray, units: np.ndarray, generator: np.random.Generator
+    weights: FloatWeights, layer: str, below: np.ndarray, units: np.ndarray, generator: np.random.Generator
 ) -> None:
-    weights = generator.standard_normal((below.shape[1], len(units))) * (below.std(axis=0) > 0)[:, None]
-    weights *= _SPREAD / ((below @ weights).std(axis=0) + 1e-9)
-    reals[f"{layer}.weights"][:, units] = weights
-    reals[f"{layer}.bias"][units] = -np.quantile(below @ weights, 1 - _FIRING_SHARE, axis=0)
-    for reader in _READERS[layer]:
-        reals[f"{reader}.weights"][..., units, :] = 0
+    fresh = generator.standard_normal((below.shape[1], len(units))) * (below.std(axis=0) > 0)[:, None]
+    fresh *= _DEVIATION / ((below @ fresh).std(axis=0) + 1e-9)
+    weights[f"{layer}.weights"][:, units] = fresh
+    weights[f"{layer}.bias"][units] = -np.quantile(below @ fresh, 1 - _FIRING_SHARE, axis=0)
+    for next_layer in _NEXT_LAYERS[layer]:
+        weights[f"{next_layer}.weights"][..., units, :] = 0
 
 
-def tidied(reals: FloatWeights, inputs: np.ndarray, generator: np.random.Generator) -> FloatWeights:
+def with_units_revived(weights: FloatWeights, inputs: np.ndarray, generator: np.random.Generator) -> FloatWeights:
     """A unit that never fires can learn nothing, so it starts afresh. The units are then put in order of how often
     they fire, since play skips four silent ones in a row.
     """
-    reals = {name: array.copy() for name, array in reals.items()}
+    weights = {name: array.copy() for name, array in weights.items()}
     for at, layer in enumerate(HIDDEN):
-        below, units = layers_of(reals, inputs)[at : at + 2]
-        if len(silent := np.flatnonzero(~units.any(axis=0))):
-            _revive(reals, layer, below, silent, generator)
-        order = np.argsort((layers_of(reals, inputs)[at + 1] > 0).sum(axis=0), kind="stable")
+        below, units = activations_of(weights, inputs)[at : at + 2]
+        if len(dead := np.flatnonzero(~units.any(axis=0))):
+            _revive(weights, layer, below, dead, generator)
+        order = np.argsort((activations_of(weights, inputs)[at + 1] > 0).sum(axis=0), kind="stable")
         for name in (f"{layer}.weights", f"{layer}.bias"):
-            reals[name] = reals[name].take(order, axis=-1)
-        for reader in _READERS[layer]:
-            reals[f"{reader}.weights"] = reals[f"{reader}.weights"].take(order, axis=-2)
-    return reals
+            weights[name] = weights[name].take(order, axis=-1)
+        for next_layer in _NEXT_LAYERS[layer]:
+            weights[f"{next_layer}.weights"] = weights[f"{next_layer}.weights"].take(order, axis=-2)
+    return weights

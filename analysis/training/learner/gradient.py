@@ -1,118 +1,125 @@
-"""The loss and its gradient, for the network in real numbers."""
+"""The loss and its gradient by backpropagation, for the network in floating point."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from lfsim.analysis.training.learner.actor import TRIED
-from lfsim.analysis.training.learner.targets import Lessons
+from lfsim.analysis.training.learner.actor import MOST_EVALUATED
+from lfsim.analysis.training.learner.targets import Samples
 from lfsim.simcore.native.layers import ONE, TOP
 from lfsim.simcore.terms import DECISIONS
-from lfsim.strategies.learned.network import OUTCOMES, SHAPES
+from lfsim.strategies.learned.network import BLOCK_SHAPES, HIDDEN, OUTCOMES, Shapes
 from lfsim.strategies.learned.weights import OPTION_SCALE, FloatWeights
 
-HIDDEN = ("first", "second", "third")
-# The policy copies the odds that the upshots deserve, which finds slighted options, and avoids regret, which is
-# what counts where it cannot copy them. Copying alone learned more slowly.
-COPYING_WEIGHT, REGRET_WEIGHT, VALUE_WEIGHT = 0.3, 0.5, 2.0
-# In units of the softness, so that one blunder does not drown a batch.
-MOST_GAP = 20.0
+# The policy's target is a softmax of the action values. Cross-entropy with it finds slighted options, and expected
+# regret is what counts where the network cannot match it.
+CROSS_ENTROPY_WEIGHT, REGRET_WEIGHT, VALUE_WEIGHT = 0.3, 0.5, 2.0
+# A scaled regret is clipped, so that one blunder does not drown a minibatch.
+REGRET_CLIP = 20.0
+MASKED_LOGIT = -1e4
 _LEAST_VARIANCE = 0.001
-UNTRIED = -1e4
 
 
 @dataclass(frozen=True)
-class Slope:
-    """Sums over some lessons."""
+class Gradient:
+    """Sums over some samples."""
 
-    gradient: FloatWeights
-    lessons: int
+    by_name: FloatWeights
+    samples: int
     loss: float
-    decisions: int  # the lessons that are no rests, over which the next two are summed
+    decisions: int  # the samples that are no afterstates, over which the next two are summed
     entropy: float
-    regret: float  # how much likelier the best option tried was to win than the favourite
+    regret: float  # how much likelier the best option evaluated was to win than the policy's favourite
 
 
-def untrained(generator: np.random.Generator) -> FloatWeights:
-    reals = {}
-    for layer, shape in SHAPES.items():
-        spread = np.sqrt(2 / shape[-2]) if layer in HIDDEN else 0.003
-        reals[f"{layer}.weights"] = (spread * generator.standard_normal(shape)).astype(np.float32)
-        reals[f"{layer}.bias"] = np.zeros(shape[:-2] + shape[-1:], np.float32)
-    return reals
+def initial_weights(generator: np.random.Generator, shapes: Shapes = BLOCK_SHAPES) -> FloatWeights:
+    weights = {}
+    for layer, shape in shapes.items():
+        deviation = np.sqrt(2 / shape[-2]) if layer in HIDDEN else 0.003
+        weights[f"{layer}.weights"] = (deviation * generator.standard_normal(shape)).astype(np.float32)
+        weights[f"{layer}.bias"] = np.zeros(shape[:-2] + shape[-1:], np.float32)
+    return weights
 
 
-def _decisions(lessons: Lessons) -> Iterator[tuple[int, slice]]:
-    ends = np.searchsorted(lessons.decision, np.arange(DECISIONS + 1))
-    return ((decision, slice(*ends[decision : decision + 2])) for decision in range(DECISIONS))
+def _log_softmax(logits: np.ndarray) -> np.ndarray:
+    """Along the first axis."""
+    logits = logits - logits.max(axis=0)
+    return np.asarray(logits - np.log(np.exp(logits).sum(axis=0)))
 
 
-def _logs_of(scores: np.ndarray) -> np.ndarray:
-    """The logarithms of the chances that scores stand for, along the first axis."""
-    scores = scores - scores.max(axis=0)
-    return np.asarray(scores - np.log(np.exp(scores).sum(axis=0)))
-
-
-def gaps_of(lessons: Lessons, count: int, softness: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """By option and lesson: whether it was tried, its regret, and how much lower its log odds should be for that."""
-    is_tried, upshots = np.arange(TRIED)[:, None] < lessons.tried[:count], lessons.upshots[:count].T.copy()
-    best = np.where(is_tried, upshots, 0).max(axis=0)
-    regrets = (best - upshots) * is_tried
+def regrets_of(samples: Samples, count: int, temperature: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """By option and sample: whether it was evaluated, its regret, and that regret scaled to a logit."""
+    mask = np.arange(MOST_EVALUATED)[:, None] < samples.evaluated[:count]
+    values = samples.action_values[:count].T.copy()
+    best = np.where(mask, values, 0).max(axis=0)
+    regrets = (best - values) * mask
     # A player who is far ahead or behind has less at stake, and must not stop caring.
-    return is_tried, regrets, regrets / (softness * np.sqrt(best * (1 - best) + _LEAST_VARIANCE))
+    return mask, regrets, regrets / (temperature * np.sqrt(best * (1 - best) + _LEAST_VARIANCE))
 
 
-def _policy_slope(tastes: np.ndarray, lessons: Lessons, softness: float) -> tuple[np.ndarray, float, float, float]:
-    options = lessons.options[: len(tastes)] * OPTION_SCALE
-    is_tried, regrets, gaps = gaps_of(lessons, len(tastes), softness)
-    logs = _logs_of(np.where(is_tried, np.einsum("cf,cof->oc", tastes, options), UNTRIED))
-    chances, deserved = np.exp(logs), np.exp(_logs_of(np.where(is_tried, -gaps, UNTRIED)))
-    costs = np.minimum(gaps, MOST_GAP) + logs
-    cost = (chances * costs).sum(axis=0)
-    by_score = COPYING_WEIGHT * (chances - deserved) + REGRET_WEIGHT * chances * (costs - cost)
-    loss = REGRET_WEIGHT * cost.sum() - COPYING_WEIGHT * (deserved * logs).sum()
-    return np.einsum("oc,cof->cf", by_score, options), loss, -(chances * logs).sum(), regrets[0].sum()
+def _policy_loss(
+    option_weights: np.ndarray, samples: Samples, temperature: float
+) -> tuple[np.ndarray, float, float, float]:
+    """The gradient by `option_weights`, the loss, the entropy and the favourite's regret."""
+    features = samples.options[: len(option_weights)] * OPTION_SCALE
+    mask, regrets, scaled_regrets = regrets_of(samples, len(option_weights), temperature)
+    log_policy = _log_softmax(np.where(mask, np.einsum("cf,cof->oc", option_weights, features), MASKED_LOGIT))
+    policy = np.exp(log_policy)
+    target = np.exp(_log_softmax(np.where(mask, -scaled_regrets, MASKED_LOGIT)))
+    costs = np.minimum(scaled_regrets, REGRET_CLIP) + log_policy
+    expected_cost = (policy * costs).sum(axis=0)
+    loss = REGRET_WEIGHT * expected_cost.sum() - CROSS_ENTROPY_WEIGHT * (target * log_policy).sum()
+    by_logit = CROSS_ENTROPY_WEIGHT * (policy - target) + REGRET_WEIGHT * policy * (costs - expected_cost)
+    return np.einsum("oc,cof->cf", by_logit, features), loss, -(policy * log_policy).sum(), regrets[0].sum()
 
 
-def _value_slope(outlook: np.ndarray, lessons: Lessons) -> tuple[np.ndarray, float]:
-    by_outlook, logs = np.zeros_like(outlook), _logs_of(outlook[:, :OUTCOMES].T.copy()).T
-    by_outlook[:, :OUTCOMES] = VALUE_WEIGHT * (np.exp(logs) - lessons.outcomes)
-    return by_outlook, -VALUE_WEIGHT * np.einsum("co,co->", lessons.outcomes, logs)
+def _value_loss(value_logits: np.ndarray, samples: Samples) -> tuple[np.ndarray, float]:
+    """The gradient by `value_logits`, and the cross-entropy."""
+    log_chances = _log_softmax(value_logits[:, :OUTCOMES].T.copy()).T
+    by_logit = np.zeros_like(value_logits)
+    by_logit[:, :OUTCOMES] = VALUE_WEIGHT * (np.exp(log_chances) - samples.value_targets)
+    return by_logit, -VALUE_WEIGHT * np.einsum("co,co->", samples.value_targets, log_chances)
 
 
-def layers_of(reals: FloatWeights, inputs: np.ndarray) -> list[np.ndarray]:
-    """The inputs, and what each hidden layer makes of them."""
-    layers = [np.multiply(inputs, 1 / ONE, dtype=reals["first.weights"].dtype)]
+def activations_of(weights: FloatWeights, inputs: np.ndarray) -> list[np.ndarray]:
+    """The inputs, and then each hidden layer's activations, by a clipped ReLU."""
+    activations = [np.multiply(inputs, 1 / ONE, dtype=weights["first.weights"].dtype)]
     for layer in HIDDEN:
-        sums = layers[-1] @ reals[f"{layer}.weights"][: layers[-1].shape[1]]
-        sums += reals[f"{layer}.bias"]
-        layers.append(sums.clip(0, TOP / ONE, out=sums))
-    return layers
+        sums = activations[-1] @ weights[f"{layer}.weights"][: activations[-1].shape[1]]
+        sums += weights[f"{layer}.bias"]
+        activations.append(sums.clip(0, TOP / ONE, out=sums))
+    return activations
 
 
-def slope_of(reals: FloatWeights, lessons: Lessons, softness: float) -> Slope:
-    """The lessons must be in order of their decisions. The rests come last."""
-    layers = layers_of(reals, lessons.inputs)
-    last, policy, ones = layers[-1], reals["policy.weights"], np.ones(len(lessons), layers[0].dtype)
-    tastes = np.vstack([last[rows] @ policy[at] + reals["policy.bias"][at] for at, rows in _decisions(lessons)])
+def gradient_of(weights: FloatWeights, samples: Samples, temperature: float) -> Gradient:
+    """The samples must be in order of kind, which puts the afterstates last."""
+    activations = activations_of(weights, samples.inputs)
+    last = activations[-1]
+    by_decision = [slice(*ends) for ends in pairwise(np.searchsorted(samples.kind, np.arange(DECISIONS + 1)))]
+    heads = list(zip(by_decision, weights["policy.weights"], weights["policy.bias"], strict=True))
+    option_weights = np.vstack([last[rows] @ head + bias for rows, head, bias in heads])
+    value_logits = last @ weights["value.weights"] + weights["value.bias"]
 
-    by_taste, policy_loss, entropy, regret = _policy_slope(tastes, lessons, softness)
-    by_outlook, value_loss = _value_slope(last @ reals["value.weights"] + reals["value.bias"], lessons)
+    by_policy, policy_loss, entropy, regret = _policy_loss(option_weights, samples, temperature)
+    by_value, value_loss = _value_loss(value_logits, samples)
 
-    gradient = {
-        "value.weights": last.T @ by_outlook,
-        "value.bias": ones @ by_outlook,
-        "policy.weights": np.stack([last[rows].T @ by_taste[rows] for _, rows in _decisions(lessons)]),
-        "policy.bias": np.stack([ones[rows] @ by_taste[rows] for _, rows in _decisions(lessons)]),
+    ones = np.ones(len(samples), last.dtype)
+    by_name = {
+        "value.weights": last.T @ by_value,
+        "value.bias": ones @ by_value,
+        "policy.weights": np.stack([last[rows].T @ by_policy[rows] for rows in by_decision]),
+        "policy.bias": np.stack([ones[rows] @ by_policy[rows] for rows in by_decision]),
     }
-    back = by_outlook @ reals["value.weights"].T
-    for at, rows in _decisions(lessons):
-        back[rows] += by_taste[rows] @ policy[at].T
+    delta = by_value @ weights["value.weights"].T
+    for rows, head, _ in heads:
+        delta[rows] += by_policy[rows] @ head.T
     for at, layer in reversed(list(enumerate(HIDDEN))):
-        back *= (layers[at + 1] > 0) & (layers[at + 1] < TOP / ONE)
+        delta *= (activations[at + 1] > 0) & (activations[at + 1] < TOP / ONE)
         # A smaller table's inputs end early, and so does the first layer's gradient.
-        gradient[f"{layer}.weights"], gradient[f"{layer}.bias"] = layers[at].T @ back, ones @ back
+        by_name[f"{layer}.weights"] = activations[at].T @ delta
+        by_name[f"{layer}.bias"] = ones @ delta
         if at:
-            back = back @ reals[f"{layer}.weights"].T
-    return Slope(gradient, len(lessons), float(policy_loss + value_loss), len(tastes), float(entropy), float(regret))
+            delta = delta @ weights[f"{layer}.weights"].T
+    loss = float(policy_loss + value_loss)
+    return Gradient(by_name, len(samples), loss, len(option_weights), float(entropy), float(regret))

@@ -6,18 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.training.learner.gradient import HIDDEN, Slope
+from lfsim.analysis.training.learner.gradient import Gradient
+from lfsim.strategies.learned.network import HIDDEN
 from lfsim.strategies.learned.weights import FloatWeights
 
-_MOMENTUM, _SQUARES_MOMENTUM, _ADAM_MOMENTUM, _ADAM_SHARE = 0.95, 0.99, 0.9, 0.2
-_DECAY, _RECENT_STEPS = 0.02, 40
-# The quintic iteration of Keller Jordan's Muon, which brings every singular value near 1.
+_MUON_MOMENTUM, _WEIGHT_DECAY = 0.95, 0.02
+_BETA_1, _BETA_2, _ADAM_RATE_SHARE = 0.9, 0.99, 0.2
+_RECENT_STEPS = 40
+# The Newton-Schulz iteration of Keller Jordan's Muon, which brings every singular value near 1.
 _ITERATIONS, _A, _B, _C = 5, 3.4445, -4.7750, 2.0315
 _MATRICES = tuple(f"{layer}.weights" for layer in HIDDEN)
 
 
 def orthogonal(matrix: np.ndarray) -> np.ndarray:
-    """For a matrix with no more columns than rows."""
+    """It is quickest for a matrix with no more columns than rows."""
     matrix = matrix / (np.linalg.norm(matrix) + 1e-12)
     for _ in range(_ITERATIONS):
         gram = matrix.T @ matrix
@@ -29,37 +31,42 @@ def orthogonal(matrix: np.ndarray) -> np.ndarray:
 
 @dataclass
 class Optimiser:
-    reals: FloatWeights
-    recent: FloatWeights  # steadier than `reals`, to play the next games with
-    averaged: FloatWeights  # over much of the course, in which the routes come and go: the result
+    weights: FloatWeights
+    recent: FloatWeights  # a short average, to play the next games with
+    averaged: FloatWeights  # a long one, over which the routes come and go: the result
     momentum: FloatWeights
-    squares: FloatWeights
+    second_moment: FloatWeights
     steps: int = 0
 
     @staticmethod
-    def starting_at(reals: FloatWeights) -> "Optimiser":
-        copies = [{name: array * share for name, array in reals.items()} for share in (1, 1, 1, 0, 0)]
-        return Optimiser(*copies)  # type: ignore[arg-type]
+    def starting_at(weights: FloatWeights) -> "Optimiser":
+        def times(factor: int) -> FloatWeights:
+            return {name: factor * array for name, array in weights.items()}
 
-    def step(self, slopes: Sequence[Slope], rate: float, each: Callable[..., Iterable[Any]] = map) -> None:
+        return Optimiser(times(1), times(1), times(1), times(0), times(0))
+
+    def step(
+        self, gradients: Sequence[Gradient], learning_rate: float, each: Callable[..., Iterable[Any]] = map
+    ) -> None:
         """`each` may share the layers out among threads."""
         self.steps += 1
-        list(each(lambda name: self._move(name, slopes, rate), self.reals))
+        list(each(lambda name: self._update(name, gradients, learning_rate), self.weights))
 
-    def _move(self, name: str, slopes: Sequence[Slope], rate: float) -> None:
-        reals, momentum, gradient = self.reals[name], self.momentum[name], np.zeros_like(self.reals[name])
-        for slope in slopes:
-            gradient[: len(slope.gradient[name])] += slope.gradient[name]
-        gradient /= sum(slope.lessons for slope in slopes)
+    def _update(self, name: str, gradients: Sequence[Gradient], learning_rate: float) -> None:
+        weights, momentum = self.weights[name], self.momentum[name]
+        gradient = np.zeros_like(weights)
+        for part in gradients:
+            gradient[: len(part.by_name[name])] += part.by_name[name]
+        gradient /= sum(part.samples for part in gradients)
         if name in _MATRICES:
-            momentum += (1 - _MOMENTUM) * (gradient - momentum)
-            reals *= 1 - rate * _DECAY
-            reals -= rate * orthogonal(gradient + _MOMENTUM * (momentum - gradient))
+            momentum += (1 - _MUON_MOMENTUM) * (gradient - momentum)
+            weights *= 1 - learning_rate * _WEIGHT_DECAY
+            weights -= learning_rate * orthogonal(gradient + _MUON_MOMENTUM * (momentum - gradient))
         else:
-            momentum += (1 - _ADAM_MOMENTUM) * (gradient - momentum)
-            self.squares[name] += (1 - _SQUARES_MOMENTUM) * (gradient * gradient - self.squares[name])
-            spread = np.sqrt(self.squares[name] / (1 - _SQUARES_MOMENTUM**self.steps))
-            reals -= rate * _ADAM_SHARE / (1 - _ADAM_MOMENTUM**self.steps) * momentum / (spread + 1e-8)
+            momentum += (1 - _BETA_1) * (gradient - momentum)
+            self.second_moment[name] += (1 - _BETA_2) * (gradient * gradient - self.second_moment[name])
+            deviation = np.sqrt(self.second_moment[name] / (1 - _BETA_2**self.steps))
+            weights -= learning_rate * _ADAM_RATE_SHARE / (1 - _BETA_1**self.steps) * momentum / (deviation + 1e-8)
         # Early on an average looks back less far, so that it forgets where it began.
-        self.recent[name] += (reals - self.recent[name]) / min(1 + self.steps / 10, _RECENT_STEPS)
-        self.averaged[name] += (reals - self.averaged[name]) / (1 + self.steps / 6)
+        self.recent[name] += (weights - self.recent[name]) / min(1 + self.steps / 10, _RECENT_STEPS)
+        self.averaged[name] += (weights - self.averaged[name]) / (1 + self.steps / 6)

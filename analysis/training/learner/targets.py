@@ -1,50 +1,38 @@
-"""From played games to lessons: how things went after each rest, and which of a decision's options came to most."""
+"""From a buffer of played games to training samples, with TD(lambda) targets for the value head."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from lfsim.analysis.training.learner.actor import AT_REST, MOST_ENTRIES, TRIED, Entry, Notebook
+from lfsim.analysis.training.learner.actor import AFTERSTATE, BUFFER_ROWS, MOST_EVALUATED, BufferRow, SampleBuffer
 from lfsim.simcore.chunks import Played
 from lfsim.simcore.encoding.layout import INPUTS, OPTION_INPUTS, inputs_for
-from lfsim.simcore.native.structs import offset_of, size_of
 from lfsim.strategies.learned.network import NOBODY_WINS, OUTCOMES
 
-# How much of the surprise after a seat's next rest is laid to this one: the lambda of temporal-difference learning.
-CREDIT = 0.4
-_KINDS = dict.fromkeys(("game", "seat", "decision", "tried"), "i8")
-_KINDS |= {"upshots": f"{TRIED}f8", "outcomes": f"{OUTCOMES}f8"}
-_ENTRY = np.dtype(
-    {
-        "names": list(_KINDS),
-        "formats": list(_KINDS.values()),
-        "offsets": [offset_of(Entry, name) for name in _KINDS],
-        "itemsize": size_of(Entry),
-    }
-)
+TD_LAMBDA = 0.4
 
 
 @dataclass
-class Lessons:
-    """One row for each entry made at one size of table."""
+class Samples:
+    """The rows of a buffer, all from one size of table."""
 
     inputs: np.ndarray
-    decision: np.ndarray  # or AT_REST
-    outcomes: np.ndarray  # what the network should have foreseen
-    tried: np.ndarray  # how many of the row's options and upshots count
+    kind: np.ndarray
+    value_targets: np.ndarray
+    evaluated: np.ndarray  # how many of the row's options and action values count
     options: np.ndarray
-    upshots: np.ndarray
+    action_values: np.ndarray
 
     def __len__(self) -> int:
         return len(self.inputs)
 
     @staticmethod
-    def joined(parts: Sequence["Lessons"]) -> "Lessons":
-        return Lessons(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Lessons)))
+    def joined(parts: Sequence["Samples"]) -> "Samples":
+        return Samples(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Samples)))
 
-    def rows(self, rows: np.ndarray) -> "Lessons":
-        return Lessons(*(getattr(self, field.name).take(rows, axis=0) for field in fields(self)))
+    def rows(self, rows: np.ndarray) -> "Samples":
+        return Samples(*(getattr(self, field.name).take(rows, axis=0) for field in fields(self)))
 
 
 def outcomes_of(played: Played) -> np.ndarray:
@@ -60,39 +48,42 @@ def outcomes_of(played: Played) -> np.ndarray:
     return outcomes
 
 
-def surprises(foreseen: np.ndarray, ending: np.ndarray, is_last: np.ndarray) -> np.ndarray:
-    """For rests in order, seat after seat: the changes in outlook from each to its game's end, the later fainter."""
+def lambda_returns(predicted: np.ndarray, outcomes: np.ndarray, is_last: np.ndarray) -> np.ndarray:
+    """For afterstates in order, episode after episode. An episode is one seat's game."""
     from scipy.signal import lfilter
 
-    changes = np.where(is_last[:, None], ending, np.roll(foreseen, -1, axis=0)) - foreseen
-    summed = np.vstack([lfilter([1], [1, -CREDIT], changes[::-1], axis=0)[::-1], np.zeros(OUTCOMES)])
-    # The filter runs on through the next seat's rests, so their part is taken out again.
+    td_errors = np.where(is_last[:, None], outcomes, np.roll(predicted, -1, axis=0)) - predicted
+    summed = np.vstack([lfilter([1], [1, -TD_LAMBDA], td_errors[::-1], axis=0)[::-1], np.zeros(OUTCOMES)])
+    # The filter runs on through the next episode, so that part is taken out again.
     end = (np.flatnonzero(is_last) + 1)[np.cumsum(is_last) - is_last]
-    return np.asarray(summed[:-1] - CREDIT ** (end - np.arange(len(end)))[:, None] * summed[end])
+    return np.asarray(predicted + (summed[:-1] - TD_LAMBDA ** (end - np.arange(len(end)))[:, None] * summed[end]))
 
 
-def lessons_of(notebook: Notebook, played: Played) -> Lessons:
-    entries = np.frombuffer(notebook.entries, _ENTRY, min(notebook.count, MOST_ENTRIES))  # type: ignore[call-overload]
+def samples_of(buffer: SampleBuffer, played: Played) -> Samples:
+    rows = np.frombuffer(buffer.rows, BufferRow, min(buffer.count, BUFFER_ROWS))  # type: ignore[call-overload]
     players = played.columns["won"].shape[1]
-    order = np.argsort(entries["game"] * players + entries["seat"], kind="stable")
-    if notebook.count > MOST_ENTRIES:
-        order = order[entries["game"][order] < entries["game"][-1]]
-    entries = entries[order]
-    owner, outcomes = entries["game"] * players + entries["seat"], outcomes_of(played)[entries["game"], entries["seat"]]
-    rests = np.flatnonzero(entries["decision"] == AT_REST)
-    foreseen = entries["outcomes"][rests]
-    learned = foreseen + surprises(foreseen, outcomes[rests], np.diff(owner[rests], append=-1) != 0)
-    # A decision should foresee what its seat's next rest should, or else the game's end.
-    following = np.searchsorted(rests, np.arange(len(entries)))
-    has_rest = np.append(owner[rests], -1)[following] == owner
-    outcomes[has_rest] = learned[following[has_rest]]
-    inputs = np.frombuffer(notebook.inputs, np.int8).reshape(-1, INPUTS)  # type: ignore[call-overload]
-    options = np.frombuffer(notebook.options, np.int16).reshape(-1, TRIED, OPTION_INPUTS)  # type: ignore[call-overload]
-    return Lessons(
+    episode = rows["game"] * players + rows["seat"]
+    order = np.argsort(episode, kind="stable")
+    if buffer.count > BUFFER_ROWS:
+        order = order[rows["game"][order] < rows["game"][-1]]
+    rows, episode = rows[order], episode[order]
+
+    targets = outcomes_of(played)[rows["game"], rows["seat"]]
+    afterstates = np.flatnonzero(rows["kind"] == AFTERSTATE)
+    is_last = np.diff(episode[afterstates], append=-1) != 0
+    returns = lambda_returns(rows["predicted"][afterstates], targets[afterstates], is_last)
+    # A decision takes the target of its episode's next afterstate, or else the game's outcome.
+    following = np.searchsorted(afterstates, np.arange(len(rows)))
+    has_next = np.append(episode[afterstates], -1)[following] == episode
+    targets[has_next] = returns[following[has_next]]
+
+    inputs = np.frombuffer(buffer.inputs, np.int8).reshape(-1, INPUTS)  # type: ignore[call-overload]
+    options = np.frombuffer(buffer.options, np.int16).reshape(-1, MOST_EVALUATED, OPTION_INPUTS)  # type: ignore[call-overload]
+    return Samples(
         inputs=inputs[order, : inputs_for(players)],
-        decision=entries["decision"],
-        outcomes=outcomes.astype(np.float32),
-        tried=entries["tried"],
+        kind=rows["kind"],
+        value_targets=targets.astype(np.float32),
+        evaluated=rows["evaluated"],
         options=options[order],
-        upshots=entries["upshots"].astype(np.float32),
+        action_values=rows["action_values"].astype(np.float32),
     )

@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from lfsim.analysis.training.learner import self_play, trainer
 from lfsim.analysis.training.learner.config import TrainingConfig
-from lfsim.analysis.training.learner.gradient import slope_of
+from lfsim.analysis.training.learner.gradient import gradient_of
 from lfsim.analysis.training.learner.optimiser import Optimiser
-from lfsim.analysis.training.learner.targets import Lessons
+from lfsim.analysis.training.learner.targets import Samples
 from lfsim.scripts.maintenance.peers import other_networks
 from lfsim.simcore.encoding.layout import Observation
 from lfsim.simcore.engine.state import Game
@@ -24,18 +24,18 @@ from lfsim.simcore.native.compiling import entry
 from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import standard_rules
-from lfsim.simcore.terms import GAME_OVER, NO_CHOICE, REVEALING
+from lfsim.simcore.terms import DRAWING, GAME_OVER, REVEALING
 from lfsim.strategies.asking import Bot
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.network import Network, Thought, run_hidden_layers, run_policy_layer
-from lfsim.strategies.learned.plain_draws import plain_draw
+from lfsim.strategies.learned.network import Activations, Network, run_hidden_layers, run_policy_layer
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.plain_draws import is_plain_draw
 from lfsim.strategies.user_networks import observation_of
 
-_DECISIONS, _PLAYERS, _SECONDS, _LESSONS, _TRAINING_GAMES = 2048, 3, 0.3, 1024, 12 * trainer.BATCH_GAMES
+_DECISIONS, _PLAYERS, _SECONDS, _SAMPLES, _TRAINING_GAMES = 2048, 3, 0.3, 1024, 12 * trainer.BATCH_GAMES
 
 # The trainer takes one step of its optimiser for so many decisions.
-_STEP = 4 * _LESSONS
+_STEP = 4 * _SAMPLES
 
 
 @record
@@ -45,16 +45,16 @@ class _Decisions(Record):
     seat: Annotated[list[int], _DECISIONS]
     kind: Annotated[list[int], _DECISIONS]
     seen: Annotated[list[Observation], _DECISIONS]
-    thoughts: Annotated[list[Thought], MAX_PLAYERS]
+    activations: Annotated[list[Activations], MAX_PLAYERS]
 
 
 @entry("the network's benchmark")
 def _run_all(decisions: _Decisions, network: Network) -> None:
     for at in range(_DECISIONS):
-        thought = decisions.thoughts[decisions.seat[at]]
-        thought.seen = decisions.seen[at]
-        run_hidden_layers(thought, network)
-        run_policy_layer(thought, network, decisions.kind[at])
+        activations = decisions.activations[decisions.seat[at]]
+        activations.seen = decisions.seen[at]
+        run_hidden_layers(activations, network)
+        run_policy_layer(activations, network, decisions.kind[at])
 
 
 def _per_second(action: Callable[[], object], count: int) -> float:
@@ -73,7 +73,8 @@ def _asked() -> Iterator[Game]:
         position = Position(rules, _PLAYERS)
         bots = [Bot(Player("expert", "expert"), rules, _PLAYERS, seat) for seat in range(_PLAYERS)]
         while (game := position.game).decision != GAME_OVER:
-            if game.decision < REVEALING and game.options.bit_count() > 1 and plain_draw(game) == NO_CHOICE:
+            is_plain = game.decision == DRAWING and is_plain_draw(game)
+            if game.decision < REVEALING and game.options.bit_count() > 1 and not is_plain:
                 yield game
             option = bots[game.seat].choose(game, 0) if game.decision < REVEALING else 0
             position.step(option, int(luck.integers(1 << LUCK_BITS)))
@@ -93,22 +94,25 @@ def _with_optimiser(gradient_speed: float, step: Callable[[], object]) -> float:
 
 def speeds() -> dict[str, float]:
     weights = shipped.weights_of(shipped.current())
-    course = TrainingConfig((standard_rules(),), (_PLAYERS,), 1, _TRAINING_GAMES, start=weights)
-    found = {"training_games": _TRAINING_GAMES / trainer.train(course).seconds}
-    lessons = Lessons.joined([self_play.play(course, number, weights, [weights]) for number in range(4)])
-    lessons = lessons.rows(np.argsort(lessons.decision[:_LESSONS], kind="stable"))
-    decisions, reals, softness = _decisions(), weights.reals(), course.softness(0)
+    config = TrainingConfig((standard_rules(),), (_PLAYERS,), 1, _TRAINING_GAMES, start=weights)
+    found = {"training_games": _TRAINING_GAMES / trainer.train(config).seconds}
+    samples = Samples.joined([self_play.play(config, number, weights, [weights]) for number in range(4)])
+    samples = samples.rows(np.argsort(samples.kind[:_SAMPLES], kind="stable"))
+    decisions = _decisions()
+    floats = weights.floats()
+    temperature = config.temperature(0)
     found["decisions"] = _per_second(lambda: _run_all(decisions, weights.network), _DECISIONS)
-    found["lessons"] = _per_second(lambda: slope_of(reals, lessons, softness), len(lessons))
-    slope, optimiser = slope_of(reals, lessons, softness), Optimiser.starting_at(reals)
-    found["learning"] = _with_optimiser(found["lessons"], lambda: optimiser.step([slope], course.rate(0)))
+    found["samples"] = _per_second(lambda: gradient_of(floats, samples, temperature), len(samples))
+    gradient = gradient_of(floats, samples, temperature)
+    optimiser = Optimiser.starting_at(floats)
+    found["learning"] = _with_optimiser(found["samples"], lambda: optimiser.step([gradient], config.learning_rate(0)))
     if find_spec("onnxruntime") and find_spec("onnx"):
-        found["onnx_decisions"] = max(_per_second(*one) for one in other_networks.onnx_runs(reals, lessons.inputs))
+        found["onnx_decisions"] = max(_per_second(*run) for run in other_networks.onnx_runs(floats, samples.inputs))
     if find_spec("torch"):
-        for name, halved in (("torch_lessons", False), ("torch_bfloat16_lessons", True)):
-            found[name] = _per_second(other_networks.torch_gradient(reals, lessons, softness, halved), len(lessons))
-        quicker = max(found["torch_lessons"], found["torch_bfloat16_lessons"])
-        found["torch_learning"] = _with_optimiser(quicker, other_networks.torch_optimiser(reals, slope.gradient))
+        for name, halved in (("torch_samples", False), ("torch_bfloat16_samples", True)):
+            found[name] = _per_second(other_networks.torch_gradient(floats, samples, temperature, halved), len(samples))
+        quicker = max(found["torch_samples"], found["torch_bfloat16_samples"])
+        found["torch_learning"] = _with_optimiser(quicker, other_networks.torch_optimiser(floats, gradient.by_name))
     return found
 
 
