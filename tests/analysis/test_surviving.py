@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import lfsim
-from lfsim.analysis.runs import chunk_store, folders, session
+from lfsim.analysis.runs import chunk_store, folders, manifest
 from lfsim.analysis.runs.manifest import Manifest
 from tests.playing import finish, start, stored_games, write_strategy
 
@@ -96,7 +96,7 @@ def test_every_command_goes_on_after_a_full_disk(cli, monkeypatch, command):
         write(path, data, **how)
 
     with monkeypatch.context() as patch:
-        for module in (chunk_store, session):
+        for module in (chunk_store, manifest):
             patch.setattr(module, "write_atomically", fill_up)
         stopped = cli(f"{line} --out run")
     assert (stopped.status, stopped.out) == (2, "")
