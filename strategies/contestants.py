@@ -14,8 +14,8 @@ from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, INHERIT, NO_CHOICE, READS_PILES
 from lfsim.strategies import view
 from lfsim.strategies.base import fresh_mind, is_built_in
-from lfsim.strategies.loading.diagnosis import raised_at
-from lfsim.strategies.loading.hooks import Method, built_in_entries, compiled_hooks, hooks_of, methods_for
+from lfsim.strategies.diagnosis import raised_at
+from lfsim.strategies.hooks import Method, built_in_entries, compiled_hooks, hooks_of, methods_for
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.loading.rehearsal import rehearse, seated
 

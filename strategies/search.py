@@ -15,7 +15,7 @@ from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAW_ON, NO_CHOICE
 from lfsim.strategies.base import Decider, Notes, Parameter, fresh_mind
 from lfsim.strategies.heuristic.builtins import Adaptive
-from lfsim.strategies.loading.hooks import compiled_hooks
+from lfsim.strategies.hooks import compiled_hooks
 from lfsim.strategies.lookahead import racing
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE, start_rollout, win_share
 

@@ -10,8 +10,8 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.messages import Call, Message, listed
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.training_range import stored_weights, strange_rules
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.training_range import stored_weights, strange_rules
 
 _SETTLED = 0.03
 _RETRAIN = Call("sweep", keywords={"retrain": True})

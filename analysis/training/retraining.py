@@ -14,8 +14,8 @@ from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import Rules
-from lfsim.strategies.learned.training_range import weights_played_by
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.training_range import weights_played_by
 
 # At one size of table, this finds a route that a change of goal has opened. Its share may not have settled.
 USUAL_GAMES = 100_000

@@ -48,7 +48,7 @@ from lfsim.strategies.heuristic import acting, appraising, drawing
 from lfsim.strategies.heuristic.builtins import Adaptive
 from lfsim.strategies.heuristic.notes import POINT, choice_in, value_in
 from lfsim.strategies.heuristic.parameters import Parameters
-from lfsim.strategies.loading.hooks import built_in_entries
+from lfsim.strategies.hooks import built_in_entries
 from lfsim.strategies.plain_draws import can_banish, is_plain_draw
 
 Terms = dict[str, float]

@@ -30,7 +30,7 @@ from numba.core.registry import CPUDispatcher
 
 from lfsim.strategies.assets import Asset, array_asset
 from lfsim.strategies.base import Decider, Weights, is_built_in, weights_of
-from lfsim.strategies.loading.diagnosis import place_of
+from lfsim.strategies.diagnosis import place_of
 from lfsim.strategies.loading.function_text import codes_in, text_of
 
 PROGRAM = "program.json"

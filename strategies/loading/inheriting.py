@@ -13,7 +13,7 @@ from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.primitives import call_hook
 from lfsim.simcore.terms import DECISION_NAMES, DRAW, DRAW_BLINDLY, DRAW_ON, INHERIT, NO_CHOICE
 from lfsim.strategies.base import HOOK_NAMES, Decider, add_method, is_built_in
-from lfsim.strategies.loading.hooks import methods_for
+from lfsim.strategies.hooks import methods_for
 
 _INHERITED = re.compile(r"_super_(\d+)_(\w+)")
 

@@ -23,8 +23,8 @@ from lfsim.simcore.messages import suggestion
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.strategies.assets import hash_of
 from lfsim.strategies.base import HOOK_NAMES, Decider, is_built_in, parameters_of
+from lfsim.strategies.diagnosis import place_of, raised_at
 from lfsim.strategies.loading.capturing import Program, capture, is_installed
-from lfsim.strategies.loading.diagnosis import place_of, raised_at
 from lfsim.strategies.loading.function_text import codes_in, texts_run
 from lfsim.strategies.loading.restoring import restore
 

@@ -22,8 +22,8 @@ from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES
 from lfsim.strategies.base import is_built_in
-from lfsim.strategies.loading.diagnosis import place, place_of
-from lfsim.strategies.loading.hooks import methods_for
+from lfsim.strategies.diagnosis import place, place_of
+from lfsim.strategies.hooks import methods_for
 
 _GAMES = 8
 # A strategy that thinks for long rehearses fewer games.

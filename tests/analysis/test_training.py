@@ -23,9 +23,9 @@ from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.network import OUTCOMES
-from lfsim.strategies.learned.training_range import strange_rules
 from lfsim.strategies.learned.weights import OPTION_SCALE
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.training_range import strange_rules
 
 EXPERT = shipped.weights_of(shipped.current())
 CONFIG = TrainingConfig((standard_rules(),), (2, 3), seed=4, games=4 * trainer.BATCH_GAMES, start=EXPERT)

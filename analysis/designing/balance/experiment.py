@@ -25,9 +25,9 @@ from lfsim.simcore.messages import Argument, Call, Value
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.rule_files import editable_files, settings_toml
 from lfsim.simcore.rulebook.rules import Rules, setting_text, standard_rules
-from lfsim.strategies.learned.training_range import weights_played_by
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
 from lfsim.strategies.registry import NAMED
+from lfsim.strategies.training_range import weights_played_by
 
 # Before the search, the learned players meet this many settings, for this many times the effort at each table size.
 _SETTINGS_LEARNED = 24

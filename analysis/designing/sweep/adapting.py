@@ -12,8 +12,8 @@ from lfsim.simcore.files import fold_key
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.assets import Asset
 from lfsim.strategies.base import own_parameters
-from lfsim.strategies.learned.training_range import weights_played_by
 from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.training_range import weights_played_by
 
 RETUNE_BATCH = 250
 

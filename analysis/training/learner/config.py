@@ -10,17 +10,17 @@ from lfsim.simcore.limits import MAX_COST
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
-from lfsim.strategies.learned.training_range import (
+from lfsim.strategies.learned.weights import NetworkWeights
+from lfsim.strategies.loading.player import Player
+from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
+from lfsim.strategies.registry import NAMED
+from lfsim.strategies.training_range import (
     GOAL_SHIFTS,
     MOST_COST_SHIFT,
     MOST_FRAGMENTS_SHIFT,
     READINGS,
     strange_rules,
 )
-from lfsim.strategies.learned.weights import NetworkWeights
-from lfsim.strategies.loading.player import Player
-from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
-from lfsim.strategies.registry import NAMED
 
 HEURISTICS = tuple(Player(name, name) for name in (*NAMED, "adaptive", "adaptive"))
 # The share of line-ups of each kind: only itself; with route players; with heuristics; a route player among

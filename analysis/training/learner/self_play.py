@@ -16,8 +16,8 @@ from lfsim.simcore.engine.match import Mind
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.structs import aligned
 from lfsim.strategies.contestants import Contestant
+from lfsim.strategies.hooks import compiled_hooks
 from lfsim.strategies.learned.weights import NetworkWeights
-from lfsim.strategies.loading.hooks import compiled_hooks
 
 GAMES_AT_ONCE = 16
 _SETS_IN_AN_ERA = 300

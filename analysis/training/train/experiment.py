@@ -26,10 +26,10 @@ from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.assets import Asset
-from lfsim.strategies.learned.training_range import route_of, weights_played_by
 from lfsim.strategies.learned.weights import NetworkWeights
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
+from lfsim.strategies.training_range import route_of, weights_played_by
 
 _log = logging.getLogger("lfsim")
 _MOST_MINUTES = 100_000

@@ -16,7 +16,7 @@ from lfsim.simcore.native.lowering import type_of
 from lfsim.simcore.terms import DECISION_NAMES
 from lfsim.strategies import view
 from lfsim.strategies.base import Decider, is_built_in
-from lfsim.strategies.loading.diagnosis import compile_error, place_of
+from lfsim.strategies.diagnosis import compile_error, place_of
 
 Method = Callable[..., Any]
 
