@@ -119,7 +119,6 @@ class Store:
 
     def keep(self, result: TaskResult) -> None:
         for first, part in result.parts.items():
-            (self.folder / GAMES).mkdir(exist_ok=True)
             # Polars reads every file in a folder, so a half-written one must lie elsewhere.
             write_atomically(self.folder / GAMES / part_name(result.number, first), part, drafts=self.folder)
         self.progress[result.number] = self.progress[result.number].plus(result.games, result.tally, result.sample)
@@ -133,7 +132,6 @@ class Store:
             progress = self.progress[number]
             done = [[span.start, span.stop] for span in progress.done]
             data = {"format": 1, "owner": self.marks[number], "done": done, "sample": progress.sample}
-            (self.folder / TALLIES).mkdir(exist_ok=True)
             write_sealed(self._tally_file(number), data | {"tally": progress.tally.counts}, sort_keys=True)
             self._unsaved.remove(number)
         self._save_at = time.monotonic() + _SECONDS_BETWEEN_SAVES
