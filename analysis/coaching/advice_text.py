@@ -6,6 +6,7 @@ from typing import Any
 from lfsim.analysis.coaching.telling import Line, Telling
 from lfsim.analysis.reports.phrases import number, percent
 from lfsim.analysis.stats.estimate import Estimate
+from lfsim.simcore.messages import Argument, Call, Message
 
 _TOP_TURNS, _MOST_TURNS = 5, 9
 _STANDINGS = {"best": "the best", "tie": "a tie", "unclear": "unclear", "worse": "worse"}
@@ -61,7 +62,7 @@ def _verdict(advice: dict[str, Any]) -> Iterator[str]:
     if ties := standings.count("tie"):
         yield f"The first ties with {ties} other{'s' * (ties > 1)}."
     if unclear := standings.count("unclear"):
-        yield f"The gap to {unclear} more is unclear, and more --games may settle it."
+        yield Message(f"The gap to {unclear} more is unclear, and more ", Argument("games"), " may settle it.")
     if (found := advice["turns_found"]) > len(standings):
         searched = f"all {found:,}" if advice["is_exhaustive"] else f"the {found:,} most promising"
         yield f"These turns are the pick of {searched}."
@@ -69,7 +70,7 @@ def _verdict(advice: dict[str, Any]) -> Iterator[str]:
 
 def advice_parts(advice: dict[str, Any]) -> Telling:
     if "files" in advice:
-        return [Line(f"Wrote {advice['files'][0]}. Edit it, then: lfsim advise {advice['files'][0]}")]
+        return [Line(Message(f"Wrote {advice['files'][0]}. Edit it, then: ", Call("advise", tuple(advice["files"]))))]
     parts: Telling = [*_board(advice["position"])]
     if advice["assumed"]:
         parts += [Line(), Line("Assumed"), *(Line(assumption, "  - ") for assumption in advice["assumed"])]

@@ -8,7 +8,7 @@ from typing import Any
 from lfsim.analysis.coaching.telling import Grid, Line, Telling
 from lfsim.analysis.reports.phrases import bare_points, number, percent
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.simcore.messages import listed
+from lfsim.simcore.messages import Argument, Message, listed
 
 _MOST_SWINGS = 5
 _STAGES = {"drawing": "the drawing", "turn": "seat {}'s turn", "upkeep": "the new market"}
@@ -36,7 +36,8 @@ def _swings(points: list[dict[str, Any]]) -> Grid:
 
 def _mistakes(review: dict[str, Any], names: list[str]) -> Iterator[Line]:
     if not review["mistakes"]:
-        yield Line(f"With {review['by']} playing on, no mistake was found. More --games may show small ones.")
+        found = f"With {review['by']} playing on, no mistake was found."
+        yield Line(Message(found, " More ", Argument("games"), " may show small ones."))
         return
     yield Line("The costliest choices (the 95% intervals hold for all at once)")
     for mistake in review["mistakes"]:
