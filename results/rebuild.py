@@ -14,7 +14,8 @@ from study.writing import Tables, write_study
 import lfsim
 
 _HERE = Path(__file__).resolve().parent
-_FIX, _FIX_PAGE = Path("fix", "fix.toml"), Path("fix", "before-and-after.html")
+_FIX = Path("fix", "fix.toml")
+_FIX_PAGE = Path("fix", "before-and-after.html")
 _WEIGHTS = _HERE / "weights"
 _QUICK_SCALE = 0.002
 

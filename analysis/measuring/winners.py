@@ -23,6 +23,16 @@ from lfsim.analysis.stats import wins
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Group
 
+# For each table: its section, heading and note.
+_PLACES = {
+    "by_strategy": ("Strategies", "Win rate by strategy", ""),
+    "wins_by_condition": ("Strategies", "How each strategy's wins divide", "Its name is its plan, not how it wins."),
+    "by_condition": ("Victory conditions", "Games by victory condition", "A win by two counts half for each."),
+    "strategy_by_condition": ("Victory conditions", "Win rate by strategy and condition", ""),
+    "by_seat": ("Seats", "Win rate by seat", ""),
+    "strategy_by_seat": ("Seats", "Win rate by strategy and seat", ""),
+    "seat_by_condition": ("Seats", "Win rate by seat and condition", ""),
+}
 _PRINTED = ("by_strategy", "wins_by_condition", "by_condition", "by_seat")
 # For what may stand out: its table, the column that holds its rate, and how a sentence about it begins.
 _SUBJECTS = {
@@ -117,79 +127,37 @@ def summary_of(group: Group) -> dict[str, Any]:
         "unfinished": group.unfinished,
         "decisions": sum(count for sample in group.samples for _, count in sample.tally.rows("decisions")),
         "mean_rounds": float(mean_rounds(group)["mean"].iloc[0]),
-        **{
-            make.__name__: make(group).to_dict("records")
-            for make in (wins.by_strategy, wins.by_seat, wins.by_condition)
-        },
+        **{make.__name__: make(group).to_dict("records") for make, *_ in _SUBJECTS.values()},
     }
 
 
 def _exhibits(groups: Sequence[Group], colours: palette.Colours, z: float) -> list[Exhibit]:
-    def exhibit(
-        section: str, make_table: Any, heading: str, bars: Bars, title: Callable[[Any], str], note: str = ""
-    ) -> Exhibit:
+    def exhibit(make_table: Any, bars: Bars, title: Callable[[Any], str]) -> Exhibit:
         name = make_table.__name__
+        section, heading, note = _PLACES[name]
+        if name == "by_strategy" and any(len(group.samples) > 1 for group in groups):
+            note = "These rates are over all line-ups. Those of one strategy draw each rate towards the fair share."
         made = stacked_exhibit(groups, section, make_table, heading, note=note, is_printed=name in _PRINTED)
         made.make_charts = lambda data: [bars.chart(name, title(data), data)]
         if "strategy" in (bars.label, bars.hue):
             made.make_shown = _with_rivals
         return made
 
+    per_seat = partial(Bars, "win_rate", "strategy", "Win rate per seat")
+    of_seat = partial(Bars, "win_rate", "seat", "Win rate")
     routes = palette.CONDITIONS
-    mirrors = "Over all line-ups, those of one strategy too, which draw each rate towards the fair share."
+    divided = Bars("share", "strategy", "Share of the strategy's wins", "condition", routes)
+    decided = Bars("share", "condition", "Share of games", "condition", routes)
     return [
         exhibit(
-            "Strategies",
-            wins.by_strategy,
-            "Win rate by strategy",
-            Bars("win_rate", "strategy", "Win rate per seat", "strategy", colours, fair_share=True),
-            partial(_title, "strategy", groups, z),
-            mirrors if any(len(group.samples) > 1 for group in groups) else "",
+            wins.by_strategy, per_seat("strategy", colours, fair_share=True), partial(_title, "strategy", groups, z)
         ),
-        exhibit(
-            "Strategies",
-            wins.wins_by_condition,
-            "How each strategy's wins divide",
-            Bars("share", "strategy", "Share of the strategy's wins", "condition", routes),
-            partial(_main_route, groups, z),
-            "A strategy's name is its plan, not the condition by which it wins.",
-        ),
-        exhibit(
-            "Victory conditions",
-            wins.by_condition,
-            "Games by victory condition",
-            Bars("share", "condition", "Share of games", "condition", routes),
-            partial(_title, "condition", groups, z),
-            "A winner who meets two conditions counts half for each.",
-        ),
-        exhibit(
-            "Victory conditions",
-            wins.strategy_by_condition,
-            "Win rate by strategy and condition",
-            Bars("win_rate", "strategy", "Win rate per seat", "condition", routes),
-            _commonest_ending,
-        ),
-        exhibit(
-            "Seats",
-            wins.by_seat,
-            "Win rate by seat",
-            Bars("win_rate", "seat", "Win rate", fair_share=True),
-            partial(_title, "seat", groups, z),
-        ),
-        exhibit(
-            "Seats",
-            wins.strategy_by_seat,
-            "Win rate by strategy and seat",
-            Bars("win_rate", "seat", "Win rate", "strategy", colours, fair_share=True),
-            _widest_by_seat,
-        ),
-        exhibit(
-            "Seats",
-            wins.seat_by_condition,
-            "Win rate by seat and condition",
-            Bars("win_rate", "seat", "Win rate", "condition", routes),
-            _widest_by_seat,
-        ),
+        exhibit(wins.wins_by_condition, divided, partial(_main_route, groups, z)),
+        exhibit(wins.by_condition, decided, partial(_title, "condition", groups, z)),
+        exhibit(wins.strategy_by_condition, per_seat("condition", routes), _commonest_ending),
+        exhibit(wins.by_seat, of_seat(fair_share=True), partial(_title, "seat", groups, z)),
+        exhibit(wins.strategy_by_seat, of_seat("strategy", colours, fair_share=True), _widest_by_seat),
+        exhibit(wins.seat_by_condition, of_seat("condition", routes), _widest_by_seat),
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from statistics import mode
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -130,10 +131,7 @@ def within(group: Group, groups: Sequence[Group], told: str) -> str:
 
 def commonest_title(groups: Sequence[Group], title_of: Callable[[Group], str | None]) -> str | None:
     """The title that most groups have, and which they are, unless it is all of them."""
-    labels: dict[str, list[str]] = {}
-    for group in groups:
-        if title := title_of(group):
-            labels.setdefault(title, []).append(group.label)
-    if not (title := max(labels, key=lambda title: len(labels[title]), default=None)):
-        return None
-    return title if len(labels[title]) == len(groups) else f"{title} with {listed(labels[title])}"
+    titles = {group.label: title for group in groups if (title := title_of(group))}
+    commonest = mode(titles.values()) if titles else None
+    labels = [label for label, title in titles.items() if title == commonest]
+    return commonest if len(labels) in (0, len(groups)) else f"{commonest} with {listed(labels)}"

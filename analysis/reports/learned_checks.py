@@ -34,10 +34,8 @@ def unfamiliar_rules(setups: Sequence[Setup]) -> Iterator[Caveat]:
         if (route := weights.about.get("route")) and route != dict(enumerate(ROUTE_NAMES)).get(played_route):
             yield Caveat(f"{player.label} last learned only to win by {route}. Add :route={route} to its name.")
         for rules, size in games:
-            unlearned = {size}.difference(weights.about["players"])
-            for held, found in zip(
-                strange[player.label], (unlearned, *strange_rules(weights, rules, size)), strict=True
-            ):
+            unlearned = ({size}.difference(weights.about["players"]), *strange_rules(weights, rules, size))
+            for held, found in zip(strange[player.label], unlearned, strict=True):
                 held += [key for key in found if key not in held]
     for label, (sizes, far, near) in strange.items():
         if sizes:

@@ -12,9 +12,8 @@ _SUMS = ["games", "wins", *ROUTE_NAMES]
 def _sums(group: Group, *keys: str) -> pd.DataFrame:
     order = {label: place for place, label in enumerate(group.strategies)}
     sums = group.seats.groupby(list(keys), as_index=False)[_SUMS].sum()
-    return sums.sort_values(
-        list(keys), key=lambda key: key.map(order) if key.name == "strategy" else key, ignore_index=True
-    )
+    ordered = sums.sort_values(list(keys), key=lambda key: key.map(order) if key.name == "strategy" else key)
+    return ordered.reset_index(drop=True)
 
 
 def _strategy_sums(group: Group) -> pd.DataFrame:

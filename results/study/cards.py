@@ -21,7 +21,8 @@ def cards(lab: Lab) -> dict[str, pd.DataFrame]:
         kind: survey.table(kind).sort_values("taken_when_possible", ascending=False, kind="stable") for kind in KINDS
     }
     # A survey this size cannot rank animals by their small losses, nor trees by a share that rises with the price.
-    animals, trees = tables["animals"].query("affordable"), tables["trees"].sort_values("loss_without", ascending=False)
+    animals = tables["animals"].query("affordable")
+    trees = tables["trees"].sort_values("loss_without", ascending=False)
     favourites = [*animals["name"].head(_FAVOURITES), *trees["name"].head(_FAVOURITES)]
     closer = lab.play(lfsim.cards, ["expert"], _CLOSER_GAMES, players=PLAYERS, only=favourites)
     found = pd.concat([closer.table(kind) for kind in KINDS if kind in closer.table_names])

@@ -180,7 +180,9 @@ def _where(tests: pd.DataFrame) -> str:
 def _answer(claim: Claim, tests: pd.DataFrame) -> tuple[str, str, pd.Series]:
     """The verdict, its condition, and the test that decided it."""
     sureness = tests["effect"] / (tests["high"] - tests["low"]).clip(lower=1e-9)
-    weakest, strongest, held = tests.loc[sureness.idxmin()], tests.loc[sureness.idxmax()], tests["outcome"] == YES
+    weakest = tests.loc[sureness.idxmin()]
+    strongest = tests.loc[sureness.idxmax()]
+    held = tests["outcome"] == YES
     if claim.needs_one_case and held.any():
         return "Yes", "", strongest
     if held.all():

@@ -16,7 +16,8 @@ from study.lab import ROUTES, SIZES
 _COLOURS = dict(zip(ROUTES, ("#009E73", "#D55E00", "#CC79A7"), strict=True)) | {
     f"seat {seat}": colour for seat, colour in enumerate(("#0072B2", "#E69F00", "#56B4E9", "#333333"), start=1)
 }
-_BAND, _FAINT = "#E8ECEF", "#8796A5"
+_BAND = "#E8ECEF"
+_FAINT = "#8796A5"
 _MARKERS = "osD^"
 
 
@@ -43,7 +44,8 @@ def _bars(ax: Axes, sides: Sequence[Mapping[str, Estimate]], form: str) -> None:
     """The last side is solid. Any before it is pale, and stands to its left."""
     width = 0.8 / len(sides)
     for at, side in enumerate(sides):
-        shares, is_last = list(side.values()), at == len(sides) - 1
+        shares = list(side.values())
+        is_last = at == len(sides) - 1
         places = [place + width * (at - (len(sides) - 1) / 2) for place in range(len(side))]
         style: dict[str, Any] = {"color": [_COLOURS[name] for name in side], "alpha": 1 if is_last else 0.35}
         bars = ax.bar(places, [share.value for share in shares], width, yerr=_whiskers(shares), **style)
@@ -77,7 +79,8 @@ def ladder(title: str, climb: Sequence[Sequence[Case]], others: Sequence[Sequenc
     for ax, cases in zip(grid[0], zip(*rungs, strict=True), strict=True):
         for name, marker in zip(cases[0].routes if of_routes else cases[0].seats, _MARKERS, strict=False):
             shares = [case.shares[name] for case in cases]
-            values, style = [share.value for share in shares], {"color": _COLOURS[name], "linewidth": 1}
+            values = [share.value for share in shares]
+            style = {"color": _COLOURS[name], "linewidth": 1}
             ax.plot(values[: len(climb)], range(len(climb)), **style)
             ax.errorbar(values, range(len(rungs)), xerr=_whiskers(shares), fmt=marker, ms=4, label=name, **style)
         ax.axvspan(

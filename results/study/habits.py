@@ -10,8 +10,11 @@ from study.lab import SIZES, Lab
 from study.routes import ROUTE_PLAYERS
 from study.variants import HABITS
 
-AMONG_EXPERTS, AGAINST_FIRE, AMONG_PLANTERS = "among experts", "against a fire player", "among planters"
-AGAINST_TREES, AT_LENGTH = "against a trees player", "among experts, at length"
+AMONG_EXPERTS = "among experts"
+AGAINST_FIRE = "against a fire player"
+AMONG_PLANTERS = "among planters"
+AGAINST_TREES = "against a trees player"
+AT_LENGTH = "among experts, at length"
 ROUNDS = "rounds"
 _VARIANT = Path(__file__).with_name("variants.py")
 # These change few games, so their effect takes more to show.

@@ -11,9 +11,14 @@ from lfsim import Estimate
 from study.headlines import SPECIALISTS, Case, headlines, seated_at
 from study.lab import SIZES, Lab, style_of
 
-EXPERT, FURTHER, BEST_REPLY = "expert", "expert, trained on", "best reply"
-MASTER, MASTER_GAMES = "master:budget=32", 1440
-_GAMES, _EXPERT_GAMES, _HEURISTIC_GAMES = 9600, 36_000, 24_000
+EXPERT = "expert"
+FURTHER = "expert, trained on"
+BEST_REPLY = "best reply"
+MASTER = "master:budget=32"
+MASTER_GAMES = 1440
+_GAMES = 9600
+_EXPERT_GAMES = 36_000
+_HEURISTIC_GAMES = 24_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Ladder:
         self.others = list({rung.training: rung for rung in stored if rung.training != 1}.values())
         self.best_reply = file if (file := weights / "best-reply.npz").exists() else None
         further = {players: weights / f"further-{players}p.npz" for players in SIZES}
-        self.further = [Rung(FURTHER, further)] * all(map(Path.exists, further.values()))
+        self.further = [Rung(FURTHER, further)] if all(map(Path.exists, further.values())) else []
         heuristics = [Rung(name, name, _HEURISTIC_GAMES) for name in ("random", SPECIALISTS, "adaptive")]
         self.climb = [*heuristics, *self.stages, self.expert, *self.further, Rung("master", MASTER, MASTER_GAMES)]
 

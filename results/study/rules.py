@@ -13,7 +13,10 @@ from study.headlines import SPECIALISTS, Case, cases, headlines, runs_of
 from study.lab import ROUTES, SIZES, Lab
 from study.ladder import MASTER, MASTER_GAMES
 
-STANDARD, HIGHER_GOALS, BY_LOT, FIXED = "standard", "goals of 14", "first by lot", "the fix"
+STANDARD = "standard"
+HIGHER_GOALS = "goals of 14"
+BY_LOT = "first by lot"
+FIXED = "the fix"
 READINGS = (STANDARD, "rulebook", "summary")
 # Ends the name of a second training under the same rules, which shows the luck of the first.
 AGAIN = ", again"
@@ -63,7 +66,8 @@ def replay(lab: Lab, fix: Path) -> pd.DataFrame:
 
 def before_and_after(lab: Lab, fix: Path, page: Path) -> pd.DataFrame:
     """Write lfsim's own page on the games of `readings` and `replay`, and give its table of what changed."""
-    folders, names = [], []
+    folders = []
+    names = []
     sides: dict[str, dict[str, Any]] = {"The standard game": {}, "The fix": {"rules": fix}}
     for name, rules in sides.items():
         player = lab.retrained(LONG[0], **rules)

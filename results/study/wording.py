@@ -9,7 +9,8 @@ from lfsim.simcore.messages import listed
 
 def widened(estimate: Estimate, tests: int) -> Estimate:
     """With an interval such that this many of them hold at once, 95 times in 100."""
-    factor, value = NormalDist().inv_cdf(1 - 0.025 / tests) / NormalDist().inv_cdf(0.975), estimate.value
+    factor = NormalDist().inv_cdf(1 - 0.025 / tests) / NormalDist().inv_cdf(0.975)
+    value = estimate.value
     return Estimate(
         value, value - factor * (value - estimate.low), value + factor * (estimate.high - value), estimate.games
     )

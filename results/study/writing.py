@@ -27,7 +27,8 @@ def _charts(tables: Tables, rungs: Ladder) -> Iterator[tuple[str, Figure]]:
     )
     yield "ladder_routes", figures.ladder("The routes' shares as skill rises", climb, others, of_routes=True)
     yield "ladder_seats", figures.ladder("The seats' win rates as skill rises", climb, others, of_routes=False)
-    title, axis = "Players that keep to one route, against each other", "Win rate (%). The line is a fair share"
+    title = "Players that keep to one route, against each other"
+    axis = "Win rate (%). The line is a fair share"
     yield (
         "routes",
         figures.by_size(title, axis, tables["tournament"], "strategy", "win_rate", {n: 1 / n for n in SIZES}),
@@ -36,7 +37,8 @@ def _charts(tables: Tables, rungs: Ladder) -> Iterator[tuple[str, Figure]]:
     trials = trials[
         (trials["trial"] == habits.AMONG_EXPERTS) & (trials["measure"] != habits.ROUNDS) & (trials["habit"] != "none")
     ]
-    title, axis = "What one habit does to an expert among experts", "Change in its win rate, in points"
+    title = "What one habit does to an expert among experts"
+    axis = "Change in its win rate, in points"
     yield "habits", figures.by_size(title, axis, trials, "habit", "change", dict.fromkeys(SIZES, 0))
     if "fix" in tables:
         sides = cases(tables["readings"], rules.STANDARD), cases(tables["fix"], rules.FIXED)

@@ -1,6 +1,7 @@
 """The report of `cards`: what each animal and tree should cost, and the figures behind that."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from lfsim.analysis.designing.cards.worth import worth
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves, Gaps
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, MakeCharts
 from lfsim.analysis.reports.phrases import bare_points, first_few, percent, points
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate, columns_of
@@ -34,6 +35,7 @@ _RULES = {
     "trees": "A tree's suggested price is the one at which as much of its stock is planted as of the others on "
     "average. The game spreads their prices on purpose, so read it as a ranking.",
 }
+_CHANCE_NOTE = "A chance is a turn in which a seat could pay for it, with an action open to it."
 _LOSS_NOTE = " Loss without is the win rate that a seat loses when it alone may not take it."
 
 
@@ -154,31 +156,16 @@ def _curves(kind: str, table: pd.DataFrame, by_price: pd.DataFrame) -> list[Char
 
 def _prices(kind: str, table: pd.DataFrame, probes: pd.DataFrame) -> Contents:
     where = f"with {table['players'].iloc[0]} players"
-    exhibit = partial(Exhibit, section="Prices", forms=_FORMS)
+
+    def exhibit(name: str, heading: str, data: pd.DataFrame, make_charts: MakeCharts, note: str = "") -> Exhibit:
+        return Exhibit(name, "Prices", f"{heading} {where}", data.copy, make_charts, note, forms=_FORMS)
+
+    costs = exhibit(kind, f"What the {kind} should cost", table, partial(_price_chart, kind, table))
+    heading = f"How often the {kind} are taken at each price"
     exhibits = [
-        exhibit(
-            kind,
-            heading=f"What the {kind} should cost {where}",
-            make_table=table.copy,
-            make_charts=partial(_price_chart, kind, table),
-            note=_RULES[kind] + _LOSS_NOTE,
-            make_shown=_shown,
-            is_printed=True,
-            is_open=True,
-        ),
-        exhibit(
-            f"{kind}_losses",
-            heading=f"The loss without each of the {kind} {where}",
-            make_table=partial(_losses, table),
-            make_charts=partial(_loss_chart, kind),
-        ),
-        exhibit(
-            f"{kind}_by_price",
-            heading=f"How often the {kind} are taken at each price {where}",
-            make_table=partial(_by_price, table, probes),
-            make_charts=partial(_curves, kind, table),
-            note="A chance is a turn in which a seat could pay for it, with an action open to it.",
-        ),
+        replace(costs, note=_RULES[kind] + _LOSS_NOTE, make_shown=_shown, is_printed=True, is_open=True),
+        exhibit(f"{kind}_losses", f"The loss without each of the {kind}", _losses(table), partial(_loss_chart, kind)),
+        exhibit(f"{kind}_by_price", heading, _by_price(table, probes), partial(_curves, kind, table), _CHANCE_NOTE),
     ]
     is_enough = table["games"].min() >= _FEWEST_GAMES_FOR_PRICES
     return Contents(list(_findings(kind, table)) if is_enough else [], exhibits)
@@ -194,7 +181,8 @@ def cards_report(run: Run) -> Contents:
         if (table := worth(kind, samples)).empty:
             continue
         table.loc[table["games"] < FEWEST_GAMES_FOR_FINDINGS, "outlier"] = ""
-        players, columns = samples[0].setup.players, table.columns
+        players = samples[0].setup.players
+        columns = table.columns
         if probes.empty:
             contents.extend(gifts(kind, kind, players, table))
         else:

@@ -14,12 +14,7 @@ from lfsim.analysis.reports.phrases import number, points
 from lfsim.analysis.stats.estimate import Estimate
 
 BASELINE = "baseline"
-_AXES = {
-    "conditions": "Share of games",
-    "strategies": "Win rate per seat",
-    "seats": "Win rate",
-    "length": "Mean rounds",
-}
+_AXES = {"conditions": "Share of games", "strategies": "Win rate per seat", "seats": "Win rate", "length": "Rounds"}
 _WHOLES = {"conditions": "how games are won", "strategies": "which strategy wins", "seats": "which seat wins"}
 _MOST_ROWS = 50
 

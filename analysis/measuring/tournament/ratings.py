@@ -62,7 +62,8 @@ def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
     gap_errors = np.array([errors_from(zero) for zero in np.eye(size)])
     anchors = _anchors(strength, gap_errors)
     best = strength.argmax()
-    rating, half = _ELO * (strength - strength[anchors].mean()), z * errors_from(anchors / anchors.sum())
+    rating = _ELO * (strength - strength[anchors].mean())
+    half = z * errors_from(anchors / anchors.sum())
     behind = rating[best] - rating
     table = pd.DataFrame({"strategy": group.strategies, "games": games @ ((seats > 0) & (seats < group.players))})
     table = table.assign(rating=rating, low=rating - half, high=rating + half, behind_best=behind)
