@@ -9,6 +9,7 @@ from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import choice_of, option_of
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.layers import clear
 from lfsim.simcore.native.primitives import call_hook, copy_bytes, count_bits, scratch
 from lfsim.simcore.native.structs import Record, record, size_of
 from lfsim.simcore.rulebook.rules import Rules
@@ -94,7 +95,8 @@ class Search(Decider):
             return DRAW_ON
         best = own = option_of(game, usual)
         race = racing.new_race()
-        racing.start_race(race, game.options)
+        clear(race)
+        race.running = game.options
         next_cut = _FIRST_HEATS
         while racing.is_open(race, game, self.budget):
             key = racing.start_heat(race, self._stream)

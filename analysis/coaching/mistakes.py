@@ -92,16 +92,13 @@ class Mistake:
         }
 
 
-def _is_riskless_draw(choice: PlayedChoice) -> bool:
-    return choice.steps == [DRAW] and not bust_chance(choice.position.game) and not can_banish(choice.position.game)
-
-
 def _best_other(choice: PlayedChoice, playing: PlayingOn, games: int) -> Turn | None:
     """What might have been better: any other turn, or the step that the strategy would take instead."""
     position = choice.position
     steps = tuple(choice.steps)
     if position.game.decision == DRAWING:
-        if position.game.options.bit_count() < 2 or _is_riskless_draw(choice):
+        is_riskless = steps == (DRAW,) and not bust_chance(position.game) and not can_banish(position.game)
+        if is_riskless or position.only_option is not None:
             return None
         return None if (instead := playing.own_steps(position)) == steps else Turn({"": instead})
     search = search_from(position)

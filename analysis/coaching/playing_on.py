@@ -26,7 +26,8 @@ from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAWING
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.loading.player_spec import parse_lineup
-from lfsim.strategies.lookahead.turns import Turn, is_over
+from lfsim.strategies.lookahead.rollouts import is_turn_over
+from lfsim.strategies.lookahead.turns import Turn
 
 # A chance is then known to a tenth of a point, which is finer than any player's opinion deserves.
 MOST_GAMES = 1_000_000
@@ -157,7 +158,7 @@ class PlayingOn:
         for step in chunk.play_with_journal()[1]:
             steps.append(step % (1 << OPTION_BITS))
             scratch.step(steps[-1])
-            if position.game.decision == DRAWING or is_over(scratch.game, position.game.seat):
+            if position.game.decision == DRAWING or is_turn_over(scratch.game, position.game.seat):
                 break
         return tuple(steps)
 

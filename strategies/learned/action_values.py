@@ -54,12 +54,7 @@ def _value_in_turn(activations: Activations, network: Network, game: Game, route
 
 @subroutine
 def action_value(
-    activations: Activations,
-    network: Network,
-    game: Game,
-    route: int,
-    option: int,
-    luck: Stream,
+    activations: Activations, network: Network, game: Game, route: int, option: int, luck: Stream
 ) -> float:
     """While drawing it is a mean over a stratified sample of the cards that could come next."""
     if game.decision != DRAWING:

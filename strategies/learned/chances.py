@@ -1,19 +1,88 @@
-"""Each seat's chance of winning, as `expert` sees it."""
+"""Each seat's chance of winning, by truncated rollouts: the network plays every seat, and then judges."""
 
 from typing import Annotated
 
+from lfsim.simcore.encoding.observation import places_after
+from lfsim.simcore.engine.match import Match, Mind
+from lfsim.simcore.engine.start_state import take_option
 from lfsim.simcore.engine.state import NOBODY, Game
+from lfsim.simcore.engine.step import apply_upkeep
+from lfsim.simcore.engine.streams import next_luck
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.compiling import entry
-from lfsim.simcore.native.primitives import scramble
+from lfsim.simcore.native.compiling import entry, kernel, subroutine
+from lfsim.simcore.native.layers import clear
+from lfsim.simcore.native.primitives import count_bits, scramble, scratch
 from lfsim.simcore.native.structs import Record, record
+from lfsim.simcore.terms import DRAWING, GAME_OVER, READS_PILES, REVEALING
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.network import Network
-from lfsim.strategies.learned.truncated_rollouts import new_rollout, play_on, prepare, restart
+from lfsim.strategies.learned.network import NOBODY_WINS, Activations, Network, forward, greedy_option, predict_outcomes
+from lfsim.strategies.lookahead.rollouts import ANY_ROUTE, start_rollout, win_share
 
+_MARKET = MAX_PLAYERS
+_TINY = 1e-12
 _ROLLOUTS = 64
 # Leads were less safe in training, which explored. These powers undo that; `lfsim review --calibration` checks them.
 _SHARPNESS = {2: 1.08, 3: 1.17, 4: 1.3}
+
+
+@record
+class Rollout(Record):
+    match: Match
+    mind: Mind  # for every chair, since the engine asks none of them
+    activations: Annotated[list[Activations], MAX_PLAYERS]
+    routes: Annotated[list[int], MAX_PLAYERS]  # that each seat holds to
+    wins: Annotated[list[Annotated[list[float], 3]], MAX_PLAYERS]  # the result: each seat's chance, by route
+
+
+new_rollout = scratch(Rollout)
+
+
+@kernel
+def prepare(rollout: Rollout) -> None:
+    for who in range(MAX_PLAYERS):
+        clear(rollout.activations[who])
+        rollout.routes[who] = ANY_ROUTE
+        rollout.match.chairs[who].mind = rollout.mind
+
+
+@kernel
+def restart(rollout: Rollout, game: Game, key: int, shows_line: bool) -> None:
+    start_rollout(rollout.match, game, key, READS_PILES, shows_line)
+    for who in range(game.players):
+        rollout.activations[who].rivals_hash = 0
+
+
+@kernel
+def _predict_wins(rollout: Rollout, network: Network, game: Game) -> None:
+    activations = rollout.activations[game.seat]
+    forward(activations, network, game, rollout.routes[game.seat])
+    predict_outcomes(activations, network)
+    # Early in a game the network gives some chance to seats that this table lacks.
+    possible = activations.outcomes[NOBODY_WINS] + _TINY
+    for outcome in range(3 * game.players):
+        possible += activations.outcomes[outcome]
+    for who in range(game.players):
+        for route in range(3):
+            rollout.wins[who][route] = activations.outcomes[3 * places_after(game, game.seat, who) + route] / possible
+
+
+@subroutine
+def play_on(rollout: Rollout, network: Network, last_round: int, seat: int) -> None:
+    """Fill in `wins` at the first real choice of an action phase, from `last_round` on, by any seat but `seat`."""
+    match, game = rollout.match, rollout.match.game
+    while game.decision != GAME_OVER:
+        is_due = game.round > last_round or (game.round == last_round and game.seat != seat)
+        if game.decision >= REVEALING:
+            apply_upkeep(game, match.aside, next_luck(match.chance[_MARKET]))
+        elif is_due and game.decision != DRAWING and count_bits(game.options) > 1:
+            _predict_wins(rollout, network, game)
+            return
+        else:
+            option = greedy_option(rollout.activations[game.seat], network, game, rollout.routes[game.seat])
+            take_option(match, option, True)
+    for who in range(game.players):
+        for route in range(3):
+            rollout.wins[who][route] = win_share(game, game.winners, who, route)
 
 
 @record

@@ -3,13 +3,13 @@
 from lfsim.simcore.engine.start_state import take_option
 from lfsim.simcore.engine.state import NOBODY, Game
 from lfsim.simcore.engine.step import choice_of
-from lfsim.simcore.native.layers import WEIGHED_ONE
+from lfsim.simcore.native.layers import WEIGHED_ONE, clear
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.terms import DRAWING
 from lfsim.strategies.base import Notes, Parameter
+from lfsim.strategies.learned.chances import new_rollout, play_on, prepare, restart
 from lfsim.strategies.learned.expert import Learned
 from lfsim.strategies.learned.network import forward, score_options
-from lfsim.strategies.learned.truncated_rollouts import new_rollout, play_on, prepare, restart
 from lfsim.strategies.lookahead import racing
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 from lfsim.strategies.plain_draws import is_plain_draw, plain_draw
@@ -37,7 +37,7 @@ class Master(Learned):
         forward(activations, network, game, route)
         top_score = scores[score_options(activations, network, game)]
         race = racing.new_race()
-        racing.start_race(race, 0)
+        clear(race)
         for at in range(options.count):
             if top_score - scores[at] <= self.breadth * WEIGHED_ONE:
                 race.running |= 1 << at

@@ -15,27 +15,14 @@ from lfsim.simcore.files import check_format
 from lfsim.simcore.messages import Call, Value
 from lfsim.simcore.native.layers import ONE, ZERO, dequantise, fill_layer, quantise
 from lfsim.simcore.native.structs import aligned
-from lfsim.strategies.learned.network import (
-    BLOCK_SHAPES,
-    BLOCK_UNITS,
-    HIDDEN,
-    MOST_BLOCKS,
-    OPTION_STEPS,
-    STEPS,
-    Network,
-    Shapes,
-    shapes_for,
-)
+from lfsim.strategies.learned.network import BLOCK_SHAPES, HIDDEN, MOST_BLOCKS, OPTION_STEPS, STEPS, Network, shapes_for
 
 MAX_UNPACKED_BYTES = 5_000_000
 # Real numbers by name: each layer's `NAME.weights` and `NAME.bias`.
 FloatWeights = dict[str, np.ndarray]
 # Training meets an option's features scaled as inputs are. Play takes the counts as they are, so the scale moves here.
 OPTION_SCALE = (OPTION_STEPS / ONE).astype(np.float32)
-
-
-def _policy_scale(layer: str) -> np.ndarray | int:
-    return OPTION_SCALE if layer == "policy" else 1
+_SCALES: dict[str, Any] = dict.fromkeys(BLOCK_SHAPES, 1) | {"policy": OPTION_SCALE}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +33,14 @@ class NetworkWeights:
     @staticmethod
     def quantised(floats: FloatWeights, about: dict[str, Any]) -> "NetworkWeights":
         layers = {
-            layer: quantise(*(floats[f"{layer}.{part}"] * _policy_scale(layer) for part in ("weights", "bias")))
+            layer: quantise(*(floats[f"{layer}.{part}"] * _SCALES[layer] for part in ("weights", "bias")))
             for layer in BLOCK_SHAPES
         }
         return NetworkWeights(layers, about)
 
     def floats(self) -> FloatWeights:
         return {
-            f"{layer}.{part}": numbers / _policy_scale(layer)
+            f"{layer}.{part}": numbers / _SCALES[layer]
             for layer, parts in self.layers.items()
             for part, numbers in zip(("weights", "bias"), dequantise(**parts), strict=True)
         }
@@ -80,9 +67,10 @@ class NetworkWeights:
         return file.getvalue()
 
 
-def _checked_shapes(declared: dict[str, Any]) -> Shapes:
+def _checked_shapes(declared: dict[str, Any]) -> dict[str, tuple[int, ...]]:
     widths = [declared[layer][-1] for layer in HIDDEN]
-    for layer, width, units in zip(HIDDEN, widths, BLOCK_UNITS, strict=True):
+    for layer, width in zip(HIDDEN, widths, strict=True):
+        units = BLOCK_SHAPES[layer][1]
         if width not in range(units, MOST_BLOCKS * units + 1, units):
             raise ValueError(f"its {layer} layer must have a multiple of {units} units, up to {MOST_BLOCKS * units}")
     if {layer: tuple(shape) for layer, shape in declared.items()} != shapes_for(*widths):

@@ -6,7 +6,6 @@ from typing import Annotated
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import Stream, next_luck
 from lfsim.simcore.native.compiling import kernel
-from lfsim.simcore.native.layers import clear
 from lfsim.simcore.native.primitives import count_bits, scratch
 from lfsim.simcore.native.structs import Record, record
 
@@ -24,12 +23,6 @@ class Race(Record):
 
 
 new_race = scratch(Race)
-
-
-@kernel
-def start_race(race: Race, entrants: int) -> None:
-    clear(race)
-    race.running = entrants
 
 
 @kernel
@@ -58,7 +51,8 @@ def leader_of(race: Race, leader: int, doubt: float) -> int:
     best = race.total[leader] - doubt * sqrt(race.squares[leader])
     for entrant in range(64):
         if race.running >> entrant & 1 and race.total[entrant] - doubt * sqrt(race.squares[entrant]) > best:
-            leader, best = entrant, race.total[entrant] - doubt * sqrt(race.squares[entrant])
+            leader = entrant
+            best = race.total[entrant] - doubt * sqrt(race.squares[entrant])
     return leader
 
 

@@ -17,6 +17,7 @@ from lfsim.simcore.engine.step import apply, choice_of, option_of
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.positions.choices import option_text
 from lfsim.simcore.positions.position import Position, Steps, copy_of
+from lfsim.strategies.lookahead.rollouts import is_turn_over
 
 # The mover's chance of winning, as far as it can be told at a glance.
 Judge = Callable[[Game], float]
@@ -78,14 +79,10 @@ def _next_steps(game: Game) -> Iterator[tuple[Steps, Game]]:
             yield (option,), later
 
 
-def is_over(game: Game, mover: int) -> bool:
-    return game.seat != mover or game.decision == terms.ROUND_OVER
-
-
 def _outcome(game: Game, mover: int) -> tuple[object, ...]:
     """All that matters of a position within one turn, but the order in which cards went on the deck."""
     pieces = tuple(map(bytes, cast(list[Any], [game.seats, game.market_price, game.circle, game.tree_stock])))
-    if is_over(game, mover):
+    if is_turn_over(game, mover):
         return pieces
     decision = game.decision
     pending = {
@@ -105,7 +102,7 @@ def _judged(turn: Turn, start: Game, judge: Judge) -> Turn:
     tiles = tuple(bytes(game.seats[who].tiles) for who in range(game.players))
     actions = tuple(game.counts[mover][: len(terms.ACTION_NAMES)])
     scores = tuple(score(seat, route) for route in range(3))
-    turn.kind = actions, None if is_over(game, mover) else game.decision, scores, tiles
+    turn.kind = actions, None if is_turn_over(game, mover) else game.decision, scores, tiles
     turn.lead = goals_met(game, seat) > 0, sum(scores) - max(map(score_sum, rivals))
     turn.chance = judge(game)
     return turn
@@ -149,7 +146,7 @@ class TurnSearch:
             self._beginnings = list(_first_choices(position, self._start, said, ()))
 
     def _note(self, begun: dict[object, Turn], ways: dict[str, Steps], game: Game) -> Turn:
-        found = self._finished if is_over(game, self._start.seat) else begun
+        found = self._finished if is_turn_over(game, self._start.seat) else begun
         if (turn := found.get(outcome := _outcome(game, self._start.seat))) is None:
             turn = found[outcome] = _judged(Turn(ways, game=game), self._start, self._judge)
             self._looked_at += 1
@@ -175,7 +172,7 @@ class TurnSearch:
                 if not waiting or choice in turn.ways:
                     break
                 taken, game = waiting.pop()
-                if not is_over(game, mover):
+                if not is_turn_over(game, mover):
                     left = [option for option in (terms.ENOUGH, *steps - Counter(taken)) if game.options >> option & 1]
                     waiting += [((*taken, option), _after(game, option)) for option in left]
                 elif _outcome(game, mover) == goal:

@@ -7,7 +7,7 @@ from lfsim.simcore.encoding.layout import Observation, parts_of
 from lfsim.simcore.engine.start_state import take_option
 from lfsim.simcore.records.replaying import Replay
 from lfsim.simcore.terms import DRAWING, STOP
-from lfsim.strategies.learned.truncated_rollouts import Rollout, prepare, restart
+from lfsim.strategies.learned.chances import Rollout, prepare, restart
 from lfsim.strategies.lookahead import racing
 from lfsim.strategies.user_networks import observation_of
 from tests.playing import recorded, setup_of
@@ -55,8 +55,7 @@ def test_an_imagined_rival_sees_what_a_real_one_would(players):
 
 
 def test_a_race_drops_only_those_that_are_clearly_behind():
-    race = racing.Race()
-    racing.start_race(race, 0b111)
+    race = racing.Race(running=0b111)
     for heat in range(16):
         racing.add_lead(race, 1, -0.1, 0.0)
         racing.add_lead(race, 2, 0.6 if heat % 2 else -0.5, 0.0)

@@ -115,11 +115,9 @@ def _begin(config: TrainingConfig) -> Training:
     return Training(Optimiser.starting_at(weights), start, [start])
 
 
-def _revived_start(config: TrainingConfig, weights: FloatWeights, batch: Sequence[Samples]) -> Optimiser:
+def _revived(weights: FloatWeights, batch: Sequence[Samples], seed: int) -> FloatWeights:
     inputs = np.vstack([np.pad(part.inputs, ((0, 0), (0, INPUTS - part.inputs.shape[1]))) for part in batch])
-    return Optimiser.starting_at(
-        with_units_revived(weights, inputs, np.random.default_rng(config.seed)) if len(inputs) else weights
-    )
+    return with_units_revived(weights, inputs, np.random.default_rng(seed)) if len(inputs) else weights
 
 
 def _shards(batch: Sequence[Samples], generator: np.random.Generator) -> Iterator[tuple[Samples, np.ndarray]]:
@@ -194,7 +192,7 @@ def train(
                 started = time.perf_counter()
                 batch = coming.samples()
                 if config.start and not training.batches:
-                    training.optimiser = _revived_start(config, training.optimiser.weights, batch)
+                    training.optimiser = Optimiser.starting_at(_revived(training.optimiser.weights, batch, config.seed))
                 training.playing = NetworkWeights.quantised(training.optimiser.recent, training.playing.about)
                 coming = batch_of(training.batches + 1)
                 gradients = _learn(training, config, batch, done, coming.map_meanwhile)
