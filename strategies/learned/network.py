@@ -145,11 +145,12 @@ def run_hidden_layers(activations: Activations, network: Network) -> None:
 
 
 @kernel
-def run_head(outputs: Any, head: Any, activations: Activations, network: Network) -> None:
-    clear(outputs)
+def run_policy_layer(activations: Activations, network: Network, decision: int) -> None:
+    policy = network.policy[decision]
+    clear(activations.option_weights)
     for below in range(network.blocks[2]):
-        add_products(outputs, head[below].weights, activations.third[below])
-    finish(outputs, head[0].scale, head[0].bias)
+        add_products(activations.option_weights, policy[below].weights, activations.third[below])
+    finish(activations.option_weights, policy[0].scale, policy[0].bias)
 
 
 @subroutine
@@ -170,7 +171,7 @@ def forward(activations: Activations, network: Network, game: Game, route: int) 
 def score_options(activations: Activations, network: Network, game: Game) -> int:
     """After `forward`: score each option, and give the place of the best among them."""
     options, scores = activations.options, activations.scores
-    run_head(activations.option_weights, network.policy[game.decision], activations, network)
+    run_policy_layer(activations, network, game.decision)
     describe(options, game)
     best = 0
     for at in range(options.count):
@@ -202,7 +203,11 @@ def odds_of(lead: float) -> float:
 def predict_outcomes(activations: Activations, network: Network) -> None:
     """After `forward`: the chance of each outcome, by a softmax."""
     logits, outcomes = activations.value_logits, activations.outcomes
-    run_head(logits, network.value[0], activations, network)
+    value = network.value[0]
+    clear(logits)
+    for below in range(network.blocks[2]):
+        add_products(logits, value[below].weights, activations.third[below])
+    finish(logits, value[0].scale, value[0].bias)
     highest = logits[0]
     for outcome in range(OUTCOMES):
         highest = max(highest, logits[outcome])

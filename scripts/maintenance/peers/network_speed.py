@@ -27,7 +27,7 @@ from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import DRAWING, GAME_OVER, REVEALING
 from lfsim.strategies.asking import Bot
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.network import Activations, Network, run_head, run_hidden_layers
+from lfsim.strategies.learned.network import Activations, Network, run_hidden_layers, run_policy_layer
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.plain_draws import is_plain_draw
 from lfsim.strategies.user_networks import observation_of
@@ -54,7 +54,7 @@ def _run_all(decisions: _Decisions, network: Network) -> None:
         activations = decisions.activations[decisions.seat[at]]
         activations.seen = decisions.seen[at]
         run_hidden_layers(activations, network)
-        run_head(activations.option_weights, network.policy[decisions.kind[at]], activations, network)
+        run_policy_layer(activations, network, decisions.kind[at])
 
 
 def _per_second(action: Callable[[], object], count: int) -> float:
