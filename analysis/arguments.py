@@ -68,10 +68,6 @@ def seed_of(value: Any) -> int:
     return secrets.randbelow(10**9) if value is None else whole(Argument("seed"), value, 0, MAX_SEED)
 
 
-def workers_of(value: Any) -> int | None:
-    return None if value is None else whole(Argument("workers"), value, 1, MAX_WORKERS)
-
-
 def sizes_of(players: Any) -> list[int]:
     """Numbers of players, from 3, [2, 3] or "2,3"."""
     text = ",".join(map(str, list_of(players))).strip()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
-from lfsim.analysis.arguments import ExperimentArguments, File, Named, RuleArguments, Settings, seed_of
+from lfsim.analysis.arguments import ExperimentArguments, File, Named, each_named, seed_of
 from lfsim.analysis.commands import EXPERIMENTS, defined
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.runs.folders import new_folder_name
@@ -17,20 +17,11 @@ from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Value
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.registry import NAMED
 
 # These say how and where games are played. They change no game, so a run does not keep them.
 HOW_TO_PLAY = ("out", "resume", "workers", "scheduler", "no_jit", "no_report")
 RULE_ARGUMENTS = ("rules", "settings", "animals", "trees", "encoding")
-
-
-def rules_named(
-    rules: File | None = None,
-    settings: Settings | None = None,
-    animals: File | None = None,
-    trees: File | None = None,
-    encoding: str | None = None,
-) -> Rules:
-    return RuleArguments(rules=rules, settings=settings, animals=animals, trees=trees, encoding=encoding).rules_asked()
 
 
 @dataclass(frozen=True)
@@ -46,6 +37,7 @@ class Experiment(ExperimentArguments):
     """A command's experiment also derives from its arguments, which the manifest keeps for `resume`."""
 
     strategy_fields: ClassVar[tuple[str, ...]] = ("strategies",)
+    usual_strategies: ClassVar[Sequence[str]] = NAMED
     # Without a report of its own, its games are pooled with those of other runs, and reported as `run`'s are.
     report: ClassVar["staticmethod[[Run], Contents] | None"] = None
 
@@ -67,7 +59,7 @@ class Experiment(ExperimentArguments):
 
     def named(self) -> Sequence[Named]:
         """Every strategy that takes part, as it was given."""
-        raise NotImplementedError
+        return each_named(getattr(self, "strategies", ())) or self.usual_strategies
 
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
         """Check the request. `lineup` is what `named` gave, loaded. Nothing is written until this returns."""

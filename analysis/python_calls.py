@@ -99,13 +99,6 @@ def for_python(function: Callable[P, T]) -> Callable[P, T]:
     return public
 
 
-def _signature_of(definition: Callable[..., Any], result: Any) -> inspect.Signature:
-    """As `help` shows it: with the types of the arguments, but not their options."""
-    parameters = inspect.signature(definition).parameters.values()
-    plain = [parameter.replace(annotation=get_args(parameter.annotation)[0]) for parameter in parameters]
-    return inspect.Signature(plain, return_annotation=result)
-
-
 def _given(kind: type[Arguments], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
     """The arguments that a call names. None stands for an argument's default."""
     signature = inspect.signature(kind)
@@ -129,8 +122,13 @@ def public_function(kind: type[Arguments], body: Callable[[dict[str, Any]], T], 
 
     function.__name__ = function.__qualname__ = kind.command
     function.__module__ = "lfsim"
-    function.__doc__ = doc
-    vars(function)["__signature__"] = _signature_of(kind, body.__annotations__["return"])
+    # `help` shows each argument's type in the signature, and its meaning below.
+    parameters = inspect.signature(kind).parameters
+    types = [parameter.replace(annotation=get_args(parameter.annotation)[0]) for parameter in parameters.values()]
+    vars(function)["__signature__"] = inspect.Signature(types, return_annotation=body.__annotations__["return"])
+    meanings = {name: get_args(parameter.annotation)[1].help for name, parameter in parameters.items()}
+    lines = [inspect.cleandoc(doc or ""), "", *(f"{name}: {meaning}" for name, meaning in meanings.items() if meaning)]
+    function.__doc__ = "\n".join(lines).format_map({name: f"`{name}`" for name in parameters})
     return for_python(function)
 
 

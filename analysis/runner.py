@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
+from lfsim.analysis.commands import arguments_of
 from lfsim.analysis.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment
 from lfsim.analysis.python_calls import Caller, public_function
 from lfsim.analysis.results import Results
@@ -134,7 +135,7 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
 
 
 def function_of(experiment: Callable[P, Experiment]) -> Callable[P, Results]:
-    """The public function of an experiment. Its arguments are the fields, and its help is the docstring."""
+    """The public function of an experiment."""
     kind = cast(type[Experiment], experiment)
 
     def play(given: dict[str, Any]) -> Results:
@@ -148,4 +149,4 @@ def function_of(experiment: Callable[P, Experiment]) -> Callable[P, Results]:
         results._save(None, with_page=not given.get("no_report", True))
         return results._warned()
 
-    return public_function(kind, play, kind.__doc__)
+    return public_function(kind, play, arguments_of(kind.command).__doc__)

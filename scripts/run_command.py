@@ -12,7 +12,7 @@ import click
 from lfsim.analysis.arguments import Arguments, File, ReportArguments, as_texts, list_of
 from lfsim.analysis.commands import arguments_of, defined
 from lfsim.analysis.python_calls import Caller
-from lfsim.scripts.options import all_option, command, json_option, reader_may_leave
+from lfsim.scripts.flags import all_option, command, json_option, reader_may_leave
 from lfsim.scripts.printing import say, say_json, say_parts, say_report, tell
 
 if TYPE_CHECKING:

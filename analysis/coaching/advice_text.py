@@ -6,7 +6,7 @@ from typing import Any
 from lfsim.analysis.coaching.telling import Line, Telling
 from lfsim.analysis.reports.phrases import number, percent
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.simcore.messages import Argument, Call, Message
+from lfsim.simcore.messages import Argument, Call, Message, counted
 
 _TOP_TURNS, _MOST_TURNS = 5, 9
 _STANDINGS = {"best": "the best", "tie": "a tie", "unclear": "unclear", "worse": "worse"}
@@ -50,7 +50,7 @@ def _turns(turns: list[dict[str, Any]]) -> Iterator[Line]:
             chance = f"{percent(Estimate.of(again, 'win_rate'))} of {again['games']:,} games"
             yield Line(f"but it is not certain: it wins {chance} when {again['by']} plays on", " " * 8)
     if len(shown) < len(turns):
-        yield Line(f"... and {len(turns) - len(shown)} more, which --json lists", " " * 6)
+        yield Line(f"... and {len(turns) - len(shown)} more, which the JSON lists", " " * 6)
 
 
 def _verdict(advice: dict[str, Any]) -> Iterator[str]:
@@ -60,7 +60,7 @@ def _verdict(advice: dict[str, Any]) -> Iterator[str]:
     elif advice["is_clear"]:
         yield "The first is better than every other that was tried."
     if ties := standings.count("tie"):
-        yield f"The first ties with {ties} other{'s' * (ties > 1)}."
+        yield f"The first ties with {counted(ties, 'other')}."
     if unclear := standings.count("unclear"):
         yield Message(f"The gap to {unclear} more is unclear, and more ", Argument("games"), " may settle it.")
     if (found := advice["turns_found"]) > len(standings):

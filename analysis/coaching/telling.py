@@ -6,6 +6,8 @@ from html import escape
 
 import pandas as pd
 
+from lfsim.analysis.python_calls import in_pythons_words
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -27,6 +29,6 @@ def told_as_html(parts: Telling) -> str:
     return "\n".join(
         f"<h4>{escape(part.title)}</h4>{pd.DataFrame(part.rows, columns=part.headings).to_html(index=False)}"
         if isinstance(part, Grid)
-        else f'<div style="white-space: pre-wrap">{escape(part.lead + part.text) or " "}</div>'
+        else f'<div style="white-space: pre-wrap">{escape(part.lead + in_pythons_words(part.text)) or " "}</div>'
         for part in parts
     )

@@ -25,11 +25,6 @@ _log = logging.getLogger("lfsim")
 
 
 class SingleRun(Experiment, RunArguments):
-    """Play games of two to four strategies, and store them. By default the three named strategies play.
-
-    With `from_`, every game goes on from a position, or from the point where a record stops.
-    """
-
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.sample is not None:

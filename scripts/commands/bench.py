@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from lfsim.scripts.options import COUNT, command, json_option
+from lfsim.scripts.flags import COUNT, command, json_option
 from lfsim.scripts.printing import say_json
 
 _GAMES = "Games in each timed run, for each worker."

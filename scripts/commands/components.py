@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from lfsim.analysis.arguments import RuleArguments
-from lfsim.scripts.options import command, json_option
+from lfsim.scripts.flags import command, json_option
 from lfsim.scripts.printing import say, say_json
 
 

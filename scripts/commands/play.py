@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from lfsim.analysis.coaching.arguments import PlayArguments
-from lfsim.scripts.options import command
+from lfsim.scripts.flags import command
 from lfsim.scripts.printing import say, say_wrapped
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lfsim.analysis.coaching.arguments import ReplayArguments
-from lfsim.scripts.options import command, json_option, reader_may_leave
+from lfsim.scripts.flags import command, json_option, reader_may_leave
 from lfsim.scripts.printing import say, say_json
 
 

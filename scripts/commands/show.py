@@ -3,7 +3,7 @@
 from typing import Any
 
 from lfsim.analysis.coaching.arguments import ShowArguments
-from lfsim.scripts.options import command, json_option
+from lfsim.scripts.flags import command, json_option
 from lfsim.scripts.printing import say, say_json
 from lfsim.scripts.run_command import with_flags
 

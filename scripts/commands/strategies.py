@@ -5,9 +5,12 @@ from typing import Any
 
 import click
 
-from lfsim.scripts.options import PLAYERS, command, json_option
+from lfsim.scripts.flags import command, json_option
 from lfsim.scripts.printing import say, say_json, say_table, say_wrapped
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
+
+_PLAYERS = click.IntRange(MIN_PLAYERS, MAX_PLAYERS)
 
 
 def _say_strategies(listed: list[dict[str, Any]], players: int, in_full: bool) -> None:
@@ -28,7 +31,7 @@ def _say_strategies(listed: list[dict[str, Any]], players: int, in_full: bool) -
 
 @command("lfsim strategies --new mine.py")
 @click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
-@click.option("--players", type=PLAYERS, default=3, show_default=True, metavar="N", help="Tuned values depend on it.")
+@click.option("--players", type=_PLAYERS, default=3, show_default=True, metavar="N", help="Tuned values depend on it.")
 @click.option("--new", type=Path, metavar="FILE.py", help="Write a short working strategy to edit.")
 @json_option
 def strategies(strategies: list[str], players: int, new: Path | None, as_json: bool) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import BACKSLASH_HINT, fold_key, read_text, read_toml
+from lfsim.simcore.messages import Argument
 from lfsim.simcore.rulebook.board import NO_BONUS_NAME, STANDARD_FOREST
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.options import OPTIONS, PRESETS
@@ -122,7 +123,7 @@ def settings_toml(settings: Mapping[str, Any]) -> list[str]:
 
 def editable_files(rules: Rules) -> dict[str, bytes | str]:
     """The two component sheets and a commented rules file, by file name."""
-    lines = ["# Rules for lfsim. Use with --rules; any line may be left out.", "format = 1", ""]
+    lines = [f"# Rules for lfsim. Use with {Argument('rules')}; any line may be left out.", "format = 1", ""]
     for key, option in OPTIONS.items():
         lines += [f"# {option.meaning}", f"{key} = {json.dumps(getattr(rules, key))}", ""]
     usual = STANDARD_FOREST.settings()
@@ -136,7 +137,7 @@ def editable_files(rules: Rules) -> dict[str, bytes | str]:
         '# "start_fragments.3" = 1',
         *settings_toml(dict(rules.exceptions)),
         "",
-        "# Component tables, beside this file. --animals and --trees take their place.",
+        f"# Component tables, beside this file. {Argument('animals')} and {Argument('trees')} take their place.",
         '# animals_file = "animals.csv"',
         '# trees_file = "trees.csv"',
         "",

@@ -19,7 +19,7 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_name, write_atomically
-from lfsim.simcore.messages import suggestion
+from lfsim.simcore.messages import Call, suggestion
 from lfsim.simcore.native.cache import cache_folder
 from lfsim.strategies.assets import hash_of
 from lfsim.strategies.base import HOOK_NAMES, Decider, is_built_in, parameters_of
@@ -166,7 +166,8 @@ def run_file(source: str, path: str) -> StrategyFile:
             if namesake is not cls and namesake.__module__ == cls.__module__:
                 raise InputError(f"{path} has two strategies called '{name_of(cls)}'. Rename one.")
     if not found:
-        raise InputError(f"{path} has no class built on Strategy. `lfsim strategies --new FILE.py` writes one.")
+        example = Call("strategies", (), {"new": "FILE.py"})
+        raise InputError(f"{path} has no class built on Strategy. ", example, " writes one.")
     codes = codes_in(compile(source, path, "exec", dont_inherit=True))
     return StrategyFile(found, frozenset(name for code in codes if code.co_argcount for name in code.co_names))
 

@@ -11,7 +11,7 @@ import pytest
 
 from lfsim.analysis.arguments import each_named
 from lfsim.scripts.cli import lfsim
-from lfsim.scripts.options import COUNT
+from lfsim.scripts.flags import COUNT
 from tests.playing import LFSIM, environment, finish, stored_games
 
 
@@ -138,17 +138,18 @@ def test_counts_and_lists_as_people_type_them():
 
 def test_strategies_are_listed_with_documented_parameters(cli):
     listed = cli("strategies --json").json["strategies"]
-    assert [one["name"] for one in listed] == [
+    assert [strategy["name"] for strategy in listed] == [
         "tree-rush",
         "fire-extinguisher",
         "lotus-engine",
         "adaptive",
         "search",
         "expert",
+        "expert-1",
         "master",
         "random",
     ]
-    for row in (row for one in listed for row in one["parameters"]):
+    for row in (row for strategy in listed for row in strategy["parameters"]):
         assert row["meaning"]
         assert row["default"] in row["words"] if "words" in row else row["low"] <= row["default"] <= row["high"]
     assert "highest chance of a bust" in cli("strategies tree-rush").out
@@ -195,9 +196,9 @@ def test_the_benchmark_sets_each_measure_beside_a_peer(cli, monkeypatch):
         "bench --games 200 --repeats 1 --only engine,expert,compile,size --json --peer",
         f"{shlex.quote(sys.executable)} peer.py {{players}}",
     ).json
-    found = {(one["name"], one["unit"]): one["median"] for one in results["measures"]}
+    found = {(row["name"], row["unit"]): row["median"] for row in results["measures"]}
     assert found["peer, 4 players, 1 worker", "games/s"] == 4000
     ratio = found["random against the peer, 3 players", "x"]
     assert ratio == pytest.approx(found["random, 3 players, 1 worker", "games/s"] / 3000)
     assert found["expert against the peer, 3 players", "x"] == found["expert, 3 players, 1 worker", "games/s"] / 3000
-    assert {one["section"] for one in results["measures"]} == {"speed", "start", "size", "ratios"}
+    assert {row["section"] for row in results["measures"]} == {"speed", "start", "size", "ratios"}

@@ -4,15 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from lfsim.analysis.arguments import (
-    Between,
-    ExperimentArguments,
-    Settings,
-    Sizes,
-    Spec,
-    Strategies,
-    count,
-)
+from lfsim.analysis.arguments import Between, ExperimentArguments, Settings, Sizes, Spec, Strategies, count
 
 _FREE = "A rule or component value that may change, with values as 1,3,5 or 10..15. KEY.each frees every seat's."
 _GAMES = "Games that judge a fix at each table size. Learning and the search grow with it."

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.arguments import Named, as_texts, each_named, list_of, sizes_of
+from lfsim.analysis.arguments import as_texts, list_of, sizes_of
 from lfsim.analysis.designing.balance.arguments import BalanceArguments
 from lfsim.analysis.designing.balance.findings import balance_report
 from lfsim.analysis.designing.balance.fix_search import FixSearch, most_games
@@ -78,17 +78,13 @@ def _write_rules(session: Session, name: str, rules: Rules, settings: dict[str, 
 
 
 class Balance(Experiment, BalanceArguments):
-    """Find the fewest changes that even the game, among those in `free`, as {"goal_fire": range(10, 16)}."""
-
+    usual_strategies = ("expert",)
     report = staticmethod(balance_report)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.settle(players=sizes_of(self.players), even=_evened(self.even))
         self.settle(length="..".join(map(str, list_of(self.length))) or None)
-
-    def named(self) -> Sequence[Named]:
-        return each_named(self.strategies) or ["expert"]
 
     def _effort(self) -> int:
         """More `games` for a run that has begun go to judging its fixes. Its search stays as it was."""

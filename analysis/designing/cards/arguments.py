@@ -4,13 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from lfsim.analysis.arguments import (
-    TABLE_SIZE,
-    ExperimentArguments,
-    Spec,
-    Strategies,
-    count,
-)
+from lfsim.analysis.arguments import TABLE_SIZE, ExperimentArguments, Spec, Strategies, count
 
 _ONLY = "Measure just these animals and trees, as wolf,bison."
 _GAMES = "Games for each card as a gift, and barred. Those at other prices grow with it."

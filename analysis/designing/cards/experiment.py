@@ -40,8 +40,6 @@ def _barring(rules: Rules, lineup: tuple[Player, ...], cards: Sequence[Handicap]
 
 
 class CardValues(Experiment, CardsArguments):
-    """Measure what each animal and tree should cost. Name a line-up, or one strategy that fills every seat."""
-
     report = staticmethod(cards_report)
 
     def __post_init__(self) -> None:

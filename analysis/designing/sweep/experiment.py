@@ -32,8 +32,6 @@ def _grouped(setups: Sequence[Setup], tallies: Sequence[Tally], line_ups: int) -
 
 
 class Sweep(Experiment, SweepArguments):
-    """See how balance moves with the rules, components or parameters in `vary`, as {"goal_fire": range(10, 14)}."""
-
     report = staticmethod(sweep_report)
 
     def __post_init__(self) -> None:

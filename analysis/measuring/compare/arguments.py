@@ -4,12 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from lfsim.analysis.arguments import (
-    ExperimentArguments,
-    Named,
-    Spec,
-    count,
-)
+from lfsim.analysis.arguments import ExperimentArguments, Named, Spec, count
 
 
 @dataclass(frozen=True)
@@ -22,8 +17,7 @@ class CompareArguments(ExperimentArguments):
     second: Annotated[Named, Spec(metavar="B")] = None
     _: KW_ONLY
     field: Annotated[
-        Sequence[Named],
-        Spec("One to three opponents that each meets. By default A meets B.", "STRATEGY...", many=True),
+        Sequence[Named], Spec("One to three opponents that each meets. By default A meets B.", "STRATEGY...", many=True)
     ] = ()
     smallest: Annotated[float, Spec("The smallest difference in win rate that matters.", "X")] = 0.01
     alpha: Annotated[float, Spec("The most often it may name a false winner.", "P")] = 0.05

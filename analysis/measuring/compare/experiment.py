@@ -86,8 +86,6 @@ def _report(run: Run) -> Contents:
 
 
 class Comparison(Experiment, CompareArguments):
-    """Is `first` better than `second`, heads-up or against a `field`? It stops once that is known, or at `games`."""
-
     strategy_fields = ("first", "second", "field")
     report = staticmethod(_report)
 

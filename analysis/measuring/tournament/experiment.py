@@ -1,9 +1,8 @@
 """`tournament`: every line-up that some strategies can form, each played equally often."""
 
-from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
-from lfsim.analysis.arguments import Named, each_named, sizes_of
+from lfsim.analysis.arguments import sizes_of
 from lfsim.analysis.experiment import Experiment, Plan
 from lfsim.analysis.measuring.tournament.arguments import TournamentArguments
 from lfsim.analysis.reports.phrases import each_of_these
@@ -11,17 +10,11 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
-from lfsim.strategies.registry import NAMED
 
 MAX_ENTRANTS = 12
 
 
 class Tournament(Experiment, TournamentArguments):
-    """Play every line-up of 2 to 12 strategies, `games` times each: matchups, ratings and the equilibrium."""
-
-    def named(self) -> Sequence[Named]:
-        return each_named(self.strategies) or NAMED
-
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
         entrants = list(dict.fromkeys(lineup))
         sizes = sizes_of(self.players)

@@ -4,13 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from lfsim.analysis.arguments import (
-    ExperimentArguments,
-    Named,
-    Sizes,
-    Spec,
-    count,
-)
+from lfsim.analysis.arguments import ExperimentArguments, Named, Sizes, Spec, count
 
 
 @dataclass(frozen=True, kw_only=True)

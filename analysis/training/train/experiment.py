@@ -49,8 +49,6 @@ def _playing(weights: NetworkWeights, route: int, label: str = _LEARNER) -> Play
 
 
 class Train(Improvement, TrainArguments):
-    """Learn the game by self-play, or a best reply. `summary["file"]` is the result, which plays as any strategy."""
-
     file_name = "trained.npz"
     folder_suffix = ".training"
     strategy_fields = ("from_", "against")

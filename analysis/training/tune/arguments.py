@@ -4,13 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from lfsim.analysis.arguments import (
-    TABLE_SIZE,
-    ExperimentArguments,
-    Named,
-    Spec,
-    count,
-)
+from lfsim.analysis.arguments import TABLE_SIZE, ExperimentArguments, Named, Spec, count
 
 _AGAINST = "The opponents. By default, the three named strategies in turn."
 _PLAYERS = "Meet every field of this size that the opponents can form."

@@ -20,8 +20,6 @@ from lfsim.strategies.registry import NAMED
 
 
 class Tune(Improvement, TuneArguments):
-    """Search a strategy's parameters with CMA-ES. `summary["file"]` is the result, which plays as any strategy."""
-
     file_name = "tuned.toml"
     folder_suffix = ".tuning"
     strategy_fields = ("strategy", "against")

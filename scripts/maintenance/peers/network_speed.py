@@ -32,7 +32,11 @@ from lfsim.strategies.loading.player import Player
 from lfsim.strategies.plain_draws import is_plain_draw
 from lfsim.strategies.user_networks import observation_of
 
-_DECISIONS, _PLAYERS, _SECONDS, _SAMPLES, _TRAINING_GAMES = 2048, 3, 0.3, 1024, 12 * trainer.BATCH_GAMES
+_DECISIONS = 2048
+_PLAYERS = 3
+_SECONDS = 0.3
+_SAMPLES = 1024
+_TRAINING_GAMES = 12 * trainer.BATCH_GAMES
 
 # The trainer takes one step of its optimiser for so many decisions.
 _STEP = 4 * _SAMPLES
@@ -59,7 +63,8 @@ def _run_all(decisions: _Decisions, network: Network) -> None:
 
 def _per_second(action: Callable[[], object], count: int) -> float:
     action()
-    started, calls = time.perf_counter(), 0
+    started = time.perf_counter()
+    calls = 0
     while (spent := time.perf_counter() - started) < _SECONDS:
         action()
         calls += 1
@@ -68,7 +73,8 @@ def _per_second(action: Callable[[], object], count: int) -> float:
 
 def _asked() -> Iterator[Game]:
     """Game after game between experts, wherever one asks its network."""
-    rules, luck = standard_rules(), np.random.default_rng(1)
+    rules = standard_rules()
+    luck = np.random.default_rng(1)
     while True:
         position = Position(rules, _PLAYERS)
         bots = [Bot(Player("expert", "expert"), rules, _PLAYERS, seat) for seat in range(_PLAYERS)]
@@ -83,7 +89,8 @@ def _asked() -> Iterator[Game]:
 def _decisions() -> _Decisions:
     decisions: Any = _Decisions()
     for at, game in enumerate(islice(_asked(), _DECISIONS)):
-        decisions.seat[at], decisions.kind[at] = game.seat, game.decision
+        decisions.seat[at] = game.seat
+        decisions.kind[at] = game.decision
         np.frombuffer(decisions.seen[at], np.int16)[:] = observation_of(game)
     return cast(_Decisions, decisions)
 

@@ -37,7 +37,8 @@ def _onnx_model(floats: FloatWeights, width: int) -> Any:
         "least": np.float32(0),
         "most": np.float32(TOP / ONE),
     }
-    nodes, before = [], "inputs"
+    nodes = []
+    before = "inputs"
     for layer in (*HIDDEN, "policy"):
         nodes.append(helper.make_node("MatMul", [before, f"{layer}.weights"], [f"{layer}.products"]))
         nodes.append(helper.make_node("Add", [f"{layer}.products", f"{layer}.bias"], [f"{layer}.sums"]))
@@ -61,7 +62,8 @@ def onnx_runs(floats: FloatWeights, inputs: np.ndarray) -> Iterator[tuple[Callab
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     with tempfile.TemporaryDirectory() as folder:
-        real, whole = Path(folder, "real.onnx"), Path(folder, "whole.onnx")
+        real = Path(folder, "real.onnx")
+        whole = Path(folder, "whole.onnx")
         onnx.save(_onnx_model(floats, inputs.shape[1]), real)
         quantize_dynamic(real, whole, per_channel=True)
         sessions = [onnxruntime.InferenceSession(path, options) for path in (real, whole)]
@@ -91,7 +93,8 @@ def torch_gradient(floats: FloatWeights, samples: Samples, temperature: float, h
             value_logits = torch.addmm(learned["value.bias"], last, learned["value.weights"])[:, :OUTCOMES].float()
         mask, _, regrets = map(torch.tensor, regrets_of(samples, len(option_weights), temperature))
         scores = torch.einsum("cf,cof->oc", option_weights, given["options"][: len(option_weights)] * scale)
-        logs, target = scores.where(mask, MASKED_LOGIT).log_softmax(0), (-regrets).where(mask, MASKED_LOGIT).softmax(0)
+        logs = scores.where(mask, MASKED_LOGIT).log_softmax(0)
+        target = (-regrets).where(mask, MASKED_LOGIT).softmax(0)
         losses = logs * -CROSS_ENTROPY_WEIGHT * target + REGRET_WEIGHT * logs.exp() * (
             regrets.clamp(max=REGRET_CLIP) + logs
         )

@@ -12,10 +12,8 @@ from click.core import ParameterSource
 
 from lfsim.analysis.arguments import Arguments, Between, Spec, count
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.limits import MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
 from lfsim.simcore.messages import Argument, flag_of
 
-Decorator = Callable[[Any], Any]
 _TAKING_SEVERAL = ("--against", "--field")
 
 
@@ -67,7 +65,6 @@ class _Count(click.ParamType):
 
 
 COUNT = _Count()
-PLAYERS = click.IntRange(MIN_PLAYERS, MAX_PLAYERS)
 
 
 def _click_type(annotation: Any, spec: Spec) -> Any:
@@ -128,51 +125,5 @@ def command(
     return decorate
 
 
-def _together(*decorators: Decorator) -> Decorator:
-    def decorate(function: Any) -> Any:
-        for decorator in reversed(decorators):
-            function = decorator(function)
-        return function
-
-    return decorate
-
-
-strategies_argument = click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output.")
-seed_option = click.option(
-    "--seed", type=click.IntRange(0, MAX_SEED), metavar="S", help="By default one is picked and printed."
-)
-workers_option = click.option(
-    "--workers",
-    type=click.IntRange(1, MAX_WORKERS),
-    metavar="N",
-    help="Threads that play. By default, one a core.",
-)
 all_option = click.option("--all", "in_full", is_flag=True, help="Print every table, not just the main ones.")
-no_jit_option = click.option(
-    "--no-jit", is_flag=True, help="Run .py strategies as plain Python: slowly, with the same games."
-)
-no_report_option = click.option("--no-report", is_flag=True, help="Skip the charts and the HTML page.")
-rules_options = _together(
-    click.option("--rules", metavar="FILE", help="A .toml file of rule changes, or a preset: rulebook, summary."),
-    click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="One rule or component value."),
-    click.option("--animals", metavar="FILE", help="A CSV or .xlsx sheet of animal cards."),
-    click.option("--trees", metavar="FILE", help="A CSV or .xlsx sheet of trees."),
-    click.option("--encoding", metavar="NAME", help="Of those files, if not UTF or cp1252; as cp1251."),
-)
-
-
-def games_option(default: str, meaning: str) -> Decorator:
-    return click.option("--games", type=COUNT, default=default, show_default=True, help=meaning)
-
-
-def playing_on_options(games_meaning: str) -> Decorator:
-    return _together(
-        click.option("--by", metavar="STRATEGY", help="Who plays on, in every seat. By default expert."),
-        click.option("--games", type=COUNT, help=games_meaning),
-        seed_option,
-        workers_option,
-        no_jit_option,
-        rules_options,
-        json_option,
-    )
