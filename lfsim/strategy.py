@@ -1,5 +1,6 @@
 """Everything that a strategy file imports. See docs/writing-strategies.md."""
 
+from lfsim.simcore.rulebook.abilities import COUNTS, EFFECTS
 from lfsim.simcore.terms import (
     ACTING,
     ATTRACT,
@@ -32,7 +33,7 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
-from lfsim.strategies.base import Animal, Choice, Memory, Parameter, Tree, Weights
+from lfsim.strategies.base import Animal, Choice, Memory, Parameter, Tag, Tree, Weights
 from lfsim.strategies.heuristic.builtins import FireExtinguisher, LotusEngine, Strategy, TreeRush
 from lfsim.strategies.learned.expert import Expert
 from lfsim.strategies.random_play import Random
@@ -50,7 +51,7 @@ A1, B1, C1, D1, E1, A2, B2, C2, D2, E2, A3, B3, C3, D3, E3 = range(15)
 
 __all__ = [  # noqa: RUF022
     "Strategy", "TreeRush", "FireExtinguisher", "LotusEngine", "Random", "Expert", "Game",
-    "Parameter", "Choice", "Weights", "Memory", "Animal", "Tree",
+    "Parameter", "Choice", "Weights", "Memory", "Animal", "Tree", "Tag", "EFFECTS", "COUNTS",
     "dense", "OBSERVATION_SIZE", "OBSERVATION_PARTS", "OPTION_SIZE", "OPTION_PARTS", "ACTION_COUNT",
     "DRAWING", "ACTING", "ATTRACTING", "EXTINGUISHING", "MOVING", "STEALING", "PLANTING", "PLACING", "BONUS",
     "DRAW", "STOP", "DISCARD", "IGNORE", "DONE", "TAKE", "DECLINE", "INHERIT", "NONE",

@@ -14,8 +14,16 @@ MAX_COST = 99
 MAX_STOCK = 999
 MAX_START_FRAGMENTS = 99
 MAX_ROUNDS = 1000
+MAX_TAGS = 32
+MAX_CLAUSES = 8  # in one ability
+
+# The most that abilities give one seat. More is not refused, but has no effect, so that every turn ends.
+MAX_GAIN = 999  # in one element, up or down
+MAX_EXTRA_ACTIONS = 10
+MAX_BONUSES = 10  # as a turn starts
 
 # These bound what is typed, not an array.
+MAX_ABILITY_LENGTH = 1000
 MAX_GAMES = 10**12
 MAX_SEED = 2**64 - 1
 MAX_WORKERS = 1024

@@ -7,6 +7,7 @@ ELEMENT_NAMES = ("sun", "water", "plant", "wind", "flower")
 # An action has the number of the element that pays for it, so PLANT names both.
 ATTRACT, EXTINGUISH, MOVE, FRAGMENT = SUN, WATER, WIND, 4
 ACTION_NAMES = ("attract", "extinguish", "plant", "move", "fragment")
+EVERY_ACTION = (1 << len(ACTION_NAMES)) - 1  # as bits
 # In place of an action, for a rock or a cell that gives none.
 NO_BONUS = 5
 

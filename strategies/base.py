@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 import numpy as np
 
+from lfsim.simcore.engine.ability_data import tag_number
 from lfsim.simcore.engine.match import Hooks, Mind
 from lfsim.simcore.engine.streams import LUCK_BITS, next_luck
 from lfsim.simcore.files import one_of
@@ -98,6 +99,13 @@ class Animal(_Declared):
 @dataclass(frozen=True)
 class Tree(_Declared):
     """The number of the kind of tree with this name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Tag(_Declared):
+    """The number of the tag with this name."""
 
     name: str
 
@@ -328,6 +336,8 @@ def fresh_mind(
             arrays.append(value := array_like(declared.default, held[name], name))
         elif isinstance(declared, Animal | Tree):
             value = rules.number_of("animals" if isinstance(declared, Animal) else "trees", declared.name)
+        elif isinstance(declared, Tag):
+            value = tag_number(rules, declared.name)
         if not isinstance(declared, Notes):
             vars(layout)[name].__set__(mind, value)
     cls._prepare(mind, rules, players)

@@ -17,9 +17,8 @@ def can_banish(game: Game) -> bool:
 def is_plain_draw(game: Game) -> bool:
     """While drawing: whether no card could bust the line, no varan waits to be banished, and no goal could be lost."""
     seat = game.seats[game.seat]
-    rules = game.rules
-    is_safe = (seat.total[LONELINESS] < rules.bust_limit - 1) & (game.options >> DRAW & 1 == 1)
-    return is_safe & (not can_banish(game)) & (score(seat, FLOWERS) < rules.goal[FLOWERS])
+    is_safe = (seat.total[LONELINESS] < seat.bust_limit - 1) & (game.options >> DRAW & 1 == 1)
+    return is_safe & (not can_banish(game)) & (score(seat, FLOWERS) < seat.goal[FLOWERS])
 
 
 @kernel
@@ -27,4 +26,4 @@ def plain_draw(game: Game) -> int:
     """Card by card if the flowers goal could be reached, since a further card might lose it again."""
     seat = game.seats[game.seat]
     flowers = seat.owned_total[FLOWER] + seat.forest[FLOWER] + seat.tiles[FLOWERS]
-    return DRAW if flowers + 1 >= game.rules.goal[FLOWERS] else DRAW_ON
+    return DRAW if game.rules.flowers_vary | (flowers + 1 >= seat.goal[FLOWERS]) else DRAW_ON

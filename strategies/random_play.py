@@ -14,7 +14,8 @@ class Random(Decider):
     _reads = READS_NOTHING
 
     def draw(self, game: Game) -> int:
-        room = game.rules.bust_limit - game.seats[game.seat].total[LONELINESS]
+        seat = game.seats[game.seat]
+        room = seat.bust_limit - seat.total[LONELINESS]
         if room > 1:
             return DRAW_BLINDLY if game.options >> DRAW & 1 else STOP
         wanted = game.options & (1 << DRAW | 1 << STOP if room else 1 << DISCARD | 1 << IGNORE)

@@ -1,22 +1,25 @@
 """The game as a user's strategy reads it. Nothing here changes the game, and seats count from 1."""
 
 import inspect
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lfsim.simcore.engine import actions, circle, drawing, scoring, upkeep
+from lfsim.simcore.engine import abilities, actions, circle, drawing, scoring, upkeep
 from lfsim.simcore.engine import state as engine
 from lfsim.simcore.engine.step import ILLEGAL, choice_of, option_of
+from lfsim.simcore.limits import MAX_TAGS
 from lfsim.simcore.native.checked import UsersFunction
 from lfsim.simcore.native.compiling import Kernel, kernel
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
 from lfsim.simcore.native.structs import Record, record
+from lfsim.simcore.rulebook.abilities import COUNTS
 from lfsim.simcore.terms import (
     BONUS,
     CELL_NAMES,
     DRAWING,
     FLOWER,
+    FRAGMENT,
     LONELINESS,
     LOWEST_FIRE,
     PLACING,
@@ -29,6 +32,18 @@ from lfsim.strategies.user_networks import ACTION_NUMBERS, observation_of, optio
 NONE = -1
 _ME = -1000
 _CELLS = len(CELL_NAMES)
+_COUNTS = len(COUNTS)
+
+
+class Clause(NamedTuple):
+    """It gives `amount` of `effect` for each of `per`, while `counted` lies within the bounds."""
+
+    effect: int  # its place in EFFECTS
+    amount: int
+    per: int  # a place in COUNTS, a Tag, or NONE
+    counted: int  # the same
+    at_least: int
+    at_most: int
 
 
 @kernel
@@ -66,6 +81,25 @@ def _tree(game: engine.Game, tree: int) -> int:
     if not 0 <= tree < game.rules.tree_kinds:
         raise IndexError("that is not a kind of tree")
     return tree
+
+
+@kernel
+def _tag_bit(tag: int) -> int:
+    if not 0 <= tag - abilities.FIRST_TAG < MAX_TAGS:
+        raise IndexError("that is not a tag. Declare one in the class, as in bird = Tag('bird')")
+    return 1 << tag - abilities.FIRST_TAG
+
+
+@UsersFunction
+def _clauses(game: engine.Game, lasting: engine.Ability, at_turn_start: engine.Ability) -> list[Clause]:
+    clauses = []
+    for ability in (lasting, at_turn_start):
+        for at in range(ability.first, ability.end):
+            data = game.rules.clauses[at]
+            per = NONE if data.per == abilities.NO_COUNT else data.per
+            counted = NONE if data.count == abilities.NO_COUNT else data.count
+            clauses.append(Clause(data.effect, data.amount, per, counted, data.at_least, data.at_most))
+    return clauses
 
 
 @kernel
@@ -191,7 +225,7 @@ class Game(Record):
         return [(self._game.seat + step) % self._game.players + 1 for step in range(1, self._game.players)]
 
     def total(self, element: int, seat: int = _ME) -> int:
-        """Line, trees and forest bonuses in one element."""
+        """Line, trees, forest bonuses and abilities in one element."""
         return self._game.seats[_who(self._game, seat)].total[_element(element)]
 
     def loneliness(self, seat: int = _ME) -> int:
@@ -329,14 +363,60 @@ class Game(Record):
             raise IndexError("that is not a cell")
         return self._game.rules.cell_bonus[cell]
 
-    def goal(self, route: int) -> int:
-        """The score that ends the game."""
-        return self._game.rules.goal[_route(route)]
+    def goal(self, route: int, seat: int = _ME) -> int:
+        """The score with which a player ends the game."""
+        return self._game.seats[_who(self._game, seat)].goal[_route(route)]
 
     @property
     def bust_limit(self) -> int:
-        """The loneliness at which a player busts."""
-        return self._game.rules.bust_limit
+        """The loneliness at which the player busts."""
+        return self._game.seats[self._game.seat].bust_limit
+
+    def bust_limit_of(self, seat: int) -> int:
+        """The loneliness at which any player busts."""
+        return self._game.seats[_who(self._game, seat)].bust_limit
+
+    # Abilities
+
+    def card_has_tag(self, card: int, tag: int) -> bool:
+        """Whether a card has a tag."""
+        return self._game.rules.card_tags[_card(self._game, card)] & _tag_bit(tag) != 0
+
+    def tree_has_tag(self, tree: int, tag: int) -> bool:
+        """Whether a kind of tree has a tag."""
+        return self._game.rules.tree_tags[_tree(self._game, tree)] & _tag_bit(tag) != 0
+
+    def card_ability(self, card: int) -> list[Clause]:
+        """The clauses of a card's ability. One as plain as `+1 sun` is in `card_yield` instead."""
+        rules = self._game.rules
+        return _clauses(self._game, rules.lasting.of_card[_card(self._game, card)], rules.at_turn_start.of_card[card])
+
+    def tree_ability(self, tree: int) -> list[Clause]:
+        """The clauses of a tree's ability. One as plain as `+1 sun` is in `tree_yield` instead."""
+        rules = self._game.rules
+        return _clauses(self._game, rules.lasting.of_tree[_tree(self._game, tree)], rules.at_turn_start.of_tree[tree])
+
+    def spirit_ability(self, seat: int = _ME) -> list[Clause]:
+        """The clauses of a spirit's own ability and everyone's. One as plain as `+1 sun` is in `total` instead."""
+        rules = self._game.rules
+        who = _who(self._game, seat)
+        return _clauses(self._game, rules.lasting.of_spirit[who], rules.at_turn_start.of_spirit[who])
+
+    def count(self, counted: int, seat: int = _ME) -> int:
+        """What an ability would count now: for a tag, or for a place in COUNTS."""
+        if not (0 <= counted < _COUNTS or 0 <= counted - abilities.FIRST_TAG < MAX_TAGS):
+            raise IndexError("a count is a Tag, or a place in COUNTS")
+        return abilities.count_of(self._game, _who(self._game, seat), counted)
+
+    def can_repeat(self, action: int, seat: int = _ME) -> bool:
+        """Whether a player may take an action twice in one turn."""
+        if not 0 <= action <= FRAGMENT:
+            raise IndexError("an action is ATTRACT, EXTINGUISH, PLANT, MOVE or FRAGMENT")
+        return actions.can_repeat(self._game.seats[_who(self._game, seat)], action)
+
+    def is_fireproof(self, seat: int = _ME) -> bool:
+        """Whether an ability keeps varans away, as things stand."""
+        return self._game.seats[_who(self._game, seat)].is_fireproof
 
 
 def _refuse_change(game: Game, name: str, value: object) -> None:
@@ -345,8 +425,8 @@ def _refuse_change(game: Game, name: str, value: object) -> None:
 
 def _compiled(member: Any) -> Any:
     # No annotation says an array's kind of number, so numba works it out.
-    is_array = member.__annotations__["return"] is np.ndarray
-    return UsersFunction(member) if is_array else Kernel(member, Game, forceinline=True)
+    is_inferred = member.__annotations__["return"] in (np.ndarray, list[Clause])
+    return UsersFunction(member) if is_inferred else Kernel(member, Game, forceinline=True)
 
 
 MEMBERS: dict[str, Any] = {

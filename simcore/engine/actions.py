@@ -1,10 +1,10 @@
 """The second phase of a round: the five actions, steals and bonus actions."""
 
-from lfsim.simcore.engine import forest
+from lfsim.simcore.engine import abilities, forest
 from lfsim.simcore.engine.circle import longest_move, next_rock
 from lfsim.simcore.engine.drawing import next_seat
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Prices, Seat
-from lfsim.simcore.native.compiling import kernel
+from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import either
 from lfsim.simcore.native.vectors import add, slots_at_most
 from lfsim.simcore.terms import (
@@ -26,7 +26,6 @@ from lfsim.simcore.terms import (
     MOVING,
     NO_BONUS,
     OUT_OF_A_TREE,
-    OUT_OF_FRAGMENTS,
     PLACING,
     PLANT,
     PLANTING,
@@ -86,8 +85,8 @@ def plantable(game: Game, seat: Seat) -> int:
 
 
 @kernel
-def can_repeat(game: Game, seat: Seat) -> bool:
-    return seat.kinds & game.rules.repeat_trees != 0
+def can_repeat(seat: Seat, action: int) -> bool:
+    return seat.repeats >> action & 1 == 1
 
 
 @kernel
@@ -103,11 +102,13 @@ def _possible_actions(game: Game, seat: Seat) -> int:
 
 @kernel
 def offer_action(game: Game) -> None:
-    """Find the next player with an action left and something legal to do with it."""
+    """Find the next player with a bonus action due, or an action left and something legal to do with it."""
     while True:
+        if game.rules.starts_turns and game.due.count and _offer_due_bonus(game):
+            return
         seat = game.seats[game.seat]
         if seat.actions:
-            game.options = _possible_actions(game, seat) & ~(0 if can_repeat(game, seat) else game.used)
+            game.options = _possible_actions(game, seat) & (~game.used | seat.repeats)
             if game.options:
                 game.decision = ACTING
                 game.options |= game.rules.actions_optional << DECLINE
@@ -119,17 +120,15 @@ def offer_action(game: Game) -> None:
             game.decision = ROUND_OVER
             game.options = 0
             return
+        abilities.start_turn(game)
 
 
 @kernel
 def begin_action(game: Game, action: int, extra: int) -> None:
-    """Start an action that is known to be possible. A cell adds `extra` to its total, or to the one fragment."""
+    """Start an action that is known to be possible. A bonus adds `extra` to its total, or to the one fragment."""
     seat = game.seats[game.seat]
     if action == FRAGMENT:
-        taken = min(1 + extra, game.fragment_stock)
-        game.fragment_stock -= taken
-        seat.fragments += taken
-        game.ran_out |= (game.fragment_stock == 0) << OUT_OF_FRAGMENTS
+        abilities.take_fragments(game, 1 + extra)
         game.decision = BETWEEN_ACTIONS
     elif action == ATTRACT:
         game.budget = seat.total[SUN] + extra
@@ -184,6 +183,16 @@ def offer_bonus(game: Game, action: int, extra: int) -> None:
         take_bonus(game)
 
 
+@subroutine
+def _offer_due_bonus(game: Game) -> bool:
+    """Whether one awaits a decision. One that cannot be taken is lost, as a corner's is."""
+    game.decision = BETWEEN_ACTIONS
+    while game.due.count and game.decision == BETWEEN_ACTIONS:
+        action, extra = abilities.next_bonus(game.due)
+        offer_bonus(game, action, extra)
+    return game.decision != BETWEEN_ACTIONS
+
+
 @kernel
 def _offer_more(game: Game, options: int) -> None:
     game.options = options | 1 << ENOUGH
@@ -211,6 +220,7 @@ def extinguish(game: Game, value: int) -> None:
     game.circle[value - LOWEST_FIRE] -= 1
     game.seats[game.seat].fire += 1
     game.budget -= value
+    abilities.recount(game, game.seat)
     _offer_more(game, extinguishable(game, game.budget))
 
 
@@ -270,5 +280,5 @@ def place_tree(game: Game, cell: int) -> None:
     if not game.tree_stock[game.tree]:
         game.tree_price[game.tree] = UNAVAILABLE
         game.ran_out |= 1 << OUT_OF_A_TREE
-    forest.grow(game, game.seats[game.seat], game.tree, cell)
+    forest.grow(game, game.seat, game.tree, cell)
     offer_bonus(game, game.rules.cell_bonus[cell], game.rules.cell_extra[cell])

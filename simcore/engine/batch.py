@@ -122,7 +122,7 @@ def _note_result(batch: Batch, results: Columns) -> None:
         for route in range(3):
             results[route, row, who] = score(game.seats[who], route)
         results[_WON, row, who] = game.winners >> who & 1
-        results[_GOALS_MET, row, who] = goals_met(game, game.seats[who])
+        results[_GOALS_MET, row, who] = goals_met(game.seats[who])
         results[_ROUNDS, row, who] = game.round
         results[_LED_MIDGAME, row, who] = batch.leaders[(game.round + 1) >> 1] == 1 << who
         results[_RAN_OUT, row, who] = game.ran_out

@@ -1,5 +1,6 @@
 """The first phase of a round: turning cards into a line."""
 
+from lfsim.simcore.engine.abilities import recount
 from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, RuleData, Seat
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
@@ -66,7 +67,7 @@ def next_cards(seat: Seat, piles: Piles) -> tuple[Pile, int, int]:
 def bust_chance(game: Game) -> float:
     """The exact chance that one more card brings the player to the bust limit."""
     seat = game.seats[game.seat]
-    if seat.total[LONELINESS] != game.rules.bust_limit - 1:
+    if seat.total[LONELINESS] != seat.bust_limit - 1:
         return 0.0
     pile, first, end = next_cards(seat, game.piles[game.seat])
     solitary = 0
@@ -76,24 +77,25 @@ def bust_chance(game: Game) -> float:
 
 
 @kernel
-def _can_draw(rules: RuleData, seat: Seat) -> bool:
-    return (seat.total[LONELINESS] < rules.bust_limit) & (seat.deck_size + seat.discard_size > 0)
+def _can_draw(seat: Seat) -> bool:
+    return (seat.total[LONELINESS] < seat.bust_limit) & (seat.deck_size + seat.discard_size > 0)
 
 
 @kernel
 def offer_drawing(game: Game, seat: Seat, just_drawn: bool) -> None:
     rules = game.rules
+    recount(game, game.seat)
     can_stop = just_drawn or seat.line_size > 0
     can_spend = can_stop & (seat.fragments > 0) & (just_drawn | rules.fragment_chain)
-    game.options = _can_draw(rules, seat) << DRAW | can_stop << STOP | can_spend << DISCARD
+    game.options = _can_draw(seat) << DRAW | can_stop << STOP | can_spend << DISCARD
     if rules.fragment_ignores and just_drawn and can_spend and rules.card_yield[last_card(game)][SOLITARY]:
         game.options |= 1 << IGNORE
 
 
 @kernel
-def is_carefree(rules: RuleData, seat: Seat, is_varan: bool) -> bool:
+def is_carefree(seat: Seat, is_varan: bool) -> bool:
     """After a draw: no card could bust the line, and no fragment could banish a varan."""
-    could_bust = seat.total[LONELINESS] >= rules.bust_limit - 1
+    could_bust = seat.total[LONELINESS] >= seat.bust_limit - 1
     could_banish = is_varan & (seat.fragments > 0)
     return (not could_bust | could_banish) & (seat.deck_size + seat.discard_size > 0)
 
@@ -176,7 +178,7 @@ def _show_lines(game: Game, aside: Aside) -> None:
         if game.hiding and who != game.seat:
             game.seats[who] = aside.seats[who]
             _copy_piles(game, game.piles[who], aside.piles[who], card_count(seat))
-        busted = seat.total[LONELINESS] >= game.rules.bust_limit
+        busted = seat.total[LONELINESS] >= seat.bust_limit
         seat.actions = 2 - busted
         game.counts[who][BUSTS] += busted
         game.counts[who][FRAGMENTS_SPENT] += seat.spent

@@ -1,6 +1,7 @@
 """A player's forest: fifteen cells as bits, row by row from a1."""
 
-from lfsim.simcore.engine.state import Game, Seat
+from lfsim.simcore.engine.abilities import recount, trees_planted
+from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.primitives import count_bits, either, lowest_bit
 from lfsim.simcore.native.vectors import add
@@ -52,10 +53,13 @@ def yield_within(game: Game, filled: int, element: int, plants: int) -> int:
 
 
 @kernel
-def grow(game: Game, seat: Seat, tree: int, cell: int) -> None:
+def grow(game: Game, who: int, tree: int, cell: int) -> None:
     """Add a tree, and the yield of any column or row that it fills, to a seat's totals."""
     rules = game.rules
+    seat = game.seats[who]
+    game.planted[who][trees_planted(seat)] = tree
     seat.kinds |= 1 << tree
+    seat.repeats |= rules.tree_repeats[tree]
     add(seat.forest, rules.tree_yield[tree])
     add(seat.total, rules.tree_yield[tree])
     for line in range(rules.forest_lines):
@@ -63,3 +67,4 @@ def grow(game: Game, seat: Seat, tree: int, cell: int) -> None:
             add(seat.forest, rules.line_yield[line])
             add(seat.total, rules.line_yield[line])
     seat.cells |= 1 << cell
+    recount(game, who)

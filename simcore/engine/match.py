@@ -144,7 +144,7 @@ def _draw_cards(match: Match, who: int, option: int, is_journaled: bool) -> None
         if is_journaled:
             _write_down(match.journal, DRAW, luck)
         card = turn_card(rules, seat, piles, luck)
-        if (option == DRAW) | (not is_carefree(rules, seat, card == watched)):
+        if (option == DRAW) | (not is_carefree(seat, card == watched)):
             break
     match.decisions += seat.line_size - drawn_before
 

@@ -23,11 +23,11 @@ def score_sum(seat: Seat) -> int:
 
 
 @kernel
-def goals_met(game: Game, seat: Seat) -> int:
+def goals_met(seat: Seat) -> int:
     """As bits, the routes on which a seat has reached the goal."""
     met = 0
     for route in range(3):
-        met |= (score(seat, route) >= game.rules.goal[route]) << route
+        met |= (score(seat, route) >= seat.goal[route]) << route
     return met
 
 
@@ -37,7 +37,7 @@ def winners(game: Game) -> int:
     best = BELOW_ANY_SCORE
     seats = 0
     for who in range(game.players):
-        if goals_met(game, game.seats[who]):
+        if goals_met(game.seats[who]):
             total = score_sum(game.seats[who])
             if total > best:
                 best, seats = total, 0

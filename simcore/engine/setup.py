@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from lfsim.simcore.engine import forest
+from lfsim.simcore.engine.ability_data import lay_out_abilities
 from lfsim.simcore.engine.state import NOBODY, SLOTS, UNAVAILABLE, Game, Interrupt, RuleData
 from lfsim.simcore.limits import MAX_MOVE, MAX_ROCKS
 from lfsim.simcore.native.structs import aligned
@@ -63,8 +64,6 @@ def rule_data(rules: Rules, players: int) -> RuleData:
     """The rules at one table size, as compiled code reads them."""
     rules = rules.at(players)
     data = aligned(RuleData)
-    data.goal[:] = rules.goals
-    data.bust_limit = rules.bust_limit
     data.circle_capacity = rules.circle_capacity
     data.round_cap = rules.round_cap
     data.market_width = rules.market_width
@@ -87,7 +86,7 @@ def rule_data(rules: Rules, players: int) -> RuleData:
     for kind, tree in enumerate(rules.trees):
         data.tree_cost[kind] = tree.cost
         data.tree_yield[kind][:5] = tree.elements
-        data.repeat_trees |= tree.repeat_action << kind
+    lay_out_abilities(data, rules, players)
     return data
 
 
@@ -124,7 +123,7 @@ def _give(game: Game, rules: Rules, handicap: Handicap) -> None:
     elif handicap.table == "animals":
         _deal(game, handicap.seat, number)
     else:
-        forest.grow(game, seat, number, GIFT_CELL)
+        forest.grow(game, handicap.seat, number, GIFT_CELL)
 
 
 def new_game(rules: Rules, players: int, handicap: Handicap | None = None) -> Game:
@@ -145,8 +144,11 @@ def new_game(rules: Rules, players: int, handicap: Handicap | None = None) -> Ga
         seat = game.seats[who]
         seat.rock, game.spirit_on[rock] = rock, who
         seat.cells = 1 << forest.START_CELL
-        seat.tiles[:] = rules.start_tiles(who + 1)
+        seat.tiles[:] = rules.of_seat("victory_tiles", who + 1)
         seat.fragments = rules.start_fragments[who]
+        seat.goal[:] = rules.goals_of(who + 1)
+        seat.bust_limit = rules.of_seat("bust_limit", who + 1)
+        seat.forest = seat.total = game.rules.spirit_yield[who]
         for card in rules.cards_of("starter"):
             _deal(game, who, card)
     if handicap:

@@ -27,13 +27,42 @@ Pile = Annotated[list[U8], _PILE]
 Prices = Annotated[list[I8], SLOTS]
 Three = Annotated[list[I32], 3]
 
+# Every card and tree may have an ability, and a spirit has its own and everyone's.
+_MOST_CLAUSES = limits.MAX_CLAUSES * (limits.MAX_ANIMAL_KINDS + limits.MAX_TREE_KINDS + 2 * limits.MAX_PLAYERS)
+
+
+@record
+class ClauseData(Record):
+    """It gives `amount` of `effect` for each of `per`, while `count` lies within the bounds."""
+
+    effect: U8
+    amount: I8
+    per: U8
+    count: U8
+    at_least: I16
+    at_most: I16
+
+
+@record
+class Ability(Record):
+    """A range of `RuleData.clauses`. Both ends are 0 if there are none."""
+
+    first: I16
+    end: I16
+
+
+@record
+class Abilities(Record):
+    trees: int  # bits: the kinds that have one
+    of_spirit: Annotated[list[Ability], limits.MAX_PLAYERS]
+    of_tree: Annotated[list[Ability], limits.MAX_TREE_KINDS]
+    of_card: Annotated[list[Ability], limits.MAX_ANIMAL_KINDS]
+
 
 @record
 class RuleData(Record):
     """The rules and components in force. They are data, so changing them compiles nothing."""
 
-    goal: Three
-    bust_limit: I32
     circle_capacity: I32
     round_cap: I32
     market_width: I32
@@ -42,11 +71,14 @@ class RuleData(Record):
     fragment_chain: bool
     bonus_optional: bool
     actions_optional: bool
+    must_recount: bool  # some lasting ability is more than a fixed yield, or a tree's `repeat any`
+    starts_turns: bool  # some ability gives something as a turn starts
+    flowers_vary: bool  # some ability's flowers depend on a count
     varan: I32
     starters: I32
     animal_kinds: I32
     tree_kinds: I32
-    repeat_trees: int
+    repeat_trees: int  # bits: the kinds that let every action be repeated, whatever any count
     level_slots: Annotated[list[int], 3]
     slot_level: Annotated[list[U8], SLOTS]
     rocks: I32  # the circle's length
@@ -66,12 +98,22 @@ class RuleData(Record):
     card_cost: Annotated[list[I8], limits.MAX_ANIMAL_KINDS]
     card_level: Annotated[list[I8], limits.MAX_ANIMAL_KINDS]
     card_yield: Annotated[list[Totals], limits.MAX_ANIMAL_KINDS]
+    spirit_yield: Annotated[list[Totals], limits.MAX_PLAYERS]
+    tree_repeats: Annotated[list[U8], limits.MAX_TREE_KINDS]  # bits: actions
+    tagged_trees: int  # bits: the kinds that have any tag
+    tree_tags: Annotated[list[int], limits.MAX_TREE_KINDS]  # bits
+    card_tags: Annotated[list[int], limits.MAX_ANIMAL_KINDS]  # bits
+    lasting: Abilities
+    at_turn_start: Abilities
+    clauses: Annotated[list[ClauseData], _MOST_CLAUSES]
 
 
 @record
 class Seat(Record):
-    total: Totals  # line, trees and forest bonuses
-    forest: Totals  # trees and forest bonuses
+    """It fills two cache lines exactly, and is copied often."""
+
+    total: Totals  # line, forest and abilities
+    forest: Totals  # trees, filled columns and rows, and the spirit's fixed yield
     owned_total: Totals  # deck, line and discard pile
     kinds: int  # bits: the kinds of tree planted
     cells: I32  # bits: the cells filled
@@ -79,14 +121,18 @@ class Seat(Record):
     known: I32  # attracted cards on top of the deck, which is the end of its array
     discard_size: I32
     line_size: I32
-    fragments: I32
+    fragments: I16
     spent: I16  # this round's fragments and varans, not yet back in their stocks
     banished: I16
-    ignored_count: I32
-    rock: I32
-    fire: I32
+    ignored_count: I16
+    rock: I16
+    fire: I16
     tiles: Three
-    actions: I32  # left this round
+    goal: Annotated[list[I16], 3]
+    bust_limit: I8
+    actions: I8  # left this round
+    repeats: U8  # bits: the actions that it may take again in one turn
+    is_fireproof: bool
     barred_slots: int  # bits: the market slots that it may not take from
     barred_trees: int  # bits
 
@@ -97,6 +143,15 @@ class Piles(Record):
     discard: Pile
     line: Pile
     ignored: Pile  # for each card of the line, whether a fragment cancelled its symbol
+
+
+@record
+class DueBonuses(Record):
+    """The bonus actions that abilities gave as the turn started, and that are still to be offered."""
+
+    count: U8
+    action: Annotated[list[U8], limits.MAX_BONUSES]
+    extra: Annotated[list[U8], limits.MAX_BONUSES]
 
 
 @record
@@ -135,6 +190,8 @@ class Game(Record):
     winners: I32  # bits
     barred_seat: I8  # the seat that may not attract `barred_card`, or NOBODY
     barred_card: U8
+    due: DueBonuses
+    behind: Annotated[list[I16], limits.MAX_PLAYERS]  # as the round began; kept only where there are abilities
     gaps: int  # bits: the market slots to refill
     spirit_on: Annotated[list[I8], limits.MAX_ROCKS]
     market: Annotated[list[U8], SLOTS]
@@ -142,14 +199,15 @@ class Game(Record):
     tree_price: Prices
     tree_stock: Annotated[list[I16], limits.MAX_TREE_KINDS]
     seats: Annotated[list[Seat], limits.MAX_PLAYERS]
-    # No score depends on what follows, so looking ahead within a turn need not copy it.
+    # Only abilities read what follows within a turn, so `step.copy_board` leaves most of it out.
+    planted: Annotated[list[Annotated[list[U8], len(CELL_NAMES)]], limits.MAX_PLAYERS]  # each forest's trees
     counts: Annotated[list[Annotated[list[I32], len(COUNT_NAMES)]], limits.MAX_PLAYERS]
     stack_size: Three
     stacks: Annotated[list[Annotated[list[U8], limits.MAX_MARKET_CARDS]], 3]
     piles: Annotated[list[Piles], limits.MAX_PLAYERS]
 
 
-BOARD_BYTES = offset_of(Game, "counts")
+BOARD_BYTES = offset_of(Game, "planted")
 
 
 @record

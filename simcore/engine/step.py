@@ -1,9 +1,9 @@
 """Moving a game on by one step. Batch play, replay, search and advice all come through here."""
 
-from lfsim.simcore.engine import actions, drawing, upkeep
-from lfsim.simcore.engine.state import Aside, Game
+from lfsim.simcore.engine import abilities, actions, drawing, upkeep
+from lfsim.simcore.engine.state import BOARD_BYTES, Aside, Game
 from lfsim.simcore.native.compiling import entry, kernel
-from lfsim.simcore.native.primitives import lowest_bit
+from lfsim.simcore.native.primitives import copy_bytes, lowest_bit
 from lfsim.simcore.native.vectors import slots_equal
 from lfsim.simcore.terms import (
     ACTING,
@@ -27,6 +27,16 @@ from lfsim.simcore.terms import (
 )
 
 ILLEGAL = -1
+
+
+@kernel
+def copy_board(copy: Game, game: Game) -> None:
+    """Enough of a game to try out the rest of a turn on."""
+    copy_bytes(copy, game, BOARD_BYTES)
+    if game.rules.must_recount | game.rules.starts_turns:
+        copy.planted = game.planted
+        for who in range(game.players):
+            drawing.copy_cards(copy.piles[who].line, 0, game.piles[who].line, game.seats[who].line_size)
 
 
 @kernel
@@ -60,6 +70,7 @@ def apply_to_line(game: Game, aside: Aside, option: int, luck: int) -> None:
     elif option == STOP:
         drawing.stop(game, aside)
         if game.decision == BETWEEN_ACTIONS:
+            abilities.start_turn(game)
             actions.offer_action(game)
     else:
         drawing.spend_fragment(game, option)

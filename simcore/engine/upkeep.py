@@ -1,5 +1,6 @@
 """The end of a round: the victory check, varans, new fire and the market."""
 
+from lfsim.simcore.engine import abilities
 from lfsim.simcore.engine.drawing import begin_line, copy_cards, next_seat
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.state import NOBODY, Aside, Game
@@ -35,7 +36,7 @@ def _hand_out_varans(game: Game) -> None:
     burnt = 0
     water_needed = heat(game)
     for who in range(game.players):
-        burnt |= (game.seats[who].total[WATER] < water_needed) << who
+        burnt |= ((game.seats[who].total[WATER] < water_needed) & (not game.seats[who].is_fireproof)) << who
     each = water_needed if game.rules.varans_per_value else fire_tiles(game)
     # One at a time in turn order, so that a short stock is shared as the rules say.
     two_laps = burnt | burnt << game.players
@@ -93,6 +94,7 @@ def reveal_or_begin_round(game: Game, aside: Aside) -> None:
         game.decision = REVEALING
     else:
         game.round += 1
+        abilities.begin_round(game)
         note_barred_slots(game)
         begin_line(game, aside, game.sacred_tree)
 

@@ -1,26 +1,32 @@
 """Animal cards and trees, and what makes a set of them playable."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from lfsim.simcore import limits
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_name, one_of, whole_number, yes_or_no
+from lfsim.simcore.rulebook.abilities import REPEAT_ANY, Clause, clauses_of, parse_ability, parse_tags, with_repeat_any
 from lfsim.simcore.terms import ELEMENT_NAMES
 
 MARKET_LEVELS = ("1", "2", "3")
 _MAX_NAME_LENGTH = 60
 
 
-class _Yielding:
+@dataclass(frozen=True, kw_only=True)
+class _Row:
+    tags: str = ""
+    ability: str = ""
+    origin: str = field(default="", compare=False, repr=False)  # the file and row that its ability was read from
+
     @property
     def elements(self) -> list[int]:
         return [getattr(self, element) for element in ELEMENT_NAMES]
 
 
 @dataclass(frozen=True)
-class AnimalRow(_Yielding):
+class AnimalRow(_Row):
     name: str
     level: str
     cost: int
@@ -34,7 +40,7 @@ class AnimalRow(_Yielding):
 
 
 @dataclass(frozen=True)
-class TreeRow(_Yielding):
+class TreeRow(_Row):
     name: str
     cost: int
     sun: int
@@ -42,17 +48,23 @@ class TreeRow(_Yielding):
     plant: int
     wind: int
     flower: int
-    repeat_action: bool
     stock_2p: int
     stock_3p: int
     stock_4p: int
+
+    @property
+    def repeat_action(self) -> bool:
+        return Clause(REPEAT_ANY) in clauses_of(self.ability)
 
     def stock(self, players: int) -> int:
         return (self.stock_2p, self.stock_3p, self.stock_4p)[players - 2]
 
 
 KINDS: Mapping[str, Any] = {"animals": AnimalRow, "trees": TreeRow}
-COLUMNS = {kind: tuple(field.name for field in fields(row)) for kind, row in KINDS.items()}
+NEEDED_COLUMNS = {kind: tuple(each.name for each in fields(row) if not each.kw_only) for kind, row in KINDS.items()}
+COLUMNS = {kind: (*needed, "tags", "ability") for kind, needed in NEEDED_COLUMNS.items()}
+# `repeat_action` is another way to write the ability `repeat any`.
+READ_COLUMNS = COLUMNS | {"trees": (*COLUMNS["trees"], "repeat_action")}
 
 
 def _name(text: str) -> str:
@@ -64,6 +76,8 @@ def _name(text: str) -> str:
 
 def parse_value(column: str, value: object) -> Any:
     """One cell of a component sheet. A blank is zero, no or none. Raises ValueError with advice."""
+    if column in ("tags", "ability"):
+        return (parse_tags if column == "tags" else parse_ability)("" if value is None else value)
     text = "" if value is None else str(value).strip()
     if column == "name":
         return _name(text)
@@ -77,6 +91,39 @@ def parse_value(column: str, value: object) -> Any:
     if column in ELEMENT_NAMES:
         return whole_number(text or 0, -limits.MAX_YIELD, limits.MAX_YIELD)
     return whole_number(text or 0, 0, limits.MAX_COST if column == "cost" else limits.MAX_STOCK)
+
+
+def row_of(kind: str, values: Mapping[str, Any], origin: str = "") -> Any:
+    """A row from its parsed cells. A `repeat_action` of no takes nothing from the ability beside it."""
+    row = KINDS[kind](**{column: values[column] for column in COLUMNS[kind] if column in values}, origin=origin)
+    return with_value(row, "repeat_action", True) if values.get("repeat_action") else row
+
+
+def with_value(row: Any, column: str, value: Any) -> Any:
+    if column == "repeat_action":
+        return replace(row, ability=with_repeat_any(row.ability, value))
+    return replace(row, **{column: value}, origin="" if column == "ability" else row.origin)
+
+
+def cells_of(row: AnimalRow | TreeRow) -> dict[str, Any]:
+    """A row as format 1 stores it: `repeat_action` stands for a lone `repeat any`, and blank texts are left out."""
+    cells = {each.name: getattr(row, each.name) for each in fields(row) if not each.kw_only}
+    texts = {"tags": row.tags, "ability": row.ability}
+    if isinstance(row, TreeRow):
+        stocks = {column: cells.pop(column) for column in ("stock_2p", "stock_3p", "stock_4p")}
+        cells |= {"repeat_action": row.repeat_action, **stocks}
+        if row.ability == REPEAT_ANY:
+            del texts["ability"]
+    return cells | {column: text for column, text in texts.items() if text}
+
+
+def differences(row: Any, was: Any) -> dict[str, Any]:
+    """The cells of a row that have changed."""
+    changed = {each.name: getattr(row, each.name) for each in fields(row) if each.compare}
+    changed = {column: value for column, value in changed.items() if value != getattr(was, column)}
+    if isinstance(row, TreeRow) and {row.ability, was.ability} == {"", REPEAT_ANY}:
+        changed["repeat_action"] = bool(changed.pop("ability"))
+    return changed
 
 
 def check_components(kind: str, rows: Sequence[Any], source: object) -> None:

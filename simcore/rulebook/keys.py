@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from lfsim.simcore.files import fold_key
 
-PER_SEAT = ("start_rocks", "start_fragments", "victory_tiles")
+# A rule of these holds for every seat that has no key of its own. The others for one seat are lists by seat.
+SEAT_EXCEPTIONS = ("victory_tiles", "goal_trees", "goal_fire", "goal_flowers", "bust_limit", "ability")
+PER_SEAT = ("start_rocks", "start_fragments", *SEAT_EXCEPTIONS)
 _SEAT = re.compile(rf"({'|'.join(PER_SEAT)})(?:_([234])p)?\.([0-9]{{1,6}})(?:_([234])p)?")
 _SIZE = re.compile(r"(.+)[-_ ]([234])p", re.IGNORECASE)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from lfsim.simcore import limits
 from lfsim.simcore.files import fold_key, one_of, whole_number, yes_or_no
+from lfsim.simcore.rulebook.abilities import parse_ability
 from lfsim.simcore.rulebook.board import parse_rocks
 
 RANDOM_SEAT = "random"
@@ -97,6 +98,7 @@ OPTIONS = {
         f"Each rock's bonus: attract, extinguish, plant, fragment or none ({limits.MIN_ROCKS} to {limits.MAX_ROCKS})",
         lambda value: parse_rocks(as_list(value)),
     ),
+    "ability": Option("An ability that every spirit has, such as +1 fragment if behind >= 3", parse_ability),
 }
 
 # What `--rules NAME` sets when there is no such file.

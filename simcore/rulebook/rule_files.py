@@ -14,7 +14,7 @@ from lfsim.simcore.messages import Argument
 from lfsim.simcore.rulebook.board import NO_BONUS_NAME, STANDARD_FOREST
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.options import OPTIONS, PRESETS
-from lfsim.simcore.rulebook.rules import Rules, standard_rules
+from lfsim.simcore.rulebook.rules import Rules, UnknownTag, standard_rules
 from lfsim.simcore.rulebook.sheets import components_csv, read_components
 
 File = str | Path | None
@@ -35,7 +35,8 @@ def parse_settings(texts: Iterable[str]) -> dict[str, str]:
 
 def _place_of(key: str, path: Path, encoding: str | None) -> str:
     for number, line in enumerate(read_text(path, encoding).split("\n"), start=1):
-        if fold_key(re.split(r"[=.\]]", line)[0].strip(' \t["')) == key:
+        written = fold_key(re.split(r"[=\]]", line)[0].strip(' \t["'))
+        if key in (written, written.partition(".")[0]):
             return f"{path}, line {number}"
     return str(path)
 
@@ -64,7 +65,7 @@ def _key_at_fault(rules: Rules, document: Mapping[str, Any], error: InputError) 
     keys = list(document)
     for count, key in enumerate(keys, start=1):
         try:
-            rules.changed({leading: document[leading] for leading in keys[:count]})
+            rules.changed_in_part({leading: document[leading] for leading in keys[:count]})
         except InputError as early:
             if str(early) == str(error):
                 return key
@@ -100,11 +101,18 @@ def load_rules(
     rules = replace(standard_rules(), **components)
     try:
         # All at once, since one key may make way for another, as when two seats swap their rocks.
-        rules = rules.changed(document)
+        rules = rules.changed_in_part(document)
     except InputError as error:
         with blaming(_key_at_fault(rules, document, error)):
             raise
-    return rules.changed(settings or {})
+    try:
+        return rules.changed(settings or {})
+    except UnknownTag as error:
+        is_set = fold_key(error.key) in map(fold_key, settings or {})
+        if not error.key or is_set or not document:
+            raise
+        with blaming(fold_key(error.key)):
+            raise
 
 
 def _toml_line(key: str, value: Any) -> str:
@@ -132,9 +140,11 @@ def editable_files(rules: Rules) -> dict[str, bytes | str]:
         "# What a filled column or row yields, and the bonus action for planting on a cell (or none)",
         *settings_toml(forest),
         "",
-        "# Any key for one table size; start_rocks_3p, start_fragments and victory_tiles for one seat",
+        "# Any key for one table size. For one seat: start_rocks_3p, start_fragments, victory_tiles, a goal,",
+        "# bust_limit and ability",
         "# goal_fire_2p = 14",
         '# "start_fragments.3" = 1',
+        '# "ability.2" = "fireproof"',
         *settings_toml(dict(rules.exceptions)),
         "",
         f"# Component tables, beside this file. {Argument('animals')} and {Argument('trees')} take their place.",

@@ -8,13 +8,27 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key, whole_number
-from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS, MAX_START_FRAGMENTS, MIN_PLAYERS
-from lfsim.simcore.messages import Argument, Value, suggestion
+from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS, MAX_START_FRAGMENTS, MAX_TAGS, MIN_PLAYERS
+from lfsim.simcore.messages import Argument, Value, listed, suggestion
+from lfsim.simcore.rulebook.abilities import COUNTS, clauses_of, tags_of
 from lfsim.simcore.rulebook.board import STANDARD_FOREST, STANDARD_ROCKS, Forest
-from lfsim.simcore.rulebook.components import COLUMNS, KINDS, AnimalRow, TreeRow, check_components, parse_value
-from lfsim.simcore.rulebook.keys import Key, parse_key
+from lfsim.simcore.rulebook.components import (
+    KINDS,
+    NEEDED_COLUMNS,
+    READ_COLUMNS,
+    AnimalRow,
+    TreeRow,
+    cells_of,
+    check_components,
+    differences,
+    parse_value,
+    row_of,
+    with_value,
+)
+from lfsim.simcore.rulebook.keys import SEAT_EXCEPTIONS, Key, parse_key
 from lfsim.simcore.rulebook.options import OPTIONS, RANDOM_SEAT, as_list
 from lfsim.simcore.rulebook.sheets import read_components
+from lfsim.simcore.terms import ROUTE_NAMES
 
 # As the value of a key for one table size or seat: the plain key holds there too.
 UNSET = "unset"
@@ -22,6 +36,25 @@ UNSET = "unset"
 
 class SharedRock(InputError):
     """A sweep or a search over starting rocks passes over such a setting."""
+
+
+class UnknownTag(InputError):
+    """An ability counts a tag that nothing has."""
+
+    key = ""  # the ability's, if it was not read from a sheet
+
+
+def _unknown_tag(key: str, origin: str, tag: str, tags: list[str]) -> UnknownTag:
+    nearest = suggestion(tag, (*tags, *COUNTS))
+    error = UnknownTag(
+        f"{origin}, column 'ability'" if origin else key,
+        ": no card or tree has the tag ",
+        Value(tag),
+        f". An ability can count {listed((*tags, *COUNTS), 'or')}. ",
+        nearest if nearest.nearest else "Give some card that tag, or count something else.",
+    )
+    error.key = "" if origin else key
+    return error
 
 
 @dataclass(frozen=True)
@@ -51,6 +84,7 @@ class Rules:
     start_fragments: tuple[int, ...] = (0,) * MAX_PLAYERS
     rocks: tuple[str, ...] = STANDARD_ROCKS
     forest: Forest = STANDARD_FOREST
+    ability: str = ""
     # Keys for one table size or one seat that have no field of their own, with their values, in order of key.
     exceptions: tuple[tuple[str, Any], ...] = ()
 
@@ -58,9 +92,26 @@ class Rules:
         """The rules at one table size, where its `_2p`, `_3p` or `_4p` keys take the place of the plain ones."""
         return _resolved(self, players) if self.exceptions else self
 
+    def of_seat(self, rule: str, seat: int) -> Any:
+        """The value of one of SEAT_EXCEPTIONS for a seat, from 1. Its ability is its own alone."""
+        return dict(self.exceptions).get(f"{rule}.{seat}", "" if rule == "ability" else getattr(self, rule))
+
+    def goals_of(self, seat: int) -> tuple[int, ...]:
+        return tuple(self.of_seat(f"goal_{route}", seat) for route in ROUTE_NAMES)
+
+    def ability_of(self, seat: int) -> list[str]:
+        """A spirit has its own ability and everyone's."""
+        return [ability for ability in (self.of_seat("ability", seat), self.ability) if ability]
+
     @property
-    def goals(self) -> tuple[int, int, int]:
-        return self.goal_trees, self.goal_fire, self.goal_flowers
+    def tags(self) -> list[str]:
+        return sorted({tag for row in (*self.animals, *self.trees) for tag in tags_of(row.tags)})
+
+    def abilities(self) -> dict[str, str]:
+        """Every ability, by its key."""
+        spirits = {key: value for key, value in self._options().items() if parse_key(key).rule == "ability"}
+        rows = {f"{kind}.{row.name}.ability": row.ability for kind in KINDS for row in getattr(self, kind)}
+        return {key: ability for key, ability in (spirits | rows).items() if ability}
 
     @property
     def varan(self) -> AnimalRow:
@@ -68,10 +119,6 @@ class Rules:
 
     def start_rocks(self, players: int) -> tuple[int, ...]:
         return (self.start_rocks_2p, self.start_rocks_3p, self.start_rocks_4p)[players - 2]
-
-    def start_tiles(self, seat: int) -> tuple[int, ...]:
-        """The victory tiles that a seat, from 1, starts with."""
-        return dict(self.exceptions).get(f"victory_tiles.{seat}", self.victory_tiles)
 
     def cards_of(self, level: str) -> list[int]:
         """The number of each card of a level, once for each copy."""
@@ -119,7 +166,8 @@ class Rules:
             return True
         rule = self._spelt(asked.rule)
         overruling = dict(self.exceptions)
-        return not any(str(Key(rule, players, seat)) in overruling for seat in (None, asked.seat))
+        seats = (asked.seat,) if rule == "ability" else (None, asked.seat)
+        return not any(str(Key(rule, players, seat)) in overruling for seat in seats)
 
     def value_of(self, key: str) -> Any:
         """The value in force for any key but a whole sheet of components."""
@@ -128,7 +176,7 @@ class Rules:
             return self.at(asked.players).value_of(asked.plain)
         name = self._spelt(str(Key(asked.rule, asked.players)))
         if asked.seat:
-            return self.start_tiles(asked.seat) if name == "victory_tiles" else getattr(self, name)[asked.seat - 1]
+            return self.of_seat(name, asked.seat) if name in SEAT_EXCEPTIONS else getattr(self, name)[asked.seat - 1]
         if name.partition(".")[0] in KINDS:
             kind, number, column = self._component_cell(name)
             return getattr(getattr(self, kind)[number], column)
@@ -138,6 +186,14 @@ class Rules:
 
     def changed(self, settings: Mapping[str, Any]) -> "Rules":
         """These rules with options set, component values set, or whole sheets replaced."""
+        rules = self.changed_in_part(settings)
+        rules._check_tags()
+        for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+            rules.at(players)  # which checks that size's components
+        return rules
+
+    def changed_in_part(self, settings: Mapping[str, Any]) -> "Rules":
+        """The same with more settings to come, which may yet bring a tag that an ability counts."""
         rules = self
         for key, value in sorted(_flattened(settings), key=_breadth):
             try:
@@ -152,13 +208,22 @@ class Rules:
             if len(set(start := rules.start_rocks(players))) < players:
                 shared = setting_text(f"start_rocks_{players}p", start)
                 raise SharedRock(f"These settings give {shared}: two spirits on one rock. Choose different rocks.")
-            rules.at(players)  # which checks that size's components
         return rules
+
+    def _check_tags(self) -> None:
+        tags = self.tags
+        if len(tags) > MAX_TAGS:
+            raise InputError(f"There are {len(tags)} different tags. A game has at most {MAX_TAGS}.")
+        origins = {f"{kind}.{row.name}.ability": row.origin for kind in KINDS for row in getattr(self, kind)}
+        for key, ability in self.abilities().items():
+            counted = [tag for clause in clauses_of(ability) for tag in clause.tags if tag not in tags]
+            if counted and not parse_key(key).players:
+                raise _unknown_tag(key, origins.get(key, ""), counted[0], tags)
 
     def _with(self, key: Key, value: Any) -> "Rules":
         if key.seat is not None and not 1 <= key.seat <= (key.players or MAX_PLAYERS):
             raise ValueError(f"there is no seat {key.seat}. Seats count from 1 to {key.players or MAX_PLAYERS}")
-        if (key.players and not key.is_always_sized) or (key.seat and key.rule == "victory_tiles"):
+        if (key.players and not key.is_always_sized) or (key.seat and key.rule in SEAT_EXCEPTIONS):
             return self._with_exception(replace(key, rule=self._spelt(key.rule)), value)
         if key.seat:
             return self._with_seat_value(key, key.seat, value)
@@ -199,6 +264,8 @@ class Rules:
                 if key.players
                 else OPTIONS[key.rule].parse(value)
             )
+        if key.seat and not key.players and exceptions.get(str(key)) == "":
+            del exceptions[str(key)]
         return replace(self, exceptions=tuple(sorted(exceptions.items())))
 
     def _with_seat_value(self, key: Key, seat: int, value: Any) -> "Rules":
@@ -215,18 +282,18 @@ class Rules:
         kind, _, rest = key.partition(".")
         name, _, column = rest.rpartition(".")
         kind, column = fold_key(kind), fold_key(column)
-        if column not in COLUMNS[kind]:
+        if column not in READ_COLUMNS[kind]:
             raise InputError(
-                f"{key[:80]}: {kind} have no column ", Value(column), ". ", suggestion(column, COLUMNS[kind])
+                f"{key[:80]}: {kind} have no column ", Value(column), ". ", suggestion(column, READ_COLUMNS[kind])
             )
         return kind, self.number_of(kind, name), column
 
     def _with_component_value(self, key: str, value: Any) -> "Rules":
         kind, number, column = self._component_cell(key)
-        if value == "" and column != "symbol":
+        if value == "" and column not in ("symbol", "tags", "ability"):
             raise ValueError("it needs a value")
         rows = list(getattr(self, kind))
-        rows[number] = replace(rows[number], **{column: parse_value(column, value)})
+        rows[number] = with_value(rows[number], column, parse_value(column, value))
         changes: dict[str, Any] = {kind: tuple(rows)}
         return replace(self, **changes)
 
@@ -234,11 +301,11 @@ class Rules:
         return {key: getattr(self, key) for key in OPTIONS} | self.forest.settings() | dict(self.exceptions)
 
     def _rows(self, kind: str) -> list[dict[str, Any]]:
-        return [dict(vars(row)) for row in getattr(self, kind)]
+        return [cells_of(row) for row in getattr(self, kind)]
 
     def to_json(self) -> dict[str, Any]:
         """Everything, as `changed` reads it back into the standard game."""
-        usual = STANDARD_FOREST.settings()
+        usual = STANDARD_FOREST.settings() | {"ability": ""}
         options = {key: _as_json(value) for key, value in self._options().items() if usual.get(key) != value}
         return options | {kind: self._rows(kind) for kind in KINDS}
 
@@ -248,12 +315,12 @@ class Rules:
         new, old = self._options(), base._options()
         changes = {key: _as_json(new.get(key, UNSET)) for key in new | old if new.get(key) != old.get(key)}
         for kind in KINDS:
-            rows, were = self._rows(kind), base._rows(kind)
-            if [row["name"] for row in rows] != [row["name"] for row in were]:
-                changes[kind] = rows
+            rows, were = getattr(self, kind), getattr(base, kind)
+            if [row.name for row in rows] != [row.name for row in were]:
+                changes[kind] = self._rows(kind)
                 continue
             for row, was in zip(rows, were, strict=True):
-                changes |= {f"{kind}.{row['name']}.{key}": row[key] for key in row if row[key] != was[key]}
+                changes |= {f"{kind}.{row.name}.{column}": value for column, value in differences(row, was).items()}
         return changes
 
     def summary(self) -> str:
@@ -269,8 +336,9 @@ class Rules:
 def _resolved(rules: Rules, players: int) -> Rules:
     keys = {parse_key(key): value for key, value in rules.exceptions}
     own = {key.plain: value for key, value in keys.items() if key.players == players}
-    # The size's own key for all seats also wins over a plain key for one seat.
-    kept = tuple((str(key), value) for key, value in keys.items() if not key.players and key.rule not in own)
+    # The size's own key for all seats also wins over a plain key for one seat. Abilities add up instead.
+    overruled = own.keys() - {"ability"}
+    kept = tuple((str(key), value) for key, value in keys.items() if not key.players and key.rule not in overruled)
     plain = replace(rules, exceptions=kept)
     return plain.changed(own) if own else plain
 
@@ -307,10 +375,10 @@ def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[
 
 
 def _rows_from(kind: str, rows: Any) -> tuple[Any, ...]:
-    columns = COLUMNS[kind]
-    if not isinstance(rows, list) or not all(isinstance(row, dict) and set(row) == set(columns) for row in rows):
+    needed, known = set(NEEDED_COLUMNS[kind]), set(READ_COLUMNS[kind])
+    if not isinstance(rows, list) or not all(isinstance(row, dict) and needed <= set(row) <= known for row in rows):
         raise InputError(f"{kind}: give a file with ", Argument(kind), f", or one value as {kind}.NAME.COLUMN.")
-    return tuple(KINDS[kind](**{key: parse_value(key, row[key]) for key in columns}) for row in rows)
+    return tuple(row_of(kind, {column: parse_value(column, row[column]) for column in row}) for row in rows)
 
 
 @cache

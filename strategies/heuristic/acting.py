@@ -90,7 +90,7 @@ def choose_action(mind: Parameters, game: Game, legal: int, actions_left: int, l
     _note_companions(mind, best, second, has_two)
     choice, value = choice_in(best), value_in(best)
     if has_two:
-        if can_repeat(game, seat):
+        if can_repeat(seat, choice):
             second = max(second, ranked(turn.again[choice], choice))
         value += max(value_in(second), 0)
         # A tree yields at once, so planting goes before whatever it is paired with.

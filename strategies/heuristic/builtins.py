@@ -85,7 +85,7 @@ class Heuristic(Parameters):
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
         lookup_tables.prepare_tables(mind)
         outlooks.prepare_outlooks(mind)
-        planning.prepare_trees(mind, rules)
+        planning.prepare_trees(mind, rule_data(rules, players))
         appraising.prepare_cells(mind, rule_data(rules, players))
 
 

@@ -93,7 +93,7 @@ def draw_terms(mind: Parameters, game: Game, finishing: bool) -> tuple[int, int,
     seat = game.seats[game.seat]
     line = line_so_far(mind, game)
     _, now = _line_values(mind, game, line, mind._tables.no_card, finishing)
-    is_at_risk = seat.total[LONELINESS] == rules.bust_limit - 1
+    is_at_risk = seat.total[LONELINESS] == seat.bust_limit - 1
     undone = now - _fragment_cost(mind) if seat.fragments else _CANNOT_UNDO
     pile, start, end = next_cards(seat, game.piles[game.seat])
     if_all_were_safe = busting_if_safe = busting = busts = 0
@@ -126,8 +126,8 @@ def _draw_or_stop(mind: Parameters, game: Game, finishing: bool) -> int:
 def is_plain_bust(mind: Parameters, game: Game) -> bool:
     """A second action is worth a fragment, unless this very line could end the game or the card can be kept."""
     seat = game.seats[game.seat]
-    could_end = mind._tables.finishing != 0 or score(seat, FLOWERS) >= game.rules.goal[FLOWERS]
-    return seat.total[LONELINESS] >= game.rules.bust_limit and not (could_end or game.options >> IGNORE & 1 == 1)
+    could_end = mind._tables.finishing != 0 or score(seat, FLOWERS) >= seat.goal[FLOWERS]
+    return seat.total[LONELINESS] >= seat.bust_limit and not (could_end or game.options >> IGNORE & 1 == 1)
 
 
 @subroutine
@@ -136,7 +136,7 @@ def choose_draw(mind: Parameters, game: Game) -> int:
         return DISCARD
     if mind._tables.filled_in != game.round:
         fill_tables(mind, game)
-    if game.seats[game.seat].total[LONELINESS] >= game.rules.bust_limit:
+    if game.seats[game.seat].total[LONELINESS] >= game.seats[game.seat].bust_limit:
         busted, undone, fragment = escape_terms(mind, game)
         if undone - fragment < busted:
             return STOP

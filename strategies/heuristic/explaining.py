@@ -73,7 +73,7 @@ def _drawing(mind: Parameters, game: Game) -> Weighing:
         return Weighing(reason="a fragment is the one way to be rid of a varan")
     if drawing.is_plain_bust(mind, game):
         return Weighing(reason="a second action is worth a fragment")
-    if game.seats[game.seat].total[LONELINESS] >= game.rules.bust_limit:
+    if game.seats[game.seat].total[LONELINESS] >= game.seats[game.seat].bust_limit:
         busted, undone, fragment = drawing.escape_terms(mind, game)
         spending = IGNORE if game.options >> IGNORE & 1 else DISCARD
         return Weighing({STOP: {"busted line": busted}, spending: {"saved line": undone, "fragment": -fragment}})
@@ -114,7 +114,7 @@ def _acting(mind: Parameters, game: Game) -> Weighing:
     in_place = [action for action in (ATTRACT, EXTINGUISH, PLANT, FRAGMENT) if game.options >> action & 1]
     for action in in_place:
         others = [turn.first[other] for other in in_place if other != action]
-        if can_repeat(game, seat):
+        if can_repeat(seat, action):
             others.append(turn.again[action])
         other_action = max([0, *others]) if seat.actions > 1 else 0
         weighing.options[action] = _action(mind, game, action) | {"other action": other_action}

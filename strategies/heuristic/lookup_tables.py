@@ -60,7 +60,8 @@ def _offer_fire(mind: Parameters, game: Game) -> None:
     each = mind._prices.fire_tile
     water = 0
     win = _LIKELY_WIN
-    missing = game.rules.goal[FIRE] - score(game.seats[game.seat], FIRE)
+    seat = game.seats[game.seat]
+    missing = seat.goal[FIRE] - score(seat, FIRE)
     if mind._route == ANY_ROUTE:
         each = int(each * (1.0 - mind.late_fire * lateness(game, 0)))
         win = 0
@@ -76,7 +77,7 @@ def _offer_trees(mind: Parameters, game: Game) -> None:
         return
     for tree in range(game.rules.tree_kinds):
         _offer(mind, game.tree_price[tree], value_in(mind._prices.tree_rank[tree]))
-    if game.rules.goal[TREES] - score(seat, TREES) == 1 and mind._route != ANY_ROUTE:
+    if seat.goal[TREES] - score(seat, TREES) == 1 and mind._route != ANY_ROUTE:
         new_kinds = ~(seat.kinds | seat.barred_trees)
         for tree in range(game.rules.tree_kinds):
             _offer(mind, game.tree_price[tree], _LIKELY_WIN if new_kinds >> tree & 1 else 0)
@@ -119,7 +120,8 @@ def fill_tables(mind: Parameters, game: Game) -> None:
     _close_offers(mind, tables.unburnt, 0, 0)
     if mind._route == ANY_ROUTE:
         list_finishes(mind, game)
-    tables.shift[FLOWER] = game.seats[game.seat].tiles[FLOWERS] - game.rules.goal[FLOWERS] + _FLOWERS_IN_SIGHT
+    seat = game.seats[game.seat]
+    tables.shift[FLOWER] = seat.tiles[FLOWERS] - seat.goal[FLOWERS] + _FLOWERS_IN_SIGHT
 
 
 def prepare_tables(mind: Parameters) -> None:

@@ -56,7 +56,7 @@ def prepare_outlooks(mind: Parameters) -> None:
 @kernel
 def size_up(mind: Parameters, game: Game, seat: Seat, outlook: Outlook) -> None:
     """The share of its cards that a player will draw, the totals these give, and so its pace on each route."""
-    symbols_dared = game.rules.bust_limit - _CAUTION + _DARING_PER_FRAGMENT * min(seat.fragments, 3)
+    symbols_dared = seat.bust_limit - _CAUTION + _DARING_PER_FRAGMENT * min(seat.fragments, 3)
     outlook.share = lesser(symbols_dared / max(seat.owned_total[LONELINESS] + 1, 1), 1.0)
     for element in range(4):
         outlook.usual[element] = greater(seat.forest[element] + outlook.share * seat.owned_total[element], 0.0)
@@ -68,7 +68,7 @@ def size_up(mind: Parameters, game: Game, seat: Seat, outlook: Outlook) -> None:
 @kernel
 def measure(game: Game, seat: Seat, outlook: Outlook) -> None:
     """How many rounds a player is from each goal."""
-    goal = game.rules.goal
+    goal = seat.goal
     for route in (TREES, FIRE):
         outlook.distance[route] = max(goal[route] - score(seat, route), 0) * outlook.rounds_per_point[route]
     from_cards = lesser(outlook.share * _LUCKY_LINE, 1.0) * seat.owned_total[FLOWER]
@@ -79,7 +79,7 @@ def measure(game: Game, seat: Seat, outlook: Outlook) -> None:
 @kernel
 def _note_imminent_wins(game: Game, seat: Seat, outlook: Outlook) -> None:
     """A rival's line, now face up, may show that it has just reached a goal or is about to."""
-    goal = game.rules.goal
+    goal = seat.goal
     can_act = seat.actions > 0
     trees_short, fire_short = goal[TREES] - score(seat, TREES), goal[FIRE] - score(seat, FIRE)
     outlook.threat[TREES] = outlook.threat[FIRE] = 0
@@ -108,7 +108,7 @@ def _read_line(mind: Parameters, game: Game, who: int) -> None:
     foil = int(POINT * mind.foil)
     most_gain = seat.actions * (game.players + 1)
     for route in range(3):
-        if game.rules.goal[route] - score(seat, route) <= most_gain:
+        if seat.goal[route] - score(seat, route) <= most_gain:
             slack = slack_of(mind, game, who, route)
             fire_can_be_taken_first = route == FIRE and seat.actions > 0
             if slack == 0 or (slack > 0 and fire_can_be_taken_first):

@@ -1,14 +1,13 @@
 """Once a round: what points, elements, cards and trees are worth, given how the race stands."""
 
-from lfsim.simcore.engine.actions import can_repeat
 from lfsim.simcore.engine.drawing import card_count
-from lfsim.simcore.engine.state import Game, Seat, Totals
+from lfsim.simcore.engine.state import Game, RuleData, Seat, Totals
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import lowest_bit
 from lfsim.simcore.native.vectors import dot, four_dots, slots_above_zero
-from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import (
     ELEMENT_NAMES,
+    EVERY_ACTION,
     FIRE,
     FLOWER,
     FLOWERS,
@@ -136,15 +135,16 @@ def _rank_market(mind: Parameters, game: Game, rival_fire: float) -> None:
     prices.wanted_cards = slots_above_zero(prices.card_value)
 
 
-def prepare_trees(mind: Parameters, rules: Rules) -> None:
-    for traits, tree in zip(mind._prices.tree_traits, rules.trees, strict=False):
-        traits[:] = [*tree.elements, tree.cost, tree.repeat_action, True]
-    for element in range(len(ELEMENT_NAMES)):
-        mind._almanac.yielding[element] = sum(
-            1 << kind for kind, tree in enumerate(rules.trees) if tree.elements[element] > 0
-        )
+def prepare_trees(mind: Parameters, rules: RuleData) -> None:
+    elements = len(ELEMENT_NAMES)
+    kinds = range(rules.tree_kinds)
+    for tree in kinds:
+        repeats = rules.repeat_trees >> tree & 1
+        mind._prices.tree_traits[tree][:] = [*rules.tree_yield[tree][:elements], rules.tree_cost[tree], repeats, True]
+    for element in range(elements):
+        mind._almanac.yielding[element] = sum(1 << tree for tree in kinds if rules.tree_yield[tree][element] > 0)
     mind._almanac.best_flowers[:] = [
-        max(tree.flower if min(tree.cost, TOP_TOTAL) <= plant else 0 for tree in rules.trees)
+        max(rules.tree_yield[tree][FLOWER] if min(rules.tree_cost[tree], TOP_TOTAL) <= plant else 0 for tree in kinds)
         for plant in range(TOP_TOTAL + 1)
     ]
 
@@ -166,7 +166,7 @@ def _rank_trees(mind: Parameters, game: Game, for_trees: float) -> None:
     seat = game.seats[game.seat]
     trees = mind._prices.tree_traits
     _weigh(prices.tree_weights, _COST, mind.dear_first * mind._race.focus[TREES])
-    _weigh(prices.tree_weights, _REPEATS, 0.0 if can_repeat(game, seat) else mind.repeat_tree * for_trees)
+    _weigh(prices.tree_weights, _REPEATS, 0.0 if seat.repeats == EVERY_ACTION else mind.repeat_tree * for_trees)
     prices.tree_weights[_IS_NEW] = prices.point[TREES]
     note_kinds_owned(mind, seat)
     for at in range(0, game.rules.tree_kinds, 4):

@@ -87,12 +87,12 @@ def slack_of(mind: Parameters, game: Game, who: int, route: int) -> int:
     """How far past a goal a rival, its line face up, could end this round. Negative if it falls short."""
     seat = game.seats[who]
     reach = mind._tables.rivals_reach
-    slack = score(seat, route) - game.rules.goal[route]
+    slack = score(seat, route) - seat.goal[route]
     if not seat.actions:
         return slack
     _list_moves(game, who, route, seat.total[WIND], reach)
     once, twice = _points(mind, game, seat, route, seat.total[_paying(route)])
-    with_one, with_two = _gains(reach, once, twice, seat.total[WIND], can_repeat(game, seat))
+    with_one, with_two = _gains(reach, once, twice, seat.total[WIND], can_repeat(seat, _paying(route)))
     return slack + (with_two if seat.actions > 1 else with_one)
 
 
@@ -105,7 +105,7 @@ def list_finishes(mind: Parameters, game: Game) -> None:
     for route in range(3):
         reach = tables.reaches[route]
         best = seat.owned_total[FLOWER] if route == FLOWERS else 0
-        reach.gap = game.rules.goal[route] - score(seat, route)
+        reach.gap = seat.goal[route] - score(seat, route)
         if route == FLOWERS:
             reach.gap += seat.total[FLOWER]
             best += seat.forest[FLOWER]
@@ -129,12 +129,12 @@ def finish_values(mind: Parameters, game: Game, line: Totals, flowers: int) -> t
     routes = tables.finishing
     first = 0
     both = 0
-    repeats = can_repeat(game, game.seats[game.seat])
     while routes:
         route = lowest_bit(routes)
         routes &= routes - 1
         reach = tables.reaches[route]
         total = line[_paying(route)]
+        repeats = can_repeat(game.seats[game.seat], _paying(route))
         with_one, with_two = _gains(reach, reach.once[total], reach.twice[total], line[WIND], repeats)
         grade = _GRADES - reach.gap + (flowers if route == FLOWERS else 0)
         first = max(first, tables.finish_worth[max(0, min(grade + with_one, 2 * _GRADES))])

@@ -5,11 +5,11 @@ from typing import Annotated
 from lfsim.simcore.engine import circle, forest
 from lfsim.simcore.engine.actions import can_repeat, plantable, plantable_with, tiles_within
 from lfsim.simcore.engine.scoring import BELOW_ANY_SCORE, score, score_sum, winners
-from lfsim.simcore.engine.state import BOARD_BYTES, Game, Seat
-from lfsim.simcore.engine.step import apply_to_turn
+from lfsim.simcore.engine.state import Game, Seat
+from lfsim.simcore.engine.step import apply_to_turn, copy_board
 from lfsim.simcore.engine.upkeep import fire_tiles
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import copy_bytes, count_bits, lowest_bit, scratch
+from lfsim.simcore.native.primitives import count_bits, lowest_bit, scratch
 from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.terms import (
     ACTING,
@@ -95,7 +95,7 @@ def _most_gain(mind: Parameters, game: Game, route: int) -> int:
     most_extra = game.rules.most_extra
     trees = plantable(game, seat)
     actions = _actions_in_sight(game, seat)
-    repeats = can_repeat(game, seat) or trees & game.rules.repeat_trees != 0 or actions > seat.actions
+    repeats = seat.repeats != 0 or trees & game.rules.repeat_trees != 0 or actions > seat.actions
     plant, wind = seat.total[PLANT], seat.total[WIND]
     if actions > 1 and trees:
         # A tree planted first adds to the totals of what follows.
@@ -122,11 +122,11 @@ def _most_gain(mind: Parameters, game: Game, route: int) -> int:
 def _routes_in_sight(mind: Parameters, game: Game) -> int:
     """As bits, the routes that a glance cannot rule out."""
     seat = game.seats[game.seat]
-    goal = game.rules.goal
+    goal = seat.goal
     actions = _actions_in_sight(game, seat)
     plant = max(0, min(seat.total[PLANT] + 1, TOP_TOTAL))
     flowers = actions * mind._almanac.best_flowers[plant] + forest.yield_within(game, seat.cells, FLOWER, actions)
-    moves = 2 if can_repeat(game, seat) else 1
+    moves = 2 if can_repeat(seat, MOVE) else 1
     steals = moves * circle.most_jumps(game, seat.total[WIND] + 1)
     return (
         (goal[TREES] - score(seat, TREES) <= actions + steals) << TREES
@@ -137,7 +137,8 @@ def _routes_in_sight(mind: Parameters, game: Game) -> int:
 
 @kernel
 def _could_reach(mind: Parameters, game: Game, route: int) -> bool:
-    return game.rules.goal[route] - score(game.seats[game.seat], route) <= _most_gain(mind, game, route)
+    seat = game.seats[game.seat]
+    return seat.goal[route] - score(seat, route) <= _most_gain(mind, game, route)
 
 
 @kernel
@@ -158,7 +159,7 @@ def _moves_to_try(game: Game, route: int) -> int:
     seat = game.seats[game.seat]
     useful = 0
     seen = 0
-    if seat.actions and can_repeat(game, seat):
+    if seat.actions and can_repeat(seat, MOVE):
         return game.options
     rock = seat.rock
     for steps in range(1, count_bits(game.options) + 1):
@@ -182,7 +183,10 @@ def _options_to_try(mind: Parameters, game: Game, route: int) -> int:
     decision, options, yielding = game.decision, game.options, mind._almanac.yielding
     seat = game.seats[game.seat]
     if decision == ACTING:
-        useful = 1 << PLANT | 1 << MOVE | (route == FIRE or score(seat, route) >= game.rules.goal[route]) << EXTINGUISH
+        is_at_goal = score(seat, route) >= seat.goal[route]
+        useful = 1 << PLANT | 1 << MOVE | (route == FIRE or is_at_goal) << EXTINGUISH
+        if is_at_goal and game.rules.flowers_vary:
+            useful = options
         return options & useful if _could_reach(mind, game, route) else 0
     if decision == PLANTING:
         useful = ~seat.kinds if route == TREES else yielding[WATER] if route == FIRE else yielding[FLOWER]
@@ -229,8 +233,8 @@ def _firmness(game: Game, me: int, route: int) -> int:
             ahead = circle.rocks_between(game, rival.rock, seat.rock)
             jumpers += rival.actions > 0 and ahead <= rival.total[WIND] + 1
             for other in range(3):
-                nearest = max(nearest, score(rival, other) - game.rules.goal[other])
-    spare = score(seat, route) - game.rules.goal[route] - min(jumpers, seat.tiles[route])
+                nearest = max(nearest, score(rival, other) - rival.goal[other])
+    spare = score(seat, route) - seat.goal[route] - min(jumpers, seat.tiles[route])
     return _EXPOSED * min(spare, 0) + score_sum(seat) - _CHASED * nearest
 
 
@@ -240,7 +244,7 @@ def _search(mind: Parameters, game: Game, route: int) -> None:
     trail = _new_trail()
     depth = 0
     me = game.seat
-    goal = game.rules.goal[route]
+    goal = game.seats[me].goal[route]
     steps_left, firmest = _MOST_STEPS, BELOW_ANY_SCORE
     trail.untried[0] = _options_to_try(mind, game, route)
     if not trail.untried[0]:
@@ -249,7 +253,7 @@ def _search(mind: Parameters, game: Game, route: int) -> None:
         if mind._route != ANY_ROUTE or score(game.seats[me], route) < goal:
             return
         steps_left, firmest = _STEPS_FOR_FIRMER, _firmness(game, me, route)
-    copy_bytes(trail.boards[0], game, BOARD_BYTES)
+    copy_board(trail.boards[0], game)
     while steps_left:
         steps_left -= 1
         while not trail.untried[depth]:
@@ -259,16 +263,19 @@ def _search(mind: Parameters, game: Game, route: int) -> None:
         trail.taken[depth] = lowest_bit(trail.untried[depth])
         trail.untried[depth] &= trail.untried[depth] - 1
         board = trail.boards[depth + 1]
-        copy_bytes(board, trail.boards[depth], BOARD_BYTES)
+        copy_board(board, trail.boards[depth])
         apply_to_turn(board, trail.taken[depth])
-        if score(board.seats[me], route) >= goal and winners(board) >> me & 1:
+        is_over = board.seat != me or board.decision == ROUND_OVER
+        # Where flowers depend on a count, an action that it must still take could undo the win.
+        is_settled = is_over or not game.rules.flowers_vary
+        if is_settled and score(board.seats[me], route) >= goal and winners(board) >> me & 1:
             firmness = _firmness(board, me, route)
             if firmness > firmest:
                 _keep_route(mind, trail, depth)
                 if mind._route != ANY_ROUTE:
                     return
                 firmest, steps_left = firmness, min(steps_left, _STEPS_FOR_FIRMER)
-        if board.seat == me and board.decision != ROUND_OVER and depth + 2 < WIN_STEPS:
+        if not is_over and depth + 2 < WIN_STEPS:
             depth += 1
             trail.untried[depth] = _options_to_try(mind, board, route)
 
