@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import asdict
 
 import pytest
 from hypothesis import example, given, settings
@@ -17,9 +16,11 @@ from lfsim.simcore.engine.state import SLOTS
 from lfsim.simcore.engine.step import apply
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.rulebook.board import BONUS_NAMES, LINE_NAMES
+from lfsim.simcore.rulebook.components import cells_of
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, DRAW, ELEMENT_NAMES, ROUTE_NAMES, VARANS
 from tests.playing import ROOT, environment, recorded, setup_of
+from tests.random_abilities import UTMOST, ability_settings
 
 CHECKS_BOUNDS = os.environ.get("NUMBA_BOUNDSCHECK") == "1"
 PLAYERS = st.sampled_from(["random", "tree-rush", "fire-extinguisher", "lotus-engine", "adaptive"])
@@ -112,7 +113,9 @@ LARGEST = {
         ),
         animal("varan", "varan", limits.MAX_VARANS),
     ],
-    "trees": [asdict(standard_rules().trees[at % 12]) | {"name": f"tree-{at}"} for at in range(limits.MAX_TREE_KINDS)],
+    "trees": [
+        cells_of(standard_rules().trees[at % 12]) | {"name": f"tree-{at}"} for at in range(limits.MAX_TREE_KINDS)
+    ],
 }
 ENDLESS = {"market_width": 10, "circle_capacity": 99, "varans_per": "value", "round_cap": 25}
 ENDLESS |= {f"goal_{route}": 999 for route in ROUTE_NAMES}
@@ -130,16 +133,16 @@ def check_conservation(position):
         owned = piles.deck[: seat.deck_size] + piles.discard[: seat.discard_size] + line
         cards.update(owned)
         assert seat.owned_total[VARANS] == owned.count(rules.animals.index(rules.varan))
-        for element in range(5):
+        for element in () if game.rules.must_recount else range(5):
             assert seat.total[element] == seat.forest[element] + sum(
-                rules.animals[card].elements[element] for card in line
+                game.rules.card_yield[card][element] for card in line
             )
         assert seat.cells & ~forest.ALL_CELLS == 0
     copies = [row.copies * (game.players if row.level == "starter" else 1) for row in rules.animals]
     assert [cards[card] for card in range(len(copies))] == copies
     assert game.fragment_stock + sum(seat.fragments for seat in seats) == rules.fragment_stock
     assert sum(game.fire_stock) + sum(game.circle) + sum(seat.fire for seat in seats) == sum(rules.fire_stock) + 1
-    at_start = [rules.start_tiles(who + 1) for who in range(game.players)]
+    at_start = [rules.of_seat("victory_tiles", who + 1) for who in range(game.players)]
     assert [sum(seat.tiles[route] for seat in seats) for route in range(3)] == list(
         map(sum, zip(*at_start, strict=True))
     )
@@ -174,6 +177,15 @@ def test_everything_is_conserved_every_choice_is_legal_and_every_game_ends(optio
         assert [scores[route] for scores in outcome["scores"]] == played.columns[route][0].tolist()
 
 
+@pytest.mark.skipif(not CHECKS_BOUNDS, reason="test_random_abilities.py plays these without bounds checks")
+@settings(max_examples=40)
+@example(UTMOST | ENDLESS | CROWDED, ["adaptive", "random", "random", "tree-rush"])
+@given(ability_settings(), st.lists(PLAYERS, min_size=2, max_size=4))
+def test_abilities_stay_within_their_arrays(abilities, names):
+    setup = setup_of(names, {"round_cap": 15} | abilities, count_usage=True)
+    assert setup.chunk(0, range(10)).play().columns["rounds"].max() <= setup.rules.round_cap
+
+
 @pytest.mark.skipif(not CHECKS_BOUNDS, reason="only in the run with bounds checks on")
 def test_the_bounds_checks_are_really_on():
     from lfsim.simcore.engine.state import Aside
@@ -190,4 +202,4 @@ def test_no_index_leaves_its_array():
     command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", __file__, spoiled]
     run = subprocess.run(command, cwd=ROOT, env=environment(NUMBA_BOUNDSCHECK="1"), capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-3000:]
-    assert "3 passed" in run.stdout
+    assert "4 passed" in run.stdout

@@ -33,7 +33,11 @@ def test_a_narrow_key_wins_over_a_broad_one_whichever_comes_first():
     assert RULES.changed(dict(reversed(VARIED.items()))) == RULES.changed(VARIED)
     assert [rules.goal_fire for rules in (two, three, four)] == [14, 13, 13]
     assert (three.start_fragments[:3], four.start_fragments) == ((3, 1, 1), (3, 1, 1, 2))
-    assert (three.start_tiles(1), three.start_tiles(2), four.start_tiles(2)) == ((1, 1, 1), (2, 1, 0), (3, 3, 3))
+    assert (three.of_seat("victory_tiles", 1), three.of_seat("victory_tiles", 2), four.of_seat("victory_tiles", 2)) == (
+        (1, 1, 1),
+        (2, 1, 0),
+        (3, 3, 3),
+    )
     assert [rules.value_of("animals.wolf.cost") == 1 for rules in (two, three, four)] == [False, True, False]
     assert (two.varan.copies, two.value_of("forest.a1"), three.value_of("forest.a1")) == (5, "move+2", "attract+3")
     assert (three.start_rocks(3), two.value_of("trees.3-sun.stock_2p")) == ((2, 6, 8), 9)
