@@ -69,7 +69,7 @@ def _margin(end: Game, me: int) -> float:
     own = rival = 0.0
     for who in range(end.players):
         for route in range(3):
-            progress = score(end.seats[who], route) / end.rules.goal[route]
+            progress = score(end.seats[who], route) / end.seats[who].goal[route]
             if who == me:
                 own = max(own, progress)
             else:

@@ -4,6 +4,7 @@ import json
 import re
 import runpy
 import shlex
+import shutil
 import sys
 from importlib import import_module
 from itertools import cycle
@@ -92,6 +93,7 @@ def run_line(cli, line, request):
 )
 def test_what_a_page_shows_works(cli, page, request):
     ran = 0
+    shutil.copytree(ROOT / "examples" / "expansion", "examples/expansion")
     for language, block in re.findall(
         r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
     ):

@@ -11,6 +11,7 @@ from lfsim.analysis.reports.pages import render
 from lfsim.simcore.narration.moments import Moment, moments_of
 from lfsim.simcore.narration.story import caption, ending, outcome_of
 from lfsim.simcore.records.reading import GameRecord
+from lfsim.simcore.rulebook.components import cells_of
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, ROUTE_NAMES
 
@@ -42,9 +43,9 @@ def _steps(moments: Sequence[Moment], strategies: Sequence[str]) -> Iterator[dic
 def _components(rules: Rules) -> dict[str, Any]:
     settings = rules.forest.settings()
     return {
-        "animals": [vars(animal) for animal in rules.animals],
+        "animals": [cells_of(animal) for animal in rules.animals],
         "elements": ELEMENT_NAMES,
-        "goals": dict(zip(ROUTE_NAMES, rules.goals, strict=True)),
+        "goals": dict(zip(ROUTE_NAMES, rules.goals_of(1), strict=True)),
         "bust_limit": rules.bust_limit,
         "rocks": rules.rocks,
         "cells": list(zip(CELL_NAMES, rules.forest.bonuses, strict=True)),

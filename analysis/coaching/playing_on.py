@@ -166,7 +166,7 @@ class PlayingOn:
         """Warn of what any report would hold against the games that go on from here."""
         probe = self._chunk(position, (), "probe", range(min(games, _PROBE_GAMES)))
         (played,) = self._executor.map(gate.play, [(probe,)])
-        warnings = warnings_about([Sample(self._setup, tally_of(played, position.rules.goals))])
+        warnings = warnings_about([Sample(self._setup, tally_of(played, position.rules))])
         for warning in warnings:
             warn(warning)
         return warnings

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lfsim.simcore.rulebook.components import KINDS
+from lfsim.simcore.rulebook.components import KINDS, differences
 from lfsim.simcore.rulebook.keys import parse_key
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.rulebook.rules import Rules, setting_text
@@ -34,12 +34,12 @@ def _value(value: Any) -> str:
 
 
 def _sheet_changes(kind: str, before: Rules, after: Rules) -> Iterator[tuple[str, str, str, str]]:
-    old, new = ({row.name: vars(row) for row in getattr(rules, kind)} for rules in (before, after))
+    old, new = ({row.name: row for row in getattr(rules, kind)} for rules in (before, after))
     for name in old | new:
         if name in old and name in new:
-            for column in (column for column in new[name] if new[name][column] != old[name][column]):
+            for column, value in differences(new[name], old[name]).items():
                 key = f"{kind}.{name}.{column}"
-                yield _meaning(key), _value(old[name][column]), _value(new[name][column]), key
+                yield _meaning(key), _value(getattr(old[name], column)), _value(value), key
         else:
             was, now = ("in the game" if name in side else "not in the game" for side in (old, new))
             yield _NOUNS[kind].format(name).capitalize(), was, now, f"{kind}.{name}"

@@ -10,6 +10,7 @@ import numpy as np
 
 from lfsim.analysis.runs.tally import HABIT, Tally
 from lfsim.simcore.decision_log import CERTAIN, DecisionLog
+from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ACTING, ATTRACTING, DRAWING, PLACING, PLANTING
 
 ANY_CHOICE = -1
@@ -37,7 +38,7 @@ def _first_cards(log: DecisionLog) -> _Seen:
     return game, seat, card, np.zeros_like(card), taken[game, seat] == card
 
 
-def _habits(log: DecisionLog, bust_limit: int) -> dict[str, _Seen]:
+def _habits(log: DecisionLog, bust_limits: np.ndarray) -> dict[str, _Seen]:
     columns = log.columns
     decision, choice, earlier, chance = (columns[name] for name in ("decision", "choice", "earlier", "bust_chance"))
 
@@ -45,7 +46,7 @@ def _habits(log: DecisionLog, bust_limit: int) -> dict[str, _Seen]:
         rows = np.flatnonzero(where)
         return tuple(column[rows] for column in (columns["game"], columns["seat"], *keys))
 
-    busted = columns["loneliness"] >= bust_limit
+    busted = columns["loneliness"] >= bust_limits[columns["seat"]]
     nothing = np.zeros_like(choice)
     risk = np.where(busted, BUSTED, -(-chance // (CERTAIN // 10)))
     could_stop = (decision == DRAWING) & (columns["line_size"] > 0) & (busted | (chance >= 0))
@@ -76,12 +77,13 @@ def _sums(game: np.ndarray, *keys: np.ndarray) -> Iterator[tuple[Sequence[int], 
             yield from zip(([*name, which] for name in names.tolist()), sums, strict=True)
 
 
-def habit_tally(logs: Iterable[DecisionLog], labels: Sequence[str], bust_limit: int) -> Tally:
+def habit_tally(logs: Iterable[DecisionLog], labels: Sequence[str], rules: Rules) -> Tally:
     tally = Tally()
     # A strategy's seats count under its first place, so that one game is one sample of it.
     first_place = np.array([labels.index(label) for label in labels])
+    bust_limits = np.array([rules.of_seat("bust_limit", who + 1) for who in range(len(labels))])
     for log in logs:
-        for name, (game, seat, *keys) in _habits(log, bust_limit).items():
+        for name, (game, seat, *keys) in _habits(log, bust_limits).items():
             if len(game):
                 tally.put(HABIT + name, _sums(game, first_place[log.places[game, seat]], *keys))
     return tally

@@ -8,6 +8,7 @@ import numpy as np
 
 from lfsim.simcore.chunks import Played
 from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
 
 # A win is this many parts, so that every share of it is whole.
@@ -86,7 +87,7 @@ def _outcomes(played: Played) -> Iterable[tuple[Sequence[int], int]]:
         yield (*order, *empty, *met, *empty, handicap.seat if handicap else NO_GIFT), count
 
 
-def _add_pacing(tally: Tally, played: Played, goals: Sequence[int]) -> None:
+def _add_pacing(tally: Tally, played: Played, rules: Rules) -> None:
     columns = played.columns
     won = played.by_seat("won")
     winners = won.sum(axis=0, dtype=np.int32)
@@ -94,7 +95,8 @@ def _add_pacing(tally: Tally, played: Played, goals: Sequence[int]) -> None:
     tally.put("ran_out", _histogram(columns["ran_out"][:, 0]))
     led = played.by_seat("led_midgame")
     tally.put("midgame", _histogram(led.max(axis=0), (led & won).max(axis=0), np.sign(winners)))
-    short = np.minimum.reduce([goal - played.by_seat(route) for goal, route in zip(goals, ROUTE_NAMES, strict=True)])
+    goals = np.array([rules.at(len(won)).goals_of(who + 1) for who in range(len(won))], np.int16)
+    short = np.minimum.reduce([goals[:, [at]] - played.by_seat(route) for at, route in enumerate(ROUTE_NAMES)])
     nearest = np.where(won, np.int16(2**15 - 1), short.clip(0)).min(axis=0)
     tally.put("margin", _histogram(np.where(winners > 1, 0, nearest)[winners > 0]))
     rounds = played.by_round
@@ -138,13 +140,13 @@ def add_blocks(tally: Tally, played: Played, games: range) -> None:
             tally.put("blocks", (((kind, which, block), total) for block, total in enumerate(totals)))
 
 
-def tally_of(played: Played, goals: Sequence[int], wins_only: bool = False) -> Tally:
+def tally_of(played: Played, rules: Rules, wins_only: bool = False) -> Tally:
     tally = Tally()
     tally.put("outcome", _outcomes(played))
     tally.put("trace", [([0], int(played.columns["trace"][:, 0].sum(dtype=np.int64)))])
     if not wins_only:
         tally.put("decisions", [([0], played.decisions)])
-        _add_pacing(tally, played, goals)
+        _add_pacing(tally, played, rules)
         _add_risk(tally, played)
     for name, games in played.usage.items():
         tally.put(name, (([number], count) for number, count in enumerate(games)))

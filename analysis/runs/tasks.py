@@ -91,10 +91,10 @@ def play_task(task: Task) -> TaskResult:
             chunk.tailor(may_build=task.is_long)
         started = time.perf_counter()
         played = gate.play(chunk)
-        habits = journal and habit_tally(logs_of(chunk, journal), setup.labels, chunk.rules.bust_limit)
+        habits = journal and habit_tally(logs_of(chunk, journal), setup.labels, chunk.rules)
         if games.stop == task.games.stop:
             gate.give_way()
-        tally = tally_of(played, setup.rules.at(setup.players).goals, task.wins_only)
+        tally = tally_of(played, setup.rules, task.wins_only)
         if habits:
             tally += habits
         if setup.paired:

@@ -94,7 +94,7 @@ def measure_chunk(games: int = 20_000, repeats: int = 5) -> dict[str, float]:
     played = gate.play(setup.chunk(SEED, range(games)))
     steps = {
         "play": lambda: setup.chunk(SEED, range(games)).play(),
-        "tally": lambda: tally_of(played, setup.rules.goals),
+        "tally": lambda: tally_of(played, setup.rules),
         "rows": lambda: encode_part(rows_of(played, 0, range(games), setup.labels), {}),
     }
     return {

@@ -33,7 +33,7 @@ def outcome_of(replay: Replay) -> dict[str, Any]:
     """What `replay` prints, with the winners' conditions and, if several reached a goal, the tie-break."""
     game = replay.game
     outcome = replay.outcome()
-    met = [[ROUTE_NAMES[route] for route in bits_of(goals_met(game, seat))] for seat in game.seats[: game.players]]
+    met = [[ROUTE_NAMES[route] for route in bits_of(goals_met(seat))] for seat in game.seats[: game.players]]
     at_goal: list[dict[str, Any]] = [
         {"seat": who + 1, "conditions": met[who], "sum": sum(scores.values())}
         for who, scores in enumerate(outcome["scores"])

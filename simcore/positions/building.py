@@ -82,7 +82,7 @@ def _plant_forest(position: Position, typed: SeatSpec, who: int) -> None:
             raise InputError(f"The forests hold more {kind.name} trees than the {stock} that {game.players} play with.")
         game.tree_stock[tree] -= 1
         game.tree_price[tree] = kind.cost if game.tree_stock[tree] else UNAVAILABLE
-        forest.grow(game, game.seats[who], tree, terms.CELL_NAMES.index(beside[0]))
+        forest.grow(game, who, tree, terms.CELL_NAMES.index(beside[0]))
         shown[beside[0]] = kind.name
 
 
@@ -199,7 +199,7 @@ def _count_actions(position: Position, taken: tuple[str, ...]) -> None:
         raise InputError("`taken`: a player must act while it can. Passing needs the rule actions=optional.")
     if len(taken) > (granted := position.mover.actions):
         raise InputError(f"`taken` lists {len(taken)} actions, but seat {game.seat + 1} has only {granted}.")
-    if len(set(kinds)) < len(kinds) and not actions.can_repeat(game, position.mover):
+    if any(kinds.count(kind) > 1 and not actions.can_repeat(position.mover, kind) for kind in kinds):
         raise InputError(f"Seat {game.seat + 1} cannot take one action twice: it has no tree that allows it.")
     position.mover.actions -= len(taken)
     game.used = sum(1 << kind for kind in set(kinds))

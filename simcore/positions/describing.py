@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from lfsim.simcore import terms
-from lfsim.simcore.engine import actions, drawing
+from lfsim.simcore.engine import drawing
 from lfsim.simcore.engine.setup import new_game
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.positions.position import Position
@@ -66,7 +66,7 @@ def _turn_so_far(position: Position) -> dict[str, Any]:
         return {"phase": DRAWING_PHASE, "just_drawn": None if fresh.options == game.options else False}
     taken = [terms.ACTION_NAMES[kind] for kind in bits_of(game.used)]
     others = actions_granted(position, game.seat) - seat.actions - len(taken)
-    taken += [taken[0] if taken and actions.can_repeat(game, seat) else PASS] * others
+    taken += [taken[0] if taken and seat.repeats else PASS] * others
     turn: dict[str, Any] = {"phase": ACTION_PHASE, "taken": tuple(taken) or None, "attracted": tuple(game.attracted)}
     if game.decision == terms.STEALING:
         turn["jumped"] = tuple(who + 1 for who in game.jumped[game.robbed : game.jumps])

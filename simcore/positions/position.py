@@ -145,10 +145,10 @@ class Position:
         return [self._seen(who, hidden_too=True)[0].fragments for who in range(self.game.players)]
 
     def goals(self, who: int) -> dict[str, int]:
-        return dict(zip(terms.ROUTE_NAMES, self.rules.goals, strict=True))
+        return dict(zip(terms.ROUTE_NAMES, self.game.seats[who].goal, strict=True))
 
     def bust_limit(self, who: int) -> int:
-        return self.rules.bust_limit
+        return self.game.seats[who].bust_limit
 
     def is_at_bust_limit(self, who: int) -> bool:
         return self._seen(who, hidden_too=True)[0].total[terms.LONELINESS] >= self.bust_limit(who)

@@ -44,7 +44,7 @@ def card_not_on_top(position: Position, card: int) -> str:
 
 def action(position: Position, kind: int) -> str:
     total = position.mover.total
-    if position.game.used >> kind & 1 and not actions.can_repeat(position.game, position.mover):
+    if position.game.used >> kind & 1 and not actions.can_repeat(position.mover, kind):
         return f"has already taken the {terms.ACTION_NAMES[kind]} action this turn"
     return {
         terms.ATTRACT: f"can afford no card with {total[terms.SUN]} sun",

@@ -41,5 +41,5 @@ def win_share(game: Game, winners: int, who: int, route: int) -> float:
         return 0.0
     if route == ANY_ROUTE:
         return 1 / count_bits(winners)
-    met = goals_met(game, game.seats[who])
+    met = goals_met(game.seats[who])
     return (met >> route & 1) / (count_bits(met) * count_bits(winners))

@@ -103,7 +103,7 @@ def _judged(turn: Turn, start: Game, judge: Judge) -> Turn:
     actions = tuple(game.counts[mover][: len(terms.ACTION_NAMES)])
     scores = tuple(score(seat, route) for route in range(3))
     turn.kind = actions, None if is_turn_over(game, mover) else game.decision, scores, tiles
-    turn.lead = goals_met(game, seat) > 0, sum(scores) - max(map(score_sum, rivals))
+    turn.lead = goals_met(seat) > 0, sum(scores) - max(map(score_sum, rivals))
     turn.chance = judge(game)
     return turn
 

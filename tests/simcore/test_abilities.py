@@ -13,6 +13,7 @@ from lfsim.simcore.terms import (
     DECLINE,
     DISCARD,
     DONE,
+    DRAW,
     ELEMENT_NAMES,
     EXTINGUISH,
     EXTINGUISHING,
@@ -168,7 +169,8 @@ def test_a_trees_lasting_ability_works_at_once_and_its_turn_start_from_the_next_
     assert (position.me.actions, position.me.fragments) == (1, 0)
     position.plant("3-water", "d2")
     finish_round(position)
-    draw_lines(position, "hare")
+    for _ in range(2):
+        position.choose(DRAW, STOP)
     while position.game.seat == 1:
         position.step(position.game.options.bit_length() - 1)
     assert (position.me.actions, position.me.fragments) == (4, 2)
