@@ -15,6 +15,7 @@ from lfsim.simcore.terms import (
     BONUS,
     CELL_NAMES,
     DRAWING,
+    EVERY_ACTION,
     EXTINGUISH,
     EXTINGUISHING,
     FIRE,
@@ -71,14 +72,14 @@ def bonus_place(bonus: int) -> int:
 
 
 @kernel
-def points_missing(game: Game, seat: Seat, route: int) -> int:
-    return game.rules.goal[route] - score(seat, route)
+def points_missing(seat: Seat, route: int) -> int:
+    return seat.goal[route] - score(seat, route)
 
 
 @kernel
-def _room_in_line(game: Game, seat: Seat) -> int:
+def _room_in_line(seat: Seat) -> int:
     """How many more solitary symbols bust the line."""
-    return game.rules.bust_limit - seat.total[LONELINESS]
+    return seat.bust_limit - seat.total[LONELINESS]
 
 
 @kernel
@@ -97,7 +98,7 @@ def _see_cards(seen: SeatSeen, game: Game, who: int) -> None:
     seen.discard_size, seen.line_size = seat.discard_size, seat.line_size
     seen.fragments, seen.has_fragment = seat.fragments, seat.fragments > 0
     seen.fire_in_reach = actions.tiles_within(game, seat.total[WATER])
-    seen.is_burnt = seat.total[WATER] < upkeep.heat(game)
+    seen.is_burnt = seat.total[WATER] < upkeep.heat(game) and not seat.is_fireproof
 
 
 @kernel
@@ -115,7 +116,7 @@ def _see_forest(seen: SeatSeen, game: Game, seat: Seat) -> None:
     for more in range(1, 5):
         seen.plant_short += dearer & actions.affordable(prices, plant + more) == 0
     seen.trees = count_bits(seat.cells)
-    seen.can_repeat = actions.can_repeat(game, seat)
+    seen.can_repeat = seat.repeats == EVERY_ACTION
     for line in range(rules.forest_lines):
         seen.line_in_reach += count_bits(rules.line_cells[line] & ~seat.cells) == 1
     cells = forest.open_cells(seat.cells) & rules.bonus_cells
@@ -145,7 +146,7 @@ def _turns_left(game: Game, who: int) -> int:
     """Actions still to come this round, one under way included."""
     seat = game.seats[who]
     if game.decision == DRAWING:
-        return 1 if _room_in_line(game, seat) <= 0 else 2
+        return 1 if _room_in_line(seat) <= 0 else 2
     return seat.actions + ((who == game.seat) & (game.decision != ACTING) & (game.decision != ATTRACTING))
 
 
@@ -155,7 +156,7 @@ def _see_route(seen: SeatSeen, game: Game, seat: Seat, route: int, gains: tuple[
     once, twice, passing, landing = gains
     with_one = max(once, passing, landing + once)
     with_two = max(once + passing, landing + twice, twice if seen.can_repeat else 0)
-    missing = points_missing(game, seat, route)
+    missing = points_missing(seat, route)
     slack = either(seen.actions > 1, with_two, either(seen.actions > 0, with_one, 0)) - missing
     seen.missing[route] = missing
     seen.tiles[route] = seat.tiles[route]
@@ -216,7 +217,7 @@ def _see_race(seen: SeatSeen, game: Game, who: int) -> None:
     once = twice = 0
     trees = actions.plantable(game, seat)
     # Further off than this, the slack is 0 whatever the trees give.
-    if trees and points_missing(game, seat, FLOWERS) <= _FAR:
+    if trees and points_missing(seat, FLOWERS) <= _FAR:
         flowers = _best_flowers(game, trees)
         once, twice = flowers + _flowers_from_lines(game, seat, 1), 2 * flowers + _flowers_from_lines(game, seat, 2)
     _see_route(seen, game, seat, TREES, (min(kinds, 1), min(kinds, 2), stolen[TREES], trees_landing))
@@ -244,7 +245,7 @@ def _see_rules_and_stocks(seen: Shared, game: Game) -> None:
     seen.readings[2], seen.readings[3] = rules.fragment_chain, rules.bonus_optional
     seen.varan_stock, seen.fragment_stock = game.varan_stock, min(game.fragment_stock, _LOW_STOCK)
     for at in range(3):
-        seen.goals[at] = rules.goal[at]
+        seen.goals[at] = game.seats[game.seat].goal[at]
         seen.circle[at], seen.attracted[at] = game.circle[at], game.attracted[at]
         seen.fire_stock[at] = min(game.fire_stock[at], _LOW_STOCK)
 
@@ -274,7 +275,7 @@ def _see_market(seen: Shared, game: Game) -> None:
 @kernel
 def _see_line(seen: Shared, game: Game) -> None:
     seat, rules = game.seats[game.seat], game.rules
-    room = _room_in_line(game, seat)
+    room = _room_in_line(seat)
     seen.room[0], seen.room[1], seen.room[2] = room <= 0, room == 1, room == 2
     if not game.options:
         return

@@ -26,6 +26,7 @@ from lfsim.simcore.terms import (
     DRAW,
     DRAWING,
     ENOUGH,
+    EVERY_ACTION,
     EXTINGUISHING,
     FLOWER,
     FLOWERS,
@@ -108,7 +109,7 @@ def _see_what_a_tree_allows(seen: TreeSeen, game: Game, seat: Seat, tree: int) -
     new = ~seat.kinds & ~(1 << tree)
     seen.new_kinds_in_reach = min(count_bits(actions.plantable_with(game, seat, total[PLANT] + gain[PLANT]) & new), 3)
     seen.cheap_new_kinds = count_bits(actions.affordable(game.tree_price, 5) & new)
-    seen.meets_flowers_goal = gain[FLOWER] >= points_missing(game, seat, FLOWERS)
+    seen.meets_flowers_goal = gain[FLOWER] >= points_missing(seat, FLOWERS)
     seen.is_burnt = total[WATER] + gain[WATER] < upkeep.heat(game)
     if gain[WATER]:
         after = actions.tiles_within(game, total[WATER] + gain[WATER])
@@ -127,7 +128,7 @@ def _see_tree(seen: TreeSeen, game: Game, tree: int) -> None:
     seen.gain = game.rules.tree_yield[tree]
     seen.points = ~seat.kinds >> tree & 1
     seen.is_last = game.tree_stock[tree] == 1
-    seen.gives_repeat = game.rules.repeat_trees >> tree & (not actions.can_repeat(game, seat))
+    seen.gives_repeat = game.rules.repeat_trees >> tree & (seat.repeats != EVERY_ACTION)
     _see_what_a_tree_allows(seen, game, seat, tree)
     for who in range(game.players):
         # Only a short stock lets one player deny a kind to another.

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from lfsim.simcore.engine.abilities import recount
 from lfsim.simcore.engine.drawing import remember_seat
 from lfsim.simcore.engine.match import Match
 from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, Seat
@@ -60,12 +61,12 @@ def _take_unknown_card(seat: Seat, piles: Piles, dealer: Stream) -> int:
 @kernel
 def _deal_line(game: Game, seat: Seat, piles: Piles, dealer: Stream) -> None:
     """The line of a player who stops as soon as one more card could bust it."""
-    while seat.deck_size > seat.known and (not seat.line_size or seat.total[LONELINESS] < game.rules.bust_limit - 1):
+    while seat.deck_size > seat.known and (not seat.line_size or seat.total[LONELINESS] < seat.bust_limit - 1):
         card = _take_unknown_card(seat, piles, dealer)
         piles.line[seat.line_size], piles.ignored[seat.line_size] = card, False
         seat.line_size += 1
         add(seat.total, game.rules.card_yield[card])
-    if seat.actions and seat.total[LONELINESS] >= game.rules.bust_limit:
+    if seat.actions and seat.total[LONELINESS] >= seat.bust_limit:
         seat.actions = 1
 
 
@@ -118,6 +119,13 @@ def hide_line(game: Game, aside: Aside) -> None:
     seat.total = seat.forest
     seat.fragments += seat.spent
     seat.line_size = seat.ignored_count = seat.spent = seat.banished = 0
+    if game.rules.must_recount:
+        # A recount works on a seat in the game, so the two change places for a moment.
+        aside.seats[game.seat] = game.seats[game.seat]
+        game.seats[game.seat] = seat
+        recount(game, game.seat)
+        aside.seat_before = game.seats[game.seat]
+        game.seats[game.seat] = aside.seats[game.seat]
 
 
 @kernel
@@ -127,6 +135,7 @@ def deal(game: Game, aside: Aside, unknowns: Unknowns, dealer: Stream, key: int)
     for who in range(game.players):
         if unknowns.seats[who].line:
             _deal_line(game, game.seats[who], game.piles[who], dealer)
+            recount(game, who)
         if unknowns.seats[who].split:
             _deal_discards(game.seats[who], game.piles[who], unknowns.seats[who], dealer)
     if game.decision == DRAWING:

@@ -107,7 +107,7 @@ def test_a_training_meets_routes_heuristics_past_selves_and_rules_that_count_as_
     assert {one.name for one in seated if isinstance(one, Player)} >= {"lotus-engine", "adaptive"}
     assert any(isinstance(one, PastSelf) for one in seated)
     met = {CONFIG.rules_for(3, era, generator) for era in range(100)}
-    assert len({rules.goals for rules in met}) > 10
+    assert len({rules.goals_of(1) for rules in met}) > 10
     assert [far for rules in met if (far := strange_rules(EXPERT, rules, 3)[0])] == []
 
 

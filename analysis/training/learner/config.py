@@ -128,7 +128,9 @@ def _variant(rules: Rules, players: int, *key: int) -> Rules:
     def shifted(value: int, down: int, up: int, least: int, most: int) -> int:
         return int(np.clip(value + generator.integers(down, up + 1), least, most))
 
-    for route, goal, shifts in zip(ROUTE_NAMES, rules.goals, GOAL_SHIFTS, strict=True):
+    for route, goal, shifts in zip(
+        ROUTE_NAMES, (rules.goal_trees, rules.goal_fire, rules.goal_flowers), GOAL_SHIFTS, strict=True
+    ):
         if happens(0.7):
             settings[f"goal_{route}"] = shifted(goal, *shifts, 1, 999)
     costs = {f"animals.{card.name}.cost": card.cost for card in rules.animals if card.level in MARKET_LEVELS}
