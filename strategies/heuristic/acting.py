@@ -39,7 +39,7 @@ def choose_cell(mind: Parameters, game: Game) -> int:
 def landing_terms(mind: Parameters, game: Game, rock: int) -> tuple[int, int, int]:
     """For a move that ends on a rock: its bonus, the action that would go with it, and the danger left behind."""
     turn = mind._turn
-    danger = mind._race.danger
+    danger = mind._standing.danger
     bonus = game.rules.rock_bonus[rock]
     least = 0 if game.rules.bonus_optional else _WORTHLESS
     return max(turn.first[bonus], least), turn.companion[bonus], danger[game.seats[game.seat].rock] - danger[rock]

@@ -137,7 +137,7 @@ def plant_terms(mind: Parameters, game: Game, trees: int) -> tuple[int, int]:
 @kernel
 def steal_terms(mind: Parameters, victim: int, route: int) -> tuple[int, int]:
     """What a victory tile is worth to the thief, and what its loss is to the rival."""
-    return mind._prices.tile[route] + _ANY_TILE, mind._race.outlooks[victim].threat[route]
+    return mind._prices.tile[route] + _ANY_TILE, mind._standing.outlooks[victim].threat[route]
 
 
 @kernel

@@ -58,7 +58,7 @@ class Heuristic(Parameters):
         option = win_search.winning_option(self, game)
         if option != win_search.NO_WIN:
             return choice_of(game, option)
-        if self._race.watched_in != game.round:
+        if self._standing.watched_in != game.round:
             outlooks.watch_rivals(self, game)
         if decision == ACTING:
             return acting.choose_action(self, game, game.options, seat.actions, longest_move(game, seat.total[WIND]))

@@ -87,7 +87,7 @@ def _offer_trees(mind: Parameters, game: Game) -> None:
 def _offer_moves(mind: Parameters, game: Game) -> None:
     tables = mind._tables
     seat = game.seats[game.seat]
-    usual = mind._race.outlooks[game.seat].usual
+    usual = mind._standing.outlooks[game.seat].usual
     tables.usual_bonus[FRAGMENT] = mind._prices.fragment
     for bonus in range(MOVE):
         tables.usual_bonus[bonus] = tables.worth[bonus][min(int(usual[bonus]), TOP_TOTAL)]

@@ -61,7 +61,7 @@ class Outlook(Record):
 
 
 @record
-class Race(Record):
+class Standing(Record):
     """How the game stands, and which route it is on."""
 
     watched_in: int  # the last round in which it read the rivals' lines

@@ -48,7 +48,7 @@ def lateness(game: Game, rounds_on: int) -> float:
 
 def prepare_outlooks(mind: Parameters) -> None:
     """A named strategy does not study its rivals' decks. It takes each to keep the usual pace."""
-    for outlook in mind._race.outlooks:
+    for outlook in mind._standing.outlooks:
         outlook.share = _USUAL_SHARE
         outlook.rounds_per_point[:] = [1 / mind.tree_pace, 1 / mind.fire_pace, 1 / mind.flower_pace]
 
@@ -95,13 +95,13 @@ def weigh_threats(mind: Parameters, outlook: Outlook) -> None:
     """What taking a point from a rival is worth."""
     for route in range(3):
         distance = outlook.distance[route]
-        outlook.threat[route] = int(POINT * mind._race.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
+        outlook.threat[route] = int(POINT * mind._standing.blocking * 3.0 / (2.0 + distance * (1.0 + 0.2 * distance)))
 
 
 @subroutine
 def _read_line(mind: Parameters, game: Game, who: int) -> None:
     """Whether a rival's actions could reach a goal this round, and whether one point would foil it."""
-    seat, outlook = game.seats[who], mind._race.outlooks[who]
+    seat, outlook = game.seats[who], mind._standing.outlooks[who]
     measure(game, seat, outlook)
     weigh_threats(mind, outlook)
     danger = int(POINT * mind.dodge)
@@ -118,25 +118,25 @@ def _read_line(mind: Parameters, game: Game, who: int) -> None:
         rock = seat.rock
         for _ in range(circle.longest_move(game, seat.total[WIND])):
             rock = circle.next_rock(game, rock)
-            mind._race.danger[rock] += danger
+            mind._standing.danger[rock] += danger
 
 
 @subroutine
 def watch_rivals(mind: Parameters, game: Game) -> None:
     """Once the lines are face up: who must be stopped, and so what a fire tile is worth."""
-    race = mind._race
+    standing = mind._standing
     fire_threat = 0
-    race.watched_in = game.round
+    standing.watched_in = game.round
     if mind._route == ANY_ROUTE:
         for rock in range(MAX_ROCKS):
-            race.danger[rock] = 0
+            standing.danger[rock] = 0
     for step in range(1, game.players):
         who = seat_after(game, step)
         if mind._route == ANY_ROUTE:
             _read_line(mind, game, who)
         else:
-            _note_imminent_wins(game, game.seats[who], race.outlooks[who])
-        fire_threat = max(fire_threat, race.outlooks[who].threat[FIRE])
+            _note_imminent_wins(game, game.seats[who], standing.outlooks[who])
+        fire_threat = max(fire_threat, standing.outlooks[who].threat[FIRE])
     mind._prices.fire_tile = mind._prices.point[FIRE] + int(mind.deny_fire * fire_threat)
 
 
@@ -155,28 +155,28 @@ def closeness_of(outlook: Outlook, route: int) -> float:
 @subroutine
 def read_rivals(mind: Parameters, game: Game) -> None:
     """Where the rivals are heading, what that does to its own prospects, and whether to race or block."""
-    race = mind._race
-    own = mind._race.outlooks[game.seat]
+    standing = mind._standing
+    own = mind._standing.outlooks[game.seat]
     nearest = FAR
     attracted = 0
     water = FAR
     for route in range(3):
-        race.heading[route] = 0.0
+        standing.heading[route] = 0.0
     for who in range(game.players):
         if who != game.seat:
-            seat, outlook = game.seats[who], race.outlooks[who]
+            seat, outlook = game.seats[who], standing.outlooks[who]
             nearest = lesser(nearest, nearest_goal(outlook))
             water = lesser(water, outlook.usual[WATER])
             attracted += card_count(seat) - seat.owned_total[VARANS] - game.rules.starters
             for route in range(3):
                 closeness = closeness_of(outlook, route)
-                race.heading[route] = greater(race.heading[route], closeness * closeness * closeness)
+                standing.heading[route] = greater(standing.heading[route], closeness * closeness * closeness)
     fires_per_turn = lesser((attracted + 0.5) / ((game.players - 1) * game.round), 1.5)
-    crowding = mind.shun_fire * race.heading[FIRE]
+    crowding = mind.shun_fire * standing.heading[FIRE]
     supply = mind.fire_supply * (fires_per_turn - 0.5)
     own.distance[FIRE] *= greater(1.0 + crowding - supply, 0.2)
-    own.distance[TREES] *= greater(1.0 + mind.shun_trees * race.heading[TREES], 0.2)
+    own.distance[TREES] *= greater(1.0 + mind.shun_trees * standing.heading[TREES], 0.2)
     lead = lesser(greater(0.5 * (nearest - nearest_goal(own)), -1.0), 1.0)
-    race.blocking = mind.block * (1.0 - mind.race * lead)
-    race.urgency = 3.0 / (3.0 + nearest)
-    race.dryness = 3.0 / (3.0 + water)
+    standing.blocking = mind.block * (1.0 - mind.race * lead)
+    standing.urgency = 3.0 / (3.0 + nearest)
+    standing.dryness = 3.0 / (3.0 + water)

@@ -2,7 +2,7 @@
 
 from lfsim.simcore.terms import READS_SEATS
 from lfsim.strategies.base import Decider, Notes, Parameter, parameters_of
-from lfsim.strategies.heuristic.notes import Almanac, LookupTables, Prices, Race, TurnNotes
+from lfsim.strategies.heuristic.notes import Almanac, LookupTables, Prices, Standing, TurnNotes
 
 ANY_ROUTE = -1
 
@@ -10,7 +10,7 @@ ANY_ROUTE = -1
 class Parameters(Decider):
     """Defaults here are where tuning starts; those in force are in data/tuned.json."""
 
-    _race = Notes(Race)
+    _standing = Notes(Standing)
     _prices = Notes(Prices)
     _tables = Notes(LookupTables)
     _turn = Notes(TurnNotes)

@@ -54,13 +54,13 @@ def _choose_focus(mind: Parameters, game: Game, own: Outlook) -> None:
             closeness = closeness_of(own, route)
             steep = closeness * closeness
             nearest_only = steep * steep * steep
-            mind._race.focus[route] = closeness + mind.commitment * (nearest_only - closeness)
+            mind._standing.focus[route] = closeness + mind.commitment * (nearest_only - closeness)
     else:
         for route in range(3):
-            mind._race.focus[route] = 1.0 if route == mind._route else 0.3 * (1.0 - mind.commitment)
-    mind._prices.point[TREES] = int(POINT * (mind.any_point + mind._race.focus[TREES] * mind.tree_point))
-    mind._prices.point[FIRE] = int(POINT * (mind.any_point + mind._race.focus[FIRE] * mind.fire_point))
-    mind._prices.point[FLOWERS] = int(POINT * (mind.any_point + mind._race.focus[FLOWERS] * mind.flower_point))
+            mind._standing.focus[route] = 1.0 if route == mind._route else 0.3 * (1.0 - mind.commitment)
+    mind._prices.point[TREES] = int(POINT * (mind.any_point + mind._standing.focus[TREES] * mind.tree_point))
+    mind._prices.point[FIRE] = int(POINT * (mind.any_point + mind._standing.focus[FIRE] * mind.fire_point))
+    mind._prices.point[FLOWERS] = int(POINT * (mind.any_point + mind._standing.focus[FLOWERS] * mind.flower_point))
 
 
 @kernel
@@ -73,15 +73,15 @@ def _weigh_elements(
     mind: Parameters, own: Outlook, cards: Totals, for_trees: float, for_cards: float, rival_fire: float
 ) -> None:
     """What one more of each element is worth on a tree and on a card, and what a card's symbol is."""
-    race = mind._race
+    standing = mind._standing
     prices = mind._prices
-    focus = mind._race.focus
+    focus = mind._standing.focus
     usual = own.usual
     sun = mind.sun + focus[FLOWERS] * mind.sun_for_flowers
     water = mind.water + focus[FIRE] * mind.water_for_fire + rival_fire * mind.water_for_defence
-    water += race.heading[FIRE] * mind.water_against_fire
-    plant = mind.plant + focus[TREES] * mind.plant_for_trees + race.heading[TREES] * mind.plant_against_trees
-    wind = mind.wind + race.urgency * mind.wind_against_leader
+    water += standing.heading[FIRE] * mind.water_against_fire
+    plant = mind.plant + focus[TREES] * mind.plant_for_trees + standing.heading[TREES] * mind.plant_against_trees
+    wind = mind.wind + standing.urgency * mind.wind_against_leader
     for element, points in (
         (SUN, sun / (1.0 + mind.sun_glut * usual[SUN])),
         (WATER, water / (1.0 + mind.water_glut * usual[WATER])),
@@ -90,7 +90,7 @@ def _weigh_elements(
     ):
         _weigh(prices.tree_weights, element, points * for_trees)
         _weigh(prices.card_weights, element, points * for_cards)
-    lasting = focus[FLOWERS] * mind.flower_point + race.heading[FLOWERS] * mind.flower_against_flowers
+    lasting = focus[FLOWERS] * mind.flower_point + standing.heading[FLOWERS] * mind.flower_against_flowers
     _weigh(prices.tree_weights, FLOWER, mind.flower + lasting)
     _weigh(prices.card_weights, FLOWER, (mind.flower + lasting * mind.flower_card) * (0.5 + 0.5 * own.share))
     company = for_cards * (1.0 + focus[FLOWERS] * mind.company_for_flowers)
@@ -104,11 +104,11 @@ def _weigh_elements(
 @kernel
 def _fire_started(mind: Parameters, game: Game, rival_fire: float) -> int:
     """The worth of the fire tile that any attracted card puts on the circle, by who is likely to get it."""
-    race = mind._race
+    standing = mind._standing
     earliness = 0.5 - lateness(game, 1)
-    feeds_own, feeds_rival = race.focus[FIRE] * mind.feed_own, rival_fire * mind.feed_rival
-    gets_there_first = earliness * mind.feed_first * (race.focus[FIRE] + rival_fire)
-    burns_rival, feeds_racer = race.dryness * mind.scorch, race.heading[FIRE] * rival_fire * mind.starve
+    feeds_own, feeds_rival = standing.focus[FIRE] * mind.feed_own, rival_fire * mind.feed_rival
+    gets_there_first = earliness * mind.feed_first * (standing.focus[FIRE] + rival_fire)
+    burns_rival, feeds_racer = standing.dryness * mind.scorch, standing.heading[FIRE] * rival_fire * mind.starve
     return int(POINT * (feeds_own - feeds_rival + gets_there_first + (burns_rival - feeds_racer)))
 
 
@@ -165,7 +165,7 @@ def _rank_trees(mind: Parameters, game: Game, for_trees: float) -> None:
     prices = mind._prices
     seat = game.seats[game.seat]
     trees = mind._prices.tree_traits
-    _weigh(prices.tree_weights, _COST, mind.dear_first * mind._race.focus[TREES])
+    _weigh(prices.tree_weights, _COST, mind.dear_first * mind._standing.focus[TREES])
     _weigh(prices.tree_weights, _REPEATS, 0.0 if seat.repeats == EVERY_ACTION else mind.repeat_tree * for_trees)
     prices.tree_weights[_IS_NEW] = prices.point[TREES]
     note_kinds_owned(mind, seat)
@@ -196,7 +196,7 @@ def _price_tiles(mind: Parameters, game: Game, rounds_left: float) -> None:
     prices.fire_tile = prices.point[FIRE]
     if mind._route == ANY_ROUTE:
         for step in range(1, game.players):
-            rival = mind._race.outlooks[seat_after(game, step)]
+            rival = mind._standing.outlooks[seat_after(game, step)]
             weigh_threats(mind, rival)
             prices.fire_tile = max(prices.fire_tile, prices.point[FIRE] + int(mind.deny_fire * rival.threat[FIRE]))
 
@@ -206,14 +206,14 @@ def _price_fragments_and_varans(mind: Parameters, seat: Seat, for_trees: float) 
     infested = 4.0 * seat.owned_total[VARANS] / card_count(seat)
     fragment = mind.fragment + mind.fragment_for_varans * infested * for_trees
     mind._prices.fragment = int(POINT * fragment / (1.0 + mind.hoard * seat.fragments))
-    shortens_lines = 1.0 + mind._race.focus[FLOWERS] * mind.company_for_flowers
+    shortens_lines = 1.0 + mind._standing.focus[FLOWERS] * mind.company_for_flowers
     mind._prices.varan = int(POINT * mind.varan * for_trees * shortens_lines)
 
 
 @subroutine
 def plan_round(mind: Parameters, game: Game) -> None:
     seat = game.seats[game.seat]
-    own = mind._race.outlooks[game.seat]
+    own = mind._standing.outlooks[game.seat]
     mind._prices.set_in = game.round
     mind._turn.steps_to_win = 0
     size_up(mind, game, seat, own)
@@ -221,7 +221,7 @@ def plan_round(mind: Parameters, game: Game) -> None:
     rounds_left = nearest_goal(own)
     rival_fire_distance = FAR
     for step in range(1, game.players):
-        rival, outlook = game.seats[seat_after(game, step)], mind._race.outlooks[seat_after(game, step)]
+        rival, outlook = game.seats[seat_after(game, step)], mind._standing.outlooks[seat_after(game, step)]
         if mind._route == ANY_ROUTE:
             size_up(mind, game, rival, outlook)
         measure(game, rival, outlook)

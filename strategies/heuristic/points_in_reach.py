@@ -115,7 +115,7 @@ def list_finishes(mind: Parameters, game: Game) -> None:
         _list_moves(game, game.seat, route, seat.forest[WIND] + seat.owned_total[WIND] + 1, reach)
         for total in range(TOP_TOTAL + 1):
             reach.once[total], reach.twice[total] = _points(mind, game, seat, route, total)
-    finish = POINT * mind.finish * (1.0 + mind.desperation * mind._race.urgency)
+    finish = POINT * mind.finish * (1.0 + mind.desperation * mind._standing.urgency)
     tables.finish_worth[_GRADES - 1] = int(finish * mind.near_finish)
     tables.finish_worth[_GRADES] = int(finish)
     tables.finish_worth[_GRADES + 1] = int(finish * (1.0 + mind.past_finish))
