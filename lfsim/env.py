@@ -15,20 +15,19 @@ try:
 except ImportError as error:
     raise ImportError('lfsim.env needs PettingZoo. Install the extra: pip install "living-forest-sim[env]"') from error
 
-from lfsim.analysis.arguments import each_named, seed_of, whole
+from lfsim.analysis.arguments import File, RuleArguments, Settings, each_named, seed_of, whole
 from lfsim.analysis.python_calls import for_python
 from lfsim.simcore.encoding.option_features import ACTIONS, legal_actions
 from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.engine.streams import LUCK_BITS, key_of
-from lfsim.simcore.errors import InputError
+from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
-from lfsim.simcore.messages import Value, listed
+from lfsim.simcore.messages import Value, listed, suggestion
 from lfsim.simcore.narration.board_words import GLUE, board_rows
 from lfsim.simcore.positions.choices import option_text
 from lfsim.simcore.positions.moves import play_to_outside_choice
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.writing import record_of
-from lfsim.simcore.rulebook.rule_files import File, load_rules
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, GAME_OVER
 from lfsim.strategies.asking import Bot
@@ -80,6 +79,7 @@ class LivingForest(AECEnv):
         self._first_seat = seat
         self._seed, self._games = seed_of(None), 0
         self._steps: list[int] = []
+        self._has_warned_of_options = False
         self._bots = self._new_bots()
 
     def _new_bots(self) -> list[dict[Player, Bot]]:
@@ -122,6 +122,10 @@ class LivingForest(AECEnv):
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Without a seed, the next game of the last seed."""
+        # PettingZoo's own checks pass options, so they cannot be refused.
+        if options and not self._has_warned_of_options:
+            self._has_warned_of_options = True
+            warn("reset takes no options, so ", Value(options), " is ignored. Give rules to env(settings=...).")
         self._seed, self._games = (self._seed, self._games + 1) if seed is None else (_whole_seed(seed), 0)
         self._take_seats()
         self._position = Position(self.rules, self.players)
@@ -168,7 +172,13 @@ class LivingForest(AECEnv):
             self.infos[agent] = {"seat": seat, "winners": winners, "scores": self._position.scores(seat - 1)}
         self._accumulate_rewards()
 
+    def _check_begun(self) -> None:
+        if not self._steps:
+            raise InputError("No game has begun. Call reset() first.")
+
     def _legal(self, agent: str) -> list[int]:
+        if agent not in self.possible_agents:
+            raise InputError("There is no agent ", Value(agent), ". ", suggestion(str(agent), self.possible_agents))
         game = self._position.game
         return legal_actions(game) if game.decision != GAME_OVER and agent == self.agent_selection else []
 
@@ -182,6 +192,7 @@ class LivingForest(AECEnv):
 
     def legal_moves(self) -> dict[int, str]:
         """Each legal action of the agent to move, in the game's words."""
+        self._check_begun()
         position = self._position
         return {
             action: option_text(position.rules, position.game, ACTIONS[action][1])
@@ -193,7 +204,13 @@ class LivingForest(AECEnv):
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        if action not in self._legal(agent):
+        # Networks give an action as an array or a tensor that holds one number.
+        given = np.asarray(action, dtype=object)
+        if given.size != 1:
+            raise InputError(
+                f"An action is one number, but {agent} was given {given.size}. Pick one that its mask allows."
+            )
+        if (action := given.item()) not in self._legal(agent):
             allowed = ", ".join(f"{number} {move}" for number, move in self.legal_moves().items())
             raise InputError(f"{agent} cannot take the action ", Value(action), f". Its mask allows {allowed}.")
         self._take(ACTIONS[int(action)][1])
@@ -201,6 +218,7 @@ class LivingForest(AECEnv):
 
     def record(self) -> dict[str, Any]:
         """The game so far as a game record, which `lfsim replay` and `lfsim review` read. It hides nothing."""
+        self._check_begun()
         return record_of(self.rules, self.players, None, self._steps).to_json()
 
     def _text(self) -> str:
@@ -236,10 +254,10 @@ def env(
     *,
     opponents: Any = (),
     seat: int | None = None,
-    rules: File = None,
-    settings: Mapping[str, Any] | None = None,
-    animals: File = None,
-    trees: File = None,
+    rules: File | None = None,
+    settings: Settings | None = None,
+    animals: File | None = None,
+    trees: File | None = None,
     render_mode: str | None = None,
 ) -> AECEnv:
     """An environment in which agents take every seat that `opponents`, any strategies, leave free.
@@ -254,7 +272,7 @@ def env(
         raise InputError(f"{len(rivals)} opponents leave no seat for an agent among {size} players. Name fewer.")
     if render_mode not in (None, *LivingForest.metadata["render_modes"]):
         raise InputError("render_mode is 'ansi' or 'human', not ", Value(render_mode), ".")
-    in_force = load_rules(rules, settings, animals, trees)
+    in_force = RuleArguments(rules=rules, settings=settings, animals=animals, trees=trees).rules_asked()
     in_force.check_players(size)
     first = whole("seat", seat, 1, size) if seat is not None else None if rivals else 1
     return OrderEnforcingWrapper(LivingForest(in_force, size, rivals, first, render_mode))

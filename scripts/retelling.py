@@ -6,6 +6,7 @@ from lfsim.scripts.printing import say, say_wrapped
 from lfsim.simcore.messages import listed
 from lfsim.simcore.narration.board_words import counts_text, fire_text
 from lfsim.simcore.narration.story import ending
+from lfsim.simcore.records.reading import full_stop
 
 _OPTIONS_EXPLAINED = 3
 _FATES = {"kept": "", "discarded": " (removed by a fragment)", "ignored": " (symbol ignored)"}
@@ -13,7 +14,8 @@ _FATES = {"kept": "", "discarded": " (removed by a fragment)", "ignored": " (sym
 
 def outcome_text(game: dict[str, Any], events: list[str]) -> str:
     if "error" in game:
-        return f"event {game['event']}, {events[game['event'] - 1][:80]!r}, is illegal: {game['error']}."
+        reason = game["error"]
+        return f"event {game['event']}, {events[game['event'] - 1][:80]!r}, is illegal: {reason}{full_stop(reason)}"
     scores = "; ".join(f"seat {seat} has {counts_text(held)}" for seat, held in enumerate(game["scores"], start=1))
     winners = listed(f"seat {seat}" for seat in game["winners"])
     return f"{f'won by {winners}' if winners else 'not finished'} in round {game['rounds']}: {scores}."

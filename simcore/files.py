@@ -111,7 +111,7 @@ def _toml_hint(text: str, error: Exception) -> str:
     return 'Write one `key = value` a line, with words and paths in "quotes".'
 
 
-def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:
+def read_toml(path: Path, encoding: str | None = None, mend: Callable[[str], str] = str) -> dict[str, Any]:
     """A TOML file whose `format`, if it gives one, is 1. Its keys are folded as `fold_key` does."""
     if not (text := read_text(path, encoding).replace("\xa0", " ")).strip():
         raise InputError(f"{path} is empty. Was it saved?")
@@ -119,7 +119,7 @@ def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:
         line = text.count("\n", 0, deep.start()) + 1
         raise InputError(f"{path}, line {line}: a key has {MAX_DEPTH} dots or more. Keys look like animals.wolf.cost.")
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(mend(text))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. {_toml_hint(text, error)}") from None
     check_depth(document, path)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
+import lfsim
 from lfsim import InputError
 from lfsim.env import OBSERVATION_PARTS, OPTION_PARTS, env
 from lfsim.simcore.records.reading import record_from
@@ -148,6 +149,44 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
     with pytest.raises(InputError, match=r"cannot take the action 50\. Its mask allows 0 draw, 1 stop"):
         game.step(50)
     assert game.record() == before
+
+
+def test_an_action_may_be_an_array_that_holds_one_number():
+    records = []
+    for stop in (1, np.int8(1), np.array(1), np.array([[1]]), [1]):
+        game = env(players=2)
+        game.reset(0)
+        for wrong, cause in ((np.array([0, 1]), "given 2"), ([], "given 0"), ("stop", "'stop'"), (None, "None")):
+            with pytest.raises(InputError, match=cause):
+                game.step(wrong)
+        game.step(stop)
+        records.append(game.record())
+    assert "1 stop" in records[0]["events"] and records == records[:1] * 5
+
+
+@pytest.mark.parametrize("method", ["record", "legal_moves"])
+def test_a_game_must_begin_before_it_is_asked_about(method):
+    with pytest.raises(InputError, match=r"Call reset\(\) first"):
+        getattr(env(), method)()
+
+
+def test_options_are_not_ignored_in_silence(monkeypatch):
+    game, told = env(), []
+    monkeypatch.setattr("lfsim.env.warn", lambda *parts: told.append("".join(map(str, parts))))
+    for options in (None, {}, {"goal_fire": 3}, {"goal_fire": 3}):
+        game.reset(0, options)
+    assert told == ["reset takes no options, so {'goal_fire': 3} is ignored. Give rules to env(settings=...)."]
+
+
+def test_its_record_is_replayed_as_it_is():
+    game = env(players=2, settings={"goal_fire": 4})
+    winners = play(game, 0)["player_0"][2]["winners"]
+    assert [outcome["winners"] for outcome in lfsim.replay(game.record()).summary] == [winners]
+    assert [outcome["winners"] for outcome in lfsim.replay([game.record()] * 2).summary] == [winners] * 2
+    start = game.record() | {"events": game.record()["events"][:40]}
+    assert lfsim.review(start, games=1, by="random", workers=1).summary["finished"] is False
+    with pytest.raises(InputError, match='no "market"'):
+        lfsim.replay({"players": 2, 3: 4})
 
 
 @pytest.mark.parametrize(

@@ -7,25 +7,10 @@ from lfsim.analysis.coaching.telling import Line, Telling
 from lfsim.analysis.reports.phrases import number, percent
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.simcore.messages import Argument, Call, Message, counted
+from lfsim.simcore.narration.board_words import echo_rows
 
 _TOP_TURNS, _MOST_TURNS = 5, 9
 _STANDINGS = {"best": "the best", "tie": "a tie", "unclear": "unclear", "worse": "worse"}
-
-
-def _counts(counts: dict[str, int | None]) -> str:
-    return ", ".join(f"{name} {count}" for name, count in counts.items() if count is not None)
-
-
-def _board(board: dict[str, Any]) -> Iterator[Line]:
-    fire = " ".join(map(str, board["circle"])) or "none"
-    yield Line(f"Round {board['round']}. Seat {board['sacred_tree']} acts first. Fire on the circle: {fire}.")
-    yield Line(", ".join(board["market"]) or "no card named", "Market: ")
-    for seat in board["seats"]:
-        yield Line(f"{_counts(seat['scores'])} (victory tiles: {_counts(seat['tiles'])})", f"Seat {seat['seat']}: ")
-        yield Line(", ".join(seat["line"]) or "not seen", "  line   ")
-        held = {key: seat[key] for key in ("loneliness", "fragments", "rock", "deck", "discard", "varans")}
-        yield Line(_counts(seat["totals"] | held), "  has    ")
-        yield Line(", ".join(f"{cell} {tree}" for cell, tree in seat["forest"].items()), "  forest ")
 
 
 def _shown_turns(turns: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -71,7 +56,7 @@ def _verdict(advice: dict[str, Any]) -> Iterator[str]:
 def advice_parts(advice: dict[str, Any]) -> Telling:
     if "files" in advice:
         return [Line(Message(f"Wrote {advice['files'][0]}. Edit it, then: ", Call("advise", tuple(advice["files"]))))]
-    parts: Telling = [*_board(advice["position"])]
+    parts: Telling = [Line(text, label) for label, text in echo_rows(advice["position"])]
     if advice["assumed"]:
         parts += [Line(), Line("Assumed"), *(Line(assumption, "  - ") for assumption in advice["assumed"])]
     if "bust_chance" in advice:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lfsim.analysis.coaching.advice_text import advice_parts
-from lfsim.analysis.coaching.arguments import AdviseArguments, PlayingOnArguments
+from lfsim.analysis.coaching.arguments import AdviseArguments, PlayingOnArguments, game_source
 from lfsim.analysis.coaching.playing_on import PlayingOn, playing_on
 from lfsim.analysis.coaching.ranking import USUAL_GAMES, WORSE, ranking
 from lfsim.analysis.coaching.telling import Telling, told_as_html
@@ -78,7 +78,7 @@ def advise(asked: AdviseArguments) -> Advice:
         )
     if asked.new is not None:
         return _write_example(Path(asked.new))
-    record = read_game(Path(asked.file or ""), asked.rules_asked(), asked.encoding)
+    record = read_game(game_source(asked.file), asked.rules_asked(), asked.encoding)
     position = last_position(record)
     with playing_on(asked, record.rules, record.players) as playing:
         summary = _advice_on(position, playing, playing.games_for(asked.games, USUAL_GAMES))

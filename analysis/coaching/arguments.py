@@ -1,7 +1,8 @@
 """The arguments of `play`, `advise`, `review`, `show` and `replay`."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 from lfsim.analysis.arguments import (
     Arguments,
@@ -25,6 +26,11 @@ _POSITION = (
 _ADVICE_GAMES = "Games played on from each of the best turns. By default 2000, or fewer for a slow strategy."
 _REVIEW_GAMES = "Games that confirm each mistake. By default 1000, or fewer for a slow strategy."
 Table = Annotated[int, Spec("Which line-up or setting, in a run of several.", "N", Between(0, MAX_GAMES))]
+GameGiven = File | dict[str, Any]  # in Python, a record or a position may be given as it is
+
+
+def game_source(given: Any) -> Path | dict[str, Any]:
+    return given if isinstance(given, dict) else Path(given)
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class AdviseArguments(PlayingOnArguments):
 
     command = "advise"
 
-    file: Annotated[File | None, Spec()] = None
+    file: Annotated[GameGiven | None, Spec()] = None
     _: KW_ONLY
     new: Annotated[File | None, Spec("Write a commented position to edit.", "FILE.toml")] = None
     games: Annotated[int | None, Spec(_ADVICE_GAMES, check=count)] = None
@@ -69,7 +75,7 @@ class ReviewArguments(PlayingOnArguments):
 
     command = "review"
 
-    source: Annotated[File, Spec(metavar="FILE|DIR")]
+    source: Annotated[GameGiven, Spec(metavar="FILE|DIR")]
     game: Annotated[int | None, Spec()] = None
     _: KW_ONLY
     table: Table = 0
@@ -102,4 +108,4 @@ class ReplayArguments(RuleArguments):
 
     command = "replay"
 
-    file: Annotated[File, Spec()]
+    file: Annotated[GameGiven | list[dict[str, Any]], Spec()]

@@ -2,7 +2,9 @@
 
 import base64
 import hashlib
+import logging
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -58,14 +60,32 @@ def _components(rules: Rules) -> dict[str, Any]:
     }
 
 
+@contextmanager
+def warnings_heard() -> Iterator[list[str]]:
+    """The warnings that are given meanwhile, for a page to repeat."""
+    heard: list[str] = []
+
+    def hear(record: logging.LogRecord) -> bool:
+        if record.levelno == logging.WARNING:
+            heard.append(record.getMessage().removeprefix("Warning: "))
+        return True
+
+    logging.getLogger("lfsim").addFilter(hear)
+    try:
+        yield heard
+    finally:
+        logging.getLogger("lfsim").removeFilter(hear)
+
+
 def game_page(
     record: GameRecord,
     strategies: Sequence[str],
     title: str,
     chances: Sequence[Mapping[str, Any]] = (),
-    mistakes: Sequence[Mapping[str, Any]] = (),
+    mistakes: Sequence[Mapping[str, Any]] | None = None,
+    warnings: Sequence[str] = (),
 ) -> str:
-    """`chances` and `mistakes` are as `review` gives them. Each is placed by its `event`."""
+    """`chances` and `mistakes` are as `review` gives them. Each is placed by its `event`. None is no review."""
     moments, replay = moments_of(record)
     steps = list(_steps(moments, strategies))
     end = ending(outcome_of(replay), strategies)
@@ -75,7 +95,7 @@ def game_page(
         "steps": steps,
         "strategies": strategies,
         "chances": [{key: point[key] for key in ("event", "chances")} for point in chances],
-        "mistakes": [{key: mistake[key] for key in ("event", "seat")} for mistake in mistakes],
+        "mistakes": [{key: mistake[key] for key in ("event", "seat")} for mistake in mistakes or ()],
         "seat_colours": _SEAT_COLOURS,
         "route_colours": palette.CONDITIONS,
     }
@@ -88,6 +108,7 @@ def game_page(
         rules=record.rules.summary(),
         game=game,
         mistakes=mistakes,
+        warnings=warnings,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -1,52 +1,46 @@
 """`play`: a person against bots. The record is the game: it is saved after every move, and all else follows from it."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from lfsim.analysis.arguments import each_named, seed_of, whole
+from lfsim.analysis.coaching import saved_game
 from lfsim.analysis.coaching.arguments import PlayArguments
+from lfsim.analysis.coaching.saved_game import OUT, Sitting
 from lfsim.analysis.runs.folders import new_folder_name
 from lfsim.simcore.engine import drawing
 from lfsim.simcore.engine.streams import LUCK_BITS, key_of
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import write_atomically
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.messages import Argument, Call
+from lfsim.simcore.messages import Argument
 from lfsim.simcore.narration.typed_moves import play_typed, verb_of
 from lfsim.simcore.positions.events import Event
 from lfsim.simcore.positions.moves import play_to_outside_choice, take_step
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records import refusals, replaying
-from lfsim.simcore.records.reading import GameRecord, read_documents, record_from
+from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.writing import with_events
-from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import DRAW, DRAWING, GAME_OVER
 from lfsim.strategies.asking import Bot
-from lfsim.strategies.loading.player_spec import parse_lineup
+from lfsim.strategies.loading.player_spec import Player, parse_lineup
 
 PERSON = "you"
 DEFAULT_BOTS = ("expert",)
-_OUT = Argument("out")
 
 
 class LiveGame:
     """A game that waits for the person's move, or is over."""
 
-    def __init__(self, path: Path, record: GameRecord, bots: Sequence[str], seat: int, seed: int) -> None:
+    def __init__(self, path: Path, record: GameRecord, sitting: Sitting, lineup: list[Player]) -> None:
         self.path = path
         self.record = record
-        self.seat = seat
-        self.seed = seed
-        self._named = list(bots)
-        lineup = parse_lineup(bots)
-        others = [who for who in range(record.players) if who + 1 != seat]
+        self.seat = sitting.seat
+        self._sitting = sitting
+        others = [who for who in range(record.players) if who + 1 != self.seat]
         self._bots = {who: Bot(bot, record.rules, record.players, who) for who, bot in zip(others, lineup, strict=True)}
         self.strategies = [player.label for player in lineup]
-        self.strategies.insert(seat - 1, PERSON)
+        self.strategies.insert(self.seat - 1, PERSON)
         self._asked = 0
         self.position = Position(record.rules, record.players)
         self._events: list[Event] = []
@@ -60,7 +54,7 @@ class LiveGame:
 
     def _take(self, option: int) -> None:
         """Luck depends on the seed and on how far the game has come, so stopping and going on changes no card."""
-        luck = key_of(self.seed, f"play/card/{len(self._events)}") % (1 << LUCK_BITS)
+        luck = key_of(self._sitting.seed, f"play/card/{len(self._events)}") % (1 << LUCK_BITS)
         take_step(self.position, option, luck, self._events)
 
     def _choose(self) -> int | None:
@@ -68,7 +62,7 @@ class LiveGame:
         game = self.position.game
         if game.seat in self._bots:
             self._asked += 1
-            return self._bots[game.seat].choose(game, key_of(self.seed, f"play/bot/{self._asked}"))
+            return self._bots[game.seat].choose(game, key_of(self._sitting.seed, f"play/bot/{self._asked}"))
         return self.position.only_option if game.decision == DRAWING else None
 
     def _take_up(self) -> None:
@@ -87,10 +81,7 @@ class LiveGame:
 
     def _save(self) -> None:
         self.record = with_events(self.record, self._events)
-        sitting = {"seat": self.seat, "seed": self.seed, "bots": self._named}
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        document = self.record.to_json() | {"strategies": self.strategies, "play": sitting}
-        write_atomically(self.path, json.dumps(document) + "\n")
+        saved_game.save(self.path, self.record, self.strategies, self._sitting)
 
     def _draw(self, while_safe: bool) -> None:
         position = self.position
@@ -119,45 +110,38 @@ class LiveGame:
         self._play_others()
 
 
-def _saved(path: Path) -> tuple[GameRecord, dict[str, Any]]:
-    try:
-        ((document, place),) = islice(read_documents(path), 2)
-        record = replace(record_from(document, standard_rules()), source=place)
-        sitting = document["play"]
-        saved: dict[str, Any] = {
-            "bots": list(map(str, sitting["bots"])),
-            "seat": whole("The seat", sitting["seat"], 1, record.players),
-            "seed": seed_of(sitting["seed"]),
-        }
-        if len(saved["bots"]) != record.players - 1 or not record.market:
-            raise ValueError
-    except (ValueError, LookupError, TypeError):
-        fix = (" saves one, and is left as it is. Choose another ", _OUT, ".")
-        raise InputError(f"{path} is not a game as ", Call("play"), *fix) from None
-    return record, saved
-
-
 def _go_on(path: Path, asked: PlayArguments) -> LiveGame:
-    record, saved = _saved(path)
-    for given, was, told in (
-        (each_named(asked.strategies) or None, saved["bots"], f"bots {', '.join(saved['bots'])}"),
-        (asked.seat, saved["seat"], f"seat {saved['seat']}"),
-        (asked.seed, saved["seed"], f"seed {saved['seed']}"),
-        (asked.rules_asked() if asked.names_rules else None, record.rules, record.rules.summary()),
+    record, sitting = saved_game.load(path)
+    named = each_named(asked.strategies)
+    lineup = parse_lineup(named) if named != sitting.bots else []
+    for differs, told in (
+        (lineup and not saved_game.is_renaming(sitting, lineup), f"bots {', '.join(sitting.bots)}"),
+        (asked.seat not in (None, sitting.seat), f"seat {sitting.seat}"),
+        (asked.seed not in (None, sitting.seed), f"seed {sitting.seed}"),
+        (asked.names_rules and asked.rules_asked() != record.rules, record.rules.summary()),
     ):
-        if given not in (None, was):
-            fix = ("Give just ", _OUT, " to go on with it, or another ", _OUT, ".")
+        if differs:
+            fix = ("Give just ", OUT, " to go on with it, or another ", OUT, ".")
             raise InputError(f"{path} holds a game with {told}. ", *fix)
-    return LiveGame(path, record, **saved)
+    lineup, folder = (lineup, Path()) if lineup else saved_game.find_bots(path, sitting, bool(named))
+    return LiveGame(path, record, sitting.with_bots(named or sitting.bots, lineup, folder, path), lineup)
 
 
-def sit_down(asked: PlayArguments) -> LiveGame:
-    """Go on with the game in `out`, or start one there."""
+def _start(path: Path, asked: PlayArguments) -> LiveGame:
+    named = each_named(asked.strategies) or list(DEFAULT_BOTS)
+    if len(named) >= MAX_PLAYERS:
+        raise InputError(f"Name one to three bots, not {len(named)}: you take a seat too.")
+    seat = whole(Argument("seat"), 1 if asked.seat is None else asked.seat, 1, len(named) + 1)
+    record = GameRecord(asked.rules_asked(), len(named) + 1, [], [])
+    record.rules.check_players(record.players)
+    lineup = parse_lineup(named)
+    sitting = Sitting(seat, seed_of(asked.seed), named).with_bots(named, lineup, Path(), path)
+    return LiveGame(path, record, sitting, lineup)
+
+
+@contextmanager
+def sit_down(asked: PlayArguments) -> Iterator[LiveGame]:
+    """Go on with the game in `out`, or start one there. Nobody else can play it meanwhile."""
     path = Path(asked.out or new_folder_name("play").with_suffix(".jsonl"))
-    if path.exists():
-        return _go_on(path, asked)
-    bots = each_named(asked.strategies) or list(DEFAULT_BOTS)
-    if len(bots) >= MAX_PLAYERS:
-        raise InputError(f"Name one to three bots, not {len(bots)}: you take a seat too.")
-    seat = whole(Argument("seat"), 1 if asked.seat is None else asked.seat, 1, len(bots) + 1)
-    return LiveGame(path, GameRecord(asked.rules_asked(), len(bots) + 1, [], []), bots, seat, seed_of(asked.seed))
+    with saved_game.held(path):
+        yield _go_on(path, asked) if path.exists() else _start(path, asked)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from lfsim.analysis.coaching.arguments import ReplayArguments
+from lfsim.analysis.coaching.arguments import ReplayArguments, game_source
 from lfsim.analysis.python_calls import taking
 from lfsim.simcore.records import replaying
 from lfsim.simcore.records.reading import GameRecord, read_records
@@ -13,7 +12,8 @@ from lfsim.simcore.records.reading import GameRecord, read_records
 
 def outcomes(asked: ReplayArguments) -> Iterator[tuple[GameRecord, dict[str, Any]]]:
     """Each record as it is read, with its outcome or its first illegal event."""
-    for record in read_records(Path(asked.file), asked.rules_asked(), asked.encoding):
+    source = asked.file if isinstance(asked.file, list) else game_source(asked.file)
+    for record in read_records([source] if isinstance(source, dict) else source, asked.rules_asked(), asked.encoding):
         try:
             yield record, replaying.replay(record).outcome()
         except replaying.IllegalEvent as error:
@@ -27,5 +27,5 @@ class Replayed:
 
 @taking(ReplayArguments)
 def replay(asked: ReplayArguments) -> Replayed:
-    """Check game records against the rules, and score them."""
+    """Check game records against the rules, and score them. `file` may also be a record, or a list of records."""
     return Replayed([outcome for _, outcome in outcomes(asked)])

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from lfsim.analysis.arguments import whole
-from lfsim.analysis.coaching.arguments import ReviewArguments
+from lfsim.analysis.coaching.arguments import ReviewArguments, game_source
 from lfsim.analysis.coaching.calibration import calibration_of
 from lfsim.analysis.coaching.chance_curve import chance_curve
-from lfsim.analysis.coaching.game_page import game_page
+from lfsim.analysis.coaching.game_page import game_page, warnings_heard
 from lfsim.analysis.coaching.mistakes import USUAL_GAMES, Mistake, mistakes_in
 from lfsim.analysis.coaching.playing_on import PlayingOn, playing_on
 from lfsim.analysis.coaching.review_text import calibration_parts, review_parts
@@ -80,18 +80,21 @@ def _review_of(record: GameRecord, playing: PlayingOn, games: int) -> dict[str, 
 
 def _record_of(asked: ReviewArguments) -> tuple[GameRecord, list[str]]:
     """The game, and who played it if that is known."""
-    path = Path(asked.source)
-    if asked.game is not None:
-        return Run.load(path).replayed(asked.table, whole("The game's number", asked.game, 0, MAX_GAMES))
-    record = read_game(path, asked.rules_asked(), asked.encoding)
+    source = game_source(asked.source)
+    if isinstance(source, Path) and asked.game is not None:
+        return Run.load(source).replayed(asked.table, whole("The game's number", asked.game, 0, MAX_GAMES))
+    record = read_game(source, asked.rules_asked(), asked.encoding)
     return record, list(record.strategies or ())
 
 
 @taking(ReviewArguments)
 def review(asked: ReviewArguments) -> Review:
     """Review a record, or a game of a run folder. With `calibration`, set a run's stated chances against its wins."""
-    path = Path(asked.source)
+    source = game_source(asked.source)
+    path = source if isinstance(source, Path) else Path("the record")
     is_stored = path.is_dir() or asked.game is not None or asked.calibration
+    if is_stored and source is not path:
+        raise InputError("A record is one game. Give it alone, or else name a run folder.")
     if is_stored and asked.names_rules:
         given = next(name for name in ("rules", "settings", "animals", "trees") if getattr(asked, name))
         raise InputError("A stored game has its own rules. Leave out ", Argument(given), ".")
@@ -100,7 +103,8 @@ def review(asked: ReviewArguments) -> Review:
         raise InputError("Name one game, as in ", Call("review", (path, 0)), other_way)
     if asked.calibration:
         return Review(calibration_of(Run.load(path), asked.table, asked.games or MAX_GAMES))
-    record, strategies = _record_of(asked)
+    with warnings_heard() as about_the_record:
+        record, strategies = _record_of(asked)
     if not record.events:
         raise InputError(f"Nothing has been played in {path}, so it has no review. Try ", Call("advise", (path,)), ".")
     if asked.html and Path(asked.html).exists():
@@ -112,6 +116,8 @@ def review(asked: ReviewArguments) -> Review:
     if asked.html:
         title = f"Review of {path.name}, game {asked.game}" if is_stored else f"Review of {path.name}"
         players = strategies or ["player"] * record.players
-        write_new_files({Path(asked.html): game_page(record, players, title, summary["chances"], summary["mistakes"])})
+        warnings = [*about_the_record, *summary["warnings"]]
+        page = game_page(record, players, title, summary["chances"], summary["mistakes"], warnings)
+        write_new_files({Path(asked.html): page})
         summary["page"] = str(asked.html)
     return Review(summary)

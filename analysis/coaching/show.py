@@ -1,7 +1,7 @@
 """`show`: one stored game, played again and retold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,11 @@ from lfsim.analysis.coaching.arguments import ShowArguments
 from lfsim.analysis.coaching.chance_curve import chance_curve
 from lfsim.analysis.coaching.game_page import game_page
 from lfsim.analysis.python_calls import taking
+from lfsim.analysis.reports.checks import warnings_about
+from lfsim.analysis.reports.learned_checks import unfamiliar_rules
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.stats.samples import samples_of
 from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.files import write_new_files
 from lfsim.simcore.limits import MAX_GAMES
@@ -22,6 +25,8 @@ from lfsim.simcore.records.game_files import position_json, position_toml
 from lfsim.simcore.records.points import position_at
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.heuristic.explaining import explained_choices
+from lfsim.strategies.loading.player_spec import parse_player
+from lfsim.strategies.registry import ADVISER
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,14 @@ class Retelling:
         if self._draw is None:
             return None
         return f'<iframe srcdoc="{escape(self._draw())}" width="100%" height="760"></iframe>'
+
+
+def _warnings(run: Run, table: int) -> list[str]:
+    """Those of the game's run, and any about `expert`, whose chances the page draws."""
+    sample = samples_of(run)[table]
+    judged = replace(sample.setup, lineup=(parse_player(ADVISER),) * sample.setup.players).settled()
+    about_the_judge = [caveat.text for caveat in unfamiliar_rules([judged]) if not caveat.is_note]
+    return list(dict.fromkeys([*run.warnings(), *warnings_about([sample]), *about_the_judge]))
 
 
 @taking(ShowArguments)
@@ -63,7 +76,7 @@ def show(asked: ShowArguments) -> Retelling:
         return Retelling(title, {"format": 1, "position": position_json(found, played), "toml": text}, played.rules)
 
     def draw() -> str:
-        return game_page(played, strategies, title, chance_curve(played))
+        return game_page(played, strategies, title, chance_curve(played), warnings=_warnings(run, table))
 
     if not wants_page:
         story = story_of(played) | {"game": game, "seed": seed, "strategies": strategies}
@@ -72,6 +85,8 @@ def show(asked: ShowArguments) -> Retelling:
             if not story["why"]:
                 warn(Argument("why"), " explains the heuristics, and none of them made a choice in this game.")
         return Retelling(title, story, played.rules, draw)
+    for warning in _warnings(run, table):
+        warn(warning)
     if asked.html is True or not asked.html:
         name = f"game-{table}-{game}.html" if table else f"game-{game}.html"
         path = OutputLedger(run.folder).write(run.folder / name, draw())

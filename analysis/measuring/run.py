@@ -13,7 +13,8 @@ from lfsim.analysis.runs.manifest import MANIFEST, Manifest, digest
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError, visible
-from lfsim.simcore.messages import Argument, Call
+from lfsim.simcore.messages import Argument, Call, listed
+from lfsim.simcore.narration.board_words import rock_text
 from lfsim.simcore.positions.describing import spec_of
 from lfsim.simcore.positions.spec import PositionSpec
 from lfsim.simcore.records.game_files import last_position, read_game
@@ -46,6 +47,8 @@ class SingleRun(Experiment, RunArguments):
         position = last_position(record)
         for assumption in position.assumed:
             _log.info("Assumed: %s", visible(assumption))
+        rocks = (rock_text(position.game.seats[who].rock, position.rock_bonus(who)) for who in range(record.players))
+        _log.info("The spirits stand on rocks %s.", listed(rocks))
         return spec_of(position)
 
     def named(self) -> Sequence[Named]:

@@ -18,11 +18,11 @@ def play(**given: Any) -> None:
         import readline  # noqa: F401 (it gives `input` a history and line editing)
     with suppress(AttributeError):
         sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
-    game = sit_down(PlayArguments(**given))
-    say_wrapped(f"You are seat {game.seat} of {game.record.players}, under {game.record.rules.summary()}.")
-    say(f"Every move is saved in {game.path}.\n\n{HELP}")
-    try:
-        Dialogue(game).hold()
-    finally:
-        path = f'"{game.path}"' if " " in str(game.path) else game.path
-        say(f"See where it turned: lfsim review {path}" if game.is_over else f"Go on with: lfsim play --out {path}")
+    with sit_down(PlayArguments(**given)) as game:
+        say_wrapped(f"You are seat {game.seat} of {game.record.players}, under {game.record.rules.summary()}.")
+        say(f"Every move is saved in {game.path}.\n\n{HELP}")
+        try:
+            Dialogue(game).hold()
+        finally:
+            path = f'"{game.path}"' if " " in str(game.path) else game.path
+            say(f"See where it turned: lfsim review {path}" if game.is_over else f"Go on with: lfsim play --out {path}")

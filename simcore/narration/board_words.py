@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from lfsim.simcore.engine import drawing
 from lfsim.simcore.messages import counted
 from lfsim.simcore.positions.events import Event
 from lfsim.simcore.positions.moves import legal_moves
 from lfsim.simcore.positions.position import Position, Steps
+from lfsim.simcore.rulebook.board import NO_BONUS_NAME
 from lfsim.simcore.rulebook.components import MARKET_LEVELS, AnimalRow, TreeRow
 from lfsim.simcore.terms import ACTING, CELL_NAMES, DRAW, DRAWING, ELEMENT_NAMES, PLANT, STEALING
 
@@ -19,11 +21,16 @@ GLUE = "\xa0"
 
 
 def counts_text(counts: Mapping[str, object], glue: str = " ") -> str:
-    return ", ".join(f"{name}{glue}{count}" for name, count in counts.items())
+    return ", ".join(f"{name}{glue}{count}" for name, count in counts.items() if count is not None)
 
 
 def fire_text(circle: Sequence[int]) -> str:
     return " ".join(map(str, circle)) or "none"
+
+
+def rock_text(rock: int, bonus: str) -> str:
+    """With its bonus, so that somebody who counted from 1 can tell."""
+    return f"{rock} ({'no bonus' if bonus == NO_BONUS_NAME else bonus})"
 
 
 def card_text(card: AnimalRow | TreeRow, is_priced: bool = True) -> str:
@@ -59,7 +66,8 @@ def board_rows(position: Position, strategies: Sequence[str], in_full: bool) -> 
     for who, name in enumerate(strategies):
         seat = position.seat(who, hidden_too=False)
         scores = {route: f"{seat['scores'][route]}/{goal}" for route, goal in position.goals(who).items()}
-        held = {key: seat[key] for key in ("rock", "fragments", "varans")}
+        held = {"rock": rock_text(seat["rock"], position.rock_bonus(who))}
+        held |= {key: seat[key] for key in ("fragments", "varans")}
         yield "", f"Seat {who + 1} ({name}): {counts_text(scores)}; {counts_text(held)}"
         if in_full or game.decision != DRAWING:
             yield _row("totals", f"{counts_text(seat['totals'], GLUE)}; tiles: {counts_text(seat['tiles'], GLUE)}")
@@ -75,6 +83,20 @@ def board_rows(position: Position, strategies: Sequence[str], in_full: bool) -> 
     market = [position.animal(name) for name in position.market()]
     for level in MARKET_LEVELS if in_full or game.decision == DRAWING else ():
         yield _row(f"level {level}", ", ".join(card_text(card) for card in market if card.level == level) or "none")
+
+
+def echo_rows(board: Mapping[str, Any]) -> Rows:
+    """A position as `position_json` gives it, in the words of its file, for whoever typed it to check."""
+    fire = fire_text(board["circle"])
+    yield "", f"Round {board['round']}. Seat {board['sacred_tree']} acts first. Fire on the circle: {fire}."
+    yield "Market: ", ", ".join(board["market"]) or "no card named"
+    for seat in board["seats"]:
+        yield f"Seat {seat['seat']}: ", f"{counts_text(seat['scores'])} (victory tiles: {counts_text(seat['tiles'])})"
+        yield "  line   ", ", ".join(seat["line"]) or "not seen"
+        held = {key: seat[key] for key in ("loneliness", "fragments", "deck", "discard", "varans")}
+        yield "  has    ", counts_text(seat["totals"] | held)
+        yield "  rock   ", rock_text(seat["rock"], seat["rock_bonus"])
+        yield "  forest ", counts_text(seat["forest"])
 
 
 def _pile_text(position: Position, cards: Iterable[int]) -> str:

@@ -39,7 +39,7 @@ class _Reader:
         board = self.replay.position.board()
         for who, seat in enumerate(board["seats"]):
             seat["drawn"] = [dict(card) for card in self.drawn[who]]
-            seat["busted"] = self.replay.position.is_at_bust_limit(who)
+            seat["busted"] = self.replay.position.is_bust(who)
         return board
 
     def read(self, text: str) -> Iterator[Moment]:

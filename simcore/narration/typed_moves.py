@@ -12,6 +12,7 @@ from lfsim.simcore.messages import Value, suggestion
 from lfsim.simcore.positions.events import FORMS, Event, event_from, fits
 from lfsim.simcore.positions.moves import verbs_at
 from lfsim.simcore.positions.position import Position
+from lfsim.simcore.records.reading import full_stop
 from lfsim.simcore.records.replaying import IllegalEvent, Replay
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ACTING, CELL_NAMES, DRAWING, ROUTE_NAMES, STEALING
@@ -117,5 +118,5 @@ def play_typed(moves: list[list[str]], replay: Replay) -> None:
         try:
             replay.play(_event_of(*verb_of(words, game), replay.position))
         except IllegalEvent as error:
-            raise InputError(f"{error.reason[:1].upper()}{error.reason[1:]}.") from None
+            raise InputError(f"{error.reason[:1].upper()}{error.reason[1:]}{full_stop(error.reason)}") from None
     replay.play_due()

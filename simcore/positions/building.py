@@ -240,6 +240,11 @@ def _offer_action(position: Position, spec: PositionSpec) -> None:
 
 def _check_what_follows(position: Position, typed: SeatSpec, who: int) -> None:
     found = position.seat(who)
+    if typed.rock_bonus not in (None, position.rock_bonus(who)):
+        raise InputError(
+            f"Seat {who + 1}: `rock_bonus` is {typed.rock_bonus}, but rock {found['rock']} gives "
+            f"{position.rock_bonus(who)}. Rocks count from 0. Mend `rock`, or leave `rock_bonus` out."
+        )
     stated = [(key, name, count) for key in ("scores", "totals") for name, count in getattr(typed, key) or ()]
     for key, name, count in [*stated, ("loneliness", "loneliness", typed.loneliness)]:
         if count not in (None, actual := found[key] if key == name else found[key][name]):

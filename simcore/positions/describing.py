@@ -41,7 +41,7 @@ def _seat_spec(position: Position, who: int) -> SeatSpec:
     del bought[game.rules.varan]
     discards = names(sorted(piles.discard[: seat.discard_size]))
     return SeatSpec(
-        forest=tuple(item for item in position.forests[who].items() if item[1] != "start"),
+        forest=tuple(item for item in position.forests[who].items() if item[0] != "c2"),
         bought=names(sorted(bought.elements())),
         varans=seat.owned_total[terms.VARANS],
         fire=seat.fire,

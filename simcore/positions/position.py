@@ -153,6 +153,14 @@ class Position:
     def is_at_bust_limit(self, who: int) -> bool:
         return self._seen(who, hidden_too=True)[0].total[terms.LONELINESS] >= self.bust_limit(who)
 
+    def is_bust(self, who: int) -> bool:
+        """A line at the limit is not yet bust while its player may still spend a fragment."""
+        is_drawing = self.game.decision == terms.DRAWING and self.game.seat == who
+        return self.is_at_bust_limit(who) and not (is_drawing and self.allows(terms.DISCARD))
+
+    def rock_bonus(self, who: int) -> str:
+        return self.rules.rocks[self.game.seats[who].rock]
+
     @property
     def winners(self) -> list[int]:
         return [who + 1 for who in bits_of(self.game.winners)]

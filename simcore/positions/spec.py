@@ -9,6 +9,7 @@ from lfsim.simcore import limits
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key, fold_name, one_of, whole_number, yes_or_no
 from lfsim.simcore.messages import Call, Message, Value, suggestion
+from lfsim.simcore.rulebook.board import BONUS_NAMES
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ELEMENT_NAMES, LOWEST_FIRE, ROUTE_NAMES
 
@@ -17,6 +18,10 @@ Counts = tuple[tuple[str, int], ...]
 Reader = Callable[[Any], Any]
 DRAWING_PHASE, ACTION_PHASE = "drawing", "actions"
 PASS = "pass"
+# A position file shares these with a record. The rest is the record's `start`.
+VARIANT_KEYS = ("rules", "gift")
+# What people call a key, where no letters would lead to it.
+_OTHER_WORDS = {"trees": "forest", "cards": "bought", "animals": "bought", "hand": "line", "actions": "taken"}
 _LONGEST_LIST = 1000
 _MOST = 99_999  # of anything that is counted
 
@@ -42,6 +47,7 @@ class SeatSpec:
     scores: Counts | None = None
     totals: Counts | None = None
     loneliness: int | None = None
+    rock_bonus: str | None = None
 
 
 @dataclass(frozen=True)
@@ -79,9 +85,9 @@ def _given(spec: PositionSpec | SeatSpec) -> dict[str, Any]:
 
 
 def _items(value: Any) -> list[Any]:
-    """A list; or a text with commas, or else spaces, between its items."""
+    """A list; or a text with commas and line ends, or else spaces, between its items."""
     if isinstance(value, str):
-        value = [item for item in re.split(r"[,;/]" if re.search(r"[,;/]", value) else r"\s", value) if item.strip()]
+        value = [item for item in re.split(r"[,;/\n]" if re.search("[,;/]", value) else r"\s", value) if item.strip()]
     items = value if isinstance(value, list | tuple) else [value]
     if len(items) > _LONGEST_LIST:
         raise ValueError(f"it lists more than {_LONGEST_LIST:,} things, the limit")
@@ -134,20 +140,20 @@ def _once(pairs: Iterable[tuple[str, Any]]) -> list[tuple[str, Any]]:
     return list(found.items())
 
 
+def _planted(entry: str) -> tuple[str, str]:
+    """From `b2 5-sun`, or from `5-sun b2` as a record has it."""
+    for pattern in (r"(?P<cell>\w\d)(?:\s*[:=]\s*|\s+)(?P<tree>.+)", r"(?P<tree>.*[^\s:=])[\s:=]+(?P<cell>\w\d)"):
+        if (found := re.fullmatch(pattern, entry.strip())) and (cell := fold_name(found["cell"])) in CELL_NAMES:
+            if any(fold_name(word) in CELL_NAMES for word in found["tree"].split()[1:]):
+                break
+            return cell, fold_name(found["tree"])
+    raise ValueError(f'{Value(entry.strip())} is not a cell, a1 to e3, and a tree. Write "b2 5-sun, a2 3-water"')
+
+
 def _forest(value: Any) -> tuple[tuple[str, str], ...]:
-    """`{b2 = "5-sun"}`, or a list of `b2 5-sun`, or of `5-sun b2` as a record has it."""
     if isinstance(value, Mapping):
-        value = [f"{cell} {tree}" for cell, tree in value.items()]
-    planted = []
-    for entry in _items(f"{value}," if isinstance(value, str) else value):
-        words = [fold_name(word) for word in re.split(r"[\s:=]+", str(entry).strip())]
-        cells = [word for word in words if word in CELL_NAMES]
-        if len(cells) != 1 or len(words) < 2 or cells[0] not in (words[0], words[-1]):
-            raise ValueError(
-                f"'{str(entry).strip()[:40]}' is not a cell, a1 to e3, and a tree. Write \"b2 5-sun, a2 3-water\""
-            )
-        planted.append((cells[0], "-".join(word for word in words if word != cells[0])))
-    return tuple(_once(planted))
+        value = [f"{cell}: {tree}" for cell, tree in value.items()]
+    return tuple(_once(_planted(str(entry)) for entry in _items(f"{value}," if isinstance(value, str) else value)))
 
 
 _SEAT_NUMBER = _number(1, limits.MAX_PLAYERS)
@@ -161,6 +167,7 @@ _SEAT_READERS: dict[str, Reader] = {
     "scores": _counts(ROUTE_NAMES, -_MOST),
     "totals": _counts(ELEMENT_NAMES, -_MOST),
     "loneliness": _number(-_MOST),
+    "rock_bonus": lambda value: one_of(value, BONUS_NAMES),
     "seat": _SEAT_NUMBER,
 }
 _READERS: dict[str, Reader] = {
@@ -201,13 +208,16 @@ def _read(data: Any, readers: Mapping[str, Reader], place: str) -> dict[str, Any
 
 
 def _misplaced(key: str, known: Mapping[str, Reader]) -> str:
-    if key in _READERS:
+    if key in (*_READERS, *VARIANT_KEYS, "format"):
         return f"`{key}` is about the whole game. Move it above the first [[seats]]."
     if key in _SEAT_READERS and key != "seat":
         return f"`{key}` is about one seat. Move it under that seat's [[seats]]."
-    if key in OPTIONS:
-        return f"`{key}` is a rule. Move it to the end, under a line [rules]."
-    return Message("there is no key ", Value(key), ". ", suggestion(key, known))
+    meant = suggestion(_OTHER_WORDS.get(key, key), known)
+    if key not in OPTIONS:
+        return Message("there is no key ", Value(key), ". ", meant)
+    if meant.nearest:
+        return Message(meant, f" `{key}` is a rule, and would stand at the end, under a line [rules].")
+    return f"`{key}` is a rule. Move it to the end, under a line [rules]."
 
 
 def _seats(listed: Any, players: int | None) -> tuple[SeatSpec, ...]:

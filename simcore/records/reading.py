@@ -15,14 +15,16 @@ from lfsim.simcore import files
 from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
-from lfsim.simcore.messages import Call
+from lfsim.simcore.messages import Argument, Call, Value, suggestion
 from lfsim.simcore.positions.spec import PositionSpec, spec_from
 from lfsim.simcore.rulebook.components import KINDS
-from lfsim.simcore.rulebook.options import OPTIONS
+from lfsim.simcore.rulebook.options import OPTIONS, PRESETS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 
 MAX_RECORD_BYTES = 200_000_000
 _MAX_GAME_LENGTH = 5_000_000
+_LONGEST_TEXT = 20_000  # a list of every card fits
+_LONGEST_KEY = 100
 # Possessive, or the matcher keeps a way back for every blank.
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]++|#.*+|//.*+)*+")
 _KEYS = ("format", "players", "market", "events", "rules", "gift", "start")
@@ -54,6 +56,29 @@ class GameRecord:
         }
 
 
+def folded(document: dict[Any, Any]) -> dict[str, Any]:
+    return {files.fold_key(str(key)[:_LONGEST_KEY]): value for key, value in document.items()}
+
+
+def check_texts(data: Any) -> None:
+    """Refuse a huge text at once, since comparing it with names would take minutes. Raises ValueError."""
+    if isinstance(data, str) and len(data) > _LONGEST_TEXT:
+        raise ValueError(f"the text that begins {Value(data)} has over {_LONGEST_TEXT:,} letters. Shorten it")
+    for inner in (*data, *data.values()) if isinstance(data, dict) else data if isinstance(data, list) else ():
+        check_texts(inner)
+
+
+def _changes(rules: Any) -> dict[str, Any]:
+    if isinstance(rules, str) and (name := files.fold_key(rules)) not in PRESETS:
+        fix = ("A file of rules is named with ", Argument("rules"), ".")
+        raise InputError(
+            "there is no preset of rules called ", Value(rules), ". ", suggestion(name, PRESETS), " ", *fix
+        )
+    if not isinstance(rules, str | dict):
+        raise ValueError('"rules" must be a preset, such as "rulebook", or an object, such as {"goal_fire": 13}')
+    return PRESETS[name] if isinstance(rules, str) else rules
+
+
 def _texts(data: dict[str, Any], key: str) -> list[str]:
     if not isinstance(data[key], list) or not all(isinstance(item, str) for item in data[key]):
         raise ValueError(f'"{key}" must be a list of texts in quotes')
@@ -76,17 +101,17 @@ def record_from(data: Any, base: Rules) -> GameRecord:
     """Raises ValueError, saying what a record lacks."""
     if not isinstance(data, dict):
         raise ValueError("a game record is a JSON object, in braces")
-    data = {files.fold_key(key): value for key, value in data.items()}
+    data = folded(data)
+    for key in data.keys() & _KEYS:
+        files.check_depth(data[key], f'"{key}"')
+        check_texts(data[key])
     files.check_format(data.get("format", 1), "the record")
     if start := spec_from(data["start"]) if "start" in data else None:
         data = {"players": start.players, **data, "market": []}
     for key in ("players", "market", "events"):
         if key not in data:
             raise ValueError(f'the record has no "{key}". It needs "players", "market" and "events"')
-    if not isinstance(changes := data.get("rules") or {}, dict):
-        raise ValueError('"rules" must be an object, such as {"goal_fire": 13}')
-    files.check_depth(changes, '"rules"')
-    rules = base.changed(changes) if changes else base
+    rules = base.changed(_changes(data["rules"])) if data.get("rules") else base
     try:
         players = files.whole_number(data["players"], MIN_PLAYERS, MAX_PLAYERS)
     except ValueError as error:
@@ -99,12 +124,17 @@ def record_from(data: Any, base: Rules) -> GameRecord:
     return GameRecord(rules, players, _texts(data, "market"), _texts(data, "events"), handicap, start, seated)
 
 
+def full_stop(text: str) -> str:
+    """What a text lacks to end a sentence."""
+    return "" if text.endswith((".", "?")) else "."
+
+
 def record_at(place: str, data: Any, base: Rules) -> GameRecord:
     """The record in a document, which messages call `place`."""
     try:
         return replace(record_from(data, base), source=place)
     except ValueError as error:
-        raise InputError(f"{place}: ", error, "" if str(error).endswith((".", "?")) else ".") from None
+        raise InputError(f"{place}: ", error, full_stop(str(error))) from None
 
 
 def _text_of(path: Path, encoding: str | None) -> str:
@@ -122,7 +152,8 @@ def _text_of(path: Path, encoding: str | None) -> str:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     seen: dict[str, Any] = {}
     for key, value in pairs:
-        if seen.setdefault(files.fold_key(key), value) not in (value,) and files.fold_key(key) in _KEYS + _RULE_KEYS:
+        name = files.fold_key(key[:_LONGEST_KEY])
+        if seen.setdefault(name, value) not in (value,) and name in _KEYS + _RULE_KEYS:
             raise ValueError(f'"{key}" is given twice. Keep one')
     return dict(pairs)
 
@@ -159,25 +190,32 @@ def read_documents(path: Path, encoding: str | None = None) -> Iterator[tuple[An
 
 def _slip_in(key: str) -> str | None:
     """Why a key that is ignored was probably meant to count, if it was."""
-    folded = files.fold_key(key[:100])
-    if folded in _KEYS:
+    name = files.fold_key(key[:_LONGEST_KEY])
+    if name in _KEYS:
         return None
-    if folded in _RULE_KEYS or folded.partition(".")[0] in KINDS:
+    if name in _RULE_KEYS or name.partition(".")[0] in KINDS:
         return 'Changes to the rules go inside "rules".'
-    if folded == "position":
+    if name == "position":
         return "A record's game is given by its events alone. To use the position, give it a file of its own."
-    nearest = ["rules"] if folded in ("set", "settings", "options") else get_close_matches(folded, _KEYS, 1, 0.8)
+    nearest = ["rules"] if name in ("set", "settings", "options") else get_close_matches(name, _KEYS, 1, 0.8)
     return f'Did you mean "{nearest[0]}"?' if nearest else None
 
 
-def read_records(path: Path, rules: Rules | None = None, encoding: str | None = None) -> Iterator[GameRecord]:
+def read_records(
+    source: Path | list[Any], rules: Rules | None = None, encoding: str | None = None
+) -> Iterator[GameRecord]:
+    """Those of a file, or those that Python code holds as dictionaries."""
+    if isinstance(source, list):
+        documents: Iterator[tuple[Any, str]] = ((data, f"Record {at}") for at, data in enumerate(source, start=1))
+    else:
+        documents = read_documents(source, encoding)
     keys_seen = set[str]()
-    for data, place in read_documents(path, encoding):
-        for key in sorted(data.keys() - keys_seen) if isinstance(data, dict) else ():
+    for data, place in documents:
+        for key in sorted(set(map(str, data)) - keys_seen) if isinstance(data, dict) else ():
             keys_seen.add(key)
             if slip := _slip_in(key):
                 warn(f'{place}: "{key[:60]}" is ignored. {slip}')
         yield record_at(place, data, rules or standard_rules())
     if not keys_seen:
         example = Call("show", ("DIR", "GAME"), {"record": True})
-        raise InputError(f"{path} holds no game record. ", example, " prints one to start from.")
+        raise InputError(f"{source} holds no game record. ", example, " prints one to start from.")

@@ -14,7 +14,7 @@ from lfsim.simcore.positions.events import Event, parse_event
 from lfsim.simcore.positions.moves import DRAWING_OPTIONS, take_step, verbs_at
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records import refusals
-from lfsim.simcore.records.reading import GameRecord
+from lfsim.simcore.records.reading import GameRecord, full_stop
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 
 
@@ -61,7 +61,8 @@ class Replay:
     def _lay_out_market(self, names: list[str]) -> None:
         rules = self.rules
         sizes = [min(rules.market_width, len(rules.cards_of(level))) for level in MARKET_LEVELS]
-        cards = sorted((rules.number_of("animals", name) for name in names), key=lambda card: rules.animals[card].level)
+        cards = [rules.number_of("animals", name) for name in names[: sum(sizes) + 1]]
+        cards.sort(key=lambda card: rules.animals[card].level)
         levels = [level for level, size in zip(MARKET_LEVELS, sizes, strict=True) for _ in range(size)]
         if [rules.animals[card].level for card in cards] != levels:
             raise InputError(f'"market" must name {sizes[0]}, {sizes[1]} and {sizes[2]} cards of levels 1, 2 and 3.')
@@ -79,7 +80,7 @@ class Replay:
             self._play(parse_event(event) if isinstance(event, str) else event)
         except InputError as error:
             reason = str(error).rstrip(".")
-            refusal = IllegalEvent(f"{self._source}: event {self.played} is illegal: {reason}.")
+            refusal = IllegalEvent(f"{self._source}: event {self.played} is illegal: {reason}{full_stop(reason)}")
             refusal.number, refusal.reason = self.played, reason
             raise refusal from None
         self.events.append(self.due.pop(0))

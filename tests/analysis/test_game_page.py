@@ -1,15 +1,19 @@
+import json
 import shutil
 from pathlib import Path
 
 import pytest
+from markupsafe import Markup
 
 import lfsim
 from lfsim.analysis.coaching.chance_curve import chance_curve
 from lfsim.analysis.coaching.game_page import game_page
+from lfsim.simcore.narration.moments import moments_of
 from lfsim.simcore.narration.story import story_of
-from lfsim.simcore.records.reading import record_from
+from lfsim.simcore.records.reading import GameRecord, record_from
 from lfsim.simcore.records.replaying import Replay
 from lfsim.simcore.rulebook.rules import standard_rules
+from tests.playing import finish
 
 NAME = "</script><img/src=x>"
 BOARD = {"rocks": "plant/none/attract/fragment/extinguish/none/plant", "forest.c1": "move+1", "animals.bear.name": NAME}
@@ -38,6 +42,30 @@ def test_a_record_as_a_person_writes_it_tells_the_same_story():
     for seat in (seat for board in story["story"][:-1] for seat in board["seats"]):
         seat["actions"] = [action for action in seat["actions"] if action != "pass"]
     assert story_of(record) == story
+
+
+def test_a_line_is_not_bust_while_a_fragment_may_still_save_it():
+    market = record_of(["random"] * 2, {}).market
+    events = ["1 draw bear", "1 draw fox", "1 draw owl", "1 discard", "1 draw lynx", "1 stop"]
+    for fragments, busted in ((1, [4, 5]), (2, [5])):
+        record = GameRecord(standard_rules().changed({"start_fragments": fragments}), 2, market, events)
+        moments = moments_of(record)[0][1:]
+        assert [at for at, moment in enumerate(moments) if moment.board["seats"][0]["busted"]] == busted
+
+
+def test_a_page_repeats_the_terminals_warnings_and_says_when_no_mistake_was_found(cli):
+    results = lfsim.run(["random"] * 2, games=1, seed=1, settings={"goal_fire": 30, "round_cap": 1}, out="run")
+    assert lfsim.show(results, 0).summary == lfsim.show("run", 0).summary
+    Path("game.json").write_text(json.dumps(lfsim.show(results, 0, record=True).summary | {"rule": {}}))
+    for command, count in (("show run 0", 2), ("review game.json --games 1 --seed 1 --workers 1", 3)):
+        process = finish(f"{command} --html page.html")
+        warnings = [line.partition(" ")[2] for line in process.stderr.splitlines() if line.startswith("Warning: ")]
+        text = Path("page.html").read_text(encoding="utf-8").partition("<script")[0]
+        Path("page.html").unlink()
+        assert len(warnings) == count and any("expert" in warning for warning in warnings), process.stderr
+        assert all(warning.replace("`", "") in Markup(text).striptags() for warning in warnings)
+        assert "`" not in text
+        assert ("found no mistake" in text) == command.startswith("review")
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
@@ -85,6 +113,9 @@ def test_the_page_is_stepped_through_by_key_and_by_click():
         assert page.text_content("#caption").startswith("Round 2. Seat 2 holds the Sacred Tree")
         page.locator("#mistakes button").click()
         assert "plants {} on {}".format(*turn[0].split()[2:]) in page.text_content("#caption")
+        page.keyboard.press("Home")
+        page.locator("#curve circle").click()
+        assert "Seat 1 ({}) plants {} on {}".format(NAME, *turn[0].split()[2:]) in page.text_content("#caption")
         page.keyboard.press("End")
         check(len(record.events))
         assert "Won in round" in page.text_content("#caption") and page.get_by_label("On a step").is_disabled()

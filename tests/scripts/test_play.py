@@ -61,8 +61,8 @@ def typing(cli, monkeypatch):
 
 
 def test_a_game_goes_from_start_to_finish_through_typos_and_a_kill(typing, cli):
-    calm = sit_down(PlayArguments(["random", "tree-rush"], out="calm.jsonl", seat=2, seed=3))
-    moves = play_through(calm)
+    with sit_down(PlayArguments(["random", "tree-rush"], out="calm.jsonl", seat=2, seed=3)) as calm:
+        moves = play_through(calm)
     half = len(moves) // 2
     environment = os.environ | {"PYTHONPATH": str(Path(lfsim.__file__).parents[1]), "PYTHONUNBUFFERED": "1"}
     command = [sys.executable, "-m", "lfsim", *START.split(), "--out", "game.jsonl"]
@@ -70,6 +70,10 @@ def test_a_game_goes_from_start_to_finish_through_typos_and_a_kill(typing, cli):
         process.stdin.write(b"\xff\xfe\x00\n" + "\n".join([*moves[:half], "the-end", ""]).encode())
         process.stdin.flush()
         assert any(b"no move 'the-end'" in line for line in process.stdout)
+        held = Path("game.jsonl").read_text()
+        second = typing(f"{START} --out game.jsonl", ["draw"])
+        assert second.status == 2 and "another window" in second.err
+        assert Path("game.jsonl").read_text() == held
         process.kill()
     assert cli("replay game.jsonl --json").json["finished"] is False
     lines = [line for at, move in enumerate(moves[half:]) for line in (*TYPOS[at % 3 :: 3], "board", "deck", move)]
@@ -98,12 +102,12 @@ def test_nothing_on_the_screen_depends_on_a_hidden_line(typing):
 def test_any_rules_can_be_played_and_safe_never_busts(cli):
     settings = {"actions": "optional", "bonus_actions": "optional", "first_seat": "random", "start_fragments": 1}
     settings |= {"goal_trees": 5, "forest.c1": "move+1", "rocks": "plant/none/attract/none/fragment/none/extinguish"}
-    game = sit_down(PlayArguments(["random"], out="game.jsonl", seed=1, settings=settings))
-    type_in(game, "safe")
-    assert game.position.seat(0)["loneliness"] == 2
-    with pytest.raises(InputError, match="not safe"):
+    with sit_down(PlayArguments(["random"], out="game.jsonl", seed=1, settings=settings)) as game:
         type_in(game, "safe")
-    play_through(game)
+        assert game.position.seat(0)["loneliness"] == 2
+        with pytest.raises(InputError, match="not safe"):
+            type_in(game, "safe")
+        play_through(game)
     assert cli("replay game.jsonl --json").json["winners"] == game.position.winners != []
 
 
@@ -138,6 +142,50 @@ def test_a_bad_request_changes_no_file(typing, line, cause):
     outcome = typing(line, ["draw"])
     assert outcome.status == 2 and cause in outcome.err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_bot_in_a_file_is_found_from_any_folder_and_a_change_in_it_is_noticed(typing, monkeypatch):
+    home = Path("home").resolve()
+    (home / "games").mkdir(parents=True)
+    bot = 'strategy = "tree-rush"\nrisk = 0.3\n'
+    (home / "mine.toml").write_text(bot)
+    Path("mine.toml").write_text('strategy = "random"\n')
+    with monkeypatch.context() as inside:
+        inside.chdir(home)
+        assert typing("play mine.toml --seed 1 --out games/game.jsonl", ["draw"]).status == 0
+    moved = home.rename("moved")
+    go_on = "play --out moved/games/game.jsonl"
+    assert "Seat 2 (mine)" in typing(go_on, ["stop"]).out
+    saved = (moved / "games" / "game.jsonl").read_text()
+
+    (moved / "mine.toml").write_text(bot.replace("0.3", "0.4"))
+    refused = typing(go_on, ["fragment"])
+    assert refused.status == 2 and "mine.toml changed after" in refused.err
+    assert (moved / "games" / "game.jsonl").read_text() == saved
+    assert typing(f"{go_on} mine.toml", []).status == typing(go_on, []).status == 0
+
+    Path("mine.toml").unlink()
+    (moved / "mine.toml").rename("renamed.toml")
+    assert "name the bots again" in typing(go_on, []).err
+    assert typing(f"{go_on} renamed.toml", []).status == typing(go_on, []).status == 0
+
+
+def test_a_game_that_an_earlier_release_saved_goes_on_as_it_would_have(typing):
+    typing(f"{START} --out new.jsonl", ["safe"])
+    saved = json.loads(Path("new.jsonl").read_text())
+    Path("old.jsonl").write_text(json.dumps(saved | {"play": {"seat": 2, "seed": 3, "bots": ["random", "tree-rush"]}}))
+    for name in ("old", "new"):
+        assert typing(f"play --out {name}.jsonl", ["stop"]).status == 0
+    assert Path("old.jsonl").read_text() == Path("new.jsonl").read_text() != json.dumps(saved) + "\n"
+
+
+@pytest.mark.parametrize("change", [{"bots": ["x" * 4_000_000] * 2}, {"hashes": 7}, {"hashes": ["a"]}, {"seat": 9}])
+def test_a_spoiled_saved_game_is_refused_and_kept(typing, change):
+    typing(f"{START} --out game.jsonl", [])
+    saved = json.loads(Path("game.jsonl").read_text())
+    Path("game.jsonl").write_text(spoiled := json.dumps(saved | {"play": saved["play"] | change}))
+    assert "left as it is" in typing("play --out game.jsonl", []).err
+    assert Path("game.jsonl").read_text() == spoiled
 
 
 def test_names_may_have_spaces_or_be_cut_short():

@@ -5,17 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+import lfsim
+from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.narration.turn_words import events_of, turn_text
 from lfsim.simcore.positions.describing import spec_of
+from lfsim.simcore.positions.moves import legal_moves
 from lfsim.simcore.records.game_files import EXAMPLE, last_position, position_json, position_toml, read_game
 from lfsim.simcore.records.replaying import replay
+from lfsim.simcore.rulebook.rule_files import load_rules
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ACTING, ATTRACTING, BONUS, DRAWING, EXTINGUISHING, MOVING, PLANTING, STEALING, STOP
 from lfsim.strategies.lookahead.turns import TurnSearch
+from tests.playing import recorded, setup_of
 from tests.positions import built, decisions_of, game_of
-from tests.simcore.test_invariants import check_conservation
+from tests.simcore.test_invariants import OPTIONS, check_conservation, own_board, own_components
 
 ACTS = {"phase": "actions", "round": 2, "sacred_tree": 1, "turn": 1}
 
@@ -112,6 +119,12 @@ def test_spellings_of_one_position_agree():
         ({}, {"line": "baer"}, {}, "no animal called 'baer'. Did you mean 'bear'"),
         ({}, {"forest": "b2 5-sunn"}, {}, "Did you mean '5-sun'"),
         ({}, {"fragmnts": 1}, {}, "Did you mean 'fragments'"),
+        ({}, {"rocks": 10}, {}, "Did you mean 'rock'"),
+        ({}, {"trees": "b2 3-sun"}, {}, "Did you mean 'forest'"),
+        ({}, {"rules": "rulebook"}, {}, "above the first"),
+        ({}, {"bought": "hippo"}, {}, "Did you mean 'hippopotamus'"),
+        ({}, {"rock": 5, "rock_bonus": "extinguish"}, {}, "rock 5 gives fragment. Rocks count from 0"),
+        ({}, {"forest": "b2 3-sun d2 4-wind"}, {}, "is not a cell, a1 to e3, and a tree"),
         ({"goal_fire": 9}, {}, {}, "is a rule"),
         ({}, {"discard": ["fox"]}, {}, "as `discards`"),
         ({}, {"line": "varan varan", "varans": 1}, {}, "`varans` is 1, but 2 are named"),
@@ -147,6 +160,71 @@ def test_spellings_of_one_position_agree():
 def test_an_impossible_position_is_refused_in_the_games_words(shared, first, second, cause):
     with pytest.raises(InputError, match=cause):
         built({**ACTS, **shared, "seats": [{"line": "bear", **first}, second]})
+
+
+@pytest.mark.parametrize("quotes", ['"', '"""'])
+@pytest.mark.parametrize("line_end", ["\n", ",\n    "])
+def test_a_list_may_run_over_several_lines(quotes, line_end):
+    lists = {"line": "bear, horned owl|bee", "forest": "b2 3-sun|d2 4-wind"}
+    keys = "".join(f"{key} = {quotes}{text}{quotes}\n" for key, text in lists.items()).replace("|", line_end)
+    seat = read(f"players = 2\n[[seats]]\n{keys}").seat(0)
+    assert seat["line"] == ["bear", "horned-owl", "bee"]
+    assert seat["forest"] == {"c2": "start", "b2": "3-sun", "d2": "4-wind"}
+
+
+def test_each_rock_is_echoed_with_its_bonus_and_a_position_may_be_a_dictionary(cli):
+    position = {"seats": [{"rock": 10}, {"rock": 0}]}
+    advice = lfsim.advise(position, games=1, by="random", workers=1)
+    assert [part.text for part in advice.parts() if "rock" in part.lead] == ["10 (extinguish)", "0 (plant)"]
+
+
+def test_a_position_may_name_a_preset_of_rules():
+    assert read('players = 2\nrules = "Rulebook"').rules == load_rules("rulebook")
+    with pytest.raises(InputError, match="Did you mean 'rulebook'"):
+        read('players = 2\nrules = "rulebok"')
+
+
+HUGE = "x" * 30_000
+RECORD = {"players": 2, "market": [], "events": []}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"seats": [{"line": HUGE}, {}]},
+        {"seats": [{"forest": {"b2": HUGE}}, {HUGE: 1}]},
+        *(RECORD | {key: [HUGE]} for key in ("market", "events")),
+        *(RECORD | {"rules": rules} for rules in (HUGE, {HUGE: 1}, {"laps": HUGE})),
+        RECORD | {"gift": {"table": "animals", "name": HUGE, "seat": 1}},
+    ],
+    ids=range(8),
+)
+def test_a_huge_text_is_refused_before_it_is_compared_with_any_name(document):
+    with pytest.raises(InputError, match=r"begins 'x{60}' has over 20,000 letters"):
+        read(json.dumps(document), "game.json")
+
+
+NAMES = st.sampled_from(["b2", "start", "a:b", 'say-"hi"', "a\\b", "a,b", "ёж", "🦊", "#1", "x=y", "'", "n" * 60])
+
+
+@settings(max_examples=25, deadline=None, derandomize=True, database=None)
+@given(OPTIONS, own_components() | own_board(), st.integers(2, 4), st.lists(NAMES, unique=True), st.data())
+def test_whatever_is_written_of_a_game_is_read_back_under_random_rules(options, pieces, players, names, data):
+    for kind in pieces.keys() & {"animals", "trees"}:
+        for row, name in zip(pieces[kind], names, strict=False):
+            row["name"] = name
+    rules = standard_rules().changed(options | pieces | {"round_cap": 4})
+    gift = data.draw(st.sampled_from([None, Handicap("trees", rules.trees[0].name)]))
+    record = recorded(setup_of(["random"] * players, rules.changes(), handicap=gift), 0)[1]
+    assert read_game(json.loads(json.dumps(record.to_json())), standard_rules()) == record
+    numbers = [played for played, _ in decisions_of(record)]
+    for played in data.draw(st.sets(st.sampled_from(numbers[::-1]), min_size=1, max_size=3)):
+        position = replay(replace(record, events=record.events[:played])).position
+        as_json = json.dumps({"position": position_json(position, record)})
+        for again in (read(position_toml(position, record, "A title")), read(as_json, "position.json")):
+            assert (again.rules, again.handicap, spec_of(again)) == (position.rules, record.handicap, spec_of(position))
+            assert again.board(hidden_too=False) == position.board(hidden_too=False)
+            assert legal_moves(again).keys() == legal_moves(position).keys()
 
 
 def test_the_example_is_sound_with_its_comments_taken_in_too():

@@ -90,6 +90,8 @@ function circleParts(step) {
 
 const PLOT = { left: 34, width: 300, top: 8, height: 120 };
 const stepOf = (event) => Math.max(steps.findIndex((step) => step.event >= event), 0);
+// A round's check and the next round's start may share their event with a seat's move.
+const moveOf = (event) => steps.findIndex((step) => step.event >= event && step.seat);
 // The curve's points lie evenly apart, or the long drawing phases would squeeze the turns into a few pixels.
 const points = game.chances.map((point) => ({ ...point, step: stepOf(point.event) }));
 const xOfPoint = (point) => PLOT.left + PLOT.width * point / Math.max(points.length - 1, 1);
@@ -113,9 +115,10 @@ function drawCurve() {
   const marks = game.mistakes.map(({ event, seat }) => {
     const before = points.findLastIndex((point) => point.event < event), stroke = game.seat_colours[seat - 1];
     const cy = yOf(points[before].chances[seat - 1]);
-    return svg("circle", { cx: xOfPoint(before), cy, r: 4.5, fill: "#fff", stroke, "stroke-width": 2 });
+    return svg("circle", { cx: xOfPoint(before), cy, r: 5, fill: "#fff", stroke, "stroke-width": 2, "data-event": event },
+      svg("title", {}, `A costly choice of seat ${seat}`));
   });
-  const cursor = svg("line", { id: "cursor", y1: yOf(0), y2: yOf(1), stroke: "#1c2329" });
+  const cursor = svg("line", { id: "cursor", y1: yOf(0), y2: yOf(1), stroke: "#1c2329", "pointer-events": "none" });
   byId("curve").append(...levels, ...rounds, svg("text", { x: PLOT.left + PLOT.width / 2, y: 153 }, "Round"), ...lines, ...marks, cursor);
 }
 
@@ -155,11 +158,12 @@ addEventListener("click", (event) => {
   const { unit, way, event: chosen } = event.target.dataset;
   if (unit) move(unit, Number(way));
   if (chosen) {
-    show(stepOf(Number(chosen)));
-    byId("board").scrollIntoView();
+    show(moveOf(Number(chosen)));
+    if (event.target.closest("#mistakes")) byId("board").scrollIntoView();
   }
 });
 byId("curve").addEventListener("click", (event) => {
+  if (event.target.dataset.event) return;
   const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(byId("curve").getScreenCTM().inverse());
   const distances = steps.map((_, number) => Math.abs(xOf(number) - x));
   show(distances.indexOf(Math.min(...distances)));
