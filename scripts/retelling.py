@@ -4,9 +4,10 @@ from typing import Any
 
 from lfsim.scripts.printing import say, say_wrapped
 from lfsim.simcore.messages import listed
-from lfsim.simcore.narration.board_words import counts_text, fire_text
+from lfsim.simcore.narration.board_words import counts_text, fire_text, legend_rows
 from lfsim.simcore.narration.story import ending
 from lfsim.simcore.records.reading import full_stop
+from lfsim.simcore.rulebook.rules import Rules
 
 _OPTIONS_EXPLAINED = 3
 _FATES = {"kept": "", "discarded": " (removed by a fragment)", "ignored": " (symbol ignored)"}
@@ -36,11 +37,15 @@ def _say_seat(seat: dict[str, Any], strategy: str) -> None:
     say_wrapped(f"{cards}; busts" if seat["busted"] else cards, "    draws ")
     say_wrapped("; ".join(seat["actions"]) or "nothing", "    does  ")
     held = counts_text(seat["totals"] | {"fragments": seat["fragments"], "rock": seat["rock"]})
-    say_wrapped(f"{held}; takes varans: {seat['new_varans']}" if seat["new_varans"] else held, "    has   ")
+    if seat["new_varans"]:
+        held += f"; takes varans: {seat['new_varans']}"
+    say_wrapped(f"{held}; fireproof, so it takes no varans" if "fireproof" in seat else held, "    has   ")
 
 
-def say_story(title: str, story: dict[str, Any]) -> None:
+def say_story(title: str, story: dict[str, Any], rules: Rules) -> None:
     say(title)
+    for label, text in legend_rows(rules, len(story["strategies"])):
+        say_wrapped(text, label)
     for board in story["story"]:
         say(f"\nRound {board['round']}")
         say(f"  Fire on the circle: {fire_text(board['circle_at_start'])}")

@@ -12,10 +12,10 @@ from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.pages import render
 from lfsim.simcore.narration.moments import Moment, moments_of
 from lfsim.simcore.narration.story import caption, ending, outcome_of
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.rulebook.components import cells_of
-from lfsim.simcore.rulebook.rules import Rules
-from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES, ROUTE_NAMES
+from lfsim.simcore.terms import CELL_NAMES, ELEMENT_NAMES
 
 _TEMPLATES = Path(__file__).parent / "templates"
 # Dark enough to carry a white number, and none is a route's colour.
@@ -42,13 +42,17 @@ def _steps(moments: Sequence[Moment], strategies: Sequence[str]) -> Iterator[dic
         before = board
 
 
-def _components(rules: Rules) -> dict[str, Any]:
+def _components(position: Position) -> dict[str, Any]:
+    rules = position.rules
+    seats = range(position.game.players)
     settings = rules.forest.settings()
     return {
         "animals": [cells_of(animal) for animal in rules.animals],
         "elements": ELEMENT_NAMES,
-        "goals": dict(zip(ROUTE_NAMES, rules.goals_of(1), strict=True)),
-        "bust_limit": rules.bust_limit,
+        "trees": [cells_of(tree) | {"ability": tree.ability} for tree in rules.trees],
+        "goals": [position.goals(who) for who in seats],
+        "bust_limits": [position.bust_limit(who) for who in seats],
+        "spirits": ["; ".join(rules.ability_of(who + 1)) for who in seats],
         "rocks": rules.rocks,
         "cells": list(zip(CELL_NAMES, rules.forest.bonuses, strict=True)),
         "lines": [
@@ -91,7 +95,7 @@ def game_page(
     end = ending(outcome_of(replay), strategies)
     if replay.game.winners:
         steps[-1]["caption"] = " ".join(end)
-    game = _components(replay.rules) | {
+    game = _components(replay.position) | {
         "steps": steps,
         "strategies": strategies,
         "chances": [{key: point[key] for key in ("event", "chances")} for point in chances],

@@ -24,4 +24,4 @@ def show(as_json: bool, **given: Any) -> None:
     elif "html" in given:
         say(f"Page: {told.summary['page']}")
     else:
-        say_story(f"{told.title}, under {told.rules.summary()}", told.summary)
+        say_story(f"{told.title}, under {told.rules.summary()}", told.summary, told.rules)

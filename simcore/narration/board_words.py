@@ -1,18 +1,20 @@
 """Cards, the board and the legal moves in words, as the seat to move sees them. No hidden line is shown."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from lfsim.simcore.engine import drawing
-from lfsim.simcore.messages import counted
+from lfsim.simcore.messages import counted, listed, plural
 from lfsim.simcore.positions.events import Event
 from lfsim.simcore.positions.moves import legal_moves
 from lfsim.simcore.positions.position import Position, Steps
+from lfsim.simcore.rulebook.abilities import tags_of
 from lfsim.simcore.rulebook.board import NO_BONUS_NAME
 from lfsim.simcore.rulebook.components import MARKET_LEVELS, AnimalRow, TreeRow
-from lfsim.simcore.terms import ACTING, CELL_NAMES, DRAW, DRAWING, ELEMENT_NAMES, PLANT, STEALING
+from lfsim.simcore.rulebook.rules import Rules, standard_rules
+from lfsim.simcore.terms import ACTING, CELL_NAMES, DRAW, DRAWING, ELEMENT_NAMES, PLANT, ROUTE_NAMES, STEALING
 
 # Each row's indented label, and its text. A heading has no label.
 Rows = Iterator[tuple[str, str]]
@@ -36,16 +38,44 @@ def rock_text(rock: int, bonus: str) -> str:
 def card_text(card: AnimalRow | TreeRow, is_priced: bool = True) -> str:
     """An animal or a tree with all that it gives, wherever one is shown."""
     gives = [f"{amount} {name}" for name, amount in zip(ELEMENT_NAMES, card.elements, strict=True) if amount]
-    if isinstance(card, TreeRow) and card.repeat_action:
-        gives.append("repeat an action")
-    elif isinstance(card, AnimalRow) and card.symbol:
+    if isinstance(card, AnimalRow) and card.symbol:
         gives.append(card.symbol)
-    name = f"{card.name} [{card.cost}]" if is_priced and isinstance(card, AnimalRow) else card.name
-    return f"{name} ({', '.join(gives) or 'nothing'})".replace(" ", GLUE)
+    parts = [part for part in (", ".join(gives + tags_of(card.tags)), *card.ability.split("; ")) if part] or ["nothing"]
+    name = f"{card.name} [{card.cost}]" if is_priced and not card.name.startswith(f"{card.cost}-") else card.name
+    return f"{name} ({'; '.join(parts)})".replace(" ", GLUE).replace(f";{GLUE}", "; ")
 
 
 def _row(label: str, text: str) -> tuple[str, str]:
     return f"  {label:11}", text
+
+
+def abilities_text(rules: Rules, animals: Collection[str], trees: Collection[str] = ()) -> str:
+    """Those of some cards and trees that have tags or an ability, to go beside their bare names."""
+    shown: list[AnimalRow | TreeRow] = [row for row in rules.animals if row.name in animals]
+    shown += [row for row in rules.trees if row.name in trees]
+    return ", ".join(card_text(row, is_priced=False) for row in shown if row.tags or row.ability)
+
+
+def spirit_text(rules: Rules, seat: int) -> str:
+    """A seat's abilities, and any goal or bust limit of its own."""
+    keys = (*(f"goal_{route}" for route in ROUTE_NAMES), "bust_limit")
+    own = (key for key in keys if rules.of_seat(key, seat) != getattr(rules, key))
+    return "; ".join([*rules.ability_of(seat), *(f"{key.replace('_', ' ')} {rules.of_seat(key, seat)}" for key in own)])
+
+
+def legend_rows(rules: Rules, players: int) -> Rows:
+    """Every ability and tag, for a text that then gives bare names. The standard game needs none."""
+    rules = rules.at(players)
+    rows: list[AnimalRow | TreeRow] = [*rules.animals, *rules.trees]
+    yield from _unless_empty({f"seat {seat}": spirit_text(rules, seat) for seat in range(1, players + 1)})
+    if rules.abilities() != standard_rules().abilities():
+        yield from _unless_empty({"abilities": ", ".join(card_text(row) for row in rows if row.ability)})
+    for tag in rules.tags:
+        yield _row("tag", f"{tag}: {', '.join(row.name for row in rows if tag in tags_of(row.tags))}")
+
+
+def _unless_empty(texts: Mapping[str, str]) -> Rows:
+    return (_row(label, text) for label, text in texts.items() if text)
 
 
 def _forest(position: Position, who: int, label: str) -> Rows:
@@ -69,17 +99,21 @@ def board_rows(position: Position, strategies: Sequence[str], in_full: bool) -> 
         held = {"rock": rock_text(seat["rock"], position.rock_bonus(who))}
         held |= {key: seat[key] for key in ("fragments", "varans")}
         yield "", f"Seat {who + 1} ({name}): {counts_text(scores)}; {counts_text(held)}"
+        yield from _unless_empty({"spirit": spirit_text(rules, who + 1)})
         if in_full or game.decision != DRAWING:
             yield _row("totals", f"{counts_text(seat['totals'], GLUE)}; tiles: {counts_text(seat['tiles'], GLUE)}")
         if in_full:
             yield _row("line", ", ".join(seat["line"]) or "hidden until all have drawn")
             yield from _forest(position, who, "forest")
+        if in_full or game.decision != DRAWING:
+            yield from _unless_empty({"abilities": abilities_text(rules, seat["line"], seat["forest"].values())})
     circle = position.circle()
     yield "", f"Fire on the circle: {fire_text(circle)}" + (f" ({sum(circle)} in all)" if circle else "")
     if in_full:
         yield _row("rocks", ", ".join(f"{rock}{GLUE}{bonus}" for rock, bonus in enumerate(rules.rocks)))
         stocks = {tree.name: game.tree_stock[kind] for kind, tree in enumerate(rules.trees)}
         yield _row("trees left", counts_text(stocks, GLUE))
+        yield from _unless_empty({"abilities": abilities_text(rules, (), stocks)})
     market = [position.animal(name) for name in position.market()]
     for level in MARKET_LEVELS if in_full or game.decision == DRAWING else ():
         yield _row(f"level {level}", ", ".join(card_text(card) for card in market if card.level == level) or "none")
@@ -87,16 +121,27 @@ def board_rows(position: Position, strategies: Sequence[str], in_full: bool) -> 
 
 def echo_rows(board: Mapping[str, Any]) -> Rows:
     """A position as `position_json` gives it, in the words of its file, for whoever typed it to check."""
+    rules = standard_rules().changed(board.get("rules", {})).at(len(board["seats"]))
     fire = fire_text(board["circle"])
     yield "", f"Round {board['round']}. Seat {board['sacred_tree']} acts first. Fire on the circle: {fire}."
     yield "Market: ", ", ".join(board["market"]) or "no card named"
+    yield from _unless_empty({"abilities": abilities_text(rules, board["market"])})
     for seat in board["seats"]:
         yield f"Seat {seat['seat']}: ", f"{counts_text(seat['scores'])} (victory tiles: {counts_text(seat['tiles'])})"
-        yield "  line   ", ", ".join(seat["line"]) or "not seen"
-        held = {key: seat[key] for key in ("loneliness", "fragments", "deck", "discard", "varans")}
-        yield "  has    ", counts_text(seat["totals"] | held)
-        yield "  rock   ", rock_text(seat["rock"], seat["rock_bonus"])
-        yield "  forest ", counts_text(seat["forest"])
+        held = {key: seat.get(key) for key in ("loneliness", "fragments", "deck", "discard", "varans", "behind")}
+        texts = {
+            "spirit": spirit_text(rules, seat["seat"]),
+            "line": ", ".join(seat["line"]) or "not seen",
+            "has": counts_text(seat["totals"] | held, GLUE),
+            "rock": rock_text(seat["rock"], seat["rock_bonus"]),
+            "forest": counts_text(seat["forest"], GLUE),
+            "abilities": abilities_text(rules, seat["line"], seat["forest"].values()),
+        }
+        yield from _unless_empty(texts)
+    if "actions_left" in board:
+        bonuses = [*filter(None, [board.get("bonus")]), *board.get("bonuses_due", ())]
+        first = f"the {plural(len(bonuses), 'bonus action')} {listed(bonuses)}, and then " if bonuses else ""
+        yield "", f"Seat {board['turn']} has {first}{counted(board['actions_left'], 'action')} left."
 
 
 def _pile_text(position: Position, cards: Iterable[int]) -> str:
@@ -109,7 +154,8 @@ def deck_rows(position: Position) -> Rows:
     seat, piles = position.mover, position.game.piles[position.game.seat]
     unknown = seat.deck_size - seat.known
     if seat.known:
-        yield _row("on top", ", ".join(map(position.name, reversed(piles.deck[unknown : seat.deck_size]))))
+        top = reversed(piles.deck[unknown : seat.deck_size])
+        yield _row("on top", ", ".join(card_text(position.rules.animals[card], is_priced=False) for card in top))
     yield _row("deck", _pile_text(position, piles.deck[:unknown]))
     yield _row("discards", _pile_text(position, piles.discard[: seat.discard_size]))
 
@@ -135,7 +181,8 @@ def _action_rows(position: Position, verb: str, moves: dict[Event, Steps]) -> Ro
         trees = [tree for tree in position.rules.trees if any(event.tree == tree.name for event in moves)]
         owned = position.forests[who].values()
         kinds = (f"{card_text(tree)}{GLUE}again" if tree.name in owned else card_text(tree) for tree in trees)
-        yield _row(verb, f"a tree for {position.mover.total[PLANT]} plant: {', '.join(kinds)}")
+        extra = 0 if position.game.decision == ACTING else position.game.bonus_extra
+        yield _row(verb, f"a tree for {position.mover.total[PLANT] + extra} plant: {', '.join(kinds)}")
         yield _row("", f"on {', '.join(str(event.cell) for event in moves if event.tree == trees[0].name)}")
         yield from _forest(position, who, "")
 
@@ -147,6 +194,7 @@ def move_rows(position: Position) -> Rows:
         seat = position.seat(game.seat, hidden_too=False)
         risk = f"; one more card busts {drawing.bust_chance(game):.0%} of the time" if position.allows(DRAW) else ""
         yield _row("line", ", ".join(seat["line"]))
+        yield from _unless_empty({"abilities": abilities_text(position.rules, seat["line"], seat["forest"].values())})
         yield _row("totals", counts_text(seat["totals"] | {"fragments": seat["fragments"]}))
         yield _row("loneliness", f"{seat['loneliness']} of {position.bust_limit(game.seat)}{risk}")
     for verb, moves in groupby(legal_moves(position).items(), lambda move: move[0].verb):
@@ -162,4 +210,5 @@ def prompt_of(position: Position) -> str:
         return f"steal from seat {moves[0].victim}: {', '.join(str(event.tile) for event in moves)}"
     if position.game.decision == ACTING:
         return f"{counted(position.mover.actions, 'action')} left: {verbs}"
-    return f"bonus: {verbs}"
+    more = f" ({position.game.due.count} more to come)" if position.game.due.count else ""
+    return f"bonus{more}: {verbs}"

@@ -9,7 +9,7 @@ from lfsim.simcore.positions.moves import DRAWING_OPTIONS
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.replaying import Replay
-from lfsim.simcore.terms import DRAWING, VARANS_TAKEN
+from lfsim.simcore.terms import DRAWING, VARANS_TAKEN, WATER
 
 Board = dict[str, Any]
 _FATES = {"discard": "discarded", "ignore": "ignored"}
@@ -33,6 +33,9 @@ class _Reader:
 
     def _at_check(self, position: Position) -> None:
         self.checked.append(self.board())
+        for seat, shown in zip(position.game.seats, self.checked[-1]["seats"], strict=False):
+            if seat.is_fireproof and seat.total[WATER] < sum(position.circle()):
+                shown["fireproof"] = True
         self.drawn = [[] for _ in self.drawn]
 
     def board(self) -> Board:

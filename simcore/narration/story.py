@@ -59,12 +59,12 @@ def caption(moment: Moment, strategies: Sequence[str]) -> str:
         return f"Seat {event.seat} ({strategies[event.seat - 1]}) {told(event)}{end}"
     if moment.kind == "round":
         return f"Seat {board['sacred_tree']} holds the Sacred Tree. Fire on the circle: {fire_text(board['circle'])}."
-    burnt = [
-        f" Seat {seat['seat']} has too little water, and takes {counted(seat['new_varans'], 'varan')}."
-        for seat in board["seats"]
-        if seat["new_varans"]
-    ]
-    return f"Nobody has reached a goal.{''.join(burnt)}"
+    sentences = ["Nobody has reached a goal."]
+    for seat in board["seats"]:
+        if seat["new_varans"] or "fireproof" in seat:
+            fate = f"and takes {counted(seat['new_varans'], 'varan')}" if seat["new_varans"] else "but is fireproof"
+            sentences.append(f"Seat {seat['seat']} has too little water, {fate}.")
+    return " ".join(sentences)
 
 
 def ending(outcome: dict[str, Any], strategies: Sequence[str]) -> list[str]:

@@ -12,6 +12,7 @@ from lfsim.simcore.messages import Value, suggestion
 from lfsim.simcore.positions.events import FORMS, Event, event_from, fits
 from lfsim.simcore.positions.moves import verbs_at
 from lfsim.simcore.positions.position import Position
+from lfsim.simcore.records import refusals
 from lfsim.simcore.records.reading import full_stop
 from lfsim.simcore.records.replaying import IllegalEvent, Replay
 from lfsim.simcore.rulebook.rules import Rules
@@ -57,7 +58,7 @@ def verb_of(words: list[str], game: Game, commands: Sequence[str] = ()) -> tuple
     first, *details = ["steal", *words] if game.decision == STEALING and words[0] in ROUTE_NAMES else words
     known = [*verbs_at(game), *(["safe"] if game.decision == DRAWING else []), *commands]
     if first in _TYPED_FORMS and first not in known:
-        raise InputError(f"This is no time to {first}.")
+        raise InputError(f"This is no time to {first}: it is for seat {game.seat + 1} to {refusals.task(game)}.")
     if not (meant := [verb for verb in known if first and verb.startswith(first)]):
         raise InputError("There is no move ", Value(first), ". ", suggestion(first, known))
     return first if first in known else meant[0], details

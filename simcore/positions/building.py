@@ -3,16 +3,16 @@
 It begins as a new game, and each piece is moved from its stock, so that nothing is made or lost.
 """
 
-from lfsim.simcore import terms
-from lfsim.simcore.engine import actions, circle, drawing, forest, upkeep
+from lfsim.simcore import limits, terms
+from lfsim.simcore.engine import abilities, actions, circle, drawing, forest, upkeep
 from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.messages import Value, listed
+from lfsim.simcore.messages import Value, counted, listed
 from lfsim.simcore.positions.card_layout import lay_out_cards, lay_out_market, numbers_of
 from lfsim.simcore.positions.describing import actions_granted, bonuses_in_reach
 from lfsim.simcore.positions.position import Position
-from lfsim.simcore.positions.spec import DRAWING_PHASE, PASS, PositionSpec, SeatSpec
+from lfsim.simcore.positions.spec import DRAWING_PHASE, PASS, PositionSpec, SeatSpec, bonus_of
 from lfsim.simcore.rulebook.rules import Rules
 
 
@@ -39,8 +39,7 @@ def _set_round(position: Position, spec: PositionSpec) -> None:
 def _set_turn(position: Position, spec: PositionSpec) -> None:
     game = position.game
     with_line = [who for who, seat in enumerate(spec.seats) if seat.line]
-    is_mid_turn = bool(spec.taken or spec.jumped or spec.bonus)
-    is_drawing = spec.phase == DRAWING_PHASE if spec.phase else len(with_line) < 2 and not is_mid_turn
+    is_drawing = spec.phase == DRAWING_PHASE if spec.phase else len(with_line) < 2 and not spec.is_mid_turn
     game.decision = terms.DRAWING if is_drawing else terms.BETWEEN_ACTIONS
     if spec.turn is None:
         game.seat = with_line[0] if len(with_line) == 1 else game.sacred_tree
@@ -49,7 +48,7 @@ def _set_turn(position: Position, spec: PositionSpec) -> None:
         game.seat = _seat_named(game, "turn", spec.turn)
     if spec.phase is None and is_drawing and with_line:
         position.assume(f'Seat {game.seat + 1} is still drawing. If all have stopped, write phase = "actions"')
-    if is_drawing and is_mid_turn:
+    if is_drawing and spec.is_mid_turn:
         raise InputError('Nobody acts while drawing. Write phase = "actions", or leave out the actions.')
     if is_drawing and (rivals := [who + 1 for who in with_line if who != game.seat]):
         raise InputError(
@@ -181,6 +180,17 @@ def _guess_fire_stock(position: Position, collected: int) -> None:
     position.assume(f"The fire stock holds {'/'.join(map(str, game.fire_stock))} tiles of value 2/3/4")
 
 
+def _apply_abilities(position: Position, spec: PositionSpec) -> None:
+    game = position.game
+    abilities.note_who_is_behind(game)
+    for who, typed in enumerate(spec.seats):
+        if typed.behind is not None:
+            game.behind[who] = typed.behind
+        elif position.counts_behind and game.decision != terms.DRAWING:
+            position.assume(f"{game.behind[who]} behind as the round began, as it is now", who)
+        abilities.recount(game, who)
+
+
 def _offer_drawing(position: Position, spec: PositionSpec) -> None:
     for who in range(spec.players):
         for route in ("trees", "fire"):
@@ -189,20 +199,61 @@ def _offer_drawing(position: Position, spec: PositionSpec) -> None:
     drawing.offer_drawing(position.game, position.mover, position.mover.line_size > 0 and spec.just_drawn is not False)
 
 
-def _count_actions(position: Position, taken: tuple[str, ...]) -> None:
+def _extra_actions(position: Position, spec: PositionSpec) -> int:
+    """Those that abilities gave as the turn started; or, if the position says what is left, the most that they can."""
+    if not (position.game.rules.starts_turns and spec.is_mid_turn):
+        return 0
+    if spec.actions_left is not None:
+        return limits.MAX_EXTRA_ACTIONS
+    scratch = position.copy()
+    scratch.game.fragment_stock = 0  # the seat holds its fragments already
+    abilities.start_turn(scratch.game)
+    position.assume(f"Seat {position.game.seat + 1} began its turn with {counted(scratch.mover.actions, 'action')}")
+    return scratch.mover.actions - position.mover.actions
+
+
+def _count_actions(position: Position, spec: PositionSpec) -> None:
     game = position.game
+    taken = spec.taken or ()
     order = position.turn_order()
     for who in order[order.index(game.seat) :]:
         game.seats[who].actions = actions_granted(position, who)
     kinds = [terms.ACTION_NAMES.index(name) for name in taken if name != PASS]
     if PASS in taken and not game.rules.actions_optional:
         raise InputError("`taken`: a player must act while it can. Passing needs the rule actions=optional.")
-    if len(taken) > (granted := position.mover.actions):
-        raise InputError(f"`taken` lists {len(taken)} actions, but seat {game.seat + 1} has only {granted}.")
-    if any(kinds.count(kind) > 1 and not actions.can_repeat(position.mover, kind) for kind in kinds):
-        raise InputError(f"Seat {game.seat + 1} cannot take one action twice: it has no tree that allows it.")
-    position.mover.actions -= len(taken)
+    granted = position.mover.actions + _extra_actions(position, spec)
+    if (needed := len(taken) + (spec.actions_left or 0)) > granted:
+        keys = "`taken` and `actions_left` make" if spec.actions_left else "`taken` lists"
+        raise InputError(f"{keys} {needed} actions, but seat {game.seat + 1} has only {granted}.")
+    # An ability may have allowed a repeat earlier in the turn, and allow none now.
+    repeats_vary = any(clause.effect.startswith("repeat") and not clause.is_fixed for clause in position.clauses)
+    if not repeats_vary and any(
+        kinds.count(kind) > 1 and not actions.can_repeat(position.mover, kind) for kind in kinds
+    ):
+        raise InputError(
+            f"Seat {game.seat + 1} cannot take one action twice: it has no tree or ability that allows it."
+        )
+    position.mover.actions = granted - len(taken) if spec.actions_left is None else spec.actions_left
     game.used = sum(1 << kind for kind in set(kinds))
+
+
+def _abilities_give(position: Position, bonus: str) -> bool:
+    return any(clause.effect == f"bonus {bonus.partition('+')[0]}" for clause in position.clauses)
+
+
+def _set_bonuses_due(position: Position, spec: PositionSpec) -> None:
+    game = position.game
+    for at, bonus in enumerate(spec.bonuses_due or ()):
+        if not _abilities_give(position, bonus):
+            raise InputError(f"`bonuses_due`: no ability in these rules gives the bonus {bonus}. Take it out.")
+        game.due.action[at], game.due.extra[at] = bonus_of(bonus)
+        game.due.count += 1
+    if game.rules.starts_turns and not spec.is_mid_turn:
+        position.assume(f"Seat {game.seat + 1}'s turn starts now, so what its abilities then give has been added")
+        position.fragments_typed = position.fragments()
+        abilities.start_turn(game)
+    elif game.rules.starts_turns and spec.bonuses_due is None:
+        position.assume("No bonus action from an ability is still to come")
 
 
 def _offer_steals(position: Position, jumped: tuple[int, ...]) -> None:
@@ -220,18 +271,19 @@ def _offer_steals(position: Position, jumped: tuple[int, ...]) -> None:
 def _offer_action(position: Position, spec: PositionSpec) -> None:
     game = position.game
     mover = game.seat
-    _count_actions(position, spec.taken or ())
-    if (spec.jumped or spec.bonus) and not game.used:
+    _count_actions(position, spec)
+    _set_bonuses_due(position, spec)
+    if (spec.jumped or spec.bonus) and not game.used and not game.rules.starts_turns:
         raise InputError("A steal or a bonus follows an action. Name that action in `taken`.")
     if spec.jumped and spec.bonus:
         raise InputError("The rock's bonus follows the steals by itself. Give `jumped` without `bonus`.")
     if spec.jumped:
         _offer_steals(position, spec.jumped)
     elif spec.bonus:
-        if spec.bonus not in (bonuses := bonuses_in_reach(position)):
+        if spec.bonus not in (bonuses := bonuses_in_reach(position)) and not _abilities_give(position, spec.bonus):
             known = f"only {listed(bonuses)}" if bonuses else "none"
             raise InputError(f"`bonus`: seat {mover + 1}'s rock and trees give {known}, not ", Value(spec.bonus), ".")
-        actions.offer_bonus(game, *bonuses[spec.bonus])
+        actions.offer_bonus(game, *bonus_of(spec.bonus))
     if game.decision == terms.BETWEEN_ACTIONS:
         actions.offer_action(game)
     if game.seat != mover or game.decision == terms.ROUND_OVER:
@@ -267,6 +319,7 @@ def build(spec: PositionSpec, rules: Rules, handicap: Handicap | None = None) ->
         lay_out_cards(position, spec, who)
     for lay_out in (lay_out_market, _place_spirits, _share_victory_tiles, _hand_out_fragments, _lay_out_fire):
         lay_out(position, spec)
+    _apply_abilities(position, spec)
     for who, typed in enumerate(spec.seats):
         _check_what_follows(position, typed, who)
     upkeep.note_barred_slots(position.game)

@@ -181,7 +181,7 @@ def _turn_up(position: Position, spec: PositionSpec, card: int) -> None:
 def lay_out_market(position: Position, spec: PositionSpec) -> None:
     game = position.game
     is_drawing = game.decision == DRAWING
-    has_anyone_acted = not is_drawing and (game.seat != game.sacred_tree or bool(spec.taken))
+    has_anyone_acted = not is_drawing and (game.seat != game.sacred_tree or spec.is_mid_turn)
     for card in numbers_of(position.rules, spec.market, "`market`"):
         _turn_up(position, spec, card)
     if spec.market is None and not is_drawing:

@@ -8,25 +8,19 @@ from lfsim.simcore.engine import drawing
 from lfsim.simcore.engine.setup import new_game
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.positions.position import Position
-from lfsim.simcore.positions.spec import ACTION_PHASE, DRAWING_PHASE, PASS, Names, PositionSpec, SeatSpec
-
-
-def _bonus_text(action: int, extra: int) -> str:
-    if not extra:
-        return terms.ACTION_NAMES[action]
-    return f"{terms.ACTION_NAMES[action]}+{extra + 1 if action == terms.FRAGMENT else extra}"
+from lfsim.simcore.positions.spec import ACTION_PHASE, DRAWING_PHASE, PASS, Names, PositionSpec, SeatSpec, bonus_text
 
 
 def actions_granted(position: Position, who: int) -> int:
     return 1 if position.is_at_bust_limit(who) else 2
 
 
-def bonuses_in_reach(position: Position) -> dict[str, tuple[int, int]]:
-    """The bonus actions that the mover's rock and filled cells give, by their names in the rules."""
+def bonuses_in_reach(position: Position) -> list[str]:
+    """The bonus actions that the mover's rock and filled cells give."""
     rules = position.game.rules
     given = [(rules.rock_bonus[position.mover.rock], 0)]
     given += [(rules.cell_bonus[cell], rules.cell_extra[cell]) for cell in bits_of(position.mover.cells)]
-    return {_bonus_text(*bonus): bonus for bonus in given if bonus[0] != terms.NO_BONUS}
+    return [bonus_text(*bonus) for bonus in dict.fromkeys(given) if bonus[0] != terms.NO_BONUS]
 
 
 def _seat_spec(position: Position, who: int) -> SeatSpec:
@@ -54,6 +48,7 @@ def _seat_spec(position: Position, who: int) -> SeatSpec:
         discards=None if unknown.split and not discards else discards,
         discard=seat.discard_size + unknown.to_discard if unknown.split and unknown.to_discard >= 0 else None,
         deck=seat.known + unknown.to_keep if unknown.split and unknown.to_keep >= 0 else None,
+        behind=game.behind[who] if position.counts_behind else None,
     )
 
 
@@ -65,13 +60,20 @@ def _turn_so_far(position: Position) -> dict[str, Any]:
         drawing.offer_drawing(fresh, seat, seat.line_size > 0)
         return {"phase": DRAWING_PHASE, "just_drawn": None if fresh.options == game.options else False}
     taken = [terms.ACTION_NAMES[kind] for kind in bits_of(game.used)]
-    others = actions_granted(position, game.seat) - seat.actions - len(taken)
-    taken += [taken[0] if taken and seat.repeats else PASS] * others
-    turn: dict[str, Any] = {"phase": ACTION_PHASE, "taken": tuple(taken) or None, "attracted": tuple(game.attracted)}
+    turn: dict[str, Any] = {"phase": ACTION_PHASE, "attracted": tuple(game.attracted)}
+    if game.rules.starts_turns:
+        due = (bonus_text(game.due.action[at], game.due.extra[at]) for at in range(game.due.count))
+        turn["bonuses_due"] = tuple(sorted(due))
+    if game.rules.starts_turns or game.rules.must_recount:
+        turn["actions_left"] = seat.actions
+    else:
+        others = actions_granted(position, game.seat) - seat.actions - len(taken)
+        taken += [taken[0] if taken and seat.repeats else PASS] * others
+    turn["taken"] = tuple(taken) or None
     if game.decision == terms.STEALING:
         turn["jumped"] = tuple(who + 1 for who in game.jumped[game.robbed : game.jumps])
     elif game.decision != terms.ACTING:
-        turn["bonus"] = _bonus_text(game.bonus, game.bonus_extra)
+        turn["bonus"] = bonus_text(game.bonus, game.bonus_extra)
     return turn
 
 

@@ -58,6 +58,12 @@ def _note_choice(position: Position, option: int, events: list[Event]) -> None:
         events.append(bonus if game.decision == terms.BONUS else _continued(bonus, position, option))
 
 
+def fragments_gained(position: Position, before: list[int]) -> list[Event]:
+    held = position.fragments()
+    gainers = (who for who in position.turn_order() for _ in range(held[who] - before[who]))
+    return [Event(who + 1, "fragment", is_bonus=True) for who in gainers]
+
+
 def take_step(position: Position, option: int, luck: int, events: list[Event]) -> None:
     """Take one step of the engine, and add all that it brings about to `events`.
 
@@ -75,9 +81,8 @@ def take_step(position: Position, option: int, luck: int, events: list[Event]) -
         events.append(Event(None, "reveal", cards=(position.name(game.market[bits_of(gaps)[0]]),)))
     elif decision == terms.DRAWING and option == terms.DRAW:
         events[-1] = replace(events[-1], cards=(position.name(drawing.last_card(game)),))
-    elif (held := position.fragments()) != accounted:
-        for who in position.turn_order():
-            events += [Event(who + 1, "fragment", is_bonus=True)] * (held[who] - accounted[who])
+    else:
+        events += fragments_gained(position, accounted)
 
 
 def play_to_outside_choice(game: Game, choose: Callable[[], int | None], take: Callable[[int], None]) -> None:

@@ -13,6 +13,7 @@ from lfsim.simcore.engine.streams import Stream
 from lfsim.simcore.messages import listed, plural
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.native.structs import R, bytes_of
+from lfsim.simcore.rulebook.abilities import Clause, clauses_of
 from lfsim.simcore.rulebook.components import AnimalRow
 from lfsim.simcore.rulebook.rules import Rules
 
@@ -36,6 +37,7 @@ class Position:
         # Of a typed position: what each game must deal afresh, and what was taken for granted, of which seats.
         self.unknowns = Unknowns()
         self._assumed: dict[str, list[int]] = {}
+        self.fragments_typed: list[int] | None = None  # if abilities have added to them, as the typed turn started
         self.before_step: Callable[[int], object] | None = None  # is told of each option before it is taken
         # The engine needs only which cells are filled; people want to see what stands on them.
         self.forests: list[dict[str, str]] = [{"c2": "start"} for _ in range(players)]
@@ -157,6 +159,15 @@ class Position:
         """A line at the limit is not yet bust while its player may still spend a fragment."""
         is_drawing = self.game.decision == terms.DRAWING and self.game.seat == who
         return self.is_at_bust_limit(who) and not (is_drawing and self.allows(terms.DISCARD))
+
+    @property
+    def clauses(self) -> list[Clause]:
+        """Those of every ability in the rules."""
+        return [clause for ability in self.rules.abilities().values() for clause in clauses_of(ability)]
+
+    @property
+    def counts_behind(self) -> bool:
+        return any("behind" in (clause.per, clause.count) for clause in self.clauses)
 
     def rock_bonus(self, who: int) -> str:
         return self.rules.rocks[self.game.seats[who].rock]

@@ -11,7 +11,7 @@ from lfsim.simcore.files import fold_key, fold_name, one_of, whole_number, yes_o
 from lfsim.simcore.messages import Call, Message, Value, suggestion
 from lfsim.simcore.rulebook.board import BONUS_NAMES
 from lfsim.simcore.rulebook.options import OPTIONS
-from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ELEMENT_NAMES, LOWEST_FIRE, ROUTE_NAMES
+from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ELEMENT_NAMES, FRAGMENT, LOWEST_FIRE, ROUTE_NAMES
 
 Names = tuple[str, ...]
 Counts = tuple[tuple[str, int], ...]
@@ -43,6 +43,7 @@ class SeatSpec:
     discards: Names | None = None
     discard: int | None = None
     deck: int | None = None
+    behind: int | None = None
     # These follow from the rest, and are checked against it.
     scores: Counts | None = None
     totals: Counts | None = None
@@ -60,6 +61,8 @@ class PositionSpec:
     taken: Names | None = None
     jumped: tuple[int, ...] | None = None
     bonus: str | None = None
+    actions_left: int | None = None
+    bonuses_due: Names | None = None
     just_drawn: bool | None = None
     market: Names | None = None
     attracted: tuple[int, ...] | None = None
@@ -69,6 +72,10 @@ class PositionSpec:
     @property
     def players(self) -> int:
         return len(self.seats)
+
+    @property
+    def is_mid_turn(self) -> bool:
+        return bool(self.taken or self.jumped or self.bonus) or (self.actions_left, self.bonuses_due) != (None, None)
 
     def to_json(self) -> dict[str, Any]:
         """As `spec_from` reads it back."""
@@ -140,6 +147,27 @@ def _once(pairs: Iterable[tuple[str, Any]]) -> list[tuple[str, Any]]:
     return list(found.items())
 
 
+def bonus_text(action: int, extra: int) -> str:
+    """As on a corner, `fragment+2` is two fragments: one more than the action gives by itself."""
+    if not extra:
+        return ACTION_NAMES[action]
+    return f"{ACTION_NAMES[action]}+{extra + 1 if action == FRAGMENT else extra}"
+
+
+def bonus_of(text: str) -> tuple[int, int]:
+    """A bonus's action, and what it adds."""
+    name, _, number = "".join(text.split()).partition("+")
+    action = ACTION_NAMES.index(one_of(name, ACTION_NAMES))
+    least = 1 if action == FRAGMENT else 0
+    return action, whole_number(number or least, least, least + limits.MAX_COST) - least
+
+
+def _bonuses(value: Any) -> Names:
+    if len(typed := _items(re.sub(r" ?\+ ?", "+", value) if isinstance(value, str) else value)) > limits.MAX_BONUSES:
+        raise ValueError(f"at most {limits.MAX_BONUSES} bonus actions can be due")
+    return tuple(bonus_text(*bonus_of(str(bonus))) for bonus in typed)
+
+
 def _planted(entry: str) -> tuple[str, str]:
     """From `b2 5-sun`, or from `5-sun b2` as a record has it."""
     for pattern in (r"(?P<cell>\w\d)(?:\s*[:=]\s*|\s+)(?P<tree>.+)", r"(?P<tree>.*[^\s:=])[\s:=]+(?P<cell>\w\d)"):
@@ -164,6 +192,7 @@ _SEAT_READERS: dict[str, Reader] = {
     **dict.fromkeys(("discard", "deck"), _pile_size),
     "tiles": _counts(ROUTE_NAMES, 0),
     "ignored": _numbers(1),
+    "behind": _number(0, limits.MAX_STOCK),
     "scores": _counts(ROUTE_NAMES, -_MOST),
     "totals": _counts(ELEMENT_NAMES, -_MOST),
     "loneliness": _number(-_MOST),
@@ -177,7 +206,9 @@ _READERS: dict[str, Reader] = {
     "phase": lambda value: one_of(value, (DRAWING_PHASE, ACTION_PHASE)),
     "taken": lambda value: tuple(one_of(name, (*ACTION_NAMES, PASS)) for name in _names(value)),
     "jumped": _numbers(1, limits.MAX_PLAYERS),
-    "bonus": lambda value: "".join(str(value).lower().split()),
+    "bonus": lambda value: bonus_text(*bonus_of(str(value))),
+    "actions_left": _number(0, 2 + limits.MAX_EXTRA_ACTIONS),
+    "bonuses_due": _bonuses,
     "just_drawn": yes_or_no,
     "market": _names,
     "attracted": _three_numbers,

@@ -10,11 +10,13 @@ from lfsim.simcore.positions.position import Position
 def task(game: Game) -> str:
     if game.decision == terms.STEALING:
         return f"steal a tile from seat {actions.victim(game) + 1}"
-    return {
-        terms.DRAWING: "draw its line, and to end it with 'stop'",
-        terms.ACTING: "take an action",
-        terms.BONUS: "take or decline its bonus",
-    }.get(game.decision, f"take its bonus action, {terms.DECISION_NAMES[game.decision]}")
+    if game.decision == terms.DRAWING:
+        return "draw its line, and to end it with 'stop'"
+    if game.decision == terms.ACTING:
+        return "take an action"
+    verb = "take or decline" if game.decision == terms.BONUS else "take"
+    why = ". Abilities give theirs before the ordinary actions" if game.rules.starts_turns and not game.used else ""
+    return f"{verb} its bonus action, {terms.ACTION_NAMES[game.bonus]}{why}"
 
 
 def drawing(position: Position, option: int) -> str:
@@ -79,13 +81,13 @@ def tile(position: Position, route: int) -> str:
     return f"cannot steal a {terms.ROUTE_NAMES[route]} tile: seat {actions.victim(position.game) + 1} holds none"
 
 
-def tree(position: Position, number: int) -> str:
+def tree(position: Position, number: int, extra: int) -> str:
     kind = position.rules.trees[number]
     if not position.game.tree_stock[number]:
         return f"cannot plant {kind.name}: it is out of stock"
     if position.mover.barred_trees >> number & 1:
         return f"is barred from planting {kind.name}"
-    return f"cannot plant {kind.name}: it costs {kind.cost}, with {position.mover.total[terms.PLANT]} plant"
+    return f"cannot plant {kind.name}: it costs {kind.cost}, with {position.mover.total[terms.PLANT] + extra} plant"
 
 
 def cell(position: Position, number: int) -> str:

@@ -1,6 +1,7 @@
 """Playing a record's events through the engine, which refuses the first that is illegal."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lfsim.simcore import terms
@@ -11,7 +12,7 @@ from lfsim.simcore.engine.streams import luck_for
 from lfsim.simcore.errors import InputError, RecordError
 from lfsim.simcore.positions.building import build
 from lfsim.simcore.positions.events import Event, parse_event
-from lfsim.simcore.positions.moves import DRAWING_OPTIONS, take_step, verbs_at
+from lfsim.simcore.positions.moves import DRAWING_OPTIONS, fragments_gained, take_step, verbs_at
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records import refusals
 from lfsim.simcore.records.reading import GameRecord, full_stop
@@ -53,6 +54,8 @@ class Replay:
             self.game, self.rules = self.position.game, self.position.rules
             if self.game.sacred_tree == NOBODY:
                 self.game.sacred_tree = _first_to_draw(record)
+            if self.position.fragments_typed:
+                self.due = fragments_gained(self.position, self.position.fragments_typed)
             if not record.start:
                 self._lay_out_market(record.market)
         except InputError as error:
@@ -117,7 +120,8 @@ class Replay:
             self._end_round_if_over()
         if self.due:
             if event != self.due[0]:
-                raise InputError(f"seat {self.due[0].seat} must first take the fragment that its bonus gives")
+                giver = "an ability or a bonus" if game.rules.starts_turns else "its bonus"
+                raise InputError(f"seat {self.due[0].seat} must first take the fragment that {giver} gives")
         elif game.decision == terms.GAME_OVER:
             raise InputError(f"the game ended in round {game.round}")
         elif game.decision == terms.REVEALING:
@@ -167,6 +171,7 @@ class Replay:
         self._take(terms.DRAW, luck_for(first + pile[first:end].index(card), end))
 
     def _act(self, event: Event) -> None:
+        extra = 0 if self.game.decision == terms.ACTING else self.game.bonus_extra
         if self.game.decision == terms.ACTING:
             self._choose(terms.ACTION_NAMES.index(event.verb), refusals.action)
         elif self.game.decision == terms.BONUS:
@@ -174,7 +179,7 @@ class Replay:
         if event.rocks is not None:
             self._choose(event.rocks, refusals.move)
         elif event.tree and event.cell:
-            self._choose(self.rules.number_of("trees", event.tree), refusals.tree)
+            self._choose(self.rules.number_of("trees", event.tree), partial(refusals.tree, extra=extra))
             self._choose(terms.CELL_NAMES.index(event.cell), refusals.cell)
         elif event.cards:
             self._spend_budget([self.rules.number_of("animals", name) for name in event.cards], refusals.card)

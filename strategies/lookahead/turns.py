@@ -91,7 +91,8 @@ def _outcome(game: Game, mover: int) -> tuple[object, ...]:
         terms.STEALING: bytes(game.jumped[game.robbed : game.jumps]),
         terms.BONUS: (game.bonus, game.bonus_extra),
     }
-    return *pieces, game.used, decision, game.options, pending.get(decision)
+    due = tuple(sorted(zip(game.due.action[: game.due.count], game.due.extra, strict=False)))
+    return *pieces, game.used, due, decision, game.options, pending.get(decision)
 
 
 def _judged(turn: Turn, start: Game, judge: Judge) -> Turn:

@@ -25,12 +25,14 @@ const html = (tag, attributes, ...children) => filled(document.createElement(tag
 const svg = (tag, attributes, ...children) => filled(document.createElementNS(SVG, tag), attributes, children);
 const counts = (names, of) => names.map((name) => `${name}\u00a0${of[name]}`).join(", ");
 const percent = (chance) => `${Math.round(100 * chance)}%`;
+const powers = (piece) => [piece.tags, piece.ability].filter(Boolean).join("; ");
 
 function card(name, fate, isPriced) {
   const animal = animals.get(name);
   const yields = game.elements.filter((element) => animal[element]).map((element) => animal[element] + element.slice(0, 2));
   const price = isPriced ? [html("b", {}, `${animal.cost} `)] : [];
-  return html("span", { class: `card ${animal.symbol} ${fate}` }, price, name, html("small", {}, yields.join(" ") || "–"));
+  return html("span", { class: `card ${animal.symbol} ${fate}` }, price, name, html("small", {}, yields.join(" ") || "–"),
+    powers(animal) ? html("small", { class: "ability" }, powers(animal)) : []);
 }
 
 function marketRows(market) {
@@ -46,8 +48,8 @@ function forest(trees, earlier) {
   }));
 }
 
-function scoreBar(route, scores) {
-  const goal = game.goals[route], width = 100 * Math.max(0, Math.min(scores[route] / goal, 1));
+function scoreBar(route, scores, goal) {
+  const width = 100 * Math.max(0, Math.min(scores[route] / goal, 1));
   const bar = html("i", { style: `background: ${game.route_colours[route]}; width: ${width}%` });
   return html("div", { class: "score" }, html("span", {}, `${route} ${scores[route]}/${goal}`), html("span", {}, bar));
 }
@@ -58,10 +60,13 @@ function seatPanel(seat, who) {
   return html("section", { class: step.seat === seat.seat ? "seat active" : "seat", style: `--seat: ${game.seat_colours[who]}` },
     html("h2", {}, html("span", { class: "dot" }, `${seat.seat}`), ` ${game.strategies[who]} `,
       html("span", { class: "quiet" }, notes.filter(Boolean).join(", "))),
-    ROUTES.map((route) => scoreBar(route, seat.scores)),
+    ROUTES.map((route) => scoreBar(route, seat.scores, game.goals[who][route])),
+    game.spirits[who] ? html("p", { class: "ability" }, `Spirit: ${game.spirits[who]}`) : [],
     forest(seat.forest, earlier.forest),
+    game.trees.filter((tree) => powers(tree) && Object.values(seat.forest).includes(tree.name))
+      .map((tree) => html("p", { class: "ability" }, `${tree.name}: ${powers(tree)}`)),
     html("p", { class: "quiet" }, counts(["fragments", "deck", "discard", "varans"], seat), `; tiles: ${counts(ROUTES, seat.tiles)}`),
-    html("p", { class: "totals" }, counts(game.elements, seat.totals), `; loneliness\u00a0${seat.loneliness}/${game.bust_limit}`,
+    html("p", { class: "totals" }, counts(game.elements, seat.totals), `; loneliness\u00a0${seat.loneliness}/${game.bust_limits[who]}`,
       seat.busted ? html("b", {}, " bust") : []),
     html("div", { class: "cards line" }, seat.drawn.map((drawn) => card(drawn.card, drawn.fate, false))));
 }
