@@ -1,5 +1,6 @@
 """`lfsim play`."""
 
+import os
 import sys
 from contextlib import suppress
 from typing import Any
@@ -16,8 +17,10 @@ def play(**given: Any) -> None:
 
     with suppress(ImportError):
         import readline  # noqa: F401 (it gives `input` a history and line editing)
+    # Windows would read a pipe in its old code page.
+    encoding = "utf-8" if os.name == "nt" else None
     with suppress(AttributeError):
-        sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
+        sys.stdin.reconfigure(encoding=encoding, errors="replace")  # type: ignore[union-attr]
     with sit_down(PlayArguments(**given)) as game:
         say_wrapped(f"You are seat {game.seat} of {game.record.players}, under {game.record.rules.summary()}.")
         say(f"Every move is saved in {game.path}.\n\n{HELP}")

@@ -32,7 +32,8 @@ def _named_cards(rules: Rules, typed: SeatSpec, who: int) -> list[list[int]]:
 
 def _stack_with(position: Position, spec: PositionSpec, card: int) -> tuple[int, int]:
     """The level of a market card, from 0, and its place in that level's stack."""
-    game, rules = position.game, position.rules
+    game = position.game
+    rules = position.rules
     level = game.rules.card_level[card] - 1
     if card in (stack := game.stacks[level][: game.stack_size[level]]):
         return level, stack.index(card)
@@ -83,7 +84,8 @@ def _gather(position: Position, spec: PositionSpec, who: int, bought: list[int],
 def _take_from_deck(game: Game, who: int, card: int) -> int:
     others = game.piles[who].deck[: game.seats[who].deck_size]
     others.remove(card)
-    game.piles[who].deck[: len(others)], game.seats[who].deck_size = others, len(others)
+    game.piles[who].deck[: len(others)] = others
+    game.seats[who].deck_size = len(others)
     return card
 
 
@@ -95,7 +97,8 @@ def _discard(game: Game, who: int, cards: list[int]) -> None:
 
 def _draw_line(position: Position, who: int, line: list[int], ignored: set[int]) -> None:
     game = position.game
-    seat, piles = game.seats[who], game.piles[who]
+    seat = game.seats[who]
+    piles = game.piles[who]
     if ignored and not game.rules.fragment_ignores:
         raise InputError(f"Seat {who + 1}: a symbol can be `ignored` only with fragment_effect=discard-or-ignore.")
     for place, card in enumerate(line, start=1):
@@ -115,7 +118,8 @@ def _draw_line(position: Position, who: int, line: list[int], ignored: set[int])
 
 def _split_deck(position: Position, typed: SeatSpec, who: int) -> None:
     """Say how many of the cards that have no place yet are in the discard pile."""
-    seat, unknown = position.game.seats[who], position.unknowns.seats[who]
+    seat = position.game.seats[who]
+    unknown = position.unknowns.seats[who]
     loose = seat.deck_size - seat.known
     if typed.deck is None and typed.discard is None:
         if typed.discards is None and position.game.round > 1:
@@ -143,7 +147,8 @@ def _split_deck(position: Position, typed: SeatSpec, who: int) -> None:
 
 def lay_out_cards(position: Position, spec: PositionSpec, who: int) -> None:
     game = position.game
-    seat, typed = game.seats[who], spec.seats[who]
+    seat = game.seats[who]
+    typed = spec.seats[who]
     bought, line, top, discards = _named_cards(position.rules, typed, who)
     _gather(position, spec, who, bought, line + top + discards)
     _draw_line(position, who, line, set(typed.ignored or ()))

@@ -25,7 +25,9 @@ def bonuses_in_reach(position: Position) -> list[str]:
 
 def _seat_spec(position: Position, who: int) -> SeatSpec:
     game = position.game
-    seat, piles, unknown = game.seats[who], game.piles[who], position.unknowns.seats[who]
+    seat = game.seats[who]
+    piles = game.piles[who]
+    unknown = position.unknowns.seats[who]
     first = new_game(position.rules, game.players, position.handicap)
 
     def names(cards: list[int]) -> Names:

@@ -70,7 +70,8 @@ def take_step(position: Position, option: int, luck: int, events: list[Event]) -
     An action of several steps is one event, which grows. Each fragment that any seat gains is an event too.
     """
     game = position.game
-    decision, gaps = game.decision, game.gaps
+    decision = game.decision
+    gaps = game.gaps
     accounted = position.fragments()
     if decision < terms.REVEALING:
         _note_choice(position, option, events)

@@ -65,7 +65,8 @@ class Position:
     def copy(self) -> "Position":
         other = object.__new__(Position)
         vars(other).update(vars(self), before_step=None)
-        other.game, other.aside = copy_of(self.game), copy_of(self.aside)
+        other.game = copy_of(self.game)
+        other.aside = copy_of(self.aside)
         other.forests = [dict(forest) for forest in self.forests]
         return other
 
@@ -121,7 +122,8 @@ class Position:
     def start_state(self, first_steps: Sequence[int]) -> StartState:
         """For the engine to play on from. This position must outlive it."""
         start_state = StartState()
-        start_state.game, start_state.unknowns = self.game, self.unknowns
+        start_state.game = self.game
+        start_state.unknowns = self.unknowns
         start_state.step_count = len(first_steps)
         start_state.steps[: len(first_steps)] = first_steps
         return start_state

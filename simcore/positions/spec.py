@@ -16,7 +16,8 @@ from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, ELEMENT_NAMES, FRAGMEN
 Names = tuple[str, ...]
 Counts = tuple[tuple[str, int], ...]
 Reader = Callable[[Any], Any]
-DRAWING_PHASE, ACTION_PHASE = "drawing", "actions"
+DRAWING_PHASE = "drawing"
+ACTION_PHASE = "actions"
 PASS = "pass"
 # A position file shares these with a record. The rest is the record's `start`.
 VARIANT_KEYS = ("rules", "gift")

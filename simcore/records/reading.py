@@ -163,7 +163,8 @@ def read_documents(path: Path, encoding: str | None = None) -> Iterator[tuple[An
     text = _text_of(path, encoding)
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     end = 0
-    line, counted = 1, 0
+    line = 1
+    counted = 0
     # Parsed JSON can be 30 times the size of its text, so the parser is never shown much at once.
     window, offset = text[: 2 * _MAX_GAME_LENGTH], 0
     while (gap := _BETWEEN_RECORDS.match(text, end)) and (start := gap.end()) < len(text):

@@ -51,7 +51,8 @@ class Replay:
         self.due: list[Event] = []  # what the engine has produced, and the record has still to say
         try:
             self.position = _first_position(record)
-            self.game, self.rules = self.position.game, self.position.rules
+            self.game = self.position.game
+            self.rules = self.position.rules
             if self.game.sacred_tree == NOBODY:
                 self.game.sacred_tree = _first_to_draw(record)
             if self.position.fragments_typed:
