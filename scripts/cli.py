@@ -14,7 +14,7 @@ from typing import NoReturn
 
 import click
 
-from lfsim.scripts.commands import bench, components, play, replay, show, strategies
+from lfsim.scripts.commands import bench, components, play, replay, serve, show, strategies
 from lfsim.scripts.printing import tell
 from lfsim.scripts.run_command import advice_command, command_line, experiment_command, report_command, way_to_go_on
 from lfsim.simcore import VERSION
@@ -27,6 +27,7 @@ _GRACE_SECONDS = 1.0
 # Every command, under its heading in the help. Those that print in a way of their own have a file each.
 _COMMANDS = {
     "To start with": [
+        serve.serve,
         experiment_command("run", "tree-rush fire-extinguisher lotus-engine --games 1M --seed 1"),
         report_command("first-run second-run --out both"),
         strategies.strategies,
@@ -108,7 +109,7 @@ def _make_visible(record: logging.LogRecord) -> bool:
     return True
 
 
-def _set_up_process() -> None:
+def set_up_process() -> None:
     # The matrices here are tiny: BLAS threads would only slow the start and compete with the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Charts go to files. A notebook hands its commands a backend that may not be installed beside lfsim.
@@ -152,5 +153,5 @@ def execute(arguments: list[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
-    _set_up_process()
+    set_up_process()
     _leave(execute())

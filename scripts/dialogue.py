@@ -15,7 +15,7 @@ from lfsim.simcore.narration.story import caption, ending, outcome_of
 from lfsim.simcore.narration.typed_moves import moves_in, names_in, verb_of
 from lfsim.simcore.terms import DRAWING
 
-_COMMANDS = ("hint", "help", "?", "board", "deck", "card", "quit", "exit")
+_COMMANDS = ("hint", "help", "?", "board", "deck", "card", "undo", "quit", "exit")
 _MOST_HINTS = 5
 HELP = """\
 Drawing   draw, stop, safe (draw for as long as no card can bust you),
@@ -23,15 +23,18 @@ Drawing   draw, stop, safe (draw for as long as no card can bust you),
 Actions   attract CARD [CARD...], extinguish VALUE [VALUE...], plant TREE CELL,
           move ROCKS, fragment; steal TILE after a jump
 A turn    move 2 (steal fire), then fragment; or any hint as it is printed
-Any time  hint, board, deck, card NAME, help, quit
+Any time  hint, board, deck, card NAME, undo, help, quit
 The first letters of a word are enough: d, s, a hed, p 3-s b2."""
 
 
 class Dialogue:
     def __init__(self, game: LiveGame) -> None:
         self.game = game
-        # A game that goes on from a file is told from the start of its round.
-        moments = moments_of(game.record)[0]
+        self._tell_from_round_start()
+
+    def _tell_from_round_start(self) -> None:
+        """For a game that goes on from a file, or from an undo."""
+        moments = moments_of(self.game.record)[0]
         self._told = max(at for at, moment in enumerate(moments) if moment.kind == "round")
         # The last rounds in which the lines, and the board before the person's actions, have been shown.
         self._lines_shown = 0
@@ -106,7 +109,7 @@ class Dialogue:
             say(HELP)
 
     def _take_move(self) -> bool:
-        """Ask until a move is made. False if the person leaves."""
+        """Ask until a move is made or taken back. False if the person leaves."""
         prompt = self._prompt()
         while True:
             try:
@@ -116,6 +119,11 @@ class Dialogue:
                 verb, details = verb_of(moves[0], self.game.position.game, _COMMANDS)
                 if verb in ("quit", "exit"):
                     return False
+                if verb == "undo":
+                    self.game.undo()
+                    say("Your last move is taken back. The cards to come are the same.")
+                    self._tell_from_round_start()
+                    return True
                 if verb not in _COMMANDS:
                     self.game.move(moves)
                     return True

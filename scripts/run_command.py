@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+def as_typed(words: list[str]) -> str:
+    """A command line, quoted for this system's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 class _CommandLine(Caller):
     def spell(self, kind: type[Arguments], arguments: Mapping[str, Any]) -> str:
         words = ["lfsim", kind.command]
@@ -34,7 +39,7 @@ class _CommandLine(Caller):
             elif items and value is not False:
                 for item in items if parameter.multiple else [",".join(items)]:
                     words += [parameter.opts[0], item]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return as_typed(words)
 
 
 command_line = _CommandLine()

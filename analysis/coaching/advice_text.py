@@ -13,7 +13,14 @@ _TOP_TURNS, _MOST_TURNS = 5, 9
 _STANDINGS = {"best": "the best", "tie": "a tie", "unclear": "unclear", "worse": "worse"}
 
 
-def _shown_turns(turns: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def why_settled(advice: dict[str, Any]) -> str | None:
+    """Where no turn is better than another: why that is."""
+    if any(turn["win_rate"] for turn in advice["turns"]):
+        return None
+    return f"Seat {advice['seat']} did not win a single game from here, whichever choice was tried."
+
+
+def shown_turns(turns: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The best few, and then the best with other kinds of action."""
     seen, shown = set[frozenset[str]](), []
     for place, turn in enumerate(turns):
@@ -25,7 +32,7 @@ def _shown_turns(turns: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _turns(turns: list[dict[str, Any]]) -> Iterator[Line]:
-    for turn in (shown := _shown_turns(turns)):
+    for turn in (shown := shown_turns(turns)):
         other_order = "; or the other way round" if turn["other_orders"] else ""
         yield Line(turn["turn"] + other_order, f"{turns.index(turn) + 1:4}. ")
         gap = "" if turn is turns[0] else f": {number(Estimate.of(turn, 'behind') * 100, '.1f', ' points behind')}"

@@ -7,7 +7,7 @@ from typing import Any
 from lfsim.analysis.coaching.advice_text import advice_parts
 from lfsim.analysis.coaching.arguments import AdviseArguments, PlayingOnArguments, game_source
 from lfsim.analysis.coaching.playing_on import PlayingOn, playing_on
-from lfsim.analysis.coaching.ranking import USUAL_GAMES, WORSE, ranking
+from lfsim.analysis.coaching.ranking import USUAL_GAMES, WORSE, Ranking, ranking
 from lfsim.analysis.coaching.telling import Telling, told_as_html
 from lfsim.analysis.python_calls import taking
 from lfsim.simcore.engine.drawing import bust_chance
@@ -18,7 +18,7 @@ from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.game_files import EXAMPLE, last_position, position_json, read_game
 from lfsim.simcore.terms import DECISION_NAMES, DRAWING
 
-_HINT_GAMES = 600
+HINT_GAMES = 600
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,15 @@ class Advice:
         return told_as_html(self.parts())
 
 
-def hint(position: Position, games: int = _HINT_GAMES, seed: int = 0) -> list[dict[str, Any]]:
+def hint(position: Position, games: int = HINT_GAMES, seed: int = 0) -> list[dict[str, Any]]:
     """The best turns first, quickly, for a seat at any decision."""
     with playing_on(PlayingOnArguments(seed=seed), position.rules, position.game.players) as playing:
         ranked = ranking(position, playing, games, every_first_choice=False)
     return [ranked.row(trial) for trial in ranked.trials]
 
 
-def _advice_on(position: Position, playing: PlayingOn, games: int) -> dict[str, Any]:
+def advice_from(ranked: Ranking, position: Position, playing: PlayingOn) -> dict[str, Any]:
     game = position.game
-    ranked = ranking(position, playing, games, every_first_choice=True)
     turns = [ranked.row(trial) for trial in ranked.trials]
     options = [
         {"option": choice, **trial.chance().columns("win_rate")} for choice, trial in ranked.by_first_choice().items()
@@ -58,7 +57,6 @@ def _advice_on(position: Position, playing: PlayingOn, games: int) -> dict[str, 
         "options": options,
         "is_clear": all(turn["standing"] == WORSE for turn in turns[1:]),
         "assumed": position.assumed,
-        "warnings": playing.warnings(position, games),
     }
 
 
@@ -81,5 +79,7 @@ def advise(asked: AdviseArguments) -> Advice:
     record = read_game(game_source(asked.file), asked.rules_asked(), asked.encoding)
     position = last_position(record)
     with playing_on(asked, record.rules, record.players) as playing:
-        summary = _advice_on(position, playing, playing.games_for(asked.games, USUAL_GAMES))
+        games = playing.games_for(asked.games, USUAL_GAMES)
+        summary = advice_from(ranking(position, playing, games, every_first_choice=True), position, playing)
+        summary["warnings"] = playing.warnings(position, games)
     return Advice(summary | {"position": position_json(position, record)})

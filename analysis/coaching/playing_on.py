@@ -47,6 +47,8 @@ class Trial:
     turn: Turn
     series: str
     parts: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.int8))  # of the win, by game and seat
+    goals_met: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.int8))  # as bits, by game and seat
+    rounds: np.ndarray = field(default_factory=lambda: np.empty(0, np.int16))  # the last of each game
 
     @property
     def games(self) -> int:
@@ -107,9 +109,13 @@ class PlayingOn:
         rules = self._setup.rules
         return Chunk(rules, self._lineup, self.seed, games, series=series, start=position, first_steps=steps)
 
-    def _play(self, trial: Trial, games: range) -> np.ndarray:
-        won = gate.play(self._chunk(trial.position, trial.turn.steps, trial.series, games)).columns["won"]
-        return (won * (WIN_PARTS // won.sum(axis=1, keepdims=True).clip(1))).astype(np.int8)
+    def _play(self, trial: Trial, games: range) -> None:
+        columns = gate.play(self._chunk(trial.position, trial.turn.steps, trial.series, games)).columns
+        won = columns["won"]
+        rows = slice(games.start, games.stop)
+        trial.parts[rows] = won * (WIN_PARTS // won.sum(axis=1, keepdims=True).clip(1))
+        trial.goals_met[rows] = columns["goals_met"]
+        trial.rounds[rows] = columns["rounds"][:, 0]
 
     def extend(self, wanted: Mapping[Trial, int]) -> None:
         """Play on until each trial has so many games."""
@@ -122,10 +128,10 @@ class PlayingOn:
         self._bar.update(sum(len(games) for _, games in jobs), 0)
         for trial, games in wanted.items():
             trial.parts = np.resize(trial.parts, (max(games, trial.games), len(self._lineup)))
-        for number, parts in self._executor.each(self._play, jobs):
-            trial, played = jobs[number]
-            trial.parts[played.start : played.stop] = parts
-            self._bar.update(0, len(played))
+            trial.goals_met = np.resize(trial.goals_met, trial.parts.shape)
+            trial.rounds = np.resize(trial.rounds, trial.games)
+        for number, _ in self._executor.each(self._play, jobs):
+            self._bar.update(0, len(jobs[number][1]))
 
     def race(self, trials: list[Trial], first_games: int, rank: Callable[[Trial], Any], schedule: Schedule) -> None:
         """Play heats on shared luck until `schedule` wants no more, and leave the trials in order of `rank`."""

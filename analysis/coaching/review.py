@@ -63,7 +63,7 @@ def _seat_row(who: int, points: list[dict[str, Any]], mistakes: list[Mistake]) -
     }
 
 
-def _review_of(record: GameRecord, playing: PlayingOn, games: int) -> dict[str, Any]:
+def review_of(record: GameRecord, playing: PlayingOn, games: int) -> dict[str, Any]:
     curve = chance_curve(record)
     mistakes = mistakes_in(record, playing, games)
     points = _with_causes(curve, mistakes)
@@ -110,7 +110,7 @@ def review(asked: ReviewArguments) -> Review:
     if asked.html and Path(asked.html).exists():
         raise InputError(f"{asked.html} already exists, and is left as it is. Choose another name or move it.")
     with playing_on(asked, record.rules, record.players) as playing:
-        summary = _review_of(record, playing, playing.games_for(asked.games, USUAL_GAMES))
+        summary = review_of(record, playing, playing.games_for(asked.games, USUAL_GAMES))
     if strategies:
         summary["strategies"] = strategies
     if asked.html:

@@ -7,12 +7,13 @@ from contextlib import chdir, contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from lfsim.analysis.arguments import seed_of, whole
 from lfsim.simcore.errors import InputError, warn
-from lfsim.simcore.files import check_depth, write_atomically
+from lfsim.simcore.files import check_depth, one_of, write_atomically
 from lfsim.simcore.messages import Argument, Call, listed
 from lfsim.simcore.records.reading import GameRecord, check_texts, read_documents, record_from
 from lfsim.simcore.rulebook.rules import standard_rules
@@ -20,17 +21,25 @@ from lfsim.strategies.assets import hash_of
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
 
 OUT = Argument("out")
+# What the luck of a card depends on. Earlier releases dealt by the number of events so far.
+BY_PILE, BY_EVENT = "pile", "event"
+
+
+class GameInUse(InputError):
+    """Another process holds the game."""
 
 
 @dataclass(frozen=True)
 class Sitting:
-    """The file's key `play`. Files of earlier releases lack the last two."""
+    """The file's key `play`. Files of earlier releases have only the first three."""
 
     seat: int
     seed: int
     bots: list[str]  # as they were named
     folder: str = "."  # where they were named, seen from the file's own
     hashes: list[str] | None = None  # of each bot's code, parameters and weights
+    deal: str = BY_PILE
+    undos: tuple[dict[str, Any], ...] = ()  # each with the round, the events that were kept, and the moves taken back
 
     def with_bots(self, named: list[str], lineup: list[Player], folder: Path, file: Path) -> "Sitting":
         way = folder = folder.resolve()
@@ -52,9 +61,7 @@ def held(file: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise InputError(
-            f"{file} is being played in another window. Quit there, or choose another ", OUT, "."
-        ) from None
+        raise GameInUse(f"{file} is being played in another window. Quit there, or choose another ", OUT, ".") from None
     try:
         yield
     finally:
@@ -77,9 +84,11 @@ def load(file: Path) -> tuple[GameRecord, Sitting]:
         seat = whole("The seat", saved["seat"], 1, record.players)
         bots = list(map(str, saved["bots"]))
         hashes = list(saved["hashes"]) if "hashes" in saved else None
-        if not record.market or {len(bots), len(hashes or bots)} != {record.players - 1}:
+        if not (record.market or record.start) or {len(bots), len(hashes or bots)} != {record.players - 1}:
             raise ValueError
-        return record, Sitting(seat, seed_of(saved["seed"]), bots, str(saved.get("folder", ".")), hashes)
+        deal = one_of(saved.get("deal", BY_EVENT), (BY_PILE, BY_EVENT))
+        undos = tuple(map(dict, saved.get("undos", ())))
+        return record, Sitting(seat, seed_of(saved["seed"]), bots, str(saved.get("folder", ".")), hashes, deal, undos)
     except (ValueError, LookupError, TypeError):
         fix = (" saves one, and is left as it is. Choose another ", OUT, ".")
         raise InputError(f"{file} is not a game as ", Call("play"), *fix) from None

@@ -1,6 +1,6 @@
 """A record as the moments that a reader steps through: what just happened, and the board after it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,8 +23,11 @@ class Moment:
     event: Event | None = None
 
 
-class _Reader:
-    def __init__(self, record: GameRecord) -> None:
+class MomentReader:
+    """Turns a record's events into moments, one event at a time. `describe` gives the board of a position."""
+
+    def __init__(self, record: GameRecord, describe: Callable[[Position], Board] = Position.board) -> None:
+        self._describe = describe
         self.replay = Replay(record, self._at_check)
         self.checked: list[Board] = []
         # A record may start in the middle of a round.
@@ -39,11 +42,22 @@ class _Reader:
         self.drawn = [[] for _ in self.drawn]
 
     def board(self) -> Board:
-        board = self.replay.position.board()
+        board = self._describe(self.replay.position)
         for who, seat in enumerate(board["seats"]):
             seat["drawn"] = [dict(card) for card in self.drawn[who]]
             seat["busted"] = self.replay.position.is_bust(who)
         return board
+
+    def start(self) -> Moment:
+        return Moment("round", 0, self.board())
+
+    def skip(self, events: Iterable[str]) -> None:
+        """Read events whose boards are not wanted, which is several times quicker."""
+        describe = self._describe
+        self._describe = lambda position: {"seats": []}
+        for text in events:
+            list(self.read(text))
+        self._describe = describe
 
     def read(self, text: str) -> Iterator[Moment]:
         game = self.replay.game
@@ -58,9 +72,9 @@ class _Reader:
         if event.seat and event.verb != "draw":
             yield Moment("drawing" if event.verb in DRAWING_OPTIONS else "action", played, check or self.board(), event)
         if check:
-            for who, seat in enumerate(check["seats"]):
-                seat["new_varans"] = game.counts[who][VARANS_TAKEN] - varans[who]
-            yield Moment("check", played, check)
+            taken = (counts[VARANS_TAKEN] - before for counts, before in zip(game.counts, varans, strict=True))
+            seats = [seat | {"new_varans": count} for seat, count in zip(check["seats"], taken, strict=False)]
+            yield Moment("check", played, check | {"seats": seats})
         if (check or event.verb == "reveal") and game.decision == DRAWING:
             yield Moment("round", played, self.board())
         if event.seat and event.verb == "draw":
@@ -70,6 +84,5 @@ class _Reader:
 
 def moments_of(record: GameRecord) -> tuple[list[Moment], Replay]:
     """The moments, and the game after the last."""
-    reader = _Reader(record)
-    start = Moment("round", 0, reader.board())
-    return [start, *(moment for text in record.events for moment in reader.read(text))], reader.replay
+    reader = MomentReader(record)
+    return [reader.start(), *(moment for text in record.events for moment in reader.read(text))], reader.replay
