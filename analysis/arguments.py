@@ -3,37 +3,44 @@
 Each feature keeps its own in a file of this name. `--help` imports them all, so they import little.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, MISSING, dataclass, fields
 from decimal import Decimal
 from itertools import islice
 from numbers import Real
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, get_args
 
-from lfsim.simcore.errors import InputError
+from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.limits import MAX_GAMES, MAX_PLAYERS, MAX_SEED, MAX_WORKERS, MIN_PLAYERS
 from lfsim.simcore.messages import Argument, Value
 
 if TYPE_CHECKING:
     from lfsim.simcore.rulebook.rules import Rules
 
-File = str | PathLike[str]
+File = str | os.PathLike[str]
 Named = Any  # a strategy: a name, a file, a class or an instance
 Settings = Mapping[str, Any] | Iterable[str]  # a dictionary, or KEY=VALUE texts
 Sizes = int | Iterable[int] | str  # numbers of players
 
 _COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9_]{0,24}[0-9](?:\.[0-9]{1,12})?(?:e\+?[0-9]{1,2})?)\s*([kmbg]?)")
-_MOST_LISTED = 100_000
+_IN_NO_PATH = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")
+_MOST_LISTED = 10_000
+_LONGEST_NAME = 255  # of a file or folder, in bytes
+_LONGEST_TEXT = 4000
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
 def whole(what: Argument | str, value: Any, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high or value % 1:  # type: ignore[operator]
+    if not is_number(value) or not low <= value <= high or value % 1:
         raise InputError(what, f" must be a whole number from {low} to {high:,}, not ", Value(value), ".")
-    return int(value)  # type: ignore[call-overload]
+    return int(value)
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,60 @@ def count(what: Argument | str, value: Any) -> int:
     return int(number)
 
 
+def switch(what: Argument, value: Any) -> bool:
+    """The text "no" would count as true."""
+    if str(value) not in ("True", "False", "1", "0") or isinstance(value, str):
+        raise InputError(what, " must be True or False, not ", Value(value), ".")
+    return bool(value)
+
+
+def text(what: Argument, value: Any) -> str:
+    # A lone surrogate stands for a byte that the terminal's encoding could not read.
+    if not isinstance(value, str) or not value.strip() or re.search("[\0\ud800-\udfff]", value):
+        raise InputError(what, " must be some text, not ", Value(value), ".")
+    return value
+
+
+def names(what: Argument, value: Any) -> list[str]:
+    return [text(what, str(name) if is_number(name) else name) for name in list_of(value)]
+
+
+def one_strategy(what: Argument | str, value: Any) -> Any:
+    if isinstance(value, Iterable) and not (isinstance(value, str) and value.strip()):
+        raise InputError(what, " must be one strategy, not ", Value(value), ".")
+    return value
+
+
+def path(what: Argument | str, value: Any) -> Any:
+    """The name of a file or folder; or results, which stand for theirs."""
+    if isinstance(value, os.PathLike) and not isinstance(value, Path):
+        return value
+    if not isinstance(value, str | Path) or not str(value).strip() or _IN_NO_PATH.search(str(value)):
+        fix = (" To change a value, use ", Argument("settings"), ".") if isinstance(value, Mapping) else ()
+        raise InputError(what, " must name a file or folder, not ", Value(value), ".", *fix)
+    if any(len(part.encode(errors="replace")) > _LONGEST_NAME for part in Path(value).parts):
+        raise InputError(what, " is too long for the name of a file or folder. Give a shorter one.")
+    # No shell does this for Python code, or on Windows.
+    return os.path.expanduser(value)  # noqa: PTH111 (it never raises)
+
+
+def page(what: Argument, value: Any) -> Any:
+    """A file; or, for the usual one, True or the flag alone."""
+    return value if isinstance(value, bool | str) and value in (True, False, "") else path(what, value)
+
+
+def _refuse_huge(what: Argument | str, value: Any) -> None:
+    """Before it is parsed, or quoted in a message."""
+    if isinstance(value, str) and len(value) > _LONGEST_TEXT:
+        raise InputError(what, f" has {len(value):,} characters; the limit is {_LONGEST_TEXT:,}.")
+    if isinstance(value, int) and abs(value) > 10**100:
+        raise InputError(what, " has more than 100 digits. Give a smaller number.")
+
+
+def warn_of_no_effect(name: str, *when: object) -> None:
+    warn(Argument(name), " has no effect ", *when, ".")
+
+
 def seed_of(value: Any) -> int:
     """The seed given, or else a new one."""
     import secrets
@@ -70,39 +131,40 @@ def seed_of(value: Any) -> int:
 
 def sizes_of(players: Any) -> list[int]:
     """Numbers of players, from 3, [2, 3] or "2,3"."""
-    text = ",".join(map(str, list_of(players))).strip()
-    if not re.fullmatch(r"[234]([, ]+[234])*", text):
+    typed = ",".join(map(str, list_of(players))).strip()
+    if not re.fullmatch(r"[234]([, ]+[234])*", typed):
         fix = "Write it as 3, or as 2,3,4."
         raise InputError(Argument("players"), " is ", Value(players), f", but the game is for 2 to 4 players. {fix}")
-    return sorted({int(size) for size in re.findall("[234]", text)})
+    return sorted({int(size) for size in re.findall("[234]", typed)})
 
 
 def list_of(things: Any) -> list[Any]:
     """One thing stands for a list of one, and None for none."""
     if things is None:
         return []
-    if not isinstance(things, Iterable) or isinstance(things, str | bytes | Mapping):
+    if not isinstance(things, Iterable) or isinstance(things, str | bytes | Mapping) or not getattr(things, "ndim", 1):
         return [things]
     if len(found := list(islice(things, _MOST_LISTED + 1))) > _MOST_LISTED:
         raise InputError(Value(things), f" holds more than {_MOST_LISTED:,} values, the limit. Give fewer.")
-    return found
+    # A set's order differs from one process to the next, and the games would with it.
+    return sorted(found, key=str) if isinstance(things, set | frozenset) else found
 
 
 def each_named(things: Any) -> list[Any]:
     """Names may also be listed with commas. What follows a comma as `key=` is still a parameter."""
     named = []
     for thing in list_of(things):
-        if isinstance(thing, str) and thing.strip() and not Path(thing[:255]).is_file():
+        if isinstance(thing, str) and thing.strip() and not os.path.isfile(thing):  # noqa: PTH113 (it never raises)
             named += [name.strip() for name in re.split(r",(?!\s*[\w-]+\s*=)", thing) if name.strip()]
         else:
-            named.append(thing)
+            named.append(one_strategy("Each of those named", thing))
     return named
 
 
 def as_texts(settings: Settings | None) -> list[str]:
     """KEY=VALUES texts, as `vary` takes them. A list or range is several values; a list in a list is one."""
     if not isinstance(settings, Mapping):
-        return list_of(settings)
+        return [str(setting) for setting in list_of(settings)]
     return [
         f"{key}={','.join('/'.join(map(str, list_of(value))) for value in list_of(values))}"
         for key, values in settings.items()
@@ -125,6 +187,15 @@ Seed = Annotated[int | None, Spec("By default one is picked and printed.", "S", 
 Workers = Annotated[int | None, Spec("Threads that play. By default, one a core.", "N", Between(1, MAX_WORKERS))]
 NoJit = Annotated[bool, Spec("Run .py strategies as plain Python: slowly, with the same games.")]
 NoReport = Annotated[bool, Spec("Skip the charts and the HTML page.")]
+# Where an argument has no check of its own.
+_CHECK_OF_TYPE: dict[Any, Callable[[Any, Any], Any]] = {
+    bool: switch,
+    str | None: text,
+    Named: one_strategy,
+    File: path,
+    File | None: path,
+    File | bool | None: page,
+}
 
 
 @dataclass(frozen=True)
@@ -134,11 +205,21 @@ class Arguments:
     command: ClassVar[str]
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            _, spec = get_args(field.type)
-            value = getattr(self, field.name)
-            if spec.check and value is not None:
-                self.settle(**{field.name: spec.check(Argument(field.name), value)})
+        self.settle(**self.checked(vars(self)))
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Some of the arguments in their checked form."""
+        values = dict(given)
+        for field in (field for field in fields(cls) if field.name in given):
+            annotation, spec = get_args(field.type)
+            what: Any = Argument(field.name) if field.kw_only else f"The argument '{field.name}'"
+            value = given[field.name]
+            _refuse_huge(what, value)
+            check = spec.check or _CHECK_OF_TYPE.get(annotation)
+            if check and (value is not None or field.default is MISSING):
+                values[field.name] = check(what, value)
+        return values
 
     def settle(self, **values: Any) -> None:
         """Put arguments in their checked form, which is the one that a manifest keeps."""
@@ -158,19 +239,14 @@ class RuleArguments(Arguments):
     def names_rules(self) -> bool:
         return bool(self.rules or self.settings or self.animals or self.trees)
 
-    def _path(self, name: str) -> Path | None:
-        file = getattr(self, name)
-        if file and not isinstance(file, str | PathLike):
-            fix = (" is none. To change a value, use ", Argument("settings"), ".")
-            raise InputError(Argument(name), " names a file, and ", Value(file), *fix)
-        return Path(file) if file else None
-
     def rules_asked(self) -> "Rules":
         from lfsim.simcore.rulebook.rule_files import load_rules, parse_settings
 
-        given = self.settings
-        changes = given if isinstance(given, Mapping) else parse_settings(map(str, list_of(given)))
-        return load_rules(self._path("rules"), changes, self._path("animals"), self._path("trees"), self.encoding)
+        if isinstance(self.settings, Mapping):
+            changes = {str(key): value for key, value in self.settings.items()}
+        else:
+            changes = parse_settings(as_texts(self.settings))
+        return load_rules(self.rules, changes, self.animals, self.trees, self.encoding)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -201,7 +277,7 @@ class ReportArguments(Arguments):
     folder: Annotated[File | Sequence[File], Spec(metavar="DIR...", many=True)]
     _: KW_ONLY
     name: Annotated[
-        str | Sequence[str], Spec("What to call a folder's variant. Give one for each.", "NAME", many=True)
+        str | Sequence[str], Spec("What to call a folder's variant. Give one for each.", "NAME", names, many=True)
     ] = ()
     out: Annotated[File | None, Spec("Where to write. By default a single run's folder, or a new one.", "DIR")] = None
     no_report: NoReport = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
-from lfsim.analysis.arguments import ExperimentArguments, File, Named, each_named, seed_of
+from lfsim.analysis.arguments import ExperimentArguments, File, Named, each_named, seed_of, warn_of_no_effect
 from lfsim.analysis.commands import EXPERIMENTS, defined
 from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.runs.folders import new_folder_name
@@ -14,7 +14,7 @@ from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.messages import Value
+from lfsim.simcore.messages import Argument, Value
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.registry import NAMED
@@ -56,6 +56,19 @@ class Experiment(ExperimentArguments):
     def stored_settings(self) -> dict[str, Any] | None:
         """Those of the run that `resume` goes on with, if it has begun."""
         return Manifest.load(self.folder).settings if self.resume and (self.folder / MANIFEST).exists() else None
+
+    @property
+    def reads_text_files(self) -> bool:
+        return bool(self.rules or self.animals or self.trees)
+
+    def warn_of_idle_arguments(self) -> None:
+        """Tell of each argument that the others leave with nothing to do."""
+        if self.encoding and not self.reads_text_files:
+            warn_of_no_effect("encoding", "without a file of rules or components")
+        if self.workers and self.no_jit:
+            warn_of_no_effect("workers", "with ", Argument("no_jit", True), ", which plays on one thread")
+        elif self.workers and self.scheduler and self.command != "train":
+            warn_of_no_effect("workers", "with ", Argument("scheduler"), ", since the cluster's own workers play")
 
     def named(self) -> Sequence[Named]:
         """Every strategy that takes part, as it was given."""

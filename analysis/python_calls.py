@@ -110,7 +110,9 @@ def _given(kind: type[Arguments], arguments: tuple[Any, ...], keywords: dict[str
     given = signature.bind(*arguments, **keywords).arguments.items()
     # A generator can be read only once.
     return {
-        name: list_of(value) if isinstance(value, Iterator) else value for name, value in given if value is not None
+        name: list_of(value) if isinstance(value, Iterator) else value
+        for name, value in given
+        if value is not None or signature.parameters[name].default is inspect.Parameter.empty
     }
 
 

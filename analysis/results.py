@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from lfsim.analysis import notebook_display
-from lfsim.analysis.arguments import File, ReportArguments, list_of
+from lfsim.analysis.arguments import File, ReportArguments, list_of, path
 from lfsim.analysis.composing import compose
 from lfsim.analysis.game_rows import game_rows
 from lfsim.analysis.python_calls import for_python, in_pythons_words, taking
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 def _named(things: Iterable[Any], name: str, kind: str) -> Any:
     by_name = {thing.name: thing for thing in things}
-    if name not in by_name:
+    if not isinstance(name, str) or name not in by_name:
         raise InputError(f"These results have no {kind} ", Value(name), ". ", suggestion(str(name), by_name))
     return by_name[name]
 
@@ -38,9 +39,17 @@ class Results:
     def __init__(
         self, runs: Sequence[Run], call_summary: dict[str, Any] | None = None, names: Sequence[str] = ()
     ) -> None:
-        self._runs = runs
+        self._runs_as_opened = runs
+        self._opened_in = Path.cwd()
         self._names = names
         self._call_summary = call_summary or {}  # what only the call that played or saved can tell
+
+    @property
+    def _runs(self) -> Sequence[Run]:
+        """Their folders are found from wherever the caller has gone since."""
+        if Path.cwd() == self._opened_in:
+            return self._runs_as_opened
+        return [replace(run, folder=self._opened_in / run.folder) for run in self._runs_as_opened]
 
     @cached_property
     def _contents(self) -> Contents:
@@ -52,9 +61,7 @@ class Results:
 
     def __fspath__(self) -> str:
         """The results of one run stand for its folder."""
-        if len(self._runs) > 1:
-            raise InputError(f"These results hold {len(self._runs)} runs. Name one of their `folders`.")
-        return str(self.folders[0])
+        return str(run_in(self).folder)
 
     def __repr__(self) -> str:
         try:
@@ -99,6 +106,8 @@ class Results:
             from matplotlib import pyplot
 
             ax = pyplot.figure(figsize=(7, chart.height + 0.5), layout="constrained").add_subplot()
+        elif not hasattr(ax, "figure") or ax.figure is ax:
+            raise InputError(Argument("ax"), " must be matplotlib's Axes, not ", Value(ax), ".")
         chart.draw_on(ax)
         return ax
 
@@ -110,6 +119,8 @@ class Results:
             raise InputError(
                 "Only a single run that was played without ", Argument("summary_only", True), " has rows of games."
             )
+        if not run.is_stored:
+            raise InputError(f"{run.folder} no longer holds these games. Play them again to get their rows.")
         if warnings := run.warnings():
             raise InputError(warnings[0])
         return game_rows(run)
@@ -117,21 +128,21 @@ class Results:
     @for_python
     def decisions(self) -> pd.DataFrame:
         """One row for each decision of the games that a single run stored with `sample`."""
-        if len(self._runs) > 1 or not (path := self.folders[0] / DECISION_FILE).exists():
+        if len(self._runs) > 1 or not (file := self.folders[0] / DECISION_FILE).exists():
             raise InputError("Only a single run that was played with ", Argument("sample"), " has rows of decisions.")
-        return pd.read_parquet(path)
+        return pd.read_parquet(file)
 
     @for_python
     def report(self, out: File | None = None) -> Path:
         """Write the tables, charts and page, and return the page's path."""
-        self._save(out, with_page=True)
+        self._save(None if out is None else path(Argument("out"), out), with_page=True)
         return Path(self._call_summary["report"])
 
     def _report_folder(self, out: File | None) -> Path:
-        """A single run's report goes into its own folder, unless another is named."""
-        own, *others = self.folders
-        if not others and (out is None or Path(out).resolve() == own.resolve()):
-            return own
+        """A single run's report goes into its own folder, unless another is named or that holds other games by now."""
+        run, *others = self._runs
+        if not others and (out is None or Path(out).resolve() == run.folder.resolve()) and run.is_stored:
+            return run.folder
         folder = new_folder_name("report") if out is None else Path(out)
         check_report_folder(folder)
         return folder
@@ -148,10 +159,25 @@ class Results:
         return self
 
 
-def results_in(folders: File | Iterable[File], names: str | Iterable[str] = ()) -> Results:
-    if not (runs := [Run.load(Path(folder)) for folder in list_of(folders)]):
+def _runs_in(source: File) -> Sequence[Run]:
+    return source._runs if isinstance(source, Results) else [Run.load(Path(path("A run's folder", source)))]
+
+
+def run_in(source: File) -> Run:
+    """The one run that a folder or some results hold."""
+    run, *others = _runs_in(source)
+    if others:
+        raise InputError(f"These results hold {len(others) + 1} runs. Name one of their `folders`.")
+    return run
+
+
+def results_in(sources: File | Iterable[File], names: str | Iterable[str] = ()) -> Results:
+    """Results may stand for folders. Given alone, they keep their names."""
+    if not (sources := list_of(sources)):
         raise InputError("Name a run folder, or several.")
-    return Results(runs, names=[str(name) for name in list_of(names)])
+    own_names = sources[0]._names if len(sources) == 1 and isinstance(sources[0], Results) else ()
+    runs = [run for source in sources for run in _runs_in(source)]
+    return Results(runs, names=[str(name) for name in list_of(names)] or own_names)
 
 
 @taking(ReportArguments)
@@ -165,4 +191,4 @@ def report(asked: ReportArguments) -> Results:
 @for_python
 def load(folder: File, *more: File) -> Results:
     """Open run folders of any command. Runs that belong together are pooled; others stand side by side."""
-    return results_in((folder, *more))
+    return results_in([*list_of(folder), *more])

@@ -9,6 +9,8 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
+import numpy as np
+
 from lfsim.analysis.commands import arguments_of
 from lfsim.analysis.experiment import HOW_TO_PLAY, RULE_ARGUMENTS, Experiment
 from lfsim.analysis.python_calls import Caller, public_function
@@ -41,6 +43,8 @@ def _portable(value: Any) -> Any:
 
 def _plain(value: Any) -> Any:
     """An argument as JSON holds it. A class is only named: the manifest has it whole among its strategies."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
     if value is None or isinstance(value, str | bool):
         return value
     if isinstance(value, os.PathLike):
@@ -84,6 +88,7 @@ def _read_again(read: Callable[[], T], kept: T | None) -> T:
 
 def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) -> Results:
     """`given` holds just the arguments that the caller named. With `resume`, the others are as they were."""
+    given = kind.checked(given)
     stored = _stored(kind, given)
     defaults = {field.name: field.default for field in fields(kind)}
     kept = {name: value for name, value in (stored.options if stored else {}).items() if name in defaults}
@@ -96,6 +101,7 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
         stored.strategies if stored and given.keys().isdisjoint(kind.strategy_fields) else None,
     )
     plan = experiment.plan(lineup, rules)
+    experiment.warn_of_idle_arguments()
     seed = cast(int, experiment.seed)
     if stored and not any(player_differences(stored.strategies, plan.lineup)):
         # Labels and shipped weights may have moved on since. The run keeps its own.

@@ -15,6 +15,7 @@ from typing import NoReturn
 import click
 
 from lfsim.scripts.commands import bench, components, play, replay, show, strategies
+from lfsim.scripts.flags import reader_may_leave
 from lfsim.scripts.printing import tell
 from lfsim.scripts.run_command import advice_command, command_line, experiment_command, report_command, way_to_go_on
 from lfsim.simcore import VERSION
@@ -115,10 +116,13 @@ def _set_up_process() -> None:
     os.environ["MPLBACKEND"] = "agg"
     # Importing numba and pandas makes many objects and no garbage.
     gc.set_threshold(200_000)
-    for number in (signal.SIGINT, signal.SIGTERM):
+    # Windows sends no SIGTERM, and has Ctrl-Break.
+    for number in (signal.SIGINT, getattr(signal, "SIGBREAK", signal.SIGTERM)):
         signal.signal(number, _interrupt)
+    # Windows would write to a file or a pipe in its old code page.
+    encoding = "utf-8" if os.name == "nt" else None
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     log = logging.getLogger("lfsim")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
@@ -130,7 +134,9 @@ def execute(arguments: list[str] | None = None) -> int:
     command_line.way_to_go_on = ""
     logging.getLogger("lfsim").addFilter(_make_visible)
     try:
-        return lfsim.main(arguments, prog_name="lfsim", standalone_mode=False) or 0
+        with reader_may_leave():
+            return lfsim.main(arguments, prog_name="lfsim", standalone_mode=False) or 0
+        return 0
     except click.ClickException as error:
         error.show(shown := io.StringIO())
         tell(shown.getvalue().rstrip())
@@ -147,6 +153,8 @@ def execute(arguments: list[str] | None = None) -> int:
         return CHECK_FAILED if isinstance(error, RecordError | StrategyError) else BAD_INPUT
     except OSError as error:
         fix = "Free some space, or check the path and its permissions."
+        if isinstance(error, PermissionError):
+            fix = "Close any program that has it open, or check its permissions."
         tell(f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}. {fix}{way_to_go_on()}")
         return BAD_INPUT
 

@@ -1,8 +1,10 @@
 """Commands and their options, made from the library's definitions of their arguments."""
 
+import errno
 import inspect
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import Any, cast, get_args
@@ -11,9 +13,11 @@ import click
 from click.core import ParameterSource
 
 from lfsim.analysis.arguments import Arguments, Between, Spec, count
-from lfsim.simcore.errors import InputError
+from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.messages import Argument, flag_of
 
+# Windows calls a closed pipe an invalid argument.
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 _TAKING_SEVERAL = ("--against", "--field")
 
 
@@ -22,8 +26,12 @@ def reader_may_leave() -> Iterator[None]:
     """It is no failure if `head` has read enough. Whatever is printed afterwards goes nowhere."""
     try:
         yield
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), click.get_current_context().meta["stdout"].fileno())
+    except OSError as error:
+        if error.filename or error.errno not in _CLOSED_PIPE:
+            raise
+        context = click.get_current_context(silent=True)
+        stdout = context.meta["stdout"] if context else sys.stdout
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stdout.fileno())
 
 
 class Command(click.Command):
@@ -37,6 +45,10 @@ class Command(click.Command):
             if word.startswith("-"):
                 option = word if word in _TAKING_SEVERAL else ""
             spread += [option, word] if option and option not in (before, word) else [word]
+        _, _, typed = self.make_parser(ctx).parse_args(list(spread))
+        for repeated, times in Counter(typed).items():
+            if times > 1 and isinstance(repeated, click.Option) and not (repeated.multiple or repeated.is_flag):
+                warn(f"{repeated.opts[0]} is given {times} times, and only the last counts.")
         return super().parse_args(ctx, spread)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -47,6 +59,8 @@ class Command(click.Command):
             for name, value in ctx.params.items()
             if name not in self.defined or (name in typed and value != ())
         }
+        if {"in_full", "as_json"} <= typed:
+            warn("--all has no effect with --json. Every table is in the report's folder.")
         # What a user's strategy prints must not end up inside a JSON document.
         is_json = ctx.params.get("as_json") or ctx.params.get("record")
         with redirect_stdout(sys.stderr) if is_json else nullcontext(), reader_may_leave():

@@ -1,7 +1,10 @@
 """Writing to the terminal."""
 
 import json
+import os
+import shlex
 import shutil
+import subprocess
 import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -30,6 +33,11 @@ def tell(text: str) -> None:
 
 def say_json(document: Any, indent: int | None = 1) -> None:
     say(json.dumps(document, indent=indent, allow_nan=False))
+
+
+def shell_line(words: Sequence[str]) -> str:
+    """A command as it can be pasted into this system's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _width() -> int:

@@ -1,9 +1,6 @@
 """Between a command and the library: hand on what was typed, and print what comes back."""
 
 import inspect
-import os
-import shlex
-import subprocess
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,7 +10,7 @@ from lfsim.analysis.arguments import Arguments, File, ReportArguments, as_texts,
 from lfsim.analysis.commands import arguments_of, defined
 from lfsim.analysis.python_calls import Caller
 from lfsim.scripts.flags import all_option, command, json_option, reader_may_leave
-from lfsim.scripts.printing import say, say_json, say_parts, say_report, tell
+from lfsim.scripts.printing import say, say_json, say_parts, say_report, shell_line, tell
 
 if TYPE_CHECKING:
     from lfsim.analysis.results import Results
@@ -34,7 +31,7 @@ class _CommandLine(Caller):
             elif items and value is not False:
                 for item in items if parameter.multiple else [",".join(items)]:
                     words += [parameter.opts[0], item]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return shell_line(words)
 
 
 command_line = _CommandLine()

@@ -16,8 +16,10 @@ from lfsim.analysis.arguments import (
     Strategies,
     Workers,
     count,
+    path,
 )
 from lfsim.simcore.limits import MAX_GAMES
+from lfsim.simcore.messages import Argument
 
 _POSITION = (
     "Print a position file: 7 is the start of round 7, 7:2 seat 2's turn in it, event=240 just before that event. "
@@ -27,6 +29,10 @@ _ADVICE_GAMES = "Games played on from each of the best turns. By default 2000, o
 _REVIEW_GAMES = "Games that confirm each mistake. By default 1000, or fewer for a slow strategy."
 Table = Annotated[int, Spec("Which line-up or setting, in a run of several.", "N", Between(0, MAX_GAMES))]
 GameGiven = File | dict[str, Any]  # in Python, a record or a position may be given as it is
+
+
+def _file_or_game(what: Argument, given: Any) -> Any:
+    return given if isinstance(given, dict) else path(what, given)
 
 
 def game_source(given: Any) -> Path | dict[str, Any]:
@@ -60,7 +66,7 @@ class AdviseArguments(PlayingOnArguments):
 
     command = "advise"
 
-    file: Annotated[GameGiven | None, Spec()] = None
+    file: Annotated[GameGiven | None, Spec(check=_file_or_game)] = None
     _: KW_ONLY
     new: Annotated[File | None, Spec("Write a commented position to edit.", "FILE.toml")] = None
     games: Annotated[int | None, Spec(_ADVICE_GAMES, check=count)] = None
@@ -75,7 +81,7 @@ class ReviewArguments(PlayingOnArguments):
 
     command = "review"
 
-    source: Annotated[GameGiven, Spec(metavar="FILE|DIR")]
+    source: Annotated[GameGiven, Spec(metavar="FILE|DIR", check=_file_or_game)]
     game: Annotated[int | None, Spec()] = None
     _: KW_ONLY
     table: Table = 0

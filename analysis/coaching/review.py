@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from lfsim.analysis.arguments import whole
+from lfsim.analysis.arguments import File, whole
 from lfsim.analysis.coaching.arguments import ReviewArguments, game_source
 from lfsim.analysis.coaching.calibration import calibration_of
 from lfsim.analysis.coaching.chance_curve import chance_curve
@@ -16,7 +16,7 @@ from lfsim.analysis.coaching.playing_on import PlayingOn, playing_on
 from lfsim.analysis.coaching.review_text import calibration_parts, review_parts
 from lfsim.analysis.coaching.telling import Telling, told_as_html
 from lfsim.analysis.python_calls import taking
-from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.results import run_in
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_new_files
 from lfsim.simcore.limits import MAX_GAMES
@@ -80,10 +80,9 @@ def _review_of(record: GameRecord, playing: PlayingOn, games: int) -> dict[str, 
 
 def _record_of(asked: ReviewArguments) -> tuple[GameRecord, list[str]]:
     """The game, and who played it if that is known."""
-    source = game_source(asked.source)
-    if isinstance(source, Path) and asked.game is not None:
-        return Run.load(source).replayed(asked.table, whole("The game's number", asked.game, 0, MAX_GAMES))
-    record = read_game(source, asked.rules_asked(), asked.encoding)
+    if not isinstance(asked.source, dict) and asked.game is not None:
+        return run_in(asked.source).replayed(asked.table, whole("The game's number", asked.game, 0, MAX_GAMES))
+    record = read_game(game_source(asked.source), asked.rules_asked(), asked.encoding)
     return record, list(record.strategies or ())
 
 
@@ -102,7 +101,7 @@ def review(asked: ReviewArguments) -> Review:
         other_way = Message(", or else check them all with ", Argument("calibration", True), ".")
         raise InputError("Name one game, as in ", Call("review", (path, 0)), other_way)
     if asked.calibration:
-        return Review(calibration_of(Run.load(path), asked.table, asked.games or MAX_GAMES))
+        return Review(calibration_of(run_in(cast(File, asked.source)), asked.table, asked.games or MAX_GAMES))
     with warnings_heard() as about_the_record:
         record, strategies = _record_of(asked)
     if not record.events:

@@ -13,6 +13,7 @@ from lfsim.analysis.coaching.game_page import game_page
 from lfsim.analysis.python_calls import taking
 from lfsim.analysis.reports.checks import warnings_about
 from lfsim.analysis.reports.learned_checks import unfamiliar_rules
+from lfsim.analysis.results import run_in
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.samples import samples_of
@@ -63,7 +64,7 @@ def show(asked: ShowArguments) -> Retelling:
     wanted = {"record": asked.record, "position": asked.position is not None, "html": wants_page, "why": asked.why}
     if len(views := [Argument(name) for name, is_wanted in wanted.items() if is_wanted]) > 1:
         raise InputError(views[-1], " cannot go with ", views[0], ". Keep one.")
-    run = Run.load(Path(asked.folder))
+    run = run_in(asked.folder)
     played, strategies = run.replayed(table, game)
     setups = run.manifest.setups
     seed = run.manifest.seed

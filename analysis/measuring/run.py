@@ -31,6 +31,10 @@ class SingleRun(Experiment, RunArguments):
         if self.sample is not None:
             self.settle(sample=whole(Argument("sample"), self.sample, 1, MAX_SAMPLE))
 
+    @property
+    def reads_text_files(self) -> bool:
+        return super().reads_text_files or bool(self.from_)
+
     def rules_asked(self) -> Rules:
         rules = super().rules_asked()
         return read_game(Path(self.from_), rules, self.encoding).rules if self.from_ else rules

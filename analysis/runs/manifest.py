@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +55,7 @@ class Manifest:
             **{key: getattr(self, key) for key in plain},
             "behaviour": self.behaviour,
             "libraries": self.libraries,
+            "variant": self.rules.name,
             "rule_changes": self.rules.changes(),
             "strategies": [player.to_json() for player in self.strategies],
             **setups_to_json(self.setups, self.rules),
@@ -77,7 +78,7 @@ class Manifest:
             data = json.loads(text)
             check_format(data["format"], path)
             _check_whole(dict(data), folder)
-            rules = standard_rules().changed(data["rules"])
+            rules = replace(standard_rules().changed(data["rules"]), name=str(data.get("variant", "")))
             return Manifest(
                 str(data["command"]),
                 int(data["seed"]),

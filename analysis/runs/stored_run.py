@@ -42,6 +42,15 @@ class Run:
     def is_complete(self) -> bool:
         return bool(self.manifest.result) and self.store.games_done == self.games_planned
 
+    @property
+    def is_stored(self) -> bool:
+        """Not if its folder has been deleted since it was read, or has been given other games."""
+        try:
+            stored = Manifest.load(self.folder)
+        except InputError:
+            return False
+        return stored.games == self.manifest.games and stored.owner_marks() == self.manifest.owner_marks()
+
     def warnings(self) -> list[str]:
         if self.is_complete:
             return [f"{problem}, and is left out." for problem in self.store.problems()]
@@ -74,7 +83,7 @@ class Run:
     def _matches(self, number: int, games: range, played: Played) -> bool:
         manifest = self.manifest
         setup = self.manifest.setups[number]
-        if manifest.summary_only:
+        if manifest.summary_only or not (self.folder / GAMES).is_dir():
             sample = self.store.progress[number].sample
             return not (sample and possible_changes(setup, manifest.build)) or plays_alike(setup, manifest.seed, sample)
         paths = (self.folder / GAMES).glob(part_name(number, 0).replace("0" * 13, "*"))

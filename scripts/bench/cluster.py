@@ -40,7 +40,8 @@ def standard_setup(names: Sequence[str]) -> Setup:
 
 @contextmanager
 def _dask(folder: Path, *words: str) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen([*PYTHON, "-m", "dask", *words, *_LOCAL], cwd=folder, stderr=subprocess.DEVNULL) as process:
+    command = [*PYTHON, "-m", "dask", *words, *_LOCAL]
+    with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             yield process
         finally:

@@ -36,7 +36,9 @@ def timed(words: Sequence[str], **environment: str) -> Timed:
         megabytes = None
         started = time.perf_counter()
         try:
-            process = subprocess.Popen(words, stdout=output, stderr=errors, env=os.environ | environment)
+            process = subprocess.Popen(
+                words, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, env=os.environ | environment
+            )
         except OSError as error:
             raise InputError(f"Cannot run {words[0]}: {error.strerror}. Check the command.") from None
         try:

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from lfsim.analysis.arguments import warn_of_no_effect
 from lfsim.scripts.bench.cluster import standard_setup
 from lfsim.scripts.bench.processes import SEED, peer_speed, timed, timed_run
 from lfsim.scripts.bench.sections import QUICK_LINE_UPS, SECTIONS, TAKEN_ONCE, Bench
@@ -16,12 +17,13 @@ from lfsim.scripts.printing import tell
 from lfsim.simcore import VERSION
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import one_of
-from lfsim.simcore.messages import Argument
+from lfsim.simcore.messages import Argument, listed
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.tailoring import tailor as tailoring
 
 # In a benchmark of fewer games, which is only a trial, building the loops would take most of the time.
 _FEWEST_TO_TAILOR = 10_000
+_USED_BY = {"peer": ("engine", "expert", "workers"), "baseline": ("compile",), "scale": ("size",)}
 
 
 def _processor() -> str:
@@ -58,6 +60,9 @@ def measure(
 ) -> dict[str, Any]:
     bench = Bench(games, _words_of("peer", peer), _words_of("baseline", baseline), scale)
     sections = _chosen(only, memory)
+    for name, is_given in (("peer", peer), ("baseline", baseline), ("scale", scale)):
+        if is_given and not set(sections) & set(_USED_BY[name]):
+            warn_of_no_effect(name, f"without the section {listed(_USED_BY[name], 'or')}")
     taken = defaultdict[tuple[str, str, str], list[float]](list)
     _get_ready(bench, sections)
     for repeat in range(repeats):

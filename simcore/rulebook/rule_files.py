@@ -10,11 +10,11 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import BACKSLASH_HINT, fold_key, read_text, read_toml
-from lfsim.simcore.messages import Argument
+from lfsim.simcore.messages import Argument, Value, listed
 from lfsim.simcore.rulebook.board import NO_BONUS_NAME, STANDARD_FOREST
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.options import OPTIONS, PRESETS
-from lfsim.simcore.rulebook.rules import Rules, UnknownTag, standard_rules
+from lfsim.simcore.rulebook.rules import Rules, UnknownTag, changes_text, standard_rules
 from lfsim.simcore.rulebook.sheets import components_csv, read_components
 
 File = str | Path | None
@@ -26,7 +26,7 @@ def parse_settings(texts: Iterable[str]) -> dict[str, str]:
     for text in texts:
         key, equals, value = (part.strip() for part in text.partition("="))
         if not equals or not key:
-            raise InputError(f"'{text}' is not a setting. Write KEY=VALUE, such as goal_fire=13.")
+            raise InputError(Value(text), " is not a setting. Write KEY=VALUE, such as goal_fire=13.")
         if fold_key(key) in map(fold_key, settings):
             raise InputError(f"{key} is set twice. Keep one.")
         settings[key] = value.strip("\"'")
@@ -72,6 +72,22 @@ def _key_at_fault(rules: Rules, document: Mapping[str, Any], error: InputError) 
     return keys[-1]
 
 
+def _name_of(file: Path) -> str:
+    """What a variant is called after. The files that `components` writes are told apart only by their folder."""
+    if not file.is_file():
+        return f"the {fold_key(file.name)} preset"
+    return (file.stem.lower() in ("rules", *KINDS) and file.parent.name.strip(".")) or file.name
+
+
+def _named(rules: Rules, files: Iterable[File], from_files: Rules) -> Rules:
+    """Called after the files that it came from, with any single settings beside them."""
+    if standard_rules() in (rules, from_files):
+        return rules
+    name = listed(dict.fromkeys(_name_of(Path(file)) for file in files if file))
+    further = changes_text(rules.changes(from_files))
+    return replace(rules, name=f"{name} with {further}" if further else name)
+
+
 def load_rules(
     file: File = None,
     settings: Mapping[str, Any] | None = None,
@@ -106,7 +122,7 @@ def load_rules(
         with blaming(_key_at_fault(rules, document, error)):
             raise
     try:
-        return rules.changed(settings or {})
+        return _named(rules.changed(settings or {}), (file, animals, trees), rules)
     except UnknownTag as error:
         is_set = fold_key(error.key) in map(fold_key, settings or {})
         if not error.key or is_set or not document:

@@ -1,7 +1,7 @@
 """The rules in force: options and components, and how they differ from the standard game."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ from lfsim.simcore.terms import ROUTE_NAMES
 
 # As the value of a key for one table size or seat: the plain key holds there too.
 UNSET = "unset"
+_MOST_CHANGES_TOLD = 4
 
 
 class SharedRock(InputError):
@@ -87,6 +88,8 @@ class Rules:
     ability: str = ""
     # Keys for one table size or one seat that have no field of their own, with their values, in order of key.
     exceptions: tuple[tuple[str, Any], ...] = ()
+    # What people call this variant, after the files that it came from. A further change drops it.
+    name: str = field(default="", compare=False, repr=False)
 
     def at(self, players: int) -> "Rules":
         """The rules at one table size, where its `_2p`, `_3p` or `_4p` keys take the place of the plain ones."""
@@ -208,7 +211,7 @@ class Rules:
             if len(set(start := rules.start_rocks(players))) < players:
                 shared = setting_text(f"start_rocks_{players}p", start)
                 raise SharedRock(f"These settings give {shared}: two spirits on one rock. Choose different rocks.")
-        return rules
+        return replace(rules, name="") if self.name and rules != self else rules
 
     def _check_tags(self) -> None:
         tags = self.tags
@@ -324,12 +327,18 @@ class Rules:
         return changes
 
     def summary(self) -> str:
-        """How these rules differ from the standard game, for people."""
-        told = [
-            f"own table of {len(value)} {key}" if key in KINDS else setting_text(key, value)
-            for key, value in self.changes().items()
-        ]
-        return ", ".join(told) or "the standard rules"
+        """What to call these rules: their name, or else the first few ways in which they differ from the standard."""
+        return self.name or changes_text(self.changes()) or "the standard rules"
+
+
+def changes_text(changes: Mapping[str, Any]) -> str:
+    told = [
+        f"own table of {len(value)} {key}" if key in KINDS else setting_text(key, value)
+        for key, value in changes.items()
+    ]
+    if len(told) <= _MOST_CHANGES_TOLD:
+        return ", ".join(told)
+    return f"{', '.join(told[:2])} and {len(told) - 2} more changes"
 
 
 @lru_cache(maxsize=256)

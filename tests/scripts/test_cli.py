@@ -115,6 +115,7 @@ def test_replay_goes_on_after_an_illegal_game_and_exits_1(cli):
         ("tune adaptive --games 10", "Raise --games"),
         ("cards random random --players 3", "Leave it out"),
         ("strategies --new mine.txt", "ends in .py"),
+        ("strategies expert --new mine.py", "one or the other"),
         ("bench --peer no-such-program", "Cannot run"),
         ("bench --only enjin", "engine"),
     ],

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.arguments import as_texts, list_of, sizes_of
+from lfsim.analysis.arguments import as_texts, list_of, sizes_of, warn_of_no_effect
 from lfsim.analysis.designing.balance.arguments import BalanceArguments
 from lfsim.analysis.designing.balance.findings import balance_report
 from lfsim.analysis.designing.balance.fix_search import FixSearch, most_games
@@ -84,7 +84,13 @@ class Balance(Experiment, BalanceArguments):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.settle(players=sizes_of(self.players), even=_evened(self.even))
-        self.settle(length="..".join(map(str, list_of(self.length))) or None)
+        if self.length is not None:
+            self.settle(length="..".join(map(str, list_of(self.length))))
+
+    def warn_of_idle_arguments(self) -> None:
+        super().warn_of_idle_arguments()
+        if self.by_size and len(sizes_of(self.players)) == 1:
+            warn_of_no_effect("by_size", "with one size of table")
 
     def _effort(self) -> int:
         """More `games` for a run that has begun go to judging its fixes. Its search stays as it was."""

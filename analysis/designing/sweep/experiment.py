@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lfsim.analysis.arguments import Named, as_texts, each_named, sizes_of
+from lfsim.analysis.arguments import Named, as_texts, each_named, sizes_of, warn_of_no_effect
 from lfsim.analysis.designing.changes import mean_unevenness, unevenness_change
 from lfsim.analysis.designing.sweep.adapting import retrainings_for, retuned, tunings_at, with_retrained_players
 from lfsim.analysis.designing.sweep.arguments import SweepArguments
@@ -37,8 +37,15 @@ class Sweep(Experiment, SweepArguments):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.settle(players=None if self.players is None else sizes_of(self.players))
-        if self.even not in _EVEN:
+        if not isinstance(self.even, str) or self.even not in _EVEN:
             raise InputError(Argument("even"), " is ", Value(self.even), ". ", suggestion(str(self.even), _EVEN))
+
+    def warn_of_idle_arguments(self) -> None:
+        super().warn_of_idle_arguments()
+        if not self.retune and self.tune_games != SweepArguments.tune_games:
+            warn_of_no_effect("tune_games", "without ", Argument("retune", True))
+        if not self.retrain and self.train_games != SweepArguments.train_games:
+            warn_of_no_effect("train_games", "without ", Argument("retrain", True))
 
     def named(self) -> Sequence[Named]:
         return each_named(self.strategies) or (["expert"] if self.retrain else NAMED)
@@ -57,6 +64,8 @@ class Sweep(Experiment, SweepArguments):
             games["train"] = len(jobs) * self.train_games
         if self.retune:
             tunings = [tuning for setup in setups for tuning in tunings_at(setup, 0, varied)]
+            if not tunings:
+                warn_of_no_effect("retune", "here, since no seated strategy is quick and has a parameter to tune")
             fix = ("Raise ", Argument("tune_games"), ".")
             games["tune"] = sum(tuning.games_used(self.tune_games, *fix) for tuning in tunings)
         return games
@@ -64,6 +73,8 @@ class Sweep(Experiment, SweepArguments):
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
         sizes = self.players or (_USUAL_SIZE if len(lineup) == 1 else None)
         line_ups = line_ups_of(lineup, sizes_of(sizes)) if sizes else [tuple(lineup)]
+        if self.even == "strategies" and len(set(lineup)) == 1 and not self.resume:
+            raise InputError(Argument("even", "strategies"), " needs two different strategies. Name another.")
         axes = parse_axes(as_texts(self.vary))
         is_paired = self._is_paired()
         grid = grid_of(rules, line_ups, axes, is_paired)

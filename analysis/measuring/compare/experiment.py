@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from numbers import Real
 from typing import Any
 
-from lfsim.analysis.arguments import Named, each_named
+from lfsim.analysis.arguments import Named, each_named, is_number
 from lfsim.analysis.experiment import Experiment, Plan
 from lfsim.analysis.measuring.compare.arguments import CompareArguments
 from lfsim.analysis.measuring.compare.findings import comparison_report
@@ -94,7 +93,7 @@ class Comparison(Experiment, CompareArguments):
         if self.first is None or self.second is None:
             raise InputError("Name the two strategies to compare first, as in ", _EXAMPLE, ".")
         for name, (low, high) in _RANGES.items():
-            if not (isinstance(value := getattr(self, name), Real) and low <= float(value) <= high):
+            if not (is_number(value := getattr(self, name)) and low <= value <= high):
                 span = f"from {low:g} to {high:g}"
                 raise InputError(Argument(name), f" must be a number above 0, {span}, not ", Value(value), ".")
             self.settle(**{name: float(value)})

@@ -4,10 +4,9 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
-from numbers import Real
 from typing import Any
 
-from lfsim.analysis.arguments import Named, each_named, sizes_of
+from lfsim.analysis.arguments import Named, each_named, is_number, sizes_of, warn_of_no_effect
 from lfsim.analysis.experiment import Plan
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.session import Session
@@ -20,12 +19,13 @@ from lfsim.analysis.training.learner.config import TrainingConfig
 from lfsim.analysis.training.train.arguments import TrainArguments
 from lfsim.analysis.training.train.findings import training_report
 from lfsim.simcore.engine.streams import key_of
-from lfsim.simcore.errors import InputError
+from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.messages import Argument, Value
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.assets import Asset
+from lfsim.strategies.learned.expert import Expert, Expert1
 from lfsim.strategies.learned.weights import NetworkWeights
 from lfsim.strategies.loading.player_spec import Player
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
@@ -57,11 +57,16 @@ class Train(Improvement, TrainArguments):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.settle(players=sizes_of(self.players), against=each_named(self.against))
-        if self.minutes is not None and not (isinstance(self.minutes, Real) and 0 < self.minutes <= _MOST_MINUTES):
+        if self.minutes is not None and not (is_number(self.minutes) and 0 < self.minutes <= _MOST_MINUTES):
             span = f"above 0 and at most {_MOST_MINUTES:,}"
             raise InputError(Argument("minutes"), f" must be {span}, not ", Value(self.minutes), ".")
         if self.minutes and self.games != TrainArguments.games:
             raise InputError(Argument("games"), " and ", Argument("minutes"), " both say how long to train. Give one.")
+
+    def warn_of_idle_arguments(self) -> None:
+        super().warn_of_idle_arguments()
+        if self.scheduler:
+            warn_of_no_effect("scheduler", "on the training itself. The cluster plays only the games that judge it")
 
     def named(self) -> Sequence[Named]:
         return [*([self.from_] if self.from_ else []), *self.against]
@@ -73,6 +78,10 @@ class Train(Improvement, TrainArguments):
         if self.from_ and not weights_played_by(lineup[0]):
             fix = ("Give ", Argument("from_", "expert"), " or a .npz file.")
             raise InputError(f"{lineup[0].label} has no network to go on from. ", *fix)
+        if self.from_ and lineup[0].strategy() not in (Expert, Expert1):
+            warn(
+                f"Only the network of {lineup[0].label} is trained. The result plays as expert does, with that network."
+            )
         self.check_file_is_free()
         length = f"for {self.minutes:g} minutes" if self.minutes else f"{self.games:,} games"
         goal = "a best reply" if self.against else "the game"

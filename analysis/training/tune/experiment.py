@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from lfsim.analysis.arguments import Named, each_named
+from lfsim.analysis.arguments import Named, each_named, names
 from lfsim.analysis.experiment import Plan
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.session import Session
@@ -39,7 +39,7 @@ class Tune(Improvement, TuneArguments):
     def _tuning(self, lineup: Sequence[Player], rules: Rules) -> Tuning:
         fields = fields_of(lineup[1:], self.players or (None if self.against else 3))
         rules.check_players(len(fields[0]) + 1)
-        tuning = Tuning(lineup[0], fields, rules, self.batch or 1, each_named(self.only))
+        tuning = Tuning(lineup[0], fields, rules, self.batch or 1, each_named(names(Argument("only"), self.only)))
         return tuning if self.batch else tuning.with_batch_for(self.games)
 
     def named(self) -> Sequence[Named]:

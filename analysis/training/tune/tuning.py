@@ -25,6 +25,7 @@ from lfsim.strategies.loading.player_spec import Player, with_unused_label
 OFF_ROUTE_WIN = 0.5
 _FIRST_STEP = 0.12
 _MOST_FIELDS_AT_ONCE = 2
+_MOST_OPPONENTS = 24
 _LEAST_BATCH = 12
 _USUAL_BATCH = 500
 _FEWEST_GENERATIONS = 20
@@ -37,7 +38,9 @@ def fields_of(against: Sequence[Player], players: int | None) -> list[tuple[Play
             fix = ("Add ", Argument("players"), " to meet them in turn.")
             raise InputError(f"{len(against)} opponents do not fit one table. ", *fix)
         return [tuple(against)]
-    return list(combinations_with_replacement(dict.fromkeys(against), players - 1))
+    if len(opponents := dict.fromkeys(against)) > _MOST_OPPONENTS:
+        raise InputError(Argument("against"), f" names {len(opponents):,} opponents; the limit is {_MOST_OPPONENTS}.")
+    return list(combinations_with_replacement(opponents, players - 1))
 
 
 @dataclass(frozen=True)
