@@ -17,7 +17,7 @@ from lfsim.analysis.coaching.play import DEFAULT_BOTS, LiveGame, after_steps
 from lfsim.analysis.coaching.saved_game import GameInUse, Sitting
 from lfsim.analysis.coaching.seat_view import SeatView
 from lfsim.analysis.coaching.table_view import View
-from lfsim.scripts.run_command import as_typed
+from lfsim.scripts.printing import shell_line
 from lfsim.scripts.web.errors import Conflict
 from lfsim.scripts.web.fields import Fields
 from lfsim.scripts.web.folder import Folder
@@ -76,7 +76,7 @@ class Games:
 
     def _answer(self, kept: _Kept, version: str) -> View:
         name = self._folder.name_of(kept.game.path)
-        command = as_typed(["lfsim", "play", "--out", str(kept.game.path)])
+        command = shell_line(["lfsim", "play", "--out", str(kept.game.path)])
         return kept.view.since(version) | {"path": name, "command": command, "warnings": kept.game.warnings}
 
     def _check_version(self, kept: _Kept, request: Fields, is_move: bool = True) -> None:

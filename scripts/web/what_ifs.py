@@ -15,7 +15,7 @@ from urllib.parse import urlencode
 from lfsim.analysis.coaching.table_view import View
 from lfsim.analysis.reports.saving import PAGE
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.scripts.run_command import as_typed
+from lfsim.scripts.printing import shell_line
 from lfsim.scripts.web.errors import NotFound
 from lfsim.scripts.web.fields import Fields
 from lfsim.scripts.web.folder import Folder, plain_name
@@ -161,7 +161,7 @@ class WhatIfs:
             except Exception:
                 shutil.rmtree(place, ignore_errors=True)
                 raise
-            result = {"name": name, "commands": [as_typed(["lfsim", *command]) for command in commands]}
+            result = {"name": name, "commands": [shell_line(["lfsim", *command]) for command in commands]}
             write_atomically(
                 place / _RESULT, json.dumps(result | {part: summary[part] for part in ("findings", "warnings")})
             )
