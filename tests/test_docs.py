@@ -34,8 +34,8 @@ FEWER = {
     "advise": "10",
     "review": "4",
 }
-# The benchmark compiles afresh and times itself. It has a test of its own, and here its options are only parsed.
-ONLY_PARSED = ("bench",)
+# The benchmark compiles afresh and times itself, and the server never ends. Each has tests of its own.
+ONLY_PARSED = ("bench", "serve")
 # A command in a sentence or a table that says how many games, or which seed, is one that a figure came from.
 CITED = re.compile(r"`(lfsim [^`A-Z]*--(?:games|seed) [^`A-Z]*)`")
 

@@ -45,7 +45,7 @@ class Folder:
     def inside(self, named: str, start: Path | None = None) -> Path:
         """The path that is named from the root, or from `start`."""
         path = _tidied((start or self.root) / named[:_LONGEST_PATH].replace("\\", "/"))
-        if not self.holds(path) or _NOT_IN_A_PATH.search(self.name_of(path)):
+        if _NOT_IN_A_PATH.search(self.name_of(path)) or not self.holds(path):
             raise Forbidden(Value(named), " is outside the folder that lfsim serves. Copy it there first.")
         return path
 
