@@ -4,12 +4,16 @@ from lfsim.strategies.base import Decider
 from lfsim.strategies.heuristic.builtins import Adaptive, FireExtinguisher, LotusEngine, TreeRush
 from lfsim.strategies.learned.expert import Expert, Expert1
 from lfsim.strategies.learned.master import Master
+from lfsim.strategies.levels import Casual, Novice, Regular
 from lfsim.strategies.random_play import Random
 from lfsim.strategies.search import Search
 
 BUILT_IN: dict[str, type[Decider]] = {
     strategy.name: strategy
-    for strategy in (TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search, Expert, Expert1, Master, Random)
+    for strategy in (
+        *(TreeRush, FireExtinguisher, LotusEngine, Adaptive, Search),
+        *(Novice, Casual, Regular, Expert, Expert1, Master, Random),
+    )
 }
 # Who plays on from a position, unless another is named.
 ADVISER = Expert.name

@@ -39,9 +39,11 @@ RULES = {
     },
 }
 MASTER = "master:budget=10"
+# The levels share their play, and a run stores its failings, so calibrating them again changes no pinned game.
+LEVEL = "casual:haste=3,inattention=0.75,optimism=0.5"
 # The games in one block.
 STRATEGIES = {"random": 250, "tree-rush": 250, "fire-extinguisher": 250, "lotus-engine": 250, "adaptive": 250}
-STRATEGIES |= {"search:budget=10": 30, "expert": 250, MASTER: 6}
+STRATEGIES |= {"search:budget=10": 30, "expert": 250, MASTER: 6, LEVEL: 25}
 STRATEGIES |= {f"expert:route={route}": 25 for route in ("trees", "fire", "flowers")}
 MIXED = ["adaptive", "lotus-engine", "tree-rush", "fire-extinguisher"]
 

@@ -7,7 +7,7 @@ import pytest
 
 from lfsim.analysis.runs.behaviour import ENGINE, TRAINER, VERSIONS
 from lfsim.strategies.registry import BUILT_IN
-from tests.pinned import FILE
+from tests.pinned import FILE, LEVEL
 
 # Add to this when a version rises. Never change an entry.
 GAMES_OF = {
@@ -21,6 +21,9 @@ GAMES_OF = {
     ("expert", 1): "c7fd9ea71d59",
     ("master", 1): "ac710269fda3",
     ("master", 2): "3f7de018e8ff",
+    ("novice", 1): "48a6012f53fd",
+    ("casual", 1): "48a6012f53fd",
+    ("regular", 1): "48a6012f53fd",
 }
 
 
@@ -28,6 +31,7 @@ def fingerprint(name):
     """The engine's games are those of `random`, whose play is specified exactly."""
     pinned = json.loads(FILE.read_text())
     typed = {ENGINE: "random", "search": "search:budget=10", "master": "master:budget=10 at version 2"}.get(name, name)
+    typed = LEVEL if name in ("novice", "casual", "regular") else typed
     keys = [f"{typed}, {size}, {rules}" for size in (2, 3, 4) for rules in ("standard", "disputed", "changed")]
     return hashlib.sha256(json.dumps([pinned[key] for key in keys]).encode()).hexdigest()[:12]
 
