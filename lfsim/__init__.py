@@ -3,7 +3,12 @@
 The public names are those in `__all__`, here and in `lfsim.strategy`.
 """
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+# In a clone without symbolic links, which is git's default on Windows, the four packages lie only beside this folder.
+if not Path(__file__).with_name("simcore").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
 
 from lfsim.analysis.commands import EXPERIMENTS, defined
 from lfsim.simcore import VERSION as __version__

@@ -31,8 +31,9 @@ BACKSLASH_HINT = "Between double quotes a backslash starts an escape. Write a pa
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _TRUE = ("true", "yes", "y", "x", "1", "on")
 _FALSE = ("false", "no", "n", "0", "off")
-# Seconds between tries. Only Windows refuses a file because another program has it open.
-_PAUSES = (0.01, 0.03, 0.1, 0.3, *[0.5] * 8) if os.name == "nt" else ()
+_IS_WINDOWS = os.name == "nt"
+_SECONDS_BETWEEN_TRIES = (0.01, 0.03, 0.1, 0.3, *[0.5] * 8)
+_NO_WINDOWS_NAME = re.compile(r'[<>:"|?*\x00-\x1f]|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(?= *(\.|$))', re.IGNORECASE)
 
 
 class InvalidValue(ReadableError, ValueError):
@@ -40,12 +41,28 @@ class InvalidValue(ReadableError, ValueError):
 
 
 def when_free(action: Callable[..., T], *arguments: Any) -> T:
-    """Open, move or delete a file, waiting a few seconds for a reader or a virus scanner to let go of it."""
-    for pause in _PAUSES:
+    """Open, move or delete a file. Windows refuses while a reader or a virus scanner holds it, so wait a little."""
+    for pause in _SECONDS_BETWEEN_TRIES if _IS_WINDOWS else ():
         with suppress(PermissionError):
             return action(*arguments)
         time.sleep(pause)
     return action(*arguments)
+
+
+def check_writable_name(path: Path) -> None:
+    """Windows takes some names for devices or hidden streams, in which what is written would be lost."""
+    for name in path.parts[1:] if path.anchor else path.parts:
+        if _IS_WINDOWS and (found := _NO_WINDOWS_NAME.search(name)):
+            fault = f"keeps the name '{found[1]}' for a device" if found[1] else f"allows no '{found[0]}' in a name"
+            raise InputError(f"Cannot write to {path}: Windows {fault}. Choose another name.")
+
+
+def relative_to(path: Path, folder: Path) -> str:
+    """The way from a folder to a file, as any system reads it. On Windows none leads to another drive."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return path.absolute().as_posix()
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -190,6 +207,7 @@ def from_csv_text(text: str) -> str:
 @contextmanager
 def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
     """A draft to write, in `drafts` or beside `path`. It takes the place of `path` once it is whole."""
+    check_writable_name(path)
     draft = (drafts or path.parent) / f".{path.name}.{os.getpid()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -215,6 +233,7 @@ def write_atomically(path: Path, data: bytes | str, durable: bool = True, drafts
 def write_new_files(contents: dict[Path, bytes | str]) -> None:
     """Write files for a user to edit, unless any of them is already there."""
     for path in contents:
+        check_writable_name(path)
         if path.exists():
             raise InputError(f"{path} already exists, and is left as it is. Choose another name or move it.")
     for path, data in contents.items():

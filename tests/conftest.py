@@ -1,5 +1,7 @@
 import json
 import logging
+import os
+import tempfile
 from dataclasses import dataclass
 
 import pytest
@@ -11,6 +13,14 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Each run of the tests compiles afresh, unless LFSIM_CACHE names a folder to keep."""
+    if "LFSIM_CACHE" not in os.environ:
+        folder = tempfile.TemporaryDirectory(prefix="lfsim-tests-", ignore_cleanup_errors=True)
+        config.add_cleanup(folder.cleanup)
+        os.environ["LFSIM_CACHE"] = folder.name
 
 
 @dataclass

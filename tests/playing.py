@@ -1,6 +1,7 @@
 """Ways to play games that many tests share."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,7 @@ from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.loading.player_spec import parse_lineup
 
 ROOT = Path(__file__).parents[1]
+IS_WINDOWS = os.name == "nt"
 LFSIM = [sys.executable, "-P", "-m", "lfsim"]
 
 
@@ -47,8 +49,14 @@ def environment(**more):
 
 def start(line, **more):
     """A command in a process of its own."""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*LFSIM, *line.split()], env=environment(**more), **pipes)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    group = subprocess.CREATE_NEW_PROCESS_GROUP if IS_WINDOWS else 0
+    return subprocess.Popen([*LFSIM, *line.split()], env=environment(**more), creationflags=group, **pipes)
+
+
+def interrupt(process, number=signal.SIGINT):
+    """On Windows, Ctrl-Break is the only signal that one process can send to another alone."""
+    process.send_signal(signal.CTRL_BREAK_EVENT if IS_WINDOWS else number)
 
 
 def finish(line, **more):

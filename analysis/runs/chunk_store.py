@@ -78,7 +78,7 @@ class Store:
     def _read_parts(self) -> None:
         numbers = {mark: number for number, mark in enumerate(self.marks)}
         for path in sorted((self.folder / GAMES).glob("part-*.parquet")):
-            note = note_of(path.read_bytes())
+            note = note_of(when_free(path.read_bytes))
             if note and (number := numbers.get(note["owner"])) is not None:
                 games = range(*note["games"])
                 fits = games.stop <= self.manifest.games and not self.progress[number].overlaps(games)

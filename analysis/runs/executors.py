@@ -8,15 +8,18 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cache
 from itertools import islice
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from lfsim.analysis.runs.gate import Gate
-from lfsim.analysis.runs.tasks import build
+from lfsim.simcore import VERSION
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Argument
 from lfsim.simcore.native.cores import core_count
+from lfsim.strategies.assets import hash_of
 
 T = TypeVar("T")
 _CONNECT_SECONDS = 4
@@ -92,12 +95,21 @@ class Threads(Executor):
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
+@cache
+def _library_build() -> str:
+    """A worker may be sent any function, such as a training, so all of the library's source must agree."""
+    root = Path(__file__).parents[2]
+    files = (file for package in ("simcore", "strategies", "analysis") for file in (root / package).rglob("*.py"))
+    texts = sorted(file.read_text(encoding="utf-8") for file in files)
+    return f"{VERSION}+{hash_of(''.join(texts).encode())[:16]}"
+
+
 def _call_on_worker(function: Callable[..., T], arguments: tuple[Any, ...], expected_build: str) -> T:
     from distributed import get_worker
 
     worker = get_worker()
     # A worker may have joined since the others were checked.
-    _check_build(f"{worker.name}", build(), expected_build)
+    _check_build(f"{worker.name}", _library_build(), expected_build)
     state = worker.state.tasks[worker.get_current_task()]
     return Gate(1, is_cancelled=lambda: state.state == "cancelled").call(function, arguments)
 
@@ -106,7 +118,7 @@ class _Call:
     """Unpickling this makes the call. A scheduler then sees only bytes, and needs no lfsim of its own."""
 
     def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-        self._call = function, arguments, build()
+        self._call = function, arguments, _library_build()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _call_on_worker, self._call
@@ -140,8 +152,8 @@ class Cluster(Executor):
             ) from None
         try:
             workers = self._client.scheduler_info(n_workers=-1)["workers"]
-            for worker, found in self._client.run(build, on_error="return").items():
-                _check_build(f"{workers.get(worker, {}).get('name', '')} ({worker})", found, build())
+            for worker, found in self._client.run(_library_build, on_error="return").items():
+                _check_build(f"{workers.get(worker, {}).get('name', '')} ({worker})", found, _library_build())
         except BaseException:
             self.__exit__()
             raise

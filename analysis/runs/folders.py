@@ -9,7 +9,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from lfsim.analysis.runs.manifest import MANIFEST
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import when_free
+from lfsim.simcore.files import check_writable_name, when_free
 from lfsim.simcore.messages import Argument
 from lfsim.strategies.assets import ASSETS
 
@@ -49,6 +49,7 @@ def _check_free(folder: Path, resume: bool) -> None:
 
 def claim(folder: Path, resume: bool) -> BaseFileLock:
     """Lock a folder. The system releases the lock however the process ends."""
+    check_writable_name(folder)
     lock = FileLock(folder / _LOCK, timeout=0, thread_local=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)

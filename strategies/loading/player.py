@@ -11,7 +11,7 @@ from typing import Any
 import tomli_w
 
 from lfsim.simcore.errors import InputError
-from lfsim.simcore.files import InvalidValue, fold_key, one_of, read_bytes, whole_number
+from lfsim.simcore.files import InvalidValue, fold_key, one_of, read_bytes, relative_to, whole_number
 from lfsim.simcore.messages import Value, suggestion
 from lfsim.strategies.assets import MAX_ASSET_BYTES, Asset, array_asset, asset_files, numbers_of
 from lfsim.strategies.base import Choice, Decider, Parameter, check_asset, default_values, parameters_of
@@ -181,7 +181,7 @@ class Player:
             files = asset_files(self.assets, folder) | {folder / STORED_PLAYER: stored}
             strategy = folder.name
         elif self.source:
-            strategy = f"{Path(os.path.relpath(self.path, file.parent)).as_posix()}:{self.name}"
+            strategy = f"{relative_to(Path(self.path), file.parent)}:{self.name}"
         document = {"format": 1, "strategy": strategy, "name": self.label, "parameters": self.typed_values()}
         text = "".join(f"# {line}\n" for line in comment.splitlines()) + tomli_w.dumps(document)
         return files | {file: text.encode()}

@@ -1,14 +1,16 @@
 import random
+import shutil
 from types import SimpleNamespace
 
 import pytest
 
+from lfsim.analysis.runs import executors
 from lfsim.analysis.runs.chunk_store import Progress
-from lfsim.analysis.runs.executors import Threads
+from lfsim.analysis.runs.executors import Threads, _library_build
 from lfsim.analysis.runs.pace import Pace
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.runs.tasks import Task, chunks_of, play_task
-from tests.playing import setup_of
+from tests.playing import ROOT, setup_of
 
 
 def test_any_function_is_run_and_its_jobs_are_read_only_as_they_are_needed():
@@ -51,3 +53,16 @@ def test_progress_keeps_only_its_gaps_in_whatever_order_tasks_end():
         progress, left = progress.plus(chunk, Tally(), (0, 0, 0)), left - set(chunk)
         assert {game for gap in progress.gaps(995) for game in gap} == left
     assert progress.done == (range(995),)
+
+
+def test_a_worker_whose_trainer_differs_counts_as_another_lfsim_but_not_for_its_line_ends(here, monkeypatch):
+    ours = _library_build()
+    for package in ("simcore", "strategies", "analysis"):
+        shutil.copytree(ROOT / package, here / package, ignore=shutil.ignore_patterns("__pycache__", "data"))
+    monkeypatch.setattr(executors, "__file__", str(here / "analysis" / "runs" / "executors.py"))
+    (trainer,) = here.rglob("trainer.py")
+    source = trainer.read_text("utf-8")
+    trainer.write_text(source, "utf-8", newline="\r\n")
+    assert _library_build.__wrapped__() == ours
+    trainer.write_text(source + "EDITED = True\n", "utf-8")
+    assert _library_build.__wrapped__() != ours

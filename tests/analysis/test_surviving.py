@@ -13,7 +13,7 @@ import pytest
 import lfsim
 from lfsim.analysis.runs import chunk_store, folders, manifest
 from lfsim.analysis.runs.manifest import Manifest
-from tests.playing import finish, start, stored_games, write_strategy
+from tests.playing import IS_WINDOWS, finish, interrupt, start, stored_games, write_strategy
 
 QUIET = "--seed 3 --no-report --json"
 
@@ -42,7 +42,7 @@ def test_a_run_killed_at_random_moments_ends_with_the_unbroken_runs_games(cli, f
         assert any("Playing" in told for told in process.stderr)
         time.sleep(moments.uniform(0, 1.0))
         process.kill()
-        assert process.wait() == -signal.SIGKILL
+        assert process.wait() == (1 if IS_WINDOWS else -signal.SIGKILL)
     assert results_in(cli("run --resume --out run --no-report --json").json) == results_in(unbroken)
     assert not list(Path("run").rglob("*.tmp"))
     assert flag or stored_games("run").equals(stored_games("whole"))
@@ -56,7 +56,7 @@ def test_a_signal_stops_even_a_slow_strategy_and_tells_how_to_go_on(number, stra
         lambda: Path("run/manifest.json").exists() and '"lineup"' in Path("run/manifest.json").read_text(), process
     )
     time.sleep(0.3)
-    process.send_signal(number)
+    interrupt(process, number)
     told = process.communicate(timeout=20)[1]
     assert process.returncode == 130
     assert told.endswith(f"lfsim run {strategy} random --games 4 --seed 3 --out run --resume\n")
@@ -65,7 +65,7 @@ def test_a_signal_stops_even_a_slow_strategy_and_tells_how_to_go_on(number, stra
 def test_the_printed_command_finishes_a_run_whose_seed_was_picked(cli):
     process = start("run --games 150k --set goal_fire=11 --no-report --out run")
     wait_for(parts, process)
-    process.send_signal(signal.SIGINT)
+    interrupt(process)
     command = shlex.split(process.communicate()[1].splitlines()[-1])
     assert "incomplete" in lfsim.load("run").summary["warnings"][0]
     assert cli("", *command[1:], "--json").json["games"] == 150_000

@@ -1,9 +1,11 @@
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 from lfsim.simcore.errors import InputError
+from lfsim.simcore.native.cache import cache_folder
 from lfsim.strategies import view
 from lfsim.strategies.loading.player_spec import parse_lineup, parse_player
 from tests.playing import ROOT, finish, recorded, setup_of, stored_games, traces, write_strategy
@@ -14,6 +16,7 @@ QUICK = "--games 60 --seed 4 --no-report"
 def test_the_template_runs_from_any_folder_and_compiles_once(cli):
     assert cli("strategies --new strategies.py").status == 0
     Path("analysis.py").write_text("raise SystemExit('not this one')")
+    shutil.rmtree(cache_folder() / parse_player("strategies.py").strategy().__module__, ignore_errors=True)
     assert "Compiling Strategies.draw" in finish(f"run strategies.py adaptive {QUICK}").stderr
     again = finish(f"run strategies.py:caution=0.1 adaptive --set goal_fire=9 {QUICK}")
     assert (again.returncode, "Compiling" in again.stderr) == (0, False)
