@@ -92,7 +92,9 @@ def _encodings(named: str | None) -> list[str]:
 
 def decoded(data: bytes, source: object, encoding: str | None = None) -> tuple[str, str]:
     """Text with plain line ends, and its encoding: Unicode, or else the one named or Windows' Western one."""
-    found = from_bytes(data, cp_isolation=_encodings(encoding), **_JUDGING).best()
+    readings = from_bytes(data, cp_isolation=_encodings(encoding), **_JUDGING)
+    # Other text is hardly ever valid UTF-8, whereas a lone ≥ can look better misread.
+    found = next((text for text in readings if text.encoding == "utf_8" and "\0" not in str(text)), readings.best())
     if found is None or "\0" in str(found):
         tried = encoding or "UTF-8, UTF-16, UTF-32 or Windows-1252"
         fix = "Save it as UTF-8, or name its own with "

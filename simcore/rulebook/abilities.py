@@ -27,8 +27,9 @@ _NOTHING = "none"
 _AFTER_A_NUMBER = (*ELEMENT_NAMES, "fragment", "action")
 _FIRST_WORDS = tuple(dict.fromkeys(effect.split()[0] for effect in EFFECTS if effect not in _AFTER_A_NUMBER))
 _MAX_TAG_LENGTH = 30
-_WORD = r"[^\W\d_][^\s,;+<>=]*"
-_TOKEN = re.compile(rf"[<>]=?|[+-]?\d[\d.,]*|{_WORD}|\S")
+_WORD = r"""[^\W\d_][^\s,;+<>=.:!?/|&()"、。]*"""
+_TOKEN = re.compile(rf"[<>]=?|[+-]?\d+(?:[.,]\d+)*|{_WORD}|\S")
+_COMPARISONS = {"≥": ">=", "⩾": ">=", "=>": ">=", "≤": "<=", "⩽": "<=", "=<": "<="}
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,9 @@ class _ClauseReader:
             raise self._refuse(word, "It comes only after a number, as in '+1 water per bird'")
         if word == "if":
             count = self._count(word)
-            comparison = self._one_of((">=", "<="), f"'if {count[:40]}'")
+            # No spelling is suggested: > 2 is not >= 2.
+            if (comparison := self._next()) not in (">=", "<="):
+                raise self._refuse(comparison, f"After 'if {count[:40]}' comes >= or <=, for at least or at most")
             threshold = self._number(self._next(), 0, limits.MAX_ROUNDS)
             clause = replace(clause, count=count, comparison=comparison, threshold=threshold)
             word = self._next()
@@ -147,10 +150,13 @@ def _typed(value: object, separator: str) -> str:
     text = separator.join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     if len(text) > limits.MAX_ABILITY_LENGTH:
         raise ValueError(f"it is longer than {limits.MAX_ABILITY_LENGTH:,} characters, the limit")
-    words = map(fold_name, text.replace("≥", ">=").replace("≤", "<=").replace("\n", separator).split())
+    for typed, meant in _COMPARISONS.items():
+        text = text.replace(typed, meant)
+    # A new line or a full stop ends a clause or a tag.
+    words = map(fold_name, re.sub(r"\n|\.(?!\S)", separator, text).split())
     # A spreadsheet puts ' before text that looks like a formula, and = before what it took for one.
-    text = " ".join(words).lstrip("'= ")
-    return "" if text in (_NOTHING, "-") else text
+    text = " ".join(words).lstrip("'‘’= ")
+    return "" if text.rstrip(separator) in (_NOTHING, "-", "n/a") else text
 
 
 @lru_cache(maxsize=1024)
@@ -174,7 +180,7 @@ def with_repeat_any(ability: str, repeats: bool) -> str:
 
 
 def tags_of(text: str) -> list[str]:
-    return [tag.strip() for tag in re.split("[,;/]", text) if tag.strip()]
+    return [tag.strip() for tag in re.split("[,;/|&、]", text) if tag.strip()]
 
 
 def parse_tags(value: object) -> str:

@@ -217,6 +217,8 @@ class Rules:
         tags = self.tags
         if len(tags) > MAX_TAGS:
             raise InputError(f"There are {len(tags)} different tags. A game has at most {MAX_TAGS}.")
+        if twins := [tag for tag in tags if f"{tag}s" in tags]:
+            raise InputError(f"The tags '{twins[0]}' and '{twins[0]}s' would be counted apart. Spell them one way.")
         origins = {f"{kind}.{row.name}.ability": row.origin for kind in KINDS for row in getattr(self, kind)}
         for key, ability in self.abilities().items():
             counted = [tag for clause in clauses_of(ability) for tag in clause.tags if tag not in tags]

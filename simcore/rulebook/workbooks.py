@@ -58,7 +58,8 @@ class _Workbook:
         is_missing = cell.data_type == "n" and (cell.value is None or (cell.value == 0 and self.awaits_calculation))
         if is_missing and formula.data_type == "f":
             return Uncalculated(f"={cell.coordinate}")
-        return "" if cell.value is None else str(cell.value).strip()
+        # Excel stores the carriage return of a pasted line break under this name.
+        return "" if cell.value is None else str(cell.value).replace("_x000D_", "").strip()
 
     def _spread(self, rows: list[list[str]], merged: str) -> None:
         """A merged cell holds its value in every cell that it covers. A heading stays over its first column."""

@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 
@@ -42,6 +43,9 @@ def trees_with(columns, *cells):
         ("bonus plant 2 per varan", "bonus plant+2 per varans"),
         (["Repeat ANY", "fireproof"], "repeat any; fireproof"),
         ("None", ""),
+        ("N/A", ""),
+        ("+1 water per bird. Fireproof if round => 3.", "+1 water per bird; fireproof if round >= 3"),
+        ("’-1 sun if fire =< 2", "-1 sun if fire <= 2"),
     ],
 )
 def test_letter_case_and_spacing_do_not_matter(typed, read):
@@ -58,7 +62,8 @@ def test_letter_case_and_spacing_do_not_matter(typed, read):
         ("bonus", "a word is missing"),
         ("repeat plant per bird", "'per' .* only after a number"),
         ("+1 sun per", "missing .* a tag, or cards, solitary"),
-        ("+1 sun if bird > 3", "'>' .* >= or <="),
+        ("+1 sun if bird > 3", "'>' .* >= or <=, for at least or at most.$"),
+        ("+1 sun if round >= 3, +1 water", "',' .* Put ; between"),
         ("+1 sun if bird >= many", "'many' .* a number from 0"),
         ("+1 sun if cards >= 1 if fire >= 1", "'if' .* one 'if'"),
         ("+1 sun, +1 water", "',' .* Put ; between"),
@@ -77,10 +82,31 @@ def test_a_fault_names_the_file_row_and_word_and_what_is_allowed(typed, told):
             load_rules(trees=trees_with("ability", "fireproof", f'"{typed}"'))
 
 
+def test_a_line_break_pasted_into_excel_ends_a_clause():
+    book = openpyxl.Workbook()
+    book.active.append([*TREES.split(","), "ability"])
+    book.active.append(["oak", 3, 0, 0, 0, 0, 0, 2, 2, 2, "1 sun_x000D_\nfireproof"])
+    book.save("trees.xlsx")
+    assert load_rules(trees="trees.xlsx").trees[0].ability == "+1 sun; fireproof"
+
+
+@pytest.mark.parametrize("sign", "−≥≤–")
+def test_one_sign_beyond_ascii_in_a_whole_sheet_is_read_as_utf_8(sign):
+    ability = f"1 sun if round {sign} 2" if sign in "≥≤" else f"{sign}1 sun"
+    text = (EXPANSION / "animals.csv").read_text("utf-8").replace("fireproof", ability)
+    Path("animals.csv").write_text(text, "utf-8")
+    assert load_rules(animals="animals.csv").value_of("animals.newt.ability") == parse_ability(ability)
+
+
 def test_tags():
     assert parse_tags(" Bird ;NIGHT-owl, bird,") == "bird, night-owl"
+    assert {parse_tags(typed) for typed in ("bird|night", "Bird & night.", "bird、night")} == {"bird, night"}
+    assert parse_tags("n/a") == ""
+    with pytest.raises(InputError, match="'bird' and 'birds' would be counted apart"):
+        load_rules(trees=trees_with("tags", "bird", "Birds"))
     for typed, told in (
         ("big cat", "one word"),
+        ("bird?", "one word"),
         ("fire", "already has a meaning"),
         ("Tree", "already"),
         ("7", "letter"),
