@@ -59,8 +59,8 @@ def test_a_search_that_goes_otherwise_keeps_its_generations_and_names_the_librar
     cli(TUNE, 300)
     stored = Manifest.load(Path("best.tuning"))
     replace(stored, libraries=stored.libraries | {"cma": "3.9"}).save(Path("best.tuning"))
-    before, start = files(), Tuning._strategy
-    monkeypatch.setattr(Tuning, "_strategy", lambda self, seed, declared: start(self, seed + 1, declared))
+    before, start = files(), Tuning._optimiser
+    monkeypatch.setattr(Tuning, "_optimiser", lambda self, seed: start(self, seed + 1))
     outcome = cli(TUNE, 600, "--resume")
     assert (outcome.status, "cma was 3.9" in outcome.err, files() == before) == (2, True, True)
 

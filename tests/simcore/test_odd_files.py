@@ -49,7 +49,7 @@ def test_merged_cells_hold_their_value_in_every_cell():
     book = workbook()
     book.active.insert_rows(13)
     book.active["A13"] = "The dear one"
-    for cells in ("I11:K12", "J8:K8", "H2:H12", "A13:K13"):
+    for cells in ("H11:J12", "I8:J8", "H2:H10", "A13:L13"):
         book.active.merge_cells(cells)
     assert read(book) == TREES
 
