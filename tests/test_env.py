@@ -185,6 +185,9 @@ def test_its_record_is_replayed_as_it_is():
     assert [outcome["winners"] for outcome in lfsim.replay([game.record()] * 2).summary] == [winners] * 2
     start = game.record() | {"events": game.record()["events"][:40]}
     assert lfsim.review(start, games=1, by="random", workers=1).summary["finished"] is False
+    for command in (lfsim.replay, lfsim.advise, lfsim.review):
+        with pytest.raises(InputError, match="must name a file"):
+            command(game)
     with pytest.raises(InputError, match='no "market"'):
         lfsim.replay({"players": 2, 3: 4})
 

@@ -36,7 +36,7 @@ def _file_or_game(what: Argument, given: Any) -> Any:
 
 
 def game_source(given: Any) -> Path | dict[str, Any]:
-    return given if isinstance(given, dict) else Path(given)
+    return given if isinstance(given, dict) else Path(path("The game", given))
 
 
 @dataclass(frozen=True)
