@@ -38,7 +38,7 @@ def without_hidden_lines(record: GameRecord) -> GameRecord:
 
 def _own_cards(position: Position, who: int) -> View:
     """A deck has no order, but for the attracted cards on top."""
-    seat, piles = position._seen(who, hidden_too=True)
+    seat, piles = position.seen(who, hidden_too=True)
     unknown = seat.deck_size - seat.known
     cards = {
         "top": piles.deck[unknown : seat.deck_size][::-1],

@@ -89,7 +89,7 @@ def board_view(position: Position, hidden_too: bool = True) -> Board:
     phase = _PHASES.get(game.decision, "actions")
     fire = heat(game)
     for who, shown in enumerate(board["seats"]):
-        seat, piles = position._seen(who, hidden_too)
+        seat, piles = position.seen(who, hidden_too)
         is_hidden = not hidden_too and phase == "drawing" and who != game.seat
         shown |= {
             "fire": seat.fire,

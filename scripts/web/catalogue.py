@@ -91,7 +91,7 @@ def _described(folder: Folder, path: Path, modified: float, size: int) -> tuple[
 
 
 def _built_in_rivals() -> list[Entry]:
-    names = [*(name for name in _LEVELS if name in BUILT_IN), *(name for name in BUILT_IN if name not in _LEVELS)]
+    names = [*_LEVELS, *(name for name in BUILT_IN if name not in _LEVELS)]
     ideas = {
         name: " ".join((BUILT_IN[name].__doc__ or "").partition("\n\n")[0].replace("`", "").split()) for name in names
     }

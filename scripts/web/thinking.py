@@ -12,6 +12,7 @@ from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.records.game_files import EXAMPLE, last_position, read_game
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 from lfsim.strategies.asking import Bot
+from lfsim.strategies.levels import Novice
 from lfsim.strategies.loading.player_spec import parse_player
 from lfsim.strategies.registry import ADVISER
 
@@ -54,4 +55,8 @@ def preparations() -> dict[str, Callable[[], None]]:
             advice_view(position, playing, 1, [ADVISER] * position.game.players, is_hint=True)
         ask(CLOSER)
 
-    return {"Getting the rivals ready.": lambda: ask(ADVISER), "Getting the hints ready.": hint}
+    return {
+        f"Getting {ADVISER} ready.": lambda: ask(ADVISER),
+        "Getting the easier rivals ready.": lambda: ask(Novice.name),
+        "Getting the hints ready.": hint,
+    }

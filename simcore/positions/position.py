@@ -138,7 +138,8 @@ class Position:
     def animal(self, name: str) -> AnimalRow:
         return self.rules.animals[self.rules.number_of("animals", name)]
 
-    def _seen(self, who: int, hidden_too: bool) -> tuple[Seat, Piles]:
+    def seen(self, who: int, hidden_too: bool) -> tuple[Seat, Piles]:
+        """With `hidden_too`, a seat that has finished drawing is given with its line."""
         holder = self.aside if hidden_too and self.game.drawn >> who & 1 else self.game
         return holder.seats[who], holder.piles[who]
 
@@ -146,7 +147,7 @@ class Position:
         return [(self.game.sacred_tree + place) % self.game.players for place in range(self.game.players)]
 
     def fragments(self) -> list[int]:
-        return [self._seen(who, hidden_too=True)[0].fragments for who in range(self.game.players)]
+        return [self.seen(who, hidden_too=True)[0].fragments for who in range(self.game.players)]
 
     def goals(self, who: int) -> dict[str, int]:
         return dict(zip(terms.ROUTE_NAMES, self.game.seats[who].goal, strict=True))
@@ -155,7 +156,7 @@ class Position:
         return self.game.seats[who].bust_limit
 
     def is_at_bust_limit(self, who: int) -> bool:
-        return self._seen(who, hidden_too=True)[0].total[terms.LONELINESS] >= self.bust_limit(who)
+        return self.seen(who, hidden_too=True)[0].total[terms.LONELINESS] >= self.bust_limit(who)
 
     def is_bust(self, who: int) -> bool:
         """A line at the limit is not yet bust while its player may still spend a fragment."""
@@ -179,7 +180,7 @@ class Position:
         return [who + 1 for who in bits_of(self.game.winners)]
 
     def scores(self, who: int, hidden_too: bool = True) -> dict[str, int]:
-        return {name: score(self._seen(who, hidden_too)[0], route) for route, name in enumerate(terms.ROUTE_NAMES)}
+        return {name: score(self.seen(who, hidden_too)[0], route) for route, name in enumerate(terms.ROUTE_NAMES)}
 
     def market(self) -> list[str]:
         game = self.game
@@ -189,7 +190,7 @@ class Position:
         return [terms.LOWEST_FIRE + level for level, tiles in enumerate(self.game.circle) for _ in range(tiles)]
 
     def seat(self, who: int, hidden_too: bool = True) -> dict[str, Any]:
-        seat, piles = self._seen(who, hidden_too)
+        seat, piles = self.seen(who, hidden_too)
         return {
             "seat": who + 1,
             "scores": self.scores(who, hidden_too),
