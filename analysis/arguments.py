@@ -171,6 +171,10 @@ def as_texts(settings: Settings | None) -> list[str]:
     ]
 
 
+def _settings(what: Argument, given: Any) -> Settings:
+    return {str(key): value for key, value in given.items()} if isinstance(given, Mapping) else as_texts(given)
+
+
 @dataclass(frozen=True)
 class Spec:
     """What an argument's type and default do not say. In `help`, {out} stands for the flag of `out`."""
@@ -182,6 +186,7 @@ class Spec:
     bare: str | None = None  # its value where the flag stands alone
 
 
+_SETTINGS = 'One rule, component value or ability, as goal_fire=13 or "animals.wolf.ability=+1 water".'
 Strategies = Annotated[Iterable[Named], Spec(metavar="[STRATEGY]...", many=True)]
 Seed = Annotated[int | None, Spec("By default one is picked and printed.", "S", Between(0, MAX_SEED))]
 Workers = Annotated[int | None, Spec("Threads that play. By default, one a core.", "N", Between(1, MAX_WORKERS))]
@@ -221,6 +226,12 @@ class Arguments:
                 values[field.name] = check(what, value)
         return values
 
+    def warn_if_given(self, names: Iterable[str], *when: object) -> None:
+        """These arguments have nothing to do."""
+        for name in names:
+            if getattr(self, name) != getattr(type(self), name):
+                warn_of_no_effect(name, *when)
+
     def settle(self, **values: Any) -> None:
         """Put arguments in their checked form, which is the one that a manifest keeps."""
         for name, value in values.items():
@@ -230,7 +241,7 @@ class Arguments:
 @dataclass(frozen=True, kw_only=True)
 class RuleArguments(Arguments):
     rules: Annotated[File | None, Spec("A .toml file of rule changes, or a preset: rulebook, summary.", "FILE")] = None
-    settings: Annotated[Settings | None, Spec("One rule or component value.", "KEY=VALUE", many=True)] = None
+    settings: Annotated[Settings | None, Spec(_SETTINGS, "KEY=VALUE", _settings, many=True)] = None
     animals: Annotated[File | None, Spec("A CSV or .xlsx sheet of animal cards.", "FILE")] = None
     trees: Annotated[File | None, Spec("A CSV or .xlsx sheet of trees.", "FILE")] = None
     encoding: Annotated[str | None, Spec("Of those files, if not UTF or cp1252; as cp1251.", "NAME")] = None
@@ -242,10 +253,7 @@ class RuleArguments(Arguments):
     def rules_asked(self) -> "Rules":
         from lfsim.simcore.rulebook.rule_files import load_rules, parse_settings
 
-        if isinstance(self.settings, Mapping):
-            changes = {str(key): value for key, value in self.settings.items()}
-        else:
-            changes = parse_settings(as_texts(self.settings))
+        changes = self.settings if isinstance(self.settings, Mapping) else parse_settings(self.settings or ())
         return load_rules(self.rules, changes, self.animals, self.trees, self.encoding)
 
 

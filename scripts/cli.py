@@ -157,6 +157,8 @@ def execute(arguments: list[str] | None = None) -> int:
             fix = "Close any program that has it open, or check its permissions."
         tell(f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}. {fix}{way_to_go_on()}")
         return BAD_INPUT
+    finally:
+        logging.getLogger("lfsim").removeFilter(_make_visible)
 
 
 def main() -> NoReturn:

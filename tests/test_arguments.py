@@ -1,6 +1,7 @@
 """No argument is ignored in silence, and none of the wrong kind gets past its check."""
 
 import inspect
+import json
 import os
 from pathlib import Path
 
@@ -21,6 +22,9 @@ REQUESTS = {
     "tune": {"strategy": "adaptive", "against": "random"},
     "train": {"against": "random"},
     "report": {"folder": "run", "no_report": True},
+    "advise": {"file": "position.toml"},
+    "review": {"source": "run", "game": 0},
+    "replay": {"file": "game.jsonl"},
     "show": {"folder": "run", "game": 0},
 }
 WRONG = [
@@ -48,7 +52,9 @@ def no_games(monkeypatch):
     def begin(session):
         raise Began
 
-    lfsim.run(PAIR, games=2, seed=1, out="run")
+    results = lfsim.run(PAIR, games=2, seed=1, out="run")
+    Path("game.jsonl").write_text(json.dumps(lfsim.show(results, 0, record=True).summary))
+    lfsim.advise(new="position.toml")
     monkeypatch.setattr(Session, "__enter__", begin)
 
 
@@ -108,6 +114,19 @@ def test_an_argument_with_nothing_to_do_gets_a_warning(no_games, caplog, command
         with pytest.raises(Began):
             getattr(lfsim, command)(**request)
     assert [told in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize(
+    "line, told",
+    [
+        ("advise --new mine.toml --set goal_fire=9", "--set has no effect with --new."),
+        ("review run --calibration --html page.html", "--html has no effect with --calibration."),
+        ("review missing.jsonl --table 1", "--table has no effect without a run folder"),
+    ],
+)
+def test_coaching_tells_of_a_flag_with_nothing_to_do(cli, line, told):
+    cli("run random random --games 2 --set round_cap=2 --no-report --out run")
+    assert told in cli(line).err
 
 
 def test_a_flag_that_is_overruled_gets_a_warning(cli):

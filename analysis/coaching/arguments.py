@@ -35,6 +35,10 @@ def _file_or_game(what: Argument, given: Any) -> Any:
     return given if isinstance(given, dict) else path(what, given)
 
 
+def _file_or_games(what: Argument, given: Any) -> Any:
+    return given if isinstance(given, list) else _file_or_game(what, given)
+
+
 def game_source(given: Any) -> Path | dict[str, Any]:
     return given if isinstance(given, dict) else Path(path("The game", given))
 
@@ -71,6 +75,11 @@ class AdviseArguments(PlayingOnArguments):
     new: Annotated[File | None, Spec("Write a commented position to edit.", "FILE.toml")] = None
     games: Annotated[int | None, Spec(_ADVICE_GAMES, check=count)] = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.new:
+            self.warn_if_given([name for name in vars(self) if name not in ("file", "new")], "with ", Argument("new"))
+
 
 @dataclass(frozen=True)
 class ReviewArguments(PlayingOnArguments):
@@ -88,6 +97,15 @@ class ReviewArguments(PlayingOnArguments):
     calibration: Annotated[bool, Spec("Set the chances stated in a run's games against who won.")] = False
     html: Annotated[File | None, Spec("Also draw the game, its chances and its mistakes on a page.", "FILE")] = None
     games: Annotated[int | None, Spec(_REVIEW_GAMES, check=count)] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.calibration:
+            self.warn_if_given(["html", "by", "seed", "no_jit"], "with ", Argument("calibration", True))
+        if self.calibration or self.game is not None:
+            self.warn_if_given(["encoding"], "on a run folder")
+        else:
+            self.warn_if_given(["table"], "without a run folder and a game's number")
 
 
 @dataclass(frozen=True)
@@ -114,4 +132,4 @@ class ReplayArguments(RuleArguments):
 
     command = "replay"
 
-    file: Annotated[GameGiven | list[dict[str, Any]], Spec()]
+    file: Annotated[GameGiven | list[dict[str, Any]], Spec(check=_file_or_games)]

@@ -4,20 +4,21 @@ import os
 import platform
 import shlex
 from collections import defaultdict
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from lfsim.analysis.arguments import warn_of_no_effect
+from lfsim.analysis.arguments import RuleArguments, list_of, warn_of_no_effect
 from lfsim.scripts.bench.cluster import standard_setup
 from lfsim.scripts.bench.processes import SEED, peer_speed, timed, timed_run
-from lfsim.scripts.bench.sections import QUICK_LINE_UPS, SECTIONS, TAKEN_ONCE, Bench
+from lfsim.scripts.bench.sections import QUICK_LINE_UPS, SECTIONS, TAKEN_ONCE, VARIANT_PLAYERS, Bench
 from lfsim.scripts.printing import tell
 from lfsim.simcore import VERSION
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import one_of
-from lfsim.simcore.messages import Argument, listed
+from lfsim.simcore.messages import Argument, flag_of, listed
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.tailoring import tailor as tailoring
 
@@ -48,18 +49,45 @@ def _get_ready(bench: Bench, sections: list[str]) -> None:
         timed([*bench.baseline, "--help"])
     tell("Compiling whatever is not in the cache.")
     timed_run(["random", "tree-rush"] + (["expert"] if "expert" in sections else []), 1, "--no-report")
-    if bench.games >= _FEWEST_TO_TAILOR and {"engine", "workers", "others", "size", "memory"} & set(sections):
-        for lineup in (lineup[:players] for lineup in QUICK_LINE_UPS.values() for players in (2, 3, 4)):
-            spec = standard_setup(lineup).chunk(SEED, range(0)).loop_spec()
-            if spec and not spec.path.exists():
-                tailoring.build(spec)
+    setups = []
+    if {"engine", "workers", "others", "size", "memory"} & set(sections):
+        setups += [standard_setup(lineup[:players]) for lineup in QUICK_LINE_UPS.values() for players in (2, 3, 4)]
+    if "variant" in sections:
+        usual = [standard_setup(lineup[:VARIANT_PLAYERS]) for lineup in QUICK_LINE_UPS.values()]
+        setups += [*usual, *(replace(setup, rules=bench.variant) for setup in usual)]
+    for setup in setups if bench.games >= _FEWEST_TO_TAILOR else ():
+        spec = setup.chunk(SEED, range(0)).loop_spec()
+        if spec and not spec.path.exists():
+            tailoring.build(spec)
+
+
+def _flags_of(variant: RuleArguments) -> list[str]:
+    given = [(name, item) for name, value in vars(variant).items() for item in list_of(value)]
+    return [word for name, item in given for word in (flag_of(name), item)]
 
 
 def measure(
-    games: int, repeats: int, peer: str | None, baseline: str | None, only: str | None, scale: bool, memory: bool
+    games: int,
+    repeats: int,
+    peer: str | None,
+    baseline: str | None,
+    only: str | None,
+    scale: bool,
+    memory: bool,
+    **rule_arguments: Any,
 ) -> dict[str, Any]:
-    bench = Bench(games, _words_of("peer", peer), _words_of("baseline", baseline), scale)
+    variant = RuleArguments(**rule_arguments)
+    rules = variant.rules_asked()
+    bench = Bench(games, _words_of("peer", peer), _words_of("baseline", baseline), scale, rules, _flags_of(variant))
     sections = _chosen(only, memory)
+    if "variant" not in sections:
+        variant.warn_if_given(vars(variant), "without the section variant")
+    elif variant.names_rules:
+        rules.check_players(VARIANT_PLAYERS)
+    elif only:
+        raise InputError("The section variant needs other rules. Name them with ", Argument("rules"), ".")
+    else:
+        sections.remove("variant")
     for name, is_given in (("peer", peer), ("baseline", baseline), ("scale", scale)):
         if is_given and not set(sections) & set(_USED_BY[name]):
             warn_of_no_effect(name, f"without the section {listed(_USED_BY[name], 'or')}")

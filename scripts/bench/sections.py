@@ -10,9 +10,11 @@ from lfsim.scripts.maintenance.peers import other_games
 from lfsim.scripts.printing import tell
 from lfsim.simcore.messages import counted
 from lfsim.simcore.native.cores import core_count
+from lfsim.simcore.rulebook.rules import Rules
 
 _NAMED = ("tree-rush", "fire-extinguisher", "lotus-engine", "tree-rush")
 QUICK_LINE_UPS = {"random": ("random",) * 4, "named": _NAMED}
+VARIANT_PLAYERS = 3
 _GAMES_PER_PEER_SECOND = 100_000
 _EXPERT_EFFORT = 10  # it plays this many times fewer games
 _GAMES_PER_CLUSTER_TASK = 500
@@ -26,6 +28,8 @@ class Bench:
     peer: list[str]  # a command, or nothing
     baseline: list[str]  # another lfsim's command, or nothing
     scale: bool
+    variant: Rules
+    variant_flags: list[str]
 
 
 def _rates(lineup: Sequence[str], games: int, workers: int = 1, **environment: str) -> tuple[float, float]:
@@ -54,6 +58,15 @@ def _engine(bench: Bench) -> Iterator[Reading]:
             general, _ = _rates(lineup[:players], bench.games, LFSIM_TAILOR="0")
             yield "speed", f"{kind}, {_where(players)}, general loop", "games/s", general
             yield "ratios", f"{kind}: tailored loop against general", "x", rates[kind] / general
+
+
+def _variant(bench: Bench) -> Iterator[Reading]:
+    name = bench.variant.summary()
+    for kind, lineup in QUICK_LINE_UPS.items():
+        standard, _ = _rates(lineup[:VARIANT_PLAYERS], bench.games)
+        changed, _ = _rates([*lineup[:VARIANT_PLAYERS], *bench.variant_flags], bench.games)
+        yield "speed", f"{kind}, {_where(VARIANT_PLAYERS)}, under {name}", "games/s", changed
+        yield "ratios", f"{kind}: {name} against the standard game", "x", changed / standard
 
 
 def _expert(bench: Bench) -> Iterator[Reading]:
@@ -163,6 +176,7 @@ def _memory(bench: Bench) -> Iterator[Reading]:
 
 SECTIONS: dict[str, Callable[[Bench], Iterator[Reading]]] = {
     "engine": _engine,
+    "variant": _variant,
     "expert": _expert,
     "workers": _workers,
     "others": _other_games,

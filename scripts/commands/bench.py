@@ -4,16 +4,19 @@ from typing import Any
 
 import click
 
+from lfsim.analysis.arguments import RuleArguments
 from lfsim.scripts.flags import COUNT, command, json_option
 from lfsim.scripts.printing import say_json
 
 _GAMES = "Games in each timed run, for each worker."
 _REPEATS = "Times that each is measured."
 _PEER = "A program that prints games_per_second as JSON. {players} and {games} are filled in."
-_ONLY = "Some of engine,expert,workers,others,network,cluster,start,compile,size,memory. By default all but memory."
+_ONLY = (
+    "Some of engine,variant,expert,workers,others,network,cluster,start,compile,size,memory. By default all but memory."
+)
 
 
-@command("lfsim bench --peer './other-engine {players} {games}'")
+@command("lfsim bench --peer './other-engine {players} {games}'", RuleArguments)
 @click.option("--games", type=COUNT, default="100k", show_default=True, help=_GAMES)
 @click.option("--repeats", type=click.IntRange(1, 100), default=3, show_default=True, metavar="N", help=_REPEATS)
 @click.option("--peer", metavar="COMMAND", help=_PEER)
@@ -23,7 +26,10 @@ _ONLY = "Some of engine,expert,workers,others,network,cluster,start,compile,size
 @click.option("--scale", is_flag=True, help="Also set 100 times --games against 10 times, in time and memory.")
 @json_option
 def bench(as_json: bool, **given: Any) -> None:
-    """Measure speed and memory on this machine, beside other engines."""
+    """Measure speed and memory on this machine, beside other engines.
+
+    Given other rules, it also sets their speed beside the standard game's.
+    """
     from lfsim.scripts.bench.repeats import measure
     from lfsim.scripts.bench.summary import say_results
 

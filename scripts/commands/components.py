@@ -15,7 +15,10 @@ from lfsim.simcore.messages import Argument, listed
 @click.option("--out", required=True, metavar="DIR", help="The folder to write to.")
 @json_option
 def components(out: str, as_json: bool, **given: Any) -> None:
-    """Write the component tables and a rules file, to edit."""
+    """Write the component tables and a rules file, to edit.
+
+    Each card and tree has a row, with columns for its tags and its ability. Spirits' abilities go in the rules file.
+    """
     from lfsim.simcore.files import write_new_files
     from lfsim.simcore.rulebook.rule_files import editable_files
 

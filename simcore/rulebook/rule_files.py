@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from lfsim.simcore.rulebook.options import OPTIONS, PRESETS
 from lfsim.simcore.rulebook.rules import Rules, UnknownTag, changes_text, standard_rules
 from lfsim.simcore.rulebook.sheets import components_csv, read_components
 
-File = str | Path | None
+File = str | PathLike[str] | None
 
 
 def parse_settings(texts: Iterable[str]) -> dict[str, str]:

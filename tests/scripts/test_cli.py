@@ -118,6 +118,7 @@ def test_replay_goes_on_after_an_illegal_game_and_exits_1(cli):
         ("strategies expert --new mine.py", "one or the other"),
         ("bench --peer no-such-program", "Cannot run"),
         ("bench --only enjin", "engine"),
+        ("bench --only variant", "needs other rules"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(cli, line, told):
@@ -197,7 +198,7 @@ def test_the_benchmark_sets_each_measure_beside_a_peer(cli, monkeypatch):
     monkeypatch.setattr(sections, "timed_run", lambda *words, **_: processes.timed_run(*words))
     Path("peer.py").write_text("import json, sys\nprint(json.dumps({'games_per_second': 1000 * int(sys.argv[1])}))")
     results = cli(
-        "bench --games 200 --repeats 1 --only engine,expert,compile,size --json --peer",
+        "bench --games 200 --repeats 1 --only engine,variant,expert,compile,size --set ability=fireproof --json --peer",
         f"{shlex.quote(sys.executable)} peer.py {{players}}",
     ).json
     found = {(row["name"], row["unit"]): row["median"] for row in results["measures"]}
@@ -205,4 +206,5 @@ def test_the_benchmark_sets_each_measure_beside_a_peer(cli, monkeypatch):
     ratio = found["random against the peer, 3 players", "x"]
     assert ratio == pytest.approx(found["random, 3 players, 1 worker", "games/s"] / 3000)
     assert found["expert against the peer, 3 players", "x"] == found["expert, 3 players, 1 worker", "games/s"] / 3000
+    assert found["named: ability=fireproof against the standard game", "x"] > 0
     assert {row["section"] for row in results["measures"]} == {"speed", "start", "size", "ratios"}

@@ -1,55 +1,36 @@
 """What `free` lets a search change. A fix is a row with, for each key, 0 or the number of its new value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from lfsim.analysis.designing.balance.surrogate import kernel
-from lfsim.analysis.designing.sweep.grids import parse_axes
+from lfsim.analysis.designing.sweep.grids import keys_meant, parse_values
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
 from lfsim.simcore.messages import Argument, Message, Value
-from lfsim.simcore.rulebook.keys import PER_SEAT, Key, parse_key
+from lfsim.simcore.rulebook.keys import Key, parse_key
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.simcore.rulebook.rules import Rules, SharedRock
 
 MAX_VALUES = 1500
-_EACH_SEAT = ".each"
 _UNORDERED = ("start_rocks", "first_seat")
 _DRAWS_FOR_ONE = 20
 _FREE = Argument("free")
 _LEAVE_IT_OUT = Message("Leave it out, or change ", Argument("players"), ".")
 
 
-def _keys_meant(text: str, sizes: Sequence[int], by_size: bool) -> Iterator[str]:
-    key = parse_key(text)
-    by_seat = [key]
-    if fold_key(text).endswith(_EACH_SEAT):
-        key = parse_key(fold_key(text).removesuffix(_EACH_SEAT))
-        if key.rule not in PER_SEAT:
-            raise InputError(_FREE, " ", Value(text), f": only {', '.join(PER_SEAT)} have a value for each seat.")
-        by_seat = [replace(key, seat=seat) for seat in range(1, max(sizes) + 1)]
-    for plain in by_seat:
-        sized = [replace(plain, players=size) for size in sizes]
-        meant = [plain]
-        if plain.is_always_sized and plain.seat and not plain.players:
-            meant = sized
-        elif by_size and len(sizes) > 1 and not plain.players and not plain.is_always_sized:
-            meant += sized
-        yield from (str(each) for each in meant if each == key or (each.seat or 1) <= (each.players or max(sizes)))
-
-
 def free_values(texts: Sequence[str], sizes: Sequence[int], by_size: bool) -> dict[str, list[str]]:
     """Each key that may change, with its values as typed. A key that is typed itself keeps its own."""
-    typed = {key: parse_axes([f"{key}={values}"])[key] for key, values in parse_settings(texts).items()}
+    typed = {key: parse_values(values) for key, values in parse_settings(texts).items()}
     if not typed:
         raise InputError("Say what may change, such as ", Argument("free", {"goal_fire": "10..15"}), ".")
     free: dict[str, list[str]] = {}
     for text, values in typed.items():
-        if not (keys := list(_keys_meant(text, sizes, by_size))):
+        if not (keys := list(keys_meant(text, sizes, by_size))):
             raise InputError(_FREE, " ", Value(text), " names no seat of these tables. ", _LEAVE_IT_OUT)
         free |= {key: values for key in keys if key not in free or key == str(parse_key(text))}
     if (count := sum(map(len, free.values()))) > MAX_VALUES:
@@ -68,6 +49,11 @@ def _read(rules: Rules, key: str, text: str) -> Any:
         if not parse_key(key).seat:
             raise
         return int(text)
+
+
+def _is_ordered(rule: str, values: Sequence[Any]) -> bool:
+    is_ability = "ability" in rule.split(".")
+    return is_ability or (all(type(value) is int for value in values) and not rule.startswith(_UNORDERED))
 
 
 @dataclass(frozen=True)
@@ -105,10 +91,7 @@ class RuleSpace:
                 held = known.setdefault(rule, [self.rules.at(size).value_of(rule)])
                 held += [value for value in dict.fromkeys(values[key]) if value not in held]
                 keys[column] = list(known).index(rule), np.array([0, *map(held.index, values[key])])
-        rules = [
-            kernel(held, all(type(value) is int for value in held) and not rule.startswith(_UNORDERED))
-            for rule, held in known.items()
-        ]
+        rules = [kernel(held, _is_ordered(rule, held)) for rule, held in known.items()]
         return _Size(rules or [np.eye(1)], keys)
 
     def kernels(self, size: int) -> list[np.ndarray]:

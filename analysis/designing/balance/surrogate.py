@@ -9,6 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import linalg, sparse
 
+from lfsim.analysis.designing.ordering import form_and_numbers
+
 _FITTING_STEPS = 12
 # In rules that differ: how far two settings' interplay carries. The first is a setting's own part.
 _LENGTH_SCALES = np.array([0.01, 2.0])
@@ -20,8 +22,15 @@ def kernel(values: Sequence[object], is_ordered: bool) -> np.ndarray:
     same = np.eye(len(values))
     if not is_ordered:
         return same
-    at = np.array(values, float)
-    return 0.97 * np.exp(-2 * ((at[:, None] - at) / max(np.ptp(at), 1)) ** 2) + 0.03 * same
+    forms, numbers = zip(*map(form_and_numbers, values), strict=True)
+    near = np.zeros_like(same)
+    # Abilities are ordered only among those of the same words.
+    for form in set(forms):
+        alike = [at for at, other in enumerate(forms) if other == form]
+        points = np.array([numbers[at] for at in alike])
+        distances = (points[:, None] - points) / np.ptp(points, axis=0).clip(1)
+        near[np.ix_(alike, alike)] = np.exp(-2 * (distances**2).sum(axis=2))
+    return 0.97 * near + 0.03 * same
 
 
 class Surrogate:

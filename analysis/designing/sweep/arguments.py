@@ -5,7 +5,10 @@ from typing import Annotated
 
 from lfsim.analysis.arguments import ExperimentArguments, Settings, Sizes, Spec, Strategies, count
 
-_VARY = "A rule, component value or STRATEGY.PARAMETER, with values as 1,3,5 or 10..15 or 0.1..0.9:0.2."
+_VARY = (
+    "A rule, component value or STRATEGY.PARAMETER, with values as 1,3,5 or 10..15 or 0.1..0.9:0.2. "
+    'A range may stand for a number in an ability, as in "ability.2=+1..3 water".'
+)
 
 
 @dataclass(frozen=True)

@@ -42,10 +42,10 @@ class Sweep(Experiment, SweepArguments):
 
     def warn_of_idle_arguments(self) -> None:
         super().warn_of_idle_arguments()
-        if not self.retune and self.tune_games != SweepArguments.tune_games:
-            warn_of_no_effect("tune_games", "without ", Argument("retune", True))
-        if not self.retrain and self.train_games != SweepArguments.train_games:
-            warn_of_no_effect("train_games", "without ", Argument("retrain", True))
+        if not self.retune:
+            self.warn_if_given(["tune_games"], "without ", Argument("retune", True))
+        if not self.retrain:
+            self.warn_if_given(["train_games"], "without ", Argument("retrain", True))
 
     def named(self) -> Sequence[Named]:
         return each_named(self.strategies) or (["expert"] if self.retrain else NAMED)
@@ -75,7 +75,7 @@ class Sweep(Experiment, SweepArguments):
         line_ups = line_ups_of(lineup, sizes_of(sizes)) if sizes else [tuple(lineup)]
         if self.even == "strategies" and len(set(lineup)) == 1 and not self.resume:
             raise InputError(Argument("even", "strategies"), " needs two different strategies. Name another.")
-        axes = parse_axes(as_texts(self.vary))
+        axes = parse_axes(as_texts(self.vary), sorted(set(map(len, line_ups))))
         is_paired = self._is_paired()
         grid = grid_of(rules, line_ups, axes, is_paired)
         first = self._preparation(grid.setups, axes)

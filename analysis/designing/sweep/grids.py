@@ -1,7 +1,7 @@
 """The grid of a sweep: what `vary` names, and the setups that each setting plays."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, product
@@ -12,8 +12,8 @@ from lfsim.analysis.designing.sweep.sweep_charts import BASELINE, label_of
 from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
-from lfsim.simcore.messages import Argument, Value
-from lfsim.simcore.rulebook.keys import parse_key
+from lfsim.simcore.messages import Argument, Value, listed
+from lfsim.simcore.rulebook.keys import PER_SEAT, parse_key
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.simcore.rulebook.rules import Rules, SharedRock
 from lfsim.strategies.loading.labels import players_called
@@ -21,30 +21,68 @@ from lfsim.strategies.loading.player_spec import Player
 
 MAX_SETTINGS = 500
 _DOTTED = ("animals", "trees", "forest")
-_NUMBER = r"\s*(-?[0-9]{1,15}(?:\.[0-9]{1,9})?)\s*"
-_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+_NUMBER = r"[+-]?[0-9]{1,15}(?:\.[0-9]{1,9})?"
+_RANGE = re.compile(rf"(?<![0-9.])({_NUMBER}) *\.\. *({_NUMBER})(?: *: *({_NUMBER}))?(?![0-9.:])")
+_EACH_SEAT = ".each"
+
+
+def _numbers_in(found: re.Match[str]) -> list[str]:
+    first = Decimal(found[1])
+    last = Decimal(found[2])
+    step = Decimal(found[3] or 1)
+    if step <= 0 or last < first or (not found[3] and "." in found[1] + found[2]):
+        fix = "and fractions need a step, as in 0.1..0.9:0.2."
+        raise InputError(f"The range {found[0]} must run from low to high, {fix}")
+    if (count := int((last - first) / step) + 1) > MAX_SETTINGS:
+        raise InputError(f"The range {found[0]} has {count:,} values; the limit is {MAX_SETTINGS}. Take larger steps.")
+    return [format(first + step * at, "+f" if found[1].startswith("+") else "f") for at in range(count)]
 
 
 def _values_in(text: str) -> list[str]:
-    if not (match := _RANGE.fullmatch(text)):
-        if ".." in text or not text.strip():
-            raise InputError(Value(text), " is neither a value nor a range. Write 10..15, or with a step 0.1..0.9:0.2.")
-        return [text.strip()]
-    first = Decimal(match[1])
-    last = Decimal(match[2])
-    step = Decimal(match[3] or 1)
-    if step <= 0 or last < first or (not match[3] and "." in match[1] + match[2]):
-        raise InputError(f"The range {text} must run from low to high, and fractions need a step, as in 0.1..0.9:0.2.")
-    if (count := int((last - first) / step) + 1) > MAX_SETTINGS:
-        raise InputError(f"The range {text} has {count:,} values; the limit is {MAX_SETTINGS}. Take larger steps.")
-    return [str(first + step * at) for at in range(count)]
+    """A range may stand in place of any number, as in the ability `+1..3 water per bird`."""
+    between = _RANGE.split(text.strip())[:: 1 + _RANGE.groups]
+    if not text.strip() or any(".." in words for words in between):
+        raise InputError(Value(text), " is neither a value nor a range. Write 10..15, or with a step 0.1..0.9:0.2.")
+    values = between[:1]
+    for found, after in zip(_RANGE.finditer(text), between[1:], strict=True):
+        values = [value + number + after for value in values for number in _numbers_in(found)]
+        if len(values) > MAX_SETTINGS:
+            raise InputError(Value(text), f" has too many values; the limit is {MAX_SETTINGS}. Take larger steps.")
+    return values
 
 
-def parse_axes(texts: Sequence[str]) -> dict[str, list[str]]:
-    axes = {
-        key: list(dict.fromkeys(value for part in values.split(",") for value in _values_in(part)))
-        for key, values in parse_settings(texts).items()
-    }
+def keys_meant(text: str, sizes: Sequence[int], by_size: bool = False) -> Iterator[str]:
+    """The rule keys that a typed one stands for at some table sizes. KEY.each is a key for each seat."""
+    key = parse_key(text)
+    by_seat = [key]
+    if fold_key(text).endswith(_EACH_SEAT):
+        key = parse_key(fold_key(text).removesuffix(_EACH_SEAT))
+        if key.rule not in PER_SEAT:
+            raise InputError(Value(text), f": only {listed(PER_SEAT)} have a value for each seat.")
+        by_seat = [replace(key, seat=seat) for seat in range(1, max(sizes) + 1)]
+    for plain in by_seat:
+        sized = [replace(plain, players=size) for size in sizes]
+        meant = [plain]
+        if plain.is_always_sized and plain.seat and not plain.players:
+            meant = sized
+        elif by_size and len(sizes) > 1 and not plain.players and not plain.is_always_sized:
+            meant += sized
+        yield from (str(each) for each in meant if each == key or (each.seat or 1) <= (each.players or max(sizes)))
+
+
+def parse_values(text: str) -> list[str]:
+    """Values and ranges, with commas between them."""
+    if len(parts := text.split(",")) > MAX_SETTINGS:
+        raise InputError(Value(text), f" has {len(parts):,} values; the limit is {MAX_SETTINGS}. Give fewer.")
+    return list(dict.fromkeys(value for part in parts for value in _values_in(part)))
+
+
+def parse_axes(texts: Sequence[str], sizes: Sequence[int]) -> dict[str, list[str]]:
+    typed = {key: parse_values(values) for key, values in parse_settings(texts).items()}
+    axes: dict[str, list[str]] = {}
+    for text, values in typed.items():
+        keys = keys_meant(text, sizes) if fold_key(text).endswith(_EACH_SEAT) else [text]
+        axes |= {key: typed.get(key, values) for key in keys}
     if not axes:
         raise InputError("Say what to vary, such as ", Argument("vary", {"goal_fire": "10..15"}), ".")
     if (count := prod(map(len, axes.values()))) > MAX_SETTINGS:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lfsim.analysis.designing.changes import MEASURES
+from lfsim.analysis.designing.ordering import on_one_scale
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves, Gaps, HeatMap
 from lfsim.analysis.reports.charts import Chart
@@ -84,10 +85,14 @@ class SweepCharts:
         colours = {"condition": palette.CONDITIONS, "strategy": palette.of_strategies(rows[hue])}.get(key)
         colours = colours or palette.greys(rows[hue])
         title = self._title(measure, rows, _WHOLES.get(measure, "the length of a game"), where)
-        if len(self.axes) == 1 and pd.to_numeric(rows[self.axes[0]], errors="coerce").notna().all():
+        if len(self.axes) == 1 and (scale := on_one_scale(rows[self.axes[0]])):
+            (varied,) = self.axes
+            form, numbers = scale
+            if form != "N":
+                rows = rows.assign(N=numbers)
+            x, x_axis = (varied, varied) if form == "N" else ("N", f"N in {varied}={form}")
             levels = dict(zip(usual[hue], usual[value], strict=True))
-            curves = Curves(value, self.axes[0], hue, colours, self.axes[0], _AXES[measure], unit, levels)
-            yield curves.chart(name, title, rows)
+            yield Curves(value, x, hue, colours, x_axis, _AXES[measure], unit, levels).chart(name, title, rows)
             return
         rows = self._labelled(rows)
         largest = rows["difference"].abs().groupby(rows["setting"]).max().nlargest(_MOST_ROWS).index
