@@ -45,7 +45,7 @@ def _commands(name: str, file: str, lineup: list[str], games: int, seed: int) ->
     return [
         [*run, "--out", "before"],
         [*run, "--rules", file, "--out", "after"],
-        ["report", "before", "after", f"--name={_BEFORE}", f"--name={name}", "--out", "page"],
+        ["report", "before", "after", "--name", _BEFORE, "--name", name, "--out", "page"],
     ]
 
 
@@ -143,7 +143,7 @@ class WhatIfs:
         rules.check_players(players)
         if rules.at(players) == standard_rules():
             raise InputError(f"For {players} players these are the standard rules. Change something first.")
-        name = visible(" ".join(request.get("name", str, "").split()))[:_LONGEST_NAME]
+        name = visible(" ".join(request.get("name", str, "").split()))[:_LONGEST_NAME].strip("- ")
         name = "the variant" if name in ("", _BEFORE) else name
         lineup = [checked_strategy(self._folder, request.get("strategy", str, ADVISER), self._folder.root)] * players
         games = request.number("games", 1, _MOST_GAMES, _USUAL_GAMES)

@@ -174,9 +174,10 @@ def test_what_the_command_line_allows_is_run(here):
         assert app.post("reviews/open", path=home["runs"][0]["path"], game=0)["ending"]
 
 
-def test_nothing_that_is_sent_depends_on_a_hidden_line_or_the_seed(app):
-    """Two games differ only in those. The second rival draws after the person, and so has still to draw."""
-    game = app.start(["expert", "expert"], seat=2, seed=SEED)
+@pytest.mark.parametrize("players", [2, 3])
+def test_nothing_that_is_sent_depends_on_a_hidden_line_or_the_seed(app, players):
+    """Two games differ only in those. With two players, the person's stop is what turns the lines up."""
+    game = app.start(["expert"] * (players - 1), seat=2, seed=SEED)
     saved = app.saved(game)
     hidden = [event for event in saved["events"] if event.startswith("1 ")]
     assert len(hidden) > 2
@@ -200,11 +201,11 @@ def test_nothing_that_is_sent_depends_on_a_hidden_line_or_the_seed(app):
     assert all_that_is_sent() == sent
     assert str(SEED) not in repr(sent)
 
+
+def test_lines_are_turned_up_together_once_the_last_has_been_drawn(app):
+    game = app.start(["random", "random"], seat=2)
     stopped = app.at("move", game, move=game["decision"]["choices"][-1]["move"])
-    assert [(seat["hidden"], len(seat["drawn"])) for seat in boards_of(stopped["steps"])[-1]["seats"]] == [
-        (True, 0),
-        (False, 1),
-        (True, 0),
-    ]
+    seats = boards_of(stopped["steps"])[-1]["seats"]
+    assert [(seat["hidden"], len(seat["drawn"])) for seat in seats] == [(True, 0), (False, 1), (True, 0)]
     shown = app.at("advance", stopped)["steps"]
     assert shown[0]["kind"] == "lines" and all(seat["drawn"] and not seat["hidden"] for seat in shown[0]["seats"])
