@@ -1,8 +1,7 @@
 import json
-import shutil
+from dataclasses import replace
 from pathlib import Path
 
-import pytest
 from markupsafe import Markup
 
 import lfsim
@@ -11,8 +10,9 @@ from lfsim.analysis.coaching.game_page import game_page
 from lfsim.simcore.narration.moments import moments_of
 from lfsim.simcore.narration.story import story_of
 from lfsim.simcore.records.reading import GameRecord, record_from
-from lfsim.simcore.records.replaying import Replay
+from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.rulebook.rules import standard_rules
+from tests.browser import PHONE, chromium, is_in_view, needs_chromium, visiting
 from tests.playing import finish
 
 NAME = "</script><img/src=x>"
@@ -68,63 +68,62 @@ def test_a_page_repeats_the_terminals_warnings_and_says_when_no_mistake_was_foun
         assert ("found no mistake" in text) == command.startswith("review")
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+@needs_chromium
 def test_the_page_is_stepped_through_by_key_and_by_click():
-    from playwright.sync_api import sync_playwright
-
     record = record_of(["tree-rush", "random"], BOARD)
-    curve, planting = chance_curve(record), next(at for at, event in enumerate(record.events) if "1 plant" in event)
-    turn = record.events[planting : planting + 1]
-    mistake = {"seat": 1, "round": 1, "event": planting + 1, "played_turn": turn[0], "better_turn": "fragment"}
-    mistakes = [mistake | {"cost": 0.2, "low": 0.1, "high": 0.3}]
-    Path("game.html").write_text(game_page(record, [NAME, "random"], "A game", curve, mistakes), encoding="utf-8")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, noticed = browser.new_page(viewport={"width": 360, "height": 700}), []
-        for event in ("console", "pageerror", "dialog", "request"):
-            page.on(event, lambda what: noticed.append(getattr(what, "url", str(what))))
-        page.goto(Path("game.html").resolve().as_uri())
+    curve = chance_curve(record)
+    choice = next(at for at, event in enumerate(record.events) if "1 plant" in event)
+    tree, cell = record.events[choice].split()[2:]
+    mistake = {"seat": 1, "round": 1, "event": choice + 1, "cost": 0.2, "low": 0.1, "high": 0.3}
+    for side, event in (("played", record.events[choice]), ("better", "1 fragment")):
+        mistake |= {side: [event], f"{side}_turn": event[2:], f"{side}_win_rate": 0.5}
+    path = Path("game.html").resolve()
+    path.write_text(game_page(record, [NAME, "random"], "A game", curve, [mistake]), encoding="utf-8")
+    with chromium() as browser, visiting(browser, path.as_uri(), PHONE) as page:
 
         def check(events):
-            replay = Replay(record)
-            for event in record.events[:events]:
-                replay.play(event)
-            board = replay.position.board()
+            board = replay(replace(record, events=record.events[:events])).position.board()
             chances = [point for point in curve if point["event"] <= events][-1]["chances"]
-            for seat, panel, chance in zip(board["seats"], page.locator(".seat").all(), chances, strict=True):
-                assert sorted(panel.locator(".tree").all_text_contents()) == sorted(seat["forest"].values())
-                assert panel.locator(".line .card:not(.discarded)").count() == len(seat["line"])
-                assert f"fire {seat['scores']['fire']}/12" in panel.text_content()
-                assert f"{int(100 * chance + 0.5)}% to win" in panel.text_content()
-                assert f"on rock {seat['rock']}" in page.get_attribute("#circle", "aria-label")
-            assert page.locator("#market .card").count() == len(board["market"])
-            assert page.evaluate("document.documentElement.scrollWidth") <= 360
+            for seat, mat, chance in zip(board["seats"], page.locator(".mat").all(), chances, strict=True):
+                assert mat.locator(".planted").count() == len(seat["forest"])
+                assert mat.locator(".line .card:not(.discarded)").count() == len(seat["line"])
+                assert mat.locator(".track.fire").get_attribute("aria-label") == f"fire {seat['scores']['fire']} of 12"
+                assert mat.locator(".chance").text_content() == f"{int(100 * chance + 0.5)}% to win"
+                assert page.get_by_label(f"Seat {seat['seat']} on rock {seat['rock']}", exact=True).count() == 1
+            assert page.locator(".market .card:not(.gone)").count() == len(board["market"])
 
+        assert page.text_content(".caption").endswith(f"Seat 1 chose: plant {tree} {cell}. Better: fragment.")
+        assert page.get_attribute(".cell.is-played", "data-key") == f"cell:1:{cell}"
+        page.keyboard.press("Home")
         check(0)
-        assert page.locator("#circle > circle").count() == 7 + 2 + 1
+        assert page.locator(".rock").count() == 7
         for _ in range(3):
             page.keyboard.press("ArrowRight")
         page.get_by_label("Back a step").click()
+        page.reload()
         check(2)
-        assert f"Seat 1 ({NAME}) draws the {record.events[1].split()[-1]}." in page.text_content("#caption")
+        assert f"Seat 1 ({NAME}) draws the {record.events[1].split()[-1]}." in page.text_content(".caption")
         page.keyboard.press("Shift+ArrowRight")
         check(record.events.index("1 stop") + 1)
         page.get_by_label("On a round").click()
-        assert page.text_content("#caption").startswith("Round 2. Seat 2 holds the Sacred Tree")
-        page.locator("#mistakes button").click()
-        assert "plants {} on {}".format(*turn[0].split()[2:]) in page.text_content("#caption")
-        page.keyboard.press("Home")
-        page.locator("#curve circle").click()
-        assert "Seat 1 ({}) plants {} on {}".format(NAME, *turn[0].split()[2:]) in page.text_content("#caption")
+        assert page.text_content(".caption").startswith("Round 2Seat 2 holds the Sacred Tree")
+        for _ in range(60):
+            page.keyboard.press("ArrowRight")
+            assert is_in_view(page, ".mat, .pane, .changed, .gone")
+            if page.locator(".log li:last-child.of-action").count():
+                assert (
+                    page.locator(":is(.pane, .mat):not(.shown) :is(.gone, .cell.changed, .spirit.changed)").count() == 0
+                )
+        page.locator(".curve .badge").click()
+        page.locator(".turn.played").click()
+        assert page.get_attribute(".cell.changed", "data-key") == f"cell:1:{cell}"
         page.keyboard.press("End")
         check(len(record.events))
-        assert "Won in round" in page.text_content("#caption") and page.get_by_label("On a step").is_disabled()
-        page.locator("#curve").click()
-        assert 100 < float(page.get_attribute("#cursor", "x1")) < 240
-        assert noticed == [page.url]
+        assert "Won in round" in page.text_content(".caption") and page.get_by_label("On a step").is_disabled()
+        page.locator(".curve").click()
+        assert 100 < float(page.get_attribute(".cursor", "x1")) < 200
         lfsim.run(["random", "random"], games=1, seed=1, out="run", workers=1)
-        notebook = browser.new_page()
-        notebook.set_content(lfsim.show("run", 0)._repr_html_())
-        notebook.frame_locator("iframe").get_by_label("On a step").click()
-        assert "Seat 1 (random) draws" in notebook.frame_locator("iframe").locator("#caption").text_content()
-        browser.close()
+        page.goto("about:blank")
+        page.set_content(lfsim.show("run", 0)._repr_html_())
+        page.frame_locator("iframe").get_by_label("On a step").click()
+        assert "Seat 1 (random) draws" in page.frame_locator("iframe").locator(".caption").text_content()

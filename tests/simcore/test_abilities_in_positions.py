@@ -130,7 +130,8 @@ def test_a_card_a_tree_and_a_spirit_are_shown_with_their_abilities():
             assert words in text
     assert list(legend_rows(standard_rules(), 4)) == []
     drawn = json.loads(game_page(record, "ab", "A game").partition('type="application/json">')[2].partition("<")[0])
-    assert (drawn["spirits"], drawn["bust_limits"], drawn["goals"][1]["fire"]) == (["", "-1 wind"], [3, 4], 9)
+    spirits = [(seat["ability"], seat["bust_limit"], seat["goals"]["fire"]) for seat in drawn["rules"]["seats"]]
+    assert spirits == [("", 3, 12), ("-1 wind", 4, 9)]
 
 
 def test_a_fireproof_seat_is_told_as_spared():
