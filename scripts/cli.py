@@ -6,8 +6,10 @@ import io
 import logging
 import os
 import signal
+import socket
 import sys
 import threading
+import time
 from contextlib import suppress
 from itertools import chain
 from typing import NoReturn
@@ -95,12 +97,19 @@ def _interrupted() -> int:
     return INTERRUPTED
 
 
-def _interrupt(number: int, frame: object) -> None:
-    # The exception is lost if it strikes in one of LLVM's callbacks. Every write is atomic, so leaving is safe.
-    watchdog = threading.Timer(_GRACE_SECONDS, lambda: _leave(_interrupted()))
-    watchdog.daemon = True
-    watchdog.start()
-    raise KeyboardInterrupt
+def _leave_soon_after_a_signal() -> None:
+    """KeyboardInterrupt is lost in LLVM's callbacks, and never raised in compiled code or in a wait on Windows."""
+    heard, told = socket.socketpair()
+    told.setblocking(False)
+    signal.set_wakeup_fd(told.detach())
+
+    def watch() -> None:
+        heard.recv(1)
+        time.sleep(_GRACE_SECONDS)
+        # Every write is atomic, so leaving is safe.
+        _leave(_interrupted())
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _make_visible(record: logging.LogRecord) -> bool:
@@ -118,7 +127,8 @@ def _set_up_process() -> None:
     gc.set_threshold(200_000)
     # Windows sends no SIGTERM, and has Ctrl-Break.
     for number in (signal.SIGINT, getattr(signal, "SIGBREAK", signal.SIGTERM)):
-        signal.signal(number, _interrupt)
+        signal.signal(number, signal.default_int_handler)
+    _leave_soon_after_a_signal()
     # Windows would write to a file or a pipe in its old code page.
     encoding = "utf-8" if os.name == "nt" else None
     for stream in (sys.stdout, sys.stderr):

@@ -113,7 +113,10 @@ def measure(
 
 
 def _words_of(name: str, command: str | None) -> list[str]:
+    if command and os.name == "nt":
+        # There a backslash is part of a path, and escapes nothing.
+        command = command.replace("\\", "\\\\")
     try:
-        return shlex.split(command or "", posix=os.name != "nt")
+        return shlex.split(command or "")
     except ValueError as error:
         raise InputError(Argument(name), f" is not a whole command: {error}. Check its quotes.") from None

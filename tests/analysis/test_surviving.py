@@ -62,6 +62,18 @@ def test_a_signal_stops_even_a_slow_strategy_and_tells_how_to_go_on(number, stra
     assert told.endswith(f"lfsim run {strategy} random --games 4 --seed 3 --out run --resume\n")
 
 
+def test_a_signal_is_heard_while_the_main_thread_is_stuck_in_a_strategy():
+    body = "def draw(self, game):\n    print('asked')\n    while game.round:\n        pass\n    return STOP"
+    write_strategy(body, "stuck.py")
+    with start("play stuck.py --seat 2", PYTHONUNBUFFERED="1") as process:
+        try:
+            assert any("asked" in told for told in process.stdout)
+            interrupt(process)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
+
+
 def test_the_printed_command_finishes_a_run_whose_seed_was_picked(cli):
     process = start("run --games 150k --set goal_fire=11 --no-report --out run")
     wait_for(parts, process)

@@ -1,10 +1,8 @@
 import json
 import os
-import pty
 import shlex
 import subprocess
 import sys
-import termios
 from pathlib import Path
 
 import pytest
@@ -183,7 +181,8 @@ def test_heavy_libraries_wait_until_they_are_needed(line, unwanted):
 
 
 def test_a_terminal_gets_a_progress_bar():
-    screen, terminal = pty.openpty()
+    termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminal")
+    screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 100))
     command = [*LFSIM, "run", "--games", "2000", "--no-report"]
     subprocess.run(command, stderr=terminal, stdout=subprocess.DEVNULL, env=environment(), check=True)
