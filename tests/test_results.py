@@ -1,5 +1,6 @@
 """Results stand for their folders, and a variant is called by its name."""
 
+import io
 import shutil
 from pathlib import Path
 
@@ -80,6 +81,12 @@ def test_a_variant_is_called_by_its_name_from_start_to_report(cli, flags, name):
     assert f"under {name}." in cli("run --resume --out run --games 4 --no-report").err
     assert name in cli("report run --no-report --json").json["scope"]
     assert name in " ".join(cli("show run 0").out.split()[:40])
+
+
+def test_a_saved_game_keeps_the_name_of_its_variant(cli, monkeypatch):
+    for line in ("play random --rules rulebook --out game.jsonl", "play --out game.jsonl"):
+        monkeypatch.setattr("sys.stdin", io.StringIO("stop\n"))
+        assert "under the rulebook preset." in cli(line).out
 
 
 def test_a_setting_of_a_sweep_does_not_take_its_baselines_name(cli):

@@ -27,7 +27,7 @@ _LONGEST_TEXT = 20_000  # a list of every card fits
 _LONGEST_KEY = 100
 # Possessive, or the matcher keeps a way back for every blank.
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]++|#.*+|//.*+)*+")
-_KEYS = ("format", "players", "market", "events", "rules", "gift", "start")
+_KEYS = ("format", "players", "market", "events", "rules", "variant", "gift", "start")
 _RULE_KEYS = (*OPTIONS, "varan_stock", "start_rocks")
 
 
@@ -45,6 +45,7 @@ class GameRecord:
     def to_json(self) -> dict[str, Any]:
         variant = {
             "rules": self.rules.changes(),
+            "variant": self.rules.name,
             "gift": self.handicap and self.handicap.to_json() | {"seat": self.handicap.seat + 1},
         }
         return {
@@ -112,6 +113,8 @@ def record_from(data: Any, base: Rules) -> GameRecord:
         if key not in data:
             raise ValueError(f'the record has no "{key}". It needs "players", "market" and "events"')
     rules = base.changed(_changes(data["rules"])) if data.get("rules") else base
+    if data.get("variant") and data.get("rules") and base == standard_rules():
+        rules = replace(rules, name=str(data["variant"])[:_LONGEST_KEY])
     try:
         players = files.whole_number(data["players"], MIN_PLAYERS, MAX_PLAYERS)
     except ValueError as error:
