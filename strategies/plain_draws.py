@@ -26,4 +26,5 @@ def plain_draw(game: Game) -> int:
     """Card by card if the flowers goal could be reached, since a further card might lose it again."""
     seat = game.seats[game.seat]
     flowers = seat.owned_total[FLOWER] + seat.forest[FLOWER] + seat.tiles[FLOWERS]
-    return DRAW if game.rules.flowers_vary | (flowers + 1 >= seat.goal[FLOWERS]) else DRAW_ON
+    could_vary = game.rules.flowers_vary & seat.gains_can_change
+    return DRAW if could_vary | (flowers + 1 >= seat.goal[FLOWERS]) else DRAW_ON

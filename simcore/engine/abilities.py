@@ -31,6 +31,7 @@ FIRST_TAG = 32
 class Gains(Record):
     amounts: Annotated[list[I32], _EFFECTS]  # by effect
     bonuses: DueBonuses
+    can_change: bool
 
 
 new_gains = scratch(Gains)
@@ -82,6 +83,7 @@ def clear(gains: Gains) -> None:
     for effect in range(_EFFECTS):
         gains.amounts[effect] = 0
     gains.bonuses.count = 0
+    gains.can_change = False
 
 
 @kernel
@@ -97,6 +99,7 @@ def _add_bonus(bonuses: DueBonuses, action: int, amount: int) -> None:
 @subroutine
 def add_gains(game: Game, who: int, ability: Ability, gains: Gains) -> None:
     """The interpreter: each clause whose condition holds gives its amount, once or for each of its count."""
+    gains.can_change |= ability.can_change
     for at in range(ability.first, ability.end):
         clause = game.rules.clauses[at]
         if clause.at_least <= count_of(game, who, clause.count) <= clause.at_most:
@@ -138,13 +141,21 @@ def _recount(game: Game, who: int) -> None:
     for action in range(FRAGMENT + 1):
         seat.repeats |= (gains.amounts[_REPEAT + action] + gains.amounts[_REPEAT_ANY] > 0) << action
     seat.is_fireproof = gains.amounts[_FIREPROOF] > 0
+    seat.gains_can_change = gains.can_change
 
 
 @kernel
 def recount(game: Game, who: int) -> None:
-    """Counts are always current, so this follows every change to a seat's line, trees, fire or fragments."""
+    """Work out a seat's totals, repeats and fireproofing afresh."""
     if game.rules.must_recount:
         _recount(game, who)
+
+
+@kernel
+def keep_current(game: Game) -> None:
+    """After a change to the mover's line, fire or fragments. Most seats have no ability that it touches."""
+    if game.rules.must_recount and game.seats[game.seat].gains_can_change:
+        _recount(game, game.seat)
 
 
 @kernel
@@ -176,7 +187,7 @@ def take_fragments(game: Game, wanted: int) -> None:
     game.fragment_stock -= taken
     game.seats[game.seat].fragments += taken
     game.ran_out |= (game.fragment_stock == 0) << OUT_OF_FRAGMENTS
-    recount(game, game.seat)
+    keep_current(game)
 
 
 @subroutine
@@ -186,7 +197,8 @@ def _start_turn(game: Game) -> None:
     _gather(game, game.seat, game.rules.at_turn_start, gains)
     if gains.amounts[_FRAGMENTS]:
         take_fragments(game, gains.amounts[_FRAGMENTS])
-        _gather(game, game.seat, game.rules.at_turn_start, gains)
+        if gains.can_change:
+            _gather(game, game.seat, game.rules.at_turn_start, gains)
     game.due = gains.bonuses
     game.seats[game.seat].actions += min(gains.amounts[_ACTIONS], limits.MAX_EXTRA_ACTIONS)
 

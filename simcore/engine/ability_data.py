@@ -20,6 +20,8 @@ from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ELEMENT_NAMES, EVERY_ACTION
 
 _NO_LIMIT = 2**15 - 1
+# These change only where every ability is recounted anyway.
+_STEADY_COUNTS = {"", "trees", "round", "behind"}
 
 
 class _Layout:
@@ -36,6 +38,7 @@ class _Layout:
         if clauses:
             ability.first, ability.end = self.written, self.written + len(clauses)
         for clause in clauses:
+            ability.can_change |= not {clause.per, clause.count} <= _STEADY_COUNTS
             row = self.data.clauses[self.written]
             row.effect, row.amount = EFFECTS.index(clause.effect), clause.amount
             if clause.effect == "bonus fragment" and not clause.per:
@@ -86,6 +89,7 @@ def lay_out_abilities(data: RuleData, rules: Rules, players: int) -> None:
         to_recount += layout.ability(
             [animal.ability], data.card_yield[card], lasting.of_card[card], starting.of_card[card]
         )
+        lasting.of_card[card].can_change = lasting.of_card[card].end > 0
     for kind, tree in enumerate(rules.trees):
         data.tree_tags[kind] = layout.tag_bits(tree.tags)
         kept = layout.ability([tree.ability], data.tree_yield[kind], lasting.of_tree[kind], starting.of_tree[kind])

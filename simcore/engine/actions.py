@@ -220,7 +220,7 @@ def extinguish(game: Game, value: int) -> None:
     game.circle[value - LOWEST_FIRE] -= 1
     game.seats[game.seat].fire += 1
     game.budget -= value
-    abilities.recount(game, game.seat)
+    abilities.keep_current(game)
     _offer_more(game, extinguishable(game, game.budget))
 
 

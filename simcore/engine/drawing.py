@@ -1,6 +1,6 @@
 """The first phase of a round: turning cards into a line."""
 
-from lfsim.simcore.engine.abilities import recount
+from lfsim.simcore.engine.abilities import keep_current
 from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, RuleData, Seat
 from lfsim.simcore.engine.streams import pick
 from lfsim.simcore.native.compiling import kernel
@@ -84,7 +84,7 @@ def _can_draw(seat: Seat) -> bool:
 @kernel
 def offer_drawing(game: Game, seat: Seat, just_drawn: bool) -> None:
     rules = game.rules
-    recount(game, game.seat)
+    keep_current(game)
     can_stop = just_drawn or seat.line_size > 0
     can_spend = can_stop & (seat.fragments > 0) & (just_drawn | rules.fragment_chain)
     game.options = _can_draw(seat) << DRAW | can_stop << STOP | can_spend << DISCARD
@@ -140,6 +140,8 @@ def turn_card(rules: RuleData, seat: Seat, piles: Piles, luck: int) -> int:
     piles.line[length] = card
     if rules.fragment_ignores:
         piles.ignored[length] = False
+    if rules.must_recount:
+        seat.gains_can_change |= rules.lasting.of_card[card].can_change
     add(seat.total, rules.card_yield[card])
     return card
 

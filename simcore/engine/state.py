@@ -49,6 +49,7 @@ class Ability(Record):
 
     first: I16
     end: I16
+    can_change: bool  # between a round's start and a planting, by a count or as its card leaves the line
 
 
 @record
@@ -133,6 +134,7 @@ class Seat(Record):
     actions: I8  # left this round
     repeats: U8  # bits: the actions that it may take again in one turn
     is_fireproof: bool
+    gains_can_change: bool  # as for `Ability`, of any that is lasting and in force
     barred_slots: int  # bits: the market slots that it may not take from
     barred_trees: int  # bits
 

@@ -36,7 +36,8 @@ def _hand_out_varans(game: Game) -> None:
     burnt = 0
     water_needed = heat(game)
     for who in range(game.players):
-        burnt |= ((game.seats[who].total[WATER] < water_needed) & (not game.seats[who].is_fireproof)) << who
+        is_fireproof = game.rules.must_recount & game.seats[who].is_fireproof
+        burnt |= ((game.seats[who].total[WATER] < water_needed) & (not is_fireproof)) << who
     each = water_needed if game.rules.varans_per_value else fire_tiles(game)
     # One at a time in turn order, so that a short stock is shared as the rules say.
     two_laps = burnt | burnt << game.players
