@@ -15,8 +15,9 @@ from lfsim.simcore.messages import Argument, Value, listed
 from lfsim.simcore.rulebook.board import NO_BONUS_NAME, STANDARD_FOREST
 from lfsim.simcore.rulebook.components import KINDS
 from lfsim.simcore.rulebook.options import OPTIONS, PRESETS
-from lfsim.simcore.rulebook.rules import Rules, UnknownTag, changes_text, standard_rules
+from lfsim.simcore.rulebook.rules import Rules, changes_text, standard_rules
 from lfsim.simcore.rulebook.sheets import components_csv, read_components
+from lfsim.simcore.rulebook.tags import UnknownTag
 
 File = str | PathLike[str] | None
 

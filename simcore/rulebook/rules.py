@@ -8,9 +8,9 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key, whole_number
-from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS, MAX_START_FRAGMENTS, MAX_TAGS, MIN_PLAYERS
-from lfsim.simcore.messages import Argument, Value, listed, suggestion
-from lfsim.simcore.rulebook.abilities import COUNTS, clauses_of, tags_of
+from lfsim.simcore.limits import MAX_PLAYERS, MAX_ROCKS, MAX_START_FRAGMENTS, MIN_PLAYERS
+from lfsim.simcore.messages import Argument, Value, suggestion
+from lfsim.simcore.rulebook.abilities import tags_of
 from lfsim.simcore.rulebook.board import STANDARD_FOREST, STANDARD_ROCKS, Forest
 from lfsim.simcore.rulebook.components import (
     KINDS,
@@ -28,6 +28,7 @@ from lfsim.simcore.rulebook.components import (
 from lfsim.simcore.rulebook.keys import SEAT_EXCEPTIONS, Key, parse_key
 from lfsim.simcore.rulebook.options import OPTIONS, RANDOM_SEAT, as_list
 from lfsim.simcore.rulebook.sheets import read_components
+from lfsim.simcore.rulebook.tags import check_tags
 from lfsim.simcore.terms import ROUTE_NAMES
 
 # As the value of a key for one table size or seat: the plain key holds there too.
@@ -37,25 +38,6 @@ _MOST_CHANGES_TOLD = 4
 
 class SharedRock(InputError):
     """A sweep or a search over starting rocks passes over such a setting."""
-
-
-class UnknownTag(InputError):
-    """An ability counts a tag that nothing has."""
-
-    key = ""  # the ability's, if it was not read from a sheet
-
-
-def _unknown_tag(key: str, origin: str, tag: str, tags: list[str]) -> UnknownTag:
-    nearest = suggestion(tag, (*tags, *COUNTS))
-    error = UnknownTag(
-        f"{origin}, column 'ability'" if origin else key,
-        ": no card or tree has the tag ",
-        Value(tag),
-        f". An ability can count {listed((*tags, *COUNTS), 'or')}. ",
-        nearest if nearest.nearest else "Give some card that tag, or count something else.",
-    )
-    error.key = "" if origin else key
-    return error
 
 
 @dataclass(frozen=True)
@@ -190,7 +172,9 @@ class Rules:
     def changed(self, settings: Mapping[str, Any]) -> "Rules":
         """These rules with options set, component values set, or whole sheets replaced."""
         rules = self.changed_in_part(settings)
-        rules._check_tags()
+        origins = {f"{kind}.{row.name}.ability": row.origin for kind in KINDS for row in getattr(rules, kind)}
+        at_every_size = {key: ability for key, ability in rules.abilities().items() if not parse_key(key).players}
+        check_tags(rules.tags, at_every_size, origins)
         for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
             rules.at(players)  # which checks that size's components
         return rules
@@ -212,18 +196,6 @@ class Rules:
                 shared = setting_text(f"start_rocks_{players}p", start)
                 raise SharedRock(f"These settings give {shared}: two spirits on one rock. Choose different rocks.")
         return replace(rules, name="") if self.name and rules != self else rules
-
-    def _check_tags(self) -> None:
-        tags = self.tags
-        if len(tags) > MAX_TAGS:
-            raise InputError(f"There are {len(tags)} different tags. A game has at most {MAX_TAGS}.")
-        if twins := [tag for tag in tags if f"{tag}s" in tags]:
-            raise InputError(f"The tags '{twins[0]}' and '{twins[0]}s' would be counted apart. Spell them one way.")
-        origins = {f"{kind}.{row.name}.ability": row.origin for kind in KINDS for row in getattr(self, kind)}
-        for key, ability in self.abilities().items():
-            counted = [tag for clause in clauses_of(ability) for tag in clause.tags if tag not in tags]
-            if counted and not parse_key(key).players:
-                raise _unknown_tag(key, origins.get(key, ""), counted[0], tags)
 
     def _with(self, key: Key, value: Any) -> "Rules":
         if key.seat is not None and not 1 <= key.seat <= (key.players or MAX_PLAYERS):
