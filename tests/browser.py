@@ -28,7 +28,9 @@ def visiting(browser, address, size=LAPTOP, **options):
     """A page that must raise no error, break no security policy, and ask for nothing from elsewhere."""
     home = address.partition("#")[0]
     faults = []
-    with browser.new_context(viewport=size, reduced_motion="reduce", **options) as context:
+    # Nobody looks at the pixels, and a quarter of them is quicker to paint.
+    options = {"viewport": size, "reduced_motion": "reduce", "device_scale_factor": 0.5} | options
+    with browser.new_context(**options) as context:
         context.set_default_timeout(180_000)  # the first game may have to be compiled
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
@@ -81,7 +83,7 @@ def click_on(page, rng):
     drawing = ["[data-verb=safe]:enabled", *bold, "[data-verb=stop]"]
     pieces = "[data-verb=steal], [data-verb=finish], .lit:not(.is-picked)"
     acting = [".cell.lit", *rng.sample([".action:enabled", pieces], 2)]
-    found = page.wait_for_function(_NEXT_CLICK, arg=[drawing, acting, rng.random()], polling=5).json_value()
+    found = page.wait_for_function(_NEXT_CLICK, arg=[drawing, acting, rng.random()], polling=15).json_value()
     if found == "[]":
         return None
     x, y, key = json.loads(found)

@@ -92,8 +92,9 @@ def test_the_page_is_stepped_through_by_key_and_by_click():
                 assert page.get_by_label(f"Seat {seat['seat']} on rock {seat['rock']}", exact=True).count() == 1
             assert page.locator(".market .card:not(.gone)").count() == len(board["market"])
 
-        assert page.text_content(".caption").endswith(f"Seat 1 chose: plant {tree} {cell}. Better: fragment.")
+        assert page.text_content(".caption").endswith("A costly choice of seat 1. Better: fragment.")
         assert page.get_attribute(".cell.is-played", "data-key") == f"cell:1:{cell}"
+        assert page.get_attribute(".tree.is-played", "data-key") == f"tree:{tree}"
         page.keyboard.press("Home")
         check(0)
         assert page.locator(".rock").count() == 7
@@ -107,7 +108,7 @@ def test_the_page_is_stepped_through_by_key_and_by_click():
         check(record.events.index("1 stop") + 1)
         page.get_by_label("On a round").click()
         assert page.text_content(".caption").startswith("Round 2Seat 2 holds the Sacred Tree")
-        for _ in range(60):
+        for _ in range(30):
             page.keyboard.press("ArrowRight")
             assert is_in_view(page, ".mat, .pane, .changed, .gone")
             if page.locator(".log li:last-child.of-action").count():

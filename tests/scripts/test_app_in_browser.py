@@ -63,8 +63,8 @@ def line_of(page, seat):
     [
         (["tree-rush"], LAPTOP, "As the publisher's rulebook reads"),
         (["tree-rush"], PHONE, "Standard"),
-        (["tree-rush", "fire-extinguisher", "adaptive"], LAPTOP, "expansion"),
-        (["tree-rush", "fire-extinguisher", "adaptive"], PHONE, "Standard"),
+        (["tree-rush"] * 3, LAPTOP, "expansion"),
+        (["tree-rush"] * 3, PHONE, "Standard"),
     ],
     ids=["two-wide", "two-narrow", "four-wide", "four-narrow"],
 )
@@ -101,7 +101,7 @@ def test_play_by_keyboard_with_undo_a_hint_a_reload_and_a_second_tab(visit):
 
         other = page.context.new_page()
         other.goto(page.url)
-        for key in "fs":
+        for key in "ws":
             decision(other)
             other.keyboard.press(key)
         assert decision(other) == "action"
@@ -114,9 +114,8 @@ def test_play_by_keyboard_with_undo_a_hint_a_reload_and_a_second_tab(visit):
         page.keyboard.press("Escape")
         page.hover(".market .card")
         assert "It costs" in page.locator(".tooltip:popover-open").text_content()
-        for key in ("p", "Enter"):
+        for key in ("p", "Enter", "Enter"):
             page.keyboard.press(key)
-        page.locator(".cell.lit").first.press("Enter")
         decision(page)
         assert page.locator(".mat[data-seat='1'] .planted").count() == 2
 
@@ -130,7 +129,7 @@ def test_play_by_keyboard_with_undo_a_hint_a_reload_and_a_second_tab(visit):
 def test_the_bots_steps_come_one_at_a_time_and_can_be_skipped(visit):
     with visit(size=PHONE) as page:
         start(page, ["tree-rush"], seat=2, pace="Slow")
-        page.keyboard.press("f")
+        page.keyboard.press("w")
         decision(page)
         page.clock.install(time=0)
         page.clock.pause_at(1000)

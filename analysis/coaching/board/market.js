@@ -15,21 +15,21 @@ import { counted, range, without } from "./words.js";
  * @param {string} kind
  * @param {T[]} now
  * @param {T[]} before
+ * @param {T[]} shown
  */
-export function comingsAndGoings(kind, now, before = now) {
-  const shown = without(now, before).length ? now : before;
+export function comingsAndGoings(kind, now, before = now, shown = without(now, before).length ? now : before) {
   const present = keysOf(kind, now);
   const earlier = keysOf(kind, before);
   return keysOf(kind, shown).map((key, at) => ({
     piece: shown[at],
     key,
-    change: present.includes(key) ? !earlier.includes(key) && "changed" : "gone",
+    change: present.includes(key) ? !earlier.includes(key) && "changed" : earlier.includes(key) ? "gone" : "vacant",
   }));
 }
 
 /** @param {Scene} scene */
 export function market({ rules, board, before, active }) {
-  const cards = comingsAndGoings("card", board.market, before?.market);
+  const cards = comingsAndGoings("card", board.market, before?.market, board.shelf);
   const rows = board.stacks.map((left, row) => {
     const level = String(row + 1);
     const own = cards.filter(({ piece }) => animalOf(rules, piece).level === level);
@@ -38,11 +38,13 @@ export function market({ rules, board, before, active }) {
       "market-row",
       cardBack({ class: `stack level-${level}`, ...about }, left),
       own.map(({ piece, key, change }) =>
-        div(
-          "slot",
-          card(rules, piece, { "data-key": key, class: classes(change) }),
-          change === "gone" && active && spirit(active),
-        ),
+        change === "vacant"
+          ? div("slot vacant")
+          : div(
+              "slot",
+              card(rules, piece, { "data-key": key, class: classes(change) }),
+              change === "gone" && active && spirit(active),
+            ),
       ),
       range(rules.market_width - own.length).map((gap) =>
         html("div", { class: "slot vacant", "data-key": `gap:${level}:${gap}` }),

@@ -162,6 +162,13 @@ const PROFILES = {
     oval(12, -2, 3.2, 4.5, coat),
   ],
   blaze: () => [...around(9, () => shape("M-6-13Q-3-18 2-21 2-16 6-13Z", "#f5762b")), disc(0, 0, 15, "#ffc23d")],
+  varan: (coat, trim) => [
+    stroked("M-8-4-6 0 7 1 9-3M-8 5-5 7 3 8 6 11", coat, 1.8),
+    stroked("M3-7C-3-2 3 3-2 8", coat, 5),
+    stroked("M-2 8Q-6 13-11 9", coat, 2.2),
+    moved("rotate(-30 5 -9)", oval(5, -9, 5, 3.2, coat)),
+    disc(5.5, -10, 0.9, trim),
+  ],
 };
 
 /** Each animal's coat, its second colour, and its parts. @type {Record<string, string>} */
@@ -191,7 +198,7 @@ const ANIMALS = {
   eagle: "#fbf7ec #6b4527 bird hook",
   elephant: "#98a2ae #c9b4b8 wide head tusks trunk eyes",
   fawn: "#c98d52 #fbeed6 side slim muzzle eyes nose",
-  "fire-varan": "#7d160e #ffd24a blaze lizard",
+  "fire-varan": "#7d160e #ffd24a blaze varan",
   flamingo: "#f283a0 #43353a wader",
   fox: "#e2722b #fff6e8 pointed head cheeks eyes nose",
   frog: "#58ad42 #dcefa8 frog",
@@ -251,7 +258,8 @@ function painted(name) {
   const recipe = Object.hasOwn(ANIMALS, name) ? ANIMALS[name] : `hsl(${hue},35%,42%) none paw`;
   const [coat, trim, ...parts] = recipe.split(" ");
   const layers = parts.flatMap((part) => PROFILES[part]?.(coat, trim) ?? mirrored(...HALVES[part](coat, trim)));
-  return drawing("portrait", 21, layers);
+  // A white coat needs an outline against the sky.
+  return drawing(/^#[ef].[ef]/.test(coat) ? "portrait pale" : "portrait", 21, layers);
 }
 
 /** @param {string} name */

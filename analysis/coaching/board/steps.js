@@ -1,5 +1,7 @@
 // Reading the steps of a game, and finding on the board the pieces that they touch.
 
+import { without } from "./words.js";
+
 /** @import { Deed, Mark, Seat, Step, Turn } from "./types.js" */
 
 /**
@@ -11,7 +13,9 @@ export function unfolded(steps, earlier) {
   let before = earlier?.board;
   return steps.map((step) => {
     const seats = step.seats.map((seat, who) => /** @type {Seat} */ ({ ...before?.seats[who], ...seat }));
-    before = { ...before, ...step.board, seats };
+    const board = { ...before, ...step.board, seats };
+    const shelf = before?.shelf ?? [];
+    before = { ...board, shelf: without(board.market, shelf).length ? board.market : shelf };
     return { ...step, board: before };
   });
 }
@@ -34,21 +38,21 @@ function touched(step, did) {
   if (did.verb === "plant") return [`tree:${did.tree}`, `cell:${seat}:${did.cell}`];
   if (did.verb === "move") return [`rock:${step.board.seats[seat - 1].rock}`];
   if (did.verb === "steal") return [`tile:${did.victim}:${did.tile}`];
-  return did.verb === "fragment" ? ["fragments"] : [];
+  return did.verb === "fragment" && !did.bonus ? ["fragments"] : [];
 }
 
 /**
- * A whole turn, as numbered badges on the board before it.
+ * A whole turn, as badges on the board before it. Those of a better turn are numbered in order.
  * @param {Turn} turn
  * @param {"better" | "played"} kind
  * @returns {Mark[]}
  */
 export function marksOf(turn, kind) {
   const [start, ...steps] = unfolded(turn.steps);
-  const own = steps.filter((step) => step.did && step.seat === start.board.turn);
+  const own = steps.filter((step) => step.did && step.seat === start.board.turn && touched(step, step.did).length);
   return own.flatMap((step, at) => {
     const did = /** @type {Deed} */ (step.did);
-    const label = `${kind === "better" ? "✓" : "✗"}${own.length > 1 ? at + 1 : ""}`;
+    const label = kind === "played" ? "✗" : own.length > 1 ? String(at + 1) : "✓";
     return touched(step, did).map((key) => ({ key, kind, label, tree: did.tree }));
   });
 }

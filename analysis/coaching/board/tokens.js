@@ -3,7 +3,7 @@
 import { classes, html, span, svg } from "./dom.js";
 import { FLAME, icon } from "./icons.js";
 import { disc, drawing, mirrored, shape } from "./shapes.js";
-import { signed } from "./words.js";
+import { signed, yieldsOf } from "./words.js";
 
 /** @import { Attributes } from "./dom.js" */
 /** @import { Yields } from "./types.js" */
@@ -54,4 +54,4 @@ export function amount(name, count, attributes = {}) {
 }
 
 /** @param {Yields} yields */
-export const amounts = (yields) => Object.entries(yields).map(([element, count]) => amount(element, count));
+export const amounts = (yields) => yieldsOf(yields).map(([element, count]) => amount(element, count));

@@ -53,6 +53,11 @@ export function startTooltips() {
     if (event.pointerType === "mouse" && !event.buttons)
       explain(piece, tip.matches(":popover-open") ? 0 : POINTING_DELAY);
   });
+  // A tap on a lit piece plays it, so a finger that rests on it asks what it is.
+  addEventListener(
+    "pointerdown",
+    (event) => event.pointerType === "touch" && explain(closest(event, "[data-help]"), 2 * POINTING_DELAY),
+  );
   addEventListener(
     "click",
     (event) => explain(closest(event, ".lit, button") ? null : closest(event, "[data-help]"), 0),

@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 import { disc, drawing, oval, shape, stroked } from "./shapes.js";
 import { amount, amounts } from "./tokens.js";
 import { help } from "./tooltip.js";
-import { yieldsText } from "./words.js";
+import { yieldsOf, yieldsText } from "./words.js";
 
 /** @import { Attributes } from "./dom.js" */
 /** @import { Rules, Tree } from "./types.js" */
@@ -58,8 +58,8 @@ export function stockedTree(tree, stock, isOwned, attributes = {}) {
       ...attributes,
       class: classes("tree", !stock && "sold-out", tree.ability && "able", attributes.class),
     },
-    treeArt(Object.keys(tree.yields)[0]),
-    div("yields", amounts(tree.yields)),
+    treeArt(yieldsOf(tree.yields)[0]?.[0]),
+    html("div", { class: "yields", style: { "--rows": yieldsOf(tree.yields).length || 1 } }, amounts(tree.yields)),
     amount("plant", tree.cost, { class: "cost" }),
     powers(tree),
     div("name", span("", isOwned && icon("tick"), tree.name), html("b", {}, `×${stock}`)),
@@ -78,7 +78,7 @@ export function plantedTree(rules, name) {
   return html(
     "div",
     { class: "planted", role: "img", "aria-label": name, ...treeHelp(tree) },
-    treeArt(Object.keys(tree.yields)[0]),
+    treeArt(yieldsOf(tree.yields)[0]?.[0]),
     span("price", tree.cost),
     div("gives", amounts(tree.yields), (tree.ability || tree.tags.length > 0) && icon("ability")),
   );

@@ -63,6 +63,7 @@
  * @property {number[]} circle
  * @property {number} heat
  * @property {string[]} market
+ * @property {string[]} [shelf] The market as it was last filled, so that its cards keep their places.
  * @property {number[]} stacks
  * @property {Record<string, number>} tree_stock
  * @property {number} fragment_stock
@@ -81,6 +82,7 @@
  * @property {string} [tile]
  * @property {string} [tree]
  * @property {string} [cell]
+ * @property {boolean} [bonus]
  */
 
 /**

@@ -128,7 +128,7 @@ export class Viewer {
   /** @param {Mistake} mistake @param {Side} [side] */
   #comparison(mistake, side) {
     if (side) return `After the ${side} turn of seat ${mistake.seat}: ${mistake[side].text}.`;
-    return [`Seat ${mistake.seat} chose: ${mistake.played.text}. `, html("b", {}, `Better: ${mistake.better.text}.`)];
+    return [`A costly choice of seat ${mistake.seat}. `, html("b", {}, `Better: ${mistake.better.text}.`)];
   }
 
   /** @param {Step} step @returns {Scene} */
@@ -162,11 +162,9 @@ export class Viewer {
         chances: undefined,
         ending: null,
       };
-    return {
-      ...shared,
-      before: undefined,
-      marks: [...marksOf(mistake.played, "played"), ...marksOf(mistake.better, "better")],
-    };
+    const better = marksOf(mistake.better, "better");
+    const played = marksOf(mistake.played, "played").filter(({ key }) => !better.some((mark) => mark.key === key));
+    return { ...shared, before: undefined, marks: [...played, ...better] };
   }
 
   /** @param {boolean} isLast */

@@ -26,9 +26,13 @@ export const abilityText = (ability) =>
     .replaceAll(" <= ", "\u00a0≤\u00a0")
     .replace(/(^| )-/g, "$1−");
 
+/** In the elements' usual order. @param {Yields} yields @returns {[Yield, number][]} */
+export const yieldsOf = (yields) =>
+  ELEMENTS.filter((element) => yields[element]).map((element) => [element, yields[element] ?? 0]);
+
 /** @param {Yields} yields */
 export const yieldsText = (yields) =>
-  Object.entries(yields)
+  yieldsOf(yields)
     .map(([element, amount]) => `${signed(amount)} ${element}`)
     .join(", ") || "no element";
 

@@ -8,14 +8,21 @@ export class Refusal extends Error {
   }
 }
 
+/** The requests that have no answer yet. @type {Set<Promise<Response>>} */
+export const unanswered = new Set();
+
 /** @param {string} route @param {RequestInit} [request] @returns {Promise<any>} */
 export async function get(route, request) {
-  const response = await fetch(`/api/${route}`, request).catch(() => {
-    throw new Refusal(
-      "lfsim does not answer. Start it again with `lfsim serve`, and reload this page. Every move so far is saved.",
-      0,
-    );
-  });
+  const asking = fetch(`/api/${route}`, request);
+  unanswered.add(asking);
+  const response = await asking
+    .finally(() => unanswered.delete(asking))
+    .catch(() => {
+      throw new Refusal(
+        "lfsim does not answer. Start it again with `lfsim serve`, and reload this page. Every move so far is saved.",
+        0,
+      );
+    });
   const answer = await response.json().catch(() => ({ error: "lfsim could not do that. Its terminal may say why." }));
   if (!response.ok) throw new Refusal(answer.error, response.status);
   return answer;

@@ -16,7 +16,7 @@ const ACTIONS = ["attract", "extinguish", "plant", "move", "fragment"];
 /** @type {Record<string, string>} */
 const SHORTCUTS = {
   draw: "d",
-  safe: "f",
+  safe: "w",
   stop: "s",
   discard: "x",
   ignore: "i",

@@ -2,7 +2,7 @@
 
 import { button, fill, html, span } from "../../../analysis/coaching/board/dom.js";
 import { icon } from "../../../analysis/coaching/board/icons.js";
-import { get, messageOf, sleep } from "./api.js";
+import { get, messageOf, sleep, unanswered } from "./api.js";
 
 const STATUS_INTERVAL = 700;
 
@@ -16,13 +16,14 @@ export function showAlert(error) {
   place.append(html("div", { class: "alert", role: "alert" }, span("", messageOf(error)), close));
 }
 
-/** @param {Element} masthead */
+/** It asks until all is ready, and again whenever an answer is long in coming. @param {Element} masthead */
 export async function watchPreparations(masthead) {
   const note = html("div", { class: "preparing", role: "status" });
   masthead.append(note);
-  for (let status = await get("status"); !status.ready; status = await get("status")) {
-    if (note.textContent !== status.preparing) fill(note, span("spinner"), span("", status.preparing));
-    await sleep(STATUS_INTERVAL);
+  for (let isReady = false; ; await sleep(STATUS_INTERVAL)) {
+    if (isReady && !unanswered.size) continue;
+    const { ready, preparing } = await get("status").catch(() => ({ ready: true }));
+    isReady = ready && !preparing;
+    if (note.textContent !== (preparing ?? "")) fill(note, preparing && [span("spinner"), span("", preparing)]);
   }
-  fill(note);
 }

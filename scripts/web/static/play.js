@@ -1,7 +1,7 @@
 // Play: a game against the bots.
 
 import { Board } from "../../../analysis/coaching/board/board.js";
-import { all, button, div, fill, html, isTyping, span } from "../../../analysis/coaching/board/dom.js";
+import { all, button, closest, div, fill, html, isTyping, span } from "../../../analysis/coaching/board/dom.js";
 import { glossaryButton, openGlossary } from "../../../analysis/coaching/board/glossary.js";
 import { icon } from "../../../analysis/coaching/board/icons.js";
 import { Log } from "../../../analysis/coaching/board/log.js";
@@ -19,7 +19,7 @@ import { turnList } from "./turn_list.js";
 
 const HINTED_TURNS = 4;
 const PLAY_KEYS = [
-  ["D F S X", "Draw, draw while safe, stop, or discard with a fragment."],
+  ["D W S X", "Draw, draw while safe, stop, or discard with a fragment."],
   ["A E P M F", "Attract, extinguish, plant, move, or take a fragment."],
   ["← → Enter", "Go through the lit pieces, and pick one. Tab does so too."],
   ["T", "Take the cards or tiles that you have picked."],
@@ -206,7 +206,8 @@ class PlayScreen {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
     const pressed = all(this.element, "[aria-keyshortcuts]:enabled").find((found) => found.ariaKeyShortcuts === key);
-    if (key === "?") openGlossary(this.sitting.play.rules, PLAY_KEYS);
+    if (key === "Enter" && closest(event, ".tree")) all(this.element, ".cell.lit")[0]?.focus();
+    else if (key === "?") openGlossary(this.sitting.play.rules, PLAY_KEYS);
     else if (way) this.#focusLit(way);
     else if (pressed) pressed.click();
     else return;

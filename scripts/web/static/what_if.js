@@ -2,6 +2,7 @@
 
 import { div, fill, html } from "../../../analysis/coaching/board/dom.js";
 import { icon } from "../../../analysis/coaching/board/icons.js";
+import { warningList } from "../../../analysis/coaching/board/stage.js";
 import { addressOf } from "./address.js";
 import { get, messageOf } from "./api.js";
 import { box } from "./fields.js";
@@ -10,12 +11,12 @@ import { variantForm } from "./variant_form.js";
 
 /** @import { RulesChoice, Screen } from "./answers.js" */
 
-/** @typedef {{name: string, page: string, rules_file: string, rules: RulesChoice, commands: string[], findings: string[]}} Outcome */
+/** @typedef {{name: string, page: string, rules_file: string, rules: RulesChoice, commands: string[], warnings: string[]}} Outcome */
 
 const backLink = () => html("a", { class: "button", href: addressOf("what-if") }, "Back to the form");
 
 /** @param {Outcome} outcome @param {string | null} players */
-function results({ name, page, rules_file, rules, commands }, players) {
+function results({ name, page, rules_file, rules, commands, warnings }, players) {
   return [
     html("h1", {}, name),
     div(
@@ -29,8 +30,14 @@ function results({ name, page, rules_file, rules, commands }, players) {
       html("a", { class: "button", href: page, target: "_blank" }, "Open the page alone"),
       backLink(),
     ),
+    html(
+      "details",
+      {},
+      html("summary", {}, "The commands that repeat it in a terminal"),
+      html("pre", {}, commands.join("\n")),
+    ),
+    ...warningList(warnings),
     html("iframe", { class: "report", src: page, title: "Before and after" }),
-    box("To repeat it in a terminal", html("pre", {}, commands.join("\n"))),
   ];
 }
 
