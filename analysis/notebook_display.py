@@ -6,28 +6,26 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import islice
 
-from lfsim.analysis.python_calls import in_pythons_words
+from lfsim.analysis.python_calls import in_pythons_words, pythons_word
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import Contents, Exhibit
+from lfsim.analysis.reports.pages import prose
 
 _MOST_CHARTS = 4
 _MOST_ROWS = 60
 
 
-def _findings(contents: Contents) -> list[str]:
-    return [in_pythons_words(finding) for finding in contents.findings or [contents.NO_FINDING]]
-
-
 def _warnings(contents: Contents) -> list[str]:
-    return [f"Warning: {in_pythons_words(warning)}" for warning in contents.warnings]
+    return ["Warning: " + warning for warning in contents.warnings]
 
 
 def as_text(contents: Contents) -> str:
-    return "\n".join([*(f"- {finding}" for finding in _findings(contents)), *_warnings(contents), contents.scope])
+    lines = [*("- " + finding for finding in contents.told), *_warnings(contents), contents.scope]
+    return "\n".join(map(in_pythons_words, lines))
 
 
 def _each(tag: str, texts: Iterable[str]) -> str:
-    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
+    return "".join(f"<{tag}>{prose(text, pythons_word)}</{tag}>" for text in texts)
 
 
 def _picture(chart: Chart) -> str:
@@ -49,8 +47,8 @@ def _numbers(exhibit: Exhibit) -> str:
 
 def _parts(contents: Contents) -> Iterator[str]:
     main = [exhibit for exhibit in contents.exhibits if exhibit.is_printed and len(exhibit.shown)]
-    yield f"<p><b>Findings</b> (brackets are 95% intervals)</p><ul>{_each('li', _findings(contents))}</ul>"
-    yield _each("p", [*_warnings(contents), in_pythons_words(contents.scope)])
+    yield f"<p><b>Findings</b></p><ul>{_each('li', contents.told)}</ul>"
+    yield _each("p", [*_warnings(contents), contents.scope, "Brackets and whiskers are 95% intervals."])
     main_first = sorted(contents.exhibits, key=lambda exhibit: not exhibit.is_printed)
     yield from map(_picture, islice((chart for exhibit in main_first for chart in exhibit.charts[:1]), _MOST_CHARTS))
     yield from map(_numbers, main)

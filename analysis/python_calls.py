@@ -34,7 +34,7 @@ def _call_text(call: Call) -> str:
     return f"lfsim.{call.command}({', '.join([*map(_source_of, call.positional), *keywords])})"
 
 
-def _pythons_word(part: object) -> str:
+def pythons_word(part: object) -> str:
     if isinstance(part, Argument):
         return f"`{part.name}`" if part.value is None else f"`{part.name}={_source_of(part.value)}`"
     if isinstance(part, Call) and part.command in FUNCTIONS:
@@ -44,7 +44,7 @@ def _pythons_word(part: object) -> str:
 
 def in_pythons_words(text: str) -> str:
     """A message with keywords for its flags, and calls for its commands."""
-    return worded(text, _pythons_word)
+    return worded(text, pythons_word)
 
 
 class Caller:

@@ -77,10 +77,10 @@ def say_parts(parts: "Telling") -> None:
 
 def say_report(contents: "Contents", everything: bool = False) -> None:
     """The findings, then the main tables; or, with `everything`, all of them."""
-    say("Findings (brackets are 95% intervals)", bold=True)
-    for finding in contents.findings or [contents.NO_FINDING]:
+    say("Findings", bold=True)
+    for finding in contents.told:
         say_wrapped(finding, "  - ")
-    say_wrapped(contents.scope, "  ")
+    say_wrapped(f"{contents.scope} Brackets in the tables are 95% intervals.", "  ")
     is_whole = True
     for exhibit in contents.exhibits:
         if not (everything or exhibit.is_printed):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from lfsim.analysis.designing.changes import (
     MEASURES,
+    NOUNS,
     UNEVENNESS,
     changes,
     difference_columns,
@@ -16,11 +17,11 @@ from lfsim.analysis.designing.changes import (
     unevenness,
     unevenness_change,
 )
-from lfsim.analysis.designing.rule_changes import changes_in_words
+from lfsim.analysis.designing.rule_changes import ABSENT, changes_in_words
 from lfsim.analysis.reports.chart_kinds import Gaps
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, Contents, Exhibit, as_decided
-from lfsim.analysis.reports.phrases import first_few, give_or_take, number, points, sentence
+from lfsim.analysis.reports.phrases import MOST_TOLD, change_told, give_or_take, number, percents, points, sentence
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.intervals import z_for
 from lfsim.analysis.stats.samples import Group
@@ -28,10 +29,17 @@ from lfsim.simcore.messages import listed
 from lfsim.simcore.terms import ROUTE_NAMES
 
 BETTER, WORSE = "better", "worse"
-_FIGURES = {"conditions": "wins by {}", "seats": "seat {}'s wins", "strategies": "{}'s wins", "length": "rounds a game"}
+_FIGURES = {
+    "conditions": "wins by {}",
+    "seats": "seat {}'s wins",
+    "strategies": "{}'s wins",
+    "length": "rounds a game",
+    "unevenness": "unevenness of {}",
+    "unfinished": "unfinished games",
+}
 _NOTE = (
-    "Changes of shares are in points, and their intervals hold for the whole page at once. Better and worse mean "
-    f"nearer to, or further from, a fair share. {UNEVENNESS}"
+    "Shares and rounds are of finished games. A change of a share is in percentage points. Its interval holds for the "
+    f"whole page at once. Better means nearer to a fair share, and worse means further from it. {UNEVENNESS}"
 )
 
 
@@ -67,18 +75,17 @@ def _effect(measure: str, pair: _Pair, was: Estimate, now: Estimate, gap: Estima
     if not gap.excludes(0) or min(was.games, now.games) < FEWEST_GAMES_FOR_FINDINGS:
         return ""
     if measure in ("conditions", "seats"):
-        among = len(ROUTE_NAMES) if measure == "conditions" else pair.after.players
-        fair_before, fair_now = (group.finished_share / among for group in (pair.before, pair.after))
-        further = abs(now.value - fair_now) - abs(was.value - fair_before)
-        # A share may move and be no further from fair: it may cross it, or fall because fewer games finish.
+        fair = 1 / (len(ROUTE_NAMES) if measure == "conditions" else pair.after.players)
+        further = abs(now.value - fair) - abs(was.value - fair)
+        # A share that crosses its fair value may move and be no further from it.
         if abs(further) > min(gap.high - gap.value, gap.value - gap.low):
             return WORSE if further > 0 else BETTER
     words = {"length": ("shorter", "longer"), "unevenness": (BETTER, WORSE), "unfinished": (BETTER, WORSE)}
     return words.get(measure, ("down", "up"))[gap.value > 0]
 
 
-def _figures(pair: _Pair, tests: int) -> Iterator[tuple[str, str, Estimate, Estimate, list[Estimate]]]:
-    """Each figure's measure, name, estimates before and after, and difference: ordinary, then corrected."""
+def _figures(pair: _Pair, tests: int) -> Iterator[tuple[str, Any, Estimate, Estimate, list[Estimate]]]:
+    """Each figure's measure, key, estimates before and after, and difference: ordinary, then corrected."""
     old, new = pair.before, pair.after
     is_confounded = old.seats_confounded or new.seats_confounded
     left_out = {"seats": is_confounded, "strategies": is_confounded or len(new.strategies) == 1}
@@ -88,26 +95,31 @@ def _figures(pair: _Pair, tests: int) -> Iterator[tuple[str, str, Estimate, Esti
         was, now = estimates(measure, old), estimates(measure, new)
         ordinary, corrected = (changes(measure, new, old, count) for count in (1, tests))
         for key in ordinary:
-            yield measure, _FIGURES[measure].format(key), was[key], now[key], [ordinary[key], corrected[key]]
+            yield measure, key, was[key], now[key], [ordinary[key], corrected[key]]
         if measure in ("conditions", "seats"):
             gaps = [unevenness_change(measure, new, old, count) for count in (1, tests)]
-            yield "unevenness", f"unevenness of {measure}", unevenness(measure, old), unevenness(measure, new), gaps
+            yield "unevenness", measure, unevenness(measure, old), unevenness(measure, new), gaps
     if old.unfinished or new.unfinished:
         (old_share, new_share), wide = (
             [Estimate.rate(group.unfinished, group.games, z_for(tests=count)) for group in (old, new)]
             for count in (1, tests)
         )
-        yield "unfinished", "unfinished games", old_share, new_share, [new_share - old_share, wide[1] - wide[0]]
+        yield "unfinished", None, old_share, new_share, [new_share - old_share, wide[1] - wide[0]]
 
 
 def _differences(pairs: Sequence[_Pair]) -> pd.DataFrame:
     rows = []
     tests = sum(len(MEASURES) + 3 + pair.after.players + len(pair.after.strategies) for pair in pairs)
     for pair in pairs:
-        for measure, name, was, now, gaps in _figures(pair, tests):
+        for measure, key, was, now, gaps in _figures(pair, tests):
             rows.append(
                 {"variant": pair.variant, "where": pair.where, "players": pair.after.players, "measure": measure}
-                | {"figure": name, "games_before": was.games, "games_after": now.games}
+                | {
+                    "figure": _FIGURES[measure].format(key),
+                    "key": "" if key is None else str(key),
+                    "games_before": was.games,
+                    "games_after": now.games,
+                }
                 | was.beside("before")
                 | now.beside("after")
                 | difference_columns(*gaps)
@@ -134,49 +146,108 @@ def _cells(row: Any) -> tuple[str, str, str]:
 
 def _shown(table: pd.DataFrame) -> pd.DataFrame:
     """Rates and rounds share its columns, so each row is written out here."""
+    has_games = (table["games_before"] > 0) & (table["games_after"] > 0)
     rows = [
         (row["figure"] if row["measure"] == "strategies" else sentence(row["figure"]), *_cells(row), row["effect"])
-        for row in as_decided(table).to_dict("records")
+        for row in as_decided(table[has_games]).to_dict("records")
     ]
     return pd.DataFrame(rows, columns=["figure", "before", "after", "change", "effect"])
 
 
 def _chart(name: str, where: str, table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]:
-    rates = as_decided(table[~table["measure"].isin(["length", "unevenness"])])
+    rates = as_decided(table[~table["measure"].isin(["length", "unevenness"])]).query("games_before * games_after > 0")
     title = f"With {where}, “{table['variant'].iloc[0]}” moves no share of the wins clearly"
     if len(sure := rates[rates["effect"] != ""]):
         row = sure.loc[sure["difference"].abs().idxmax()]
         title = f"With {where}, “{row['variant']}” takes {row['figure']} from {row['before']:.0%} to {row['after']:.0%}"
-    return [Gaps("figure", "Change, in points").chart(name, title, rates)]
+    return [Gaps("figure", "Change, in percentage points").chart(name, title, rates)]
 
 
-def _told(rows: pd.DataFrame) -> str:
-    """The largest first. Unevenness sums up the other figures, so it is left to the tables."""
-    rows = as_decided(rows[rows["measure"] != "unevenness"]).sort_values("difference", key=abs, ascending=False)
-    told = [
-        f"{row['figure']} with {row['where']}, from {row['before']:.1%} to {row['after']:.1%}, "
-        f"{points(Estimate.of(row, 'difference'))}"
-        for row in rows.to_dict("records")
-    ]
-    return first_few(told) or "nothing that these games show"
+def _games_in(rows: pd.DataFrame) -> str:
+    return "finished games" if (rows["measure"] == "unfinished").any() else "games"
+
+
+def _largest_effect(rows: pd.DataFrame) -> float:
+    return max(rows[rows["effect"].isin([BETTER, WORSE])]["difference"].abs(), default=0.0)
+
+
+def _change(row: Any, rows: pd.DataFrame) -> str:
+    """One of a variant's rows, as a sentence."""
+    if row["measure"] == "unfinished":
+        was, now = percents(row["before"], row["after"])
+        told = f"{now} of games are unfinished, {'up' if row['difference'] > 0 else 'down'} from {was}."
+    else:
+        told = change_told(row["measure"], row["key"], row["before"], row["after"], _games_in(rows)) + "."
+    return f"With {row['where']}, {told}" if rows["where"].nunique() > 1 else sentence(told)
+
+
+def changes_told(rows: pd.DataFrame, effect: str) -> str:
+    """A variant's largest changes for the better, or for the worse. Unevenness sums those up, so it is left out."""
+    found = rows[(rows["effect"] == effect) & (rows["measure"] != "unevenness")]
+    ordered = found.sort_values("difference", key=abs, ascending=False).to_dict("records")
+    told = [_change(row, rows) for row in ordered[:MOST_TOLD]]
+    if more := len(ordered) - len(told):
+        told.append(f"The tables mark {more} more.")
+    return " ".join(told)
+
+
+def _each_told(name: str, first: str, others: Sequence[str]) -> str:
+    return " ".join([f"“{name}” {first}.", *(f"It {other}." for other in others)])
+
+
+def _verdict(name: str, rows: pd.DataFrame) -> str:
+    told = []
+    if len(stalled := rows[(rows["measure"] == "unfinished") & (rows["effect"] != "")]):
+        told.append(f"leaves {'more' if WORSE in set(stalled['effect']) else 'fewer'} games unfinished")
+    for measure in ("conditions", "seats"):
+        overall = rows[(rows["measure"] == "unevenness") & (rows["key"] == measure)]
+        effects = {BETTER, WORSE} & set(overall["effect"]) or {BETTER, WORSE} & set(
+            rows[rows["measure"] == measure]["effect"]
+        )
+        if len(effects) == 2:
+            told.append(f"makes the {NOUNS[measure]} more even in some ways and less even in others")
+        elif effects:
+            told.append(f"makes the {NOUNS[measure]} {'more' if BETTER in effects else 'less'} even")
+    if not told and not _can_judge(rows):
+        return f"Too few games were finished to say what “{name}” does."
+    first, *others = told or ["makes no clear difference to how even the game is"]
+    return _each_told(name, first, others)
+
+
+def _can_judge(rows: pd.DataFrame) -> bool:
+    return bool(rows[["games_before", "games_after"]].min(axis=None) >= FEWEST_GAMES_FOR_FINDINGS)
+
+
+def _rule_told(change: Any) -> str:
+    rule = change["rule"][0].lower() + change["rule"][1:]
+    if ABSENT in (change["before"], change["after"]):
+        return f"{'adds' if change['before'] == ABSENT else 'removes'} {rule}"
+    article = "" if rule.startswith(("the ", "each ", "whether ", "what ")) else "the "
+    return f"changes {article}{rule} from {change['before']} to {change['after']}"
+
+
+def _rules_told(name: str, rules: pd.DataFrame, sizes: str) -> str:
+    if rules.empty:
+        return f"“{name}” changes no rule at these table sizes."
+    if len(rules) > MOST_TOLD:
+        return f"“{name}” makes {len(rules)} changes, which the first table lists."
+    first, *others = (
+        _rule_told(change) + ("" if change["players"] == sizes else f", with {change['players']} players only")
+        for change in rules.to_dict("records")
+    )
+    return _each_told(name, first, others)
 
 
 def _findings(name: str, rules: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
-    sizes = listed(sorted(set(rows["players"])))
-    told = [
-        f"{row.rule[0].lower()}{row.rule[1:]} from {row.before} to {row.after}"
-        + ("" if row.players == sizes else f" (with {row.players} players only)")
-        for row in rules.itertuples()
-    ]
-    yield f"“{name}” changes {first_few(told) or 'no rule at these table sizes'}."
+    yield _verdict(name, rows)
+    yield _rules_told(name, rules, listed(sorted(set(rows["players"]))))
     for effect in (BETTER, WORSE):
-        yield f"What got {effect} with “{name}”: {_told(rows[rows['effect'] == effect])}."
-    if len(lengths := as_decided(rows[(rows["measure"] == "length") & (rows["effect"] != "")])):
-        gaps = [
-            f"{number(Estimate.of(row, 'difference'), '+.2f', ' rounds')} with {row['where']}"
-            for row in lengths.to_dict("records")
-        ]
-        yield f"A game's length changes with “{name}” by {listed(gaps)}."
+        if told := changes_told(rows, effect):
+            yield f"What gets {effect} with “{name}”: {told}"
+        elif _can_judge(rows):
+            yield f"Nothing clearly gets {effect} with “{name}”."
+    if lengths := rows[(rows["measure"] == "length") & (rows["effect"] != "")].to_dict("records"):
+        yield " ".join(_change(row, rows) for row in lengths)
 
 
 def _exhibits(table: pd.DataFrame) -> Iterator[Exhibit]:
@@ -188,7 +259,8 @@ def _exhibits(table: pd.DataFrame) -> Iterator[Exhibit]:
         name = f"before_after_{row['players']}p"
         if sizes.count(sizes[at]) > 1:
             name += f"_{sizes[: at + 1].count(sizes[at])}"
-        heading = "“{variant}” with {where}: {games_before:,} games before, {games_after:,} after".format(**row)
+        heading = "“{variant}” with {where}: {games_before:,} {games} before, {games_after:,} after"
+        heading = heading.format(**row, games=_games_in(rows))
         charts = partial(_chart, name, row["where"], rows)
         yield Exhibit(name, "What it did", heading, rows.copy, charts, is_printed=True, make_shown=_shown, is_open=True)
 
@@ -207,7 +279,7 @@ def before_and_after(variants: Mapping[str, Sequence[Group]]) -> Contents:
     if pairs:
         rules, table = _rule_changes(pairs), _differences(pairs)
         names = list(dict.fromkeys(table["variant"]))
-        contents.title = f"Living Forest: {listed([f'“{name}”' for name in names])} against “{baseline}”"
+        contents.title = f"{listed(f'“{name}”' for name in names)} against “{baseline}”"
         for name in names:
             contents.findings += _findings(name, rules[rules["variant"] == name], table[table["variant"] == name])
         heading = f"Changes from “{baseline}”"
@@ -216,6 +288,7 @@ def before_and_after(variants: Mapping[str, Sequence[Group]]) -> Contents:
             changed.make_shown = lambda rules: rules.drop(columns="variant")
         contents.exhibits = [changed, *_exhibits(table)]
         contents.exhibits[-1].note = _NOTE
+        contents.lead = max(contents.exhibits[1:], key=lambda exhibit: _largest_effect(exhibit.table)).name
         contents.summary = {"before": baseline, "rule_changes": rules.to_dict("records")}
         contents.summary["differences"] = table.to_dict("records")
     return contents

@@ -1,5 +1,6 @@
 """How a setting differs from its baseline, and how even it is.
 
+All of it is among finished games, since a share of all games falls whenever the round cap cuts more of them short.
 Groups that played paired setups are compared seed by seed; others as independent games.
 """
 
@@ -13,14 +14,16 @@ import pandas as pd
 from lfsim.analysis.measuring.pacing.tables import mean_rounds
 from lfsim.analysis.stats import wins
 from lfsim.analysis.stats.estimate import BlockMean, Estimate
-from lfsim.analysis.stats.intervals import Z95, wilson, z_for
+from lfsim.analysis.stats.finished import with_finished
+from lfsim.analysis.stats.intervals import wilson, z_for
 from lfsim.analysis.stats.paired import are_paired, block_mean
 from lfsim.analysis.stats.samples import Group
 
 _FEWEST_PAIRS = 30
+NOUNS = {"conditions": "routes", "strategies": "strategies", "seats": "seats"}
 UNEVENNESS = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
 # For each measure: what makes its table, the column that names its rows, and the column that holds its value.
-MEASURES: dict[str, tuple[Callable[[Group, float], pd.DataFrame], str, str]] = {
+MEASURES: dict[str, tuple[Callable[..., pd.DataFrame], str, str]] = {
     "conditions": (wins.by_condition, "condition", "share"),
     "strategies": (wins.by_strategy, "strategy", "win_rate"),
     "seats": (wins.by_seat, "seat", "win_rate"),
@@ -31,7 +34,10 @@ MEASURES: dict[str, tuple[Callable[[Group, float], pd.DataFrame], str, str]] = {
 def estimates(measure: str, group: Group, tests: int = 1) -> dict[Any, Estimate]:
     """By condition, strategy or seat. The length's one key is None."""
     make_table, key, value = MEASURES[measure]
-    return {row.get(key): Estimate.of(row, value) for row in make_table(group, z_for(tests=tests)).to_dict("records")}
+    return {
+        row.get(key): Estimate.of(row, value)
+        for row in make_table(group.finished, z_for(tests=tests)).to_dict("records")
+    }
 
 
 def _by_seeds(group: Group, baseline: Group) -> bool:
@@ -41,6 +47,7 @@ def _by_seeds(group: Group, baseline: Group) -> bool:
 
 def changes(measure: str, group: Group, baseline: Group, tests: int = 1) -> dict[Any, Estimate]:
     """Each of `estimates`, less the baseline's."""
+    group, baseline = group.finished, baseline.finished
     now = estimates(measure, group, tests)
     if group is baseline:
         return dict.fromkeys(now, Estimate(0.0, 0.0, 0.0, group.games))
@@ -59,15 +66,15 @@ def against_baseline(measure: str, group: Group, baseline: Group, tests: int = 1
     """The measure's table with each difference, and the wider interval that holds for `tests` of them at once."""
     pairs = zip(*(changes(measure, group, baseline, count).values() for count in (1, tests)), strict=True)
     differences = pd.DataFrame([difference_columns(*pair) for pair in pairs])
-    return pd.concat([MEASURES[measure][0](group, Z95), differences], axis=1)
+    return pd.concat([with_finished(MEASURES[measure][0])(group), differences], axis=1)
 
 
 def _shares(measure: str, group: Group) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The measure's table; each set of its rows, as a row of zeros and ones; and each set's fair share."""
-    frame = MEASURES[measure][0](group, Z95)
+    frame = MEASURES[measure][0](group)
     seats = np.array(frame.get("seats", [1] * len(frame)))
     sets = np.array(list(product((0.0, 1.0), repeat=len(frame)))[1:])
-    return frame, sets, sets @ seats / seats.sum()
+    return frame, sets, sets @ seats / max(seats.sum(), 1)
 
 
 def unevenness(measure: str, group: Group, tests: int = 1) -> Estimate:
@@ -75,6 +82,8 @@ def unevenness(measure: str, group: Group, tests: int = 1) -> Estimate:
 
     That is the largest shortfall of any set of them, so intervals for all such sets bound it.
     """
+    if not (group := group.finished).games:
+        return Estimate(0.0, 0.0, 1.0, 0)
     frame, sets, due = _shares(measure, group)
     got = sets @ frame["wins"].to_numpy() / group.games
     low, high = wilson(got.clip(max=1), group.games, z_for(tests=tests * ((len(sets) + 1) // 2)))
@@ -94,6 +103,7 @@ def _shortfalls(measure: str, group: Group) -> list[BlockMean]:
 
 def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 1) -> Estimate:
     """The group's unevenness less the baseline's."""
+    group, baseline = group.finished, baseline.finished
     if group is baseline:
         return Estimate(0.0, 0.0, 0.0, group.games)
     if not _by_seeds(group, baseline):

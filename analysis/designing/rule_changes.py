@@ -9,6 +9,7 @@ from lfsim.simcore.rulebook.keys import parse_key
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.rulebook.rules import Rules, setting_text
 
+ABSENT = "not in the game"
 _NOUNS = {"animals": "the {}", "trees": "the {} tree"}
 _COLUMNS = {"copies": "number of copies", "repeat_action": "repeated action"}
 
@@ -41,7 +42,7 @@ def _sheet_changes(kind: str, before: Rules, after: Rules) -> Iterator[tuple[str
                 key = f"{kind}.{name}.{column}"
                 yield _meaning(key), _value(getattr(old[name], column)), _value(value), key
         else:
-            was, now = ("in the game" if name in side else "not in the game" for side in (old, new))
+            was, now = ("in the game" if name in side else ABSENT for side in (old, new))
             yield _NOUNS[kind].format(name).capitalize(), was, now, f"{kind}.{name}"
 
 

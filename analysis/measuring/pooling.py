@@ -42,14 +42,12 @@ class _Pool:
         return pooled
 
 
-def _labels(pools: Sequence[_Pool]) -> list[str]:
+def _labels(pools: Sequence[_Pool], variants: list[str]) -> list[str]:
     """Each says what differs among the pools, and no more."""
-    setups = [pool.setup for pool in pools]
     lineups = [", ".join(sorted(Group("", pool.samples()).strategies)) for pool in pools]
-    sizes = [f"{setup.players} players" for setup in setups]
-    rules = [setup.rules.summary() for setup in setups]
-    names = [pool.name for pool in pools]
-    told = [parts for parts in ((names, sizes) if any(names) else (sizes, rules)) if len(set(parts)) > 1]
+    sizes = [f"{pool.setup.players} players" for pool in pools]
+    is_named = any(pool.name for pool in pools)
+    told = [parts for parts in ((variants, sizes) if is_named else (sizes, variants)) if len(set(parts)) > 1]
     folders = [pool.run.folder for pool in pools]
     for parts in (lineups, [folder.resolve().name for folder in folders], list(map(str, folders))):
         if len(set(zip(*told, strict=True))) < len(pools) and len(set(parts)) > 1:
@@ -57,13 +55,13 @@ def _labels(pools: Sequence[_Pool]) -> list[str]:
     return [", ".join(label) for label in zip(*(told or [sizes]), strict=True)]
 
 
-def _variant_names(pools: Sequence[_Pool]) -> list[str]:
-    """Where the user gave none, the rules are the name; with the folder, if other rules read the same."""
-    first = {pool.setup.rules: pool.run.folder for pool in reversed(pools)}
-    told = Counter(rules.summary() for rules in first)
+def variant_names(named: Sequence[tuple[Run, str]]) -> list[str]:
+    """Where the user gave none, the rules' own name; with their first folder, if other rules read the same."""
+    first = {run.manifest.rules: run for run, _ in reversed(named)}
     usual = {rules: rules.summary() for rules in first}
-    usual |= {rules: f"{name} ({first[rules]})" for rules, name in usual.items() if told[name] > 1}
-    return [pool.name or usual[pool.setup.rules] for pool in pools]
+    uses = Counter(usual.values())
+    usual |= {rules: f"{name} ({first[rules].folder})" for rules, name in usual.items() if uses[name] > 1}
+    return [name or usual[run.manifest.rules] for run, name in named]
 
 
 def name_for_each(runs: Sequence[Run], names: Sequence[str]) -> list[str]:
@@ -99,5 +97,6 @@ def groups_of(named: Sequence[tuple[Run, str]]) -> tuple[list[Group], list[str],
                     repeats.append(Caveat(f"{run.folder} repeats games of seed {seed}. They are counted once."))
                 seeds[seed, sample.setup.series] = max(other or sample, sample, key=lambda copy: copy.tally.games)
     found = list(pools.values())
-    groups = [Group(label, pool.samples()) for label, pool in zip(_labels(found), found, strict=True)]
-    return groups, _variant_names(found), repeats
+    variants = variant_names([(pool.run, pool.name) for pool in found])
+    groups = [Group(label, pool.samples()) for label, pool in zip(_labels(found, variants), found, strict=True)]
+    return groups, variants, repeats

@@ -1,6 +1,7 @@
 """Who wins, how, and from which seat."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -14,32 +15,56 @@ from lfsim.analysis.reports.contents import (
     Contents,
     Exhibit,
     commonest_title,
+    games_of,
     stacked,
     stacked_exhibit,
     within,
 )
-from lfsim.analysis.reports.phrases import percent
+from lfsim.analysis.reports.phrases import percents, share_told
 from lfsim.analysis.stats import wins
-from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.finished import as_finished, with_finished
 from lfsim.analysis.stats.samples import Group
 
 # For each table: its section, heading and note.
 _PLACES = {
     "by_strategy": ("Strategies", "Win rate by strategy", ""),
-    "wins_by_condition": ("Strategies", "How each strategy's wins divide", "Its name is its plan, not how it wins."),
-    "by_condition": ("Victory conditions", "Games by victory condition", "A win by two counts half for each."),
+    "wins_by_condition": ("Strategies", "How each strategy's wins divide", "A name tells only its plan."),
+    "by_condition": ("Victory conditions", "Games by victory condition", "A double win counts half for each."),
     "strategy_by_condition": ("Victory conditions", "Win rate by strategy and condition", ""),
     "by_seat": ("Seats", "Win rate by seat", ""),
     "strategy_by_seat": ("Seats", "Win rate by strategy and seat", ""),
     "seat_by_condition": ("Seats", "Win rate by seat and condition", ""),
 }
 _PRINTED = ("by_strategy", "wins_by_condition", "by_condition", "by_seat")
-# For what may stand out: its table, the column that holds its rate, and how a sentence about it begins.
+# For what may stand out: its measure, its table, the column that holds its rate, and how a title about it begins.
 _SUBJECTS = {
-    "strategy": (wins.by_strategy, "win_rate", "{} wins"),
-    "condition": (wins.by_condition, "share", "The {} goal decides"),
-    "seat": (wins.by_seat, "win_rate", "Seat {} wins"),
+    "seat": ("seats", wins.by_seat, "win_rate", "Seat {} wins"),
+    "condition": ("conditions", wins.by_condition, "share", "The {} goal decides"),
+    "strategy": ("strategies", wins.by_strategy, "win_rate", "{} wins"),
 }
+
+
+@dataclass(frozen=True)
+class _Outlier:
+    """A seat, condition or strategy that surely gets more or less than its share of the finished games."""
+
+    subject: str
+    key: Any
+    rate: float
+    fair: float
+
+    @property
+    def title(self) -> str:
+        side = "more" if self.rate > self.fair else "fewer"
+        return f"{_SUBJECTS[self.subject][-1].format(self.key)} {side} games than its share"
+
+    def told(self, games: str, is_first: bool) -> str:
+        rate, fair = percents(self.rate, self.fair)
+        measure, *_, opening = _SUBJECTS[self.subject]
+        share = rate if self.rate > self.fair else f"only {rate}" if self.rate else "none"
+        if is_first:
+            return f"{share_told(measure, self.key, share, games)}; a fair share is {fair}."
+        return f"{opening.format(self.key)} {share}."
 
 
 def claims_in(group: Group) -> int:
@@ -47,36 +72,27 @@ def claims_in(group: Group) -> int:
     return 4 * len(group.strategies) + 3 + group.players
 
 
-def _fair_share(subject: str, group: Group) -> float:
-    return group.finished_share / (3 if subject == "condition" else group.players)
-
-
-def _standing_out(subject: str, group: Group, z: float) -> list[tuple[str, str]]:
-    """The highest rate if it is surely above its share, and the lowest if surely below: as a title, and in full."""
+def _outliers(subject: str, group: Group, z: float) -> list[_Outlier]:
+    """The highest rate if it is surely above its share, and the lowest if surely below."""
     if (group.seats_confounded and subject != "condition") or (subject == "strategy" and len(group.strategies) == 1):
         return []
-    make_table, value, opening = _SUBJECTS[subject]
-    sure = make_table(group, z)
-    enough = sure[sure["games"] >= FEWEST_GAMES_FOR_FINDINGS]
-    found = []
-    for at in enough[enough["low"] > _fair_share(subject, group)].nlargest(1, value).index:
-        found.append((at, "more", "most" if sure["low"][at] > sure["high"].drop(at).max() else None))
-    for at in enough[enough["high"] < _fair_share(subject, group)].nsmallest(1, value).index:
-        found.append((at, "fewer", "least" if sure["high"][at] < sure["low"].drop(at).min() else None))
-    told = []
-    for at, side, extreme in found:
-        rate = Estimate.of(row := make_table(group).to_dict("records")[at], value)
-        title = f"{opening.format(row[subject])} {side} games than its share"
-        claim = f"{opening.format(row[subject])} {extreme}" if extreme else title
-        told.append((title, f"{claim}, {percent(rate)} of {rate.games:,} games"))
-    return told
+    _, make_table, value, _ = _SUBJECTS[subject]
+    table = make_table(group.finished, z)
+    enough = table[table["games"] >= FEWEST_GAMES_FOR_FINDINGS]
+    fair = 1 / (len(table) if subject == "condition" else group.players)
+    rows = pd.concat(
+        [enough[enough["low"] > fair].nlargest(1, value), enough[enough["high"] < fair].nsmallest(1, value)]
+    )
+    found = [_Outlier(subject, row[subject], row[value], fair) for row in rows.to_dict("records")]
+    # Of two, the one says all about the other.
+    return found[:1] if len(table) == group.players == 2 else found
 
 
 def _title(subject: str, groups: Sequence[Group], z: float, _: pd.DataFrame) -> str:
     if subject != "condition" and all(group.seats_confounded for group in groups):
         return f"With fixed seats, a {subject}'s wins may be due to its {'strategy' if subject == 'seat' else 'seat'}"
-    title = commonest_title(groups, lambda group: next((title for title, _ in _standing_out(subject, group, z)), None))
-    return title or f"No {subject} is further from its share than chance explains"
+    title = commonest_title(groups, lambda group: next((found.title for found in _outliers(subject, group, z)), None))
+    return title or f"No {subject} is clearly above or below its share"
 
 
 def _with_rivals(table: pd.DataFrame) -> pd.DataFrame:
@@ -85,7 +101,7 @@ def _with_rivals(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _in_group(title: str, row: Any, table: pd.DataFrame) -> str:
-    return f"{title}, with {row['group']}" if table["group"].nunique() > 1 else title
+    return f"{title} ({row['group']})" if table["group"].nunique() > 1 else title
 
 
 def _main_route(groups: Sequence[Group], z: float, table: pd.DataFrame) -> str:
@@ -99,8 +115,6 @@ def _main_route(groups: Sequence[Group], z: float, table: pd.DataFrame) -> str:
 
 def _commonest_ending(table: pd.DataFrame) -> str:
     row = table.loc[table["win_rate"].idxmax()]
-    if not row["win_rate"]:
-        return "Nobody won a game"
     return _in_group(f"The commonest ending is a win by {row['condition']} for {row['strategy']}", row, table)
 
 
@@ -127,7 +141,7 @@ def summary_of(group: Group) -> dict[str, Any]:
         "unfinished": group.unfinished,
         "decisions": sum(count for sample in group.samples for _, count in sample.tally.rows("decisions")),
         "mean_rounds": float(mean_rounds(group)["mean"].iloc[0]),
-        **{make.__name__: make(group).to_dict("records") for make, *_ in _SUBJECTS.values()},
+        **{make.__name__: with_finished(make)(group).to_dict("records") for _, make, *_ in _SUBJECTS.values()},
     }
 
 
@@ -137,17 +151,31 @@ def _exhibits(groups: Sequence[Group], colours: palette.Colours, z: float) -> li
         section, heading, note = _PLACES[name]
         if name == "by_strategy" and any(len(group.samples) > 1 for group in groups):
             note = "These rates are over all line-ups. Those of one strategy draw each rate towards the fair share."
-        made = stacked_exhibit(groups, section, make_table, heading, note=note, is_printed=name in _PRINTED)
-        made.make_charts = lambda data: [bars.chart(name, title(data), data)]
-        if "strategy" in (bars.label, bars.hue):
-            made.make_shown = _with_rivals
-        return made
+        # A share of wins is already one of finished games.
+        is_of_games = make_table is not wins.wins_by_condition
+        if is_of_games and games_of(*groups) != "games":
+            heading += ", among finished games"
+
+        def shown(table: pd.DataFrame) -> pd.DataFrame:
+            table = _with_rivals(table) if "strategy" in table else table
+            return as_finished(table) if is_of_games else table
+
+        return stacked_exhibit(
+            groups,
+            section,
+            with_finished(make_table) if is_of_games else make_table,
+            heading,
+            lambda data: [bars.chart(name, title(data), data)],
+            note,
+            is_printed=name in _PRINTED,
+            make_shown=shown,
+        )
 
     per_seat = partial(Bars, "win_rate", "strategy", "Win rate per seat")
     of_seat = partial(Bars, "win_rate", "seat", "Win rate")
     routes = palette.CONDITIONS
     divided = Bars("share", "strategy", "Share of the strategy's wins", "condition", routes)
-    decided = Bars("share", "condition", "Share of games", "condition", routes)
+    decided = Bars("share", "condition", f"Share of {games_of(*groups)}", "condition", routes)
     return [
         exhibit(
             wins.by_strategy, per_seat("strategy", colours, fair_share=True), partial(_title, "strategy", groups, z)
@@ -162,13 +190,15 @@ def _exhibits(groups: Sequence[Group], colours: palette.Colours, z: float) -> li
 
 
 def winners(groups: Sequence[Group], colours: palette.Colours, z: float) -> Contents:
-    findings = [
-        within(group, groups, f"{'; '.join(told)}. A fair share is {_fair_share(subject, group):.1%}.")
-        for group in groups
-        for subject in _SUBJECTS
-        if (told := [claim for _, claim in _standing_out(subject, group, z)])
-    ]
-    if len(groups) == 1:
-        return Contents(findings, _exhibits(groups, colours, z), summary_of(groups[0]))
+    contents = Contents(exhibits=_exhibits(groups, colours, z))
+    for group in groups:
+        by_subject = filter(None, (_outliers(subject, group, z) for subject in _SUBJECTS))
+        # What is furthest from fair is the verdict.
+        for first, *others in sorted(by_subject, key=lambda found: -abs(found[0].rate - found[0].fair)):
+            told = [within(group, groups, first.told(games_of(group), is_first=True))]
+            told += [other.told(games_of(group), is_first=False) for other in others]
+            contents.findings.append(" ".join(told))
+            contents.lead = contents.lead or f"by_{first.subject}"
     summaries = [{"group": group.label, **summary_of(group)} for group in groups]
-    return Contents(findings, _exhibits(groups, colours, z), {"groups": summaries})
+    contents.summary = summary_of(groups[0]) if len(groups) == 1 else {"groups": summaries}
+    return contents

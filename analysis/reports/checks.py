@@ -13,19 +13,18 @@ from lfsim.analysis.arguments import list_of
 from lfsim.analysis.reports.contents import Caveat
 from lfsim.analysis.reports.fonts import stand_ins
 from lfsim.analysis.reports.learned_checks import training_luck, unfamiliar_rules, unsettled_training
-from lfsim.analysis.reports.phrases import first_few
+from lfsim.analysis.reports.phrases import MOST_TOLD, first_few, percentage
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.stats.samples import Group, Sample, samples_of
+from lfsim.analysis.stats.samples import MANY_UNFINISHED, Group, Sample, samples_of
 from lfsim.simcore.messages import listed
 from lfsim.simcore.rulebook.keys import parse_key
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
-from lfsim.strategies.registry import NAMED
+from lfsim.strategies.training_range import stored_weights
 
-# From this share of unfinished games on, the round cap may be what a finding is about.
-_MANY_UNFINISHED = 0.05
-_UNLEARNED = (*NAMED, "adaptive", "search", "random")
+# Their findings are about strategies, and not about the game.
+_ABOUT_STRATEGIES = ("compare", "tune", "train")
 
 
 @dataclass(frozen=True)
@@ -34,13 +33,18 @@ class Evidence:
 
     samples: Sequence[Sample]
     runs: Sequence[Run] = ()
-    names: Sequence[str] = ()  # given by the user, for the runs
+    names: Sequence[str] = ()  # one for each run, blank where it has none
 
     @staticmethod
-    def of(runs: Sequence[Run], names: Sequence[str] = ()) -> "Evidence":
+    def of(runs: Sequence[Run], names: Sequence[str]) -> "Evidence":
         """The games of a run that is given twice count once."""
-        runs = list({run.folder.resolve(): run for run in runs}.values())
-        return Evidence([sample for run in runs for sample in samples_of(run) if sample.tally.games], runs, names)
+        distinct = {run.folder.resolve(): (run, name) for run, name in zip(runs, names, strict=True)}.values()
+        samples = [sample for run, _ in distinct for sample in samples_of(run) if sample.tally.games]
+        return Evidence(samples, [run for run, _ in distinct], [name for _, name in distinct])
+
+    @property
+    def commands(self) -> set[str]:
+        return {run.manifest.command for run in self.runs}
 
     @property
     def setups(self) -> list[Setup]:
@@ -73,14 +77,25 @@ def _set_position(evidence: Evidence) -> Iterator[Caveat]:
 
 
 def _unfinished_counts(evidence: Evidence) -> Iterator[tuple[str, int, int]]:
-    """For each label, the unfinished games and all games. `tune` and `train` keep theirs in their result."""
-    for sample in evidence.samples:
-        yield sample.setup.label or sample.setup.rules.summary(), sample.unfinished, sample.tally.games
-    for run in evidence.runs:
-        if (result := run.manifest.result) and run.manifest.command == "tune":
-            yield "", result.get("unfinished", 0), 2 * result["after"]["games"]
-        elif result and run.manifest.command == "train":
-            yield "", result["unfinished"], sum(row["games"] for row in result["judged"])
+    """For each setting, its name, its unfinished games and all its games."""
+    if not evidence.runs:
+        yield from (("", sample.unfinished, sample.tally.games) for sample in evidence.samples)
+    for run, name in zip(evidence.runs, evidence.names, strict=True):
+        command, result = run.manifest.command, run.manifest.result
+        if result and command == "tune":
+            yield name, result.get("unfinished", 0), 2 * result["after"]["games"]
+        elif result and command == "train":
+            yield name, result["unfinished"], sum(row["games"] for row in result["judged"])
+        for sample in (sample for sample in samples_of(run) if sample.tally.games):
+            label = name or run.manifest.rules.summary() if command == "run" else sample.setup.label
+            if len(keys := label.split(", ")) > MOST_TOLD and command == "balance":
+                label = f"a fix of {len(keys)} changes"
+            yield label, sample.unfinished, sample.tally.games
+
+
+def unfinished_share(evidence: Evidence) -> float:
+    """Of the setting that left most games unfinished."""
+    return max((count / games for _, count, games in _unfinished_counts(evidence)), default=0.0)
 
 
 def _unfinished_games(evidence: Evidence) -> Iterator[Caveat]:
@@ -89,12 +104,16 @@ def _unfinished_games(evidence: Evidence) -> Iterator[Caveat]:
         return
     games = sum(games for _, _, games in counts)
     shares = sorted((count / games, label) for label, count, games in counts)
-    many = {label: share for share, label in shares if share >= _MANY_UNFINISHED}
-    share = f" ({unfinished / games:.0%})" if unfinished >= games / 100 else ""
-    told = f"{unfinished:,} of {games:,} games{share} were unfinished at the round cap"
-    if many and len(many) < len({label for _, label in shares}):
-        told += ", above all with " + first_few([f"{label} ({share:.0%})" for label, share in reversed(many.items())])
-    yield Caveat(f"{told}. Nobody won them, and they stay in every denominator.", headline=f"{told}." if many else "")
+    many = [label for share, label in reversed(shares) if share >= MANY_UNFINISHED]
+    told = f"{unfinished:,} of {games:,} games ({percentage(unfinished / games)}) were unfinished at the round cap."
+    headline = f"{percentage(unfinished / games)} of the games were unfinished."
+    if many and set(many) != {label for _, label in shares}:
+        headline = f"With {many[0]}, {percentage(shares[-1][0])} of the games were unfinished."
+        told += f" It was worst with {first_few(list(dict.fromkeys(many)))}."
+    told += " Nobody won them."
+    if evidence.runs and unfinished < games:
+        told += " The findings leave them out" + (", and so describe only the quicker games." if many else ".")
+    yield Caveat(told, headline=headline if many else "")
 
 
 def _takes_effect(key: str, rules: Rules, size: int) -> bool:
@@ -153,9 +172,13 @@ def _namesakes(evidence: Evidence) -> Iterator[Caveat]:
 
 
 def _no_learned_player(evidence: Evidence) -> Iterator[Caveat]:
-    is_about_the_game = any(run.manifest.command not in ("compare", "tune", "train") for run in evidence.runs)
-    if is_about_the_game and all(player.source or player.name in _UNLEARNED for player in evidence.players):
-        yield Caveat("Heuristics have habits, so check these findings with the learned player, expert.", is_note=True)
+    if evidence.commands.difference(_ABOUT_STRATEGIES) and not any(map(stored_weights, evidence.players)):
+        yield Caveat("Every bot has its habits, so check these findings with the learned player, expert.", is_note=True)
+
+
+def _unsettled_routes(evidence: Evidence) -> Iterator[Caveat]:
+    if evidence.commands.difference(_ABOUT_STRATEGIES, ["cards"]):
+        yield from unsettled_training(evidence.setups, evidence.players)
 
 
 def _unhashed_reading(evidence: Evidence) -> Iterator[Caveat]:
@@ -179,8 +202,8 @@ CHECKS: list[Callable[[Evidence], Iterator[Caveat]]] = [
     _namesakes,
     lambda evidence: (Caveat(warning) for player in evidence.players for warning in player.warnings),
     _unhashed_reading,
-    lambda evidence: unfamiliar_rules(evidence.setups),
-    lambda evidence: unsettled_training(evidence.setups, evidence.players),
+    lambda evidence: unfamiliar_rules(evidence.setups, is_sweep="sweep" in evidence.commands),
+    _unsettled_routes,
     lambda evidence: training_luck(evidence.players),
     _no_learned_player,
 ]

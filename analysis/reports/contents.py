@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from statistics import mode
-from typing import Any, ClassVar
+from typing import Any
 
 import pandas as pd
 
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.phrases import Form, readable
+from lfsim.analysis.reports.phrases import Form, readable, sentence
 from lfsim.analysis.stats.samples import Group
-from lfsim.simcore.messages import listed
+from lfsim.simcore.messages import Message, listed
 
 # Below this, intervals rest too much on their approximation to support a finding.
 FEWEST_GAMES_FOR_FINDINGS = 50
+NO_FINDING = "These games show no difference that chance could not explain."
 
 MakeCharts = Callable[[pd.DataFrame], Iterable[Chart]]
 
@@ -56,20 +57,35 @@ class Caveat:
 
     text: str
     is_note: bool = False  # it is told beneath the findings, and is no warning
-    headline: str = ""  # of a grave one, which is told ahead of the findings too
+    headline: str = ""  # of a grave one, which is told among the findings too, straight after the verdict
 
 
 @dataclass
 class Contents:
-    NO_FINDING: ClassVar[str] = "None: these games show no difference that chance could not explain."
-
-    findings: list[str] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)  # the verdict comes first
     exhibits: list[Exhibit] = field(default_factory=list)
     summary: dict[str, Any] = field(default_factory=dict)  # for --json
     caveats: list[Caveat] = field(default_factory=list)
     scope: str = ""  # the players and rules that the findings are about
-    title: str = ""  # of the page, if not the usual one
+    title: str = ""  # of the page
     appendix: Sequence[str] = ()  # sections that the page folds away
+    lead: str = ""  # the exhibit whose first chart shows the verdict
+    no_finding: str = ""  # why there is none, if that is known
+
+    @property
+    def verdict(self) -> str:
+        return self.findings[0] if self.findings else self.no_finding or NO_FINDING
+
+    @property
+    def told(self) -> list[str]:
+        """The verdict, anything grave that undermines it, and the other findings."""
+        grave = [" " + caveat.headline for caveat in self.caveats if caveat.headline]
+        return [self.verdict, *([Message("Read this with care.", *grave)] if grave else []), *self.findings[1:]]
+
+    @property
+    def lead_chart(self) -> Chart | None:
+        exhibits = sorted(self.exhibits, key=lambda exhibit: exhibit.name != self.lead)
+        return next((chart for exhibit in exhibits for chart in exhibit.charts), None)
 
     @property
     def warnings(self) -> list[str]:
@@ -80,7 +96,9 @@ class Contents:
         self.exhibits += other.exhibits
         self.summary |= other.summary
         self.caveats += other.caveats
-        self.title = other.title or self.title
+        self.title = self.title or other.title
+        self.lead = self.lead or other.lead
+        self.no_finding = self.no_finding or other.no_finding
         self.appendix = [*self.appendix, *other.appendix]
 
 
@@ -125,8 +143,27 @@ def suffix_of(group: Group, groups: Sequence[Group]) -> str:
     return f"_{[other.label for other in groups].index(group.label) + 1}"
 
 
+def games_of(*groups: Group) -> str:
+    """What their verdicts are about."""
+    return "finished games" if any(group.unfinished for group in groups) else "games"
+
+
+def where_of(labels: Sequence[str]) -> str:
+    """Such as "with 2 and 3 players", from some groups' labels."""
+    sizes = [label.removesuffix(" players") for label in labels]
+    if all(size.isdigit() for size in sizes) and sizes != list(labels):
+        return f"with {listed(sizes)} players"
+    return f"in {listed(f'“{label}”' for label in labels)}"
+
+
+def capitalised(told: str, names: Iterable[str]) -> str:
+    """A strategy's name keeps its spelling at the start of a sentence too."""
+    return told if told.startswith(tuple(f"{name} " for name in names)) else sentence(told)
+
+
 def within(group: Group, groups: Sequence[Group], told: str) -> str:
-    return told if len(groups) == 1 else f"{group.label}: {told}"
+    """A sentence from a clause, which says what group it is about if there are several."""
+    return capitalised(told, group.strategies) if len(groups) == 1 else f"{sentence(where_of([group.label]))}, {told}"
 
 
 def commonest_title(groups: Sequence[Group], title_of: Callable[[Group], str | None]) -> str | None:
@@ -134,4 +171,4 @@ def commonest_title(groups: Sequence[Group], title_of: Callable[[Group], str | N
     titles = {group.label: title for group in groups if (title := title_of(group))}
     commonest = mode(titles.values()) if titles else None
     labels = [label for label, title in titles.items() if title == commonest]
-    return commonest if len(labels) in (0, len(groups)) else f"{commonest} with {listed(labels)}"
+    return commonest if len(labels) in (0, len(groups)) else f"{commonest} {where_of(labels)}"

@@ -1,26 +1,22 @@
 """What may undermine findings about learned players: rules that they never met, and training that had not settled."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lfsim.analysis.reports.contents import Caveat
-from lfsim.analysis.reports.phrases import first_few
+from lfsim.analysis.reports.phrases import first_few, in_points
 from lfsim.analysis.runs.setups import Setup
-from lfsim.simcore.messages import Call, Message, listed
+from lfsim.simcore.messages import Argument, Call, Message, listed
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.training_range import stored_weights, strange_rules
 
-_SETTLED = 0.03
-_RETRAIN = Call("sweep", keywords={"retrain": True})
-_ADVICE = Message(
-    " A player that learns the rules may win by other routes: see ", Call("train"), " and ", _RETRAIN, "."
-)
 
-
-def unfamiliar_rules(setups: Sequence[Setup]) -> Iterator[Caveat]:
+def unfamiliar_rules(setups: Sequence[Setup], is_sweep: bool) -> Iterator[Caveat]:
+    remedy = Argument("retrain", True) if is_sweep else Call("train")
+    advice = Message(" It may play otherwise once it has learned this game, which ", remedy, " lets it do.")
     games_of: defaultdict[Player, dict[Any, None]] = defaultdict(dict)
     for setup in setups:
         for player in setup.lineup:
@@ -39,19 +35,12 @@ def unfamiliar_rules(setups: Sequence[Setup]) -> Iterator[Caveat]:
                 held += [key for key in found if key not in held]
     for label, (sizes, far, near) in strange.items():
         if sizes:
-            yield Caveat(f"{label} never learned to play with {listed(sizes)} players." + _ADVICE)
+            yield Caveat(f"{label} never learned to play with {listed(sizes)} players." + advice)
         if far:
-            yield Caveat(f"{label} meets rules far from those it learned, in {first_few(far)}." + _ADVICE)
+            yield Caveat(f"{label} meets rules far from those it learned, in {first_few(far)}." + advice)
         elif near:
             told = f"{label} met changes to {first_few(near)} only now and then in training."
-            yield Caveat(told + _ADVICE, is_note=True)
-
-
-def _largest(moves: Sequence[dict[str, Any]], sizes: Collection[int]) -> tuple[float, str]:
-    """The largest change in a route's share at these sizes of table, and the same in words."""
-    found = [(abs(move["change"]), move["condition"], move["players"]) for move in moves if move["players"] in sizes]
-    change, route, players = max(found, default=(0.0, "", 0))
-    return change, f"{100 * change:.1f} points ({route}, with {players} players)"
+            yield Caveat(told + advice, is_note=True)
 
 
 def unsettled_training(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[Caveat]:
@@ -63,16 +52,10 @@ def unsettled_training(setups: Sequence[Setup], named: Sequence[Player]) -> Iter
     }
     for asset in sorted({asset for player in players for asset in player.assets}):
         if note := shipped.note_on(asset):
-            moved, where = _largest(note["last_doubling"], sizes)
-            told = f"Over the last doubling of expert's training, a route's share moved by {where}."
-            gap, where = _largest(note.get("other_seed", ()), sizes)
-            if gap > _SETTLED:
-                told += f" After {note['other_seed_games']:,} games, a training from another seed differed by {where}."
-            further, where = _largest(note.get("further", ()), sizes)
-            if further > _SETTLED:
-                told += f" More training at one size of table moved a share by {where}."
-            advice = ", so read its shares of the routes no more finely" if max(moved, gap, further) > _SETTLED else ""
-            yield Caveat(f"{told} The intervals leave that out{advice}.", is_note=True)
+            moves = [*note["last_doubling"], *note.get("other_seed", ()), *note.get("further", ())]
+            if largest := max((abs(move["change"]) for move in moves if move["players"] in sizes), default=0.0):
+                told = f"More training, or another seed, has moved a route's share for expert by {in_points(largest)}."
+                yield Caveat(f"{told} Read those shares no more finely than that.", is_note=True)
 
 
 def training_luck(players: Sequence[Player]) -> Iterator[Caveat]:
@@ -83,5 +66,5 @@ def training_luck(players: Sequence[Player]) -> Iterator[Caveat]:
 
 
 def luck_of(training: str) -> Caveat:
-    told = f"The intervals leave out the luck of {training}, which can move a route's share by ten points or more"
-    return Caveat(f"{told}: a training from another seed shows it.", is_note=True)
+    told = f"The intervals leave out the luck of {training}. Another seed can move a route's share by ten points."
+    return Caveat(told, is_note=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 import pandas as pd
@@ -10,10 +11,12 @@ from lfsim.analysis.stats.estimate import Estimate
 from lfsim.simcore.messages import listed
 
 Form = Callable[[Estimate], str]
+# A finding tells this many rules or changes, and leaves the rest to the tables.
+MOST_TOLD = 3
 
 
 def _decimals(estimate: Estimate) -> int:
-    return 2 if 0 < estimate.high - estimate.low < 0.003 else 1
+    return 2 if estimate.value not in (0, 1) and 0 < estimate.high - estimate.low < 0.003 else 1
 
 
 def number(estimate: Estimate, form: str = ".2f", unit: str = "") -> str:
@@ -27,6 +30,45 @@ def percent(rate: Estimate) -> str:
 def points(gap: Estimate, unit: str = " points") -> str:
     """A difference of two rates, in percentage points."""
     return number(gap * 100, f"+.{_decimals(gap)}f", unit)
+
+
+def percents(*rates: float) -> list[str]:
+    """Whole percentages, unless it takes decimals to tell the rates from each other, or from none and all."""
+    gaps = [abs(first - second) for first, second in combinations(rates, 2)]
+    gaps += [3 * min(rate, 1 - rate) for rate in rates]
+    closest = min((gap for gap in gaps if gap > 1e-9), default=1)
+    places = 0 if closest >= 0.015 else 1 if closest >= 0.0015 else 2
+    return [f"{rate:.{places if 0 < rate < 1 else 0}%}" for rate in rates]
+
+
+def percentage(rate: float) -> str:
+    return percents(rate)[0]
+
+
+def in_points(gap: float) -> str:
+    """The size of a difference of two rates, such as "5 points" or "0.4 points"."""
+    size = f"{abs(100 * gap):.0f}" if abs(gap) >= 0.02 else f"{abs(100 * gap):.2g}"
+    return f"{size} {'point' if size == '1' else 'points'}"
+
+
+def share_told(measure: str, key: Any, share: str, games: str) -> str:
+    """Such as "seat 3 wins 42% of games". A strategy's rate is that of each seat that it holds."""
+    forms = {
+        "conditions": "the {} goal decides {} of {}",
+        "seats": "seat {} wins {} of {}",
+        "strategies": "{} wins {} of its {}",
+    }
+    return forms[measure].format(key, share, games)
+
+
+def change_told(measure: str, key: Any, was: float, now: float, games: str) -> str:
+    """Such as "seat 3 wins 46% of games, up from 42%"."""
+    way = "up" if now > was else "down"
+    if measure == "length":
+        places = 1 if abs(now - was) >= 0.15 else 2
+        return f"a {games.removesuffix('s')} lasts {now:.{places}f} rounds, {way} from {was:.{places}f}"
+    before, after = percents(was, now)
+    return f"{share_told(measure, key, after, games)}, {way} from {before}"
 
 
 def give_or_take(estimate: Estimate, unit: str = "", scale: int = 100, places: int = 1) -> str:

@@ -39,8 +39,9 @@ class Estimate:
 
     @staticmethod
     def rate(wins: float, games: int, z: float = Z95) -> "Estimate":
-        low, high = wilson(wins / games, games, z)
-        return Estimate(wins / games, float(low), float(high), games)
+        rate = wins / max(games, 1)
+        low, high = wilson(rate, games, z)
+        return Estimate(rate, float(low), float(high), games)
 
     @staticmethod
     def mean(estimates: Sequence["Estimate"]) -> "Estimate":
@@ -96,9 +97,9 @@ class BlockMean:
         """From each block's sum and games. Without `games`, each block is one game."""
         sums = np.asarray(sums, float)
         games = np.ones(len(sums)) if games is None else np.asarray(games, float)
-        total = games.sum()
+        total = max(games.sum(), 1.0)
         mean = sums.sum() / total
-        return BlockMean(float(mean), (sums - mean * games) / total, float(total**-2), int(total))
+        return BlockMean(float(mean), (sums - mean * games) / total, float(total**-2), int(games.sum()))
 
     def __add__(self, other: "BlockMean | float") -> "BlockMean":
         if not isinstance(other, BlockMean):

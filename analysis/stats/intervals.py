@@ -53,5 +53,6 @@ def ratio_interval(part: Any, whole: Any, part_squares: Any, products: Any, whol
 
 def mean_and_error(total: Any, squares: Any, games: Any) -> tuple[Any, Any]:
     """A mean and its standard error, from sums."""
+    games = np.maximum(games, 1)
     mean = total / games
     return mean, np.sqrt(np.maximum(squares / games - mean * mean, 0) / np.maximum(games - 1, 1))

@@ -9,10 +9,17 @@ import pandas as pd
 
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.runs.tally import BLOCK_SUMS, BLOCKS, Tally
+from lfsim.analysis.runs.tally import BLOCK_PARTS, BLOCK_SUMS, BLOCKS, Tally
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import ROUTE_NAMES
+
+# From this share of unfinished games on, the round cap may be what a figure is about.
+MANY_UNFINISHED = 0.05
+
+
+def _has_winner(outcome: Sequence[int]) -> bool:
+    return any(outcome[MAX_PLAYERS : 2 * MAX_PLAYERS])
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,27 @@ class Sample:
 
     @property
     def unfinished(self) -> int:
-        return sum(row[-1] for row in self.tally.rows("outcome") if not any(row[MAX_PLAYERS : 2 * MAX_PLAYERS]))
+        return sum(row[-1] for row in self.tally.rows("outcome") if not _has_winner(row))
+
+    @cached_property
+    def finished(self) -> "Sample":
+        """The outcomes and lengths of the games that had a winner. Every verdict rests on these."""
+        if not self.unfinished:
+            return self
+        # Unfinished outcomes stay with a count of zero, so that every seat and strategy keeps its row.
+        outcomes = {
+            ",".join(map(str, row[:-1])): row[-1] if _has_winner(row) else 0 for row in self.tally.rows("outcome")
+        }
+        tally = Tally({"outcome": outcomes})
+        tally.put("rounds", (((rounds, won), games) for rounds, won, games in self.tally.rows("rounds") if won))
+        if "blocks" in self.tally.counts:
+            sums = self.blocks.astype(np.int64)
+            games, length, seats = (sums[BLOCK_SUMS.index(name)] for name in ("games", "length", "seats"))
+            unfinished = games[0] - seats.sum(axis=0) // BLOCK_PARTS
+            games[0] -= unfinished
+            length[0] -= unfinished * self.setup.rules.at(self.setup.players).round_cap
+            tally.put("blocks", zip(np.ndindex(sums.shape), sums.ravel().tolist(), strict=True))
+        return Sample(self.setup, tally)
 
     @cached_property
     def blocks(self) -> np.ndarray:
@@ -85,9 +112,17 @@ class Group:
     def unfinished(self) -> int:
         return sum(sample.unfinished for sample in self.samples)
 
+    @property
+    def unfinished_share(self) -> float:
+        return self.unfinished / max(self.games, 1)
+
     @cached_property
-    def finished_share(self) -> float:
-        return float(self.seats["wins"].sum()) / self.games
+    def finished(self) -> "Group":
+        return Group(self.label, [sample.finished for sample in self.samples]) if self.unfinished else self
+
+    def stalls(self, baseline: "Group") -> bool:
+        """Whether many more of its games are unfinished than of the baseline's."""
+        return self.unfinished_share - baseline.unfinished_share >= MANY_UNFINISHED
 
     @property
     def strategies(self) -> list[str]:

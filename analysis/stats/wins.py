@@ -27,18 +27,19 @@ def _strategy_sums(group: Group) -> pd.DataFrame:
         games=[sum(games for _, games in line_ups) for line_ups in held],
         fewest=[min(count for count, _ in line_ups) for line_ups in held],
         effective=sums["seats"].astype(float) ** 2
-        / [sum(count**2 * games for count, games in line_ups) for line_ups in held],
+        / [max(sum(count**2 * games for count, games in line_ups), 1) for line_ups in held],
     )
 
 
 def by_strategy(group: Group, z: float = Z95) -> pd.DataFrame:
     sums = _strategy_sums(group)
-    frame = sums[["strategy", "games", "seats", "wins"]].assign(win_rate=sums["wins"] / sums["seats"])
+    frame = sums[["strategy", "games", "seats", "wins"]].assign(win_rate=sums["wins"] / sums["seats"].clip(lower=1))
     return with_interval(frame, "win_rate", sums["effective"], sums["fewest"], z)
 
 
 def _rates(sums: pd.DataFrame, *keys: str, z: float = Z95) -> pd.DataFrame:
-    return with_interval(sums[[*keys, "games", "wins"]].assign(win_rate=sums["wins"] / sums["games"]), "win_rate", z=z)
+    frame = sums[[*keys, "games", "wins"]].assign(win_rate=sums["wins"] / sums["games"].clip(lower=1))
+    return with_interval(frame, "win_rate", z=z)
 
 
 def by_seat(group: Group, z: float = Z95) -> pd.DataFrame:
@@ -47,8 +48,8 @@ def by_seat(group: Group, z: float = Z95) -> pd.DataFrame:
 
 def by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     wins = group.seats[list(ROUTE_NAMES)].sum().to_numpy()
-    frame = pd.DataFrame({"condition": ROUTE_NAMES, "games": group.games, "wins": wins, "share": wins / group.games})
-    return with_interval(frame, "share", z=z)
+    frame = pd.DataFrame({"condition": ROUTE_NAMES, "games": group.games, "wins": wins})
+    return with_interval(frame.assign(share=wins / max(group.games, 1)), "share", z=z)
 
 
 def _split_by_condition(sums: pd.DataFrame) -> pd.DataFrame:
@@ -59,7 +60,8 @@ def _split_by_condition(sums: pd.DataFrame) -> pd.DataFrame:
 
 def strategy_by_condition(group: Group) -> pd.DataFrame:
     split = _split_by_condition(_strategy_sums(group))
-    frame = split[["strategy", "condition", "games", "seats", "wins"]].assign(win_rate=split["wins"] / split["seats"])
+    frame = split[["strategy", "condition", "games", "seats", "wins"]]
+    frame = frame.assign(win_rate=split["wins"] / split["seats"].clip(lower=1))
     return with_interval(frame, "win_rate", split["effective"], split["fewest"])
 
 

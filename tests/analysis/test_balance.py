@@ -70,7 +70,7 @@ def test_expert_is_retrained_on_each_fix_and_heuristics_give_a_second_opinion(cl
     assert (fix["played_by"], fix["confirmed"]) == ("expert", True)
     assert all(name in fix["second_opinion"]["played_by"] for name in NAMED)
     assert "luck of retraining" in summary["scope"]
-    assert "last doubling" in summary["scope"]
+    assert "no more finely" in summary["scope"]
     assert fix["flagged"] == (not fix["second_opinion"]["confirmed"])
     seated = [setup.lineup[0] for setup in Manifest.load(Path("run")).setups]
     assert len({player.identity for player in seated if player.name == "expert"}) == 2

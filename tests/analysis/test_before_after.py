@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,11 @@ def play(folder, players, seed, strategy="adaptive", **settings):
 def test_the_page_tells_what_changed_and_what_got_worse_at_each_size(cli):
     folders = [play("a2", 2, 1), play("a3", 3, 2), play("b2", 2, 3, goal_fire=9), play("b3", 3, 4, goal_fire=9)]
     summary = cli("report --json --no-report --name printed --name <b>quick</b>", *folders).json
-    changed, better, worse = summary["findings"][:3]
+    verdict, changed, better, worse = summary["findings"][:4]
+    assert verdict.startswith("“<b>quick</b>” makes the routes less even.")
     assert changed == "“<b>quick</b>” changes the fire score that ends the game from 12 to 9."
-    assert "wins by fire with 2 players" in worse and "wins by trees with 3 players" in better
+    assert re.search(r"With 2 players, the fire goal decides \d\d% of games, up from \d\d%\.", worse)
+    assert "With 3 players, the trees goal decides" in better
     fire = {row["players"]: row for row in summary["differences"] if row["figure"] == "wins by fire"}
     for size in (2, 3):
         before, after = (lfsim.load(f"{side}{size}").summary["by_condition"][1]["share"] for side in "ab")
@@ -28,15 +31,9 @@ def test_the_page_tells_what_changed_and_what_got_worse_at_each_size(cli):
     assert page.summary["before"] == "the standard rules" and page.chart_names[0] == "before_after_2p"
 
 
-def test_a_seat_that_wins_less_because_fewer_games_finish_is_not_called_better():
-    rows = lfsim.load(play("a", 3, 1), play("b", 3, 2, round_cap=9)).summary["differences"]
-    effects = {row["figure"]: row["effect"] for row in rows}
-    assert (effects["seat 3's wins"], effects["unfinished games"]) == ("down", "worse")
-
-
 def test_other_players_are_not_taken_for_an_effect_of_the_rules():
     summary = lfsim.load(play("a", 2, 1), play("b", 2, 2, "tree-rush", goal_fire=13)).summary
-    assert "played by different strategies" in summary["findings"][0] and "different" in summary["warnings"][0]
+    assert "played by different strategies" in summary["findings"][1] and "different" in summary["warnings"][0]
 
 
 @pytest.mark.parametrize("names", [["a", "b", "c"], ["only"], ["a", " "]])

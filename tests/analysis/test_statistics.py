@@ -1,5 +1,6 @@
 """The methods, against truths that are known."""
 
+import re
 from collections import Counter
 from itertools import combinations_with_replacement
 from pathlib import Path
@@ -155,7 +156,7 @@ def seat_findings(sample):
 def test_a_planted_seat_advantage_is_found_and_a_fair_table_shows_none():
     # Seat 1 starts just behind seat 2, ready to steal; seat 2 has nobody within reach.
     (finding,) = seat_findings(sample_of(["adaptive"] * 2, 3000, settings={"start_rocks": "11,0", "goal_trees": 5}))
-    assert finding.startswith("Seat 1 wins most")
+    assert re.fullmatch(r"Seat 1 wins [5-9]\d% of games; a fair share is 50%\.", finding)
     generator, seats = np.random.default_rng(6), list(map(tuple, np.eye(4, dtype=int)))
     fair = [made_up("aaaa", dict(zip(seats, generator.multinomial(2000, [0.25] * 4), strict=True))) for _ in range(60)]
     for sample in fair:

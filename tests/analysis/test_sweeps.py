@@ -29,7 +29,7 @@ def test_blocks_hold_what_the_tally_holds_however_the_games_are_cut():
     group = Group("", [Sample(setup, whole)])
     for measure in changes.MEASURES:
         for key, estimate in changes.estimates(measure, group).items():
-            assert block_mean(group, measure, key).value == pytest.approx(estimate.value)
+            assert block_mean(group.finished, measure, key).value == pytest.approx(estimate.value)
 
 
 def test_paired_intervals_cover_the_truth_and_are_narrower():
@@ -70,7 +70,7 @@ def test_every_size_seats_the_strategies_equally_and_a_setting_plays_the_baselin
     ]
     traces = stored_games("run").groupby("table")["trace"].sum()
     assert [traces[at] == traces[at + 7] for at in range(7)] == [False] * 3 + [True] * 4
-    assert summary["warnings"] == ["Not one game went otherwise than the baseline's with goal_fire_2p=12."]
+    assert summary["warnings"] == ["With goal_fire_2p=12, every game went just as the baseline's did."]
     rows = lfsim.load("run").games()
     assert rows.groupby("goal_fire_2p", observed=True).size().to_dict() == {9: 240 * 21, 12: 240 * 21}
 
@@ -86,8 +86,8 @@ def test_summary_only_gives_the_same_paired_intervals():
 def test_one_seats_rock_is_swept_and_taken_rocks_are_left_out(cli):
     line = f"sweep adaptive --players 3 --vary start_rocks_3p.3=5..8 --even seats --games 1500 --out run {QUIET}"
     outcome = cli(line)
-    assert "one rock: start_rocks_3p.3=6." in outcome.err
-    assert "start_rocks_3p.3=8 came out most even" in outcome.out
+    assert "one rock with start_rocks_3p.3=6," in outcome.err
+    assert "start_rocks_3p.3=8 makes the seats most even" in outcome.out
     rows = [row.split()[0] for row in outcome.out.splitlines() if "±" in row]
     assert rows == ["baseline", "5", "7", "8"]
     assert max(map(len, outcome.out.splitlines())) <= 100
@@ -97,8 +97,8 @@ def test_one_seats_rock_is_swept_and_taken_rocks_are_left_out(cli):
 def test_a_key_for_another_size_is_warned_of_and_names_no_winner(cli):
     line = "sweep adaptive adaptive adaptive --vary start_rocks_4p=0/6/9/4,0/6/9/10 --even seats --games 200 --json"
     summary = cli(f"{line} {QUIET}").json
-    assert "start_rocks_4p has no effect with 3 players" in summary["findings"][0]
-    assert summary["findings"][1].startswith("No setting is shown to be more even")
+    assert "start_rocks_4p has no effect with 3 players" in summary["findings"][1]
+    assert summary["findings"][0].startswith("No setting clearly makes the seats more even")
     assert (summary["most_even"]["set"], summary["most_even"]["confirmed"]) == ({}, False)
 
 

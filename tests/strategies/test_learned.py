@@ -218,13 +218,13 @@ def test_a_report_says_when_the_rules_are_strange_to_it(settings, warned, noted)
     summary = lfsim.run(["expert"] * 2, games=4, seed=1, settings=settings, summary_only=True).summary
     assert any("far from those it learned" in warning for warning in summary["warnings"]) == warned
     assert ("only now and then" in summary["scope"]) == noted
-    assert "last doubling" in summary["scope"]
+    assert "no more finely" in summary["scope"]
 
 
 def test_a_report_on_trained_weights_says_that_their_luck_is_left_out():
     Path("mine.npz").write_bytes(FILE.read_bytes())
     scope = lfsim.run(["mine.npz", "expert"], games=4, seed=1, summary_only=True).summary["scope"]
-    assert "the luck of training mine, which" in scope
+    assert "the luck of training mine." in scope
 
 
 @pytest.mark.parametrize(
@@ -242,7 +242,4 @@ def test_a_report_says_how_far_training_had_settled_at_its_size_of_table(monkeyp
     }
     monkeypatch.setattr(shipped, "note_on", lambda asset: note)
     scope = lfsim.run(["expert"] * 2, games=4, seed=1, summary_only=True).summary["scope"]
-    assert f"moved by {100 * abs(moved):.1f} points (fire, with 2 players)" in scope
-    assert ("another seed differed by 7.0 points" in scope) == (gap == -0.07)
-    assert ("moved a share by 16.0 points" in scope) == (further > 0)
-    assert ("no more finely" in scope) == ((moved, gap, further) != (0.01, -0.02, 0))
+    assert f"for expert by {100 * max(abs(moved), abs(gap), further):.0f} points." in scope

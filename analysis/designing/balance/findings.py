@@ -1,30 +1,32 @@
 """The report of `balance`: the best fix for each number of changes, as games that the search never saw judge it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 import pandas as pd
 
-from lfsim.analysis.designing.balance.imbalance import WEIGHTS, Aim
-from lfsim.analysis.designing.before_after import before_and_after
-from lfsim.analysis.designing.changes import estimates
+from lfsim.analysis.designing.balance.imbalance import STALLING_WEIGHT, WEIGHTS, Aim
+from lfsim.analysis.designing.before_after import WORSE, before_and_after, changes_told
+from lfsim.analysis.designing.changes import MEASURES, NOUNS, estimates
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, games_of
 from lfsim.analysis.reports.learned_checks import luck_of
-from lfsim.analysis.reports.phrases import bare_points, number, percent, points
+from lfsim.analysis.reports.phrases import MOST_TOLD, bare_points, in_points, number, percentage, percents
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.finished import with_finished
 from lfsim.analysis.stats.samples import Group, samples_of
 from lfsim.simcore.messages import Argument, Message, listed
+from lfsim.simcore.rulebook.keys import parse_key
 
 # A game is called even with every route's share in this range, and every seat this near its fair share.
 _EVEN_ROUTES = (0.20, 0.47)
 _EVEN_SEATS = 0.02
-_COUNTS = ("the game as it is", "one change", "two changes", "three changes")
+_COUNTS = {1: "one change", 2: "two changes", 3: "three changes"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,12 @@ class _Verdict:
     imbalance: Estimate
     change: Estimate
     keeps_length: bool
+    stalls: bool  # it leaves many more games unfinished than the game as it is
+
+    @property
+    def fewest(self) -> int:
+        """The finished games at the table size that has fewest."""
+        return min(group.finished.games for group in self.groups)
 
     @property
     def players(self) -> str:
@@ -42,7 +50,7 @@ class _Verdict:
 
     @property
     def is_confirmed(self) -> bool:
-        return self.change.high < 0 and min(group.games for group in self.groups) >= FEWEST_GAMES_FOR_FINDINGS
+        return self.change.high < 0 and self.fewest >= FEWEST_GAMES_FOR_FINDINGS and not self.stalls
 
     def shares(self, measure: str) -> list[tuple[Estimate, Any, int]]:
         """Each with its route or seat and its table size, the lowest first."""
@@ -60,7 +68,7 @@ class _Verdict:
             "conditions": _EVEN_ROUTES[0] <= min(routes) and max(routes) <= _EVEN_ROUTES[1],
             "seats": abs(self.furthest_seat[0].value) <= _EVEN_SEATS,
         }
-        return self.keeps_length and all(is_met[name] for name in aim.even)
+        return self.keeps_length and not self.stalls and all(is_met[name] for name in aim.even)
 
     def figures(self, aim: Aim) -> dict[str, Any]:
         return {
@@ -74,14 +82,11 @@ class _Verdict:
 
 
 def _size_summary(group: Group) -> dict[str, Any]:
-    routes, seats = (estimates(measure, group).items() for measure in ("conditions", "seats"))
-    return {
-        "players": group.players,
-        "games": group.games,
-        "by_condition": [{"condition": route, **share.columns("share")} for route, share in routes],
-        "by_seat": [{"seat": seat, **rate.columns("win_rate")} for seat, rate in seats],
-        **estimates("length", group)[None].beside("mean_rounds"),
-    }
+    routes, seats, (length,) = (
+        with_finished(MEASURES[measure][0])(group).to_dict("records") for measure in ("conditions", "seats", "length")
+    )
+    summary = {"players": group.players, "games": group.games, "unfinished": group.unfinished}
+    return summary | {"by_condition": routes, "by_seat": seats, **Estimate.of(length, "mean").beside("mean_rounds")}
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,18 @@ class _Finalist:
 
     @property
     def name(self) -> str:
-        return _COUNTS[count] if (count := len(self.settings)) < len(_COUNTS) else f"{count} changes"
+        """That of its rules file."""
+        return f"fix-{len(self.settings)}" if self.settings else "the game as it is"
+
+    @property
+    def changes(self) -> str:
+        return _COUNTS.get(len(self.settings), f"{len(self.settings)} changes")
+
+    @property
+    def what_it_sets(self) -> str:
+        if len(self.settings) > MOST_TOLD:
+            return f"It makes {self.changes}, which the first table lists."
+        return f"It sets {listed(f'{key}={value}' for key, value in self.settings.items())}."
 
     @property
     def typed(self) -> str:
@@ -124,7 +140,9 @@ def _finalists(run: Run, aim: Aim) -> list[_Finalist]:
     def verdict(finalist: dict[str, Any], panel: str) -> _Verdict:
         groups, usual = ([group_of(*numbers) for numbers in side[panel]] for side in (finalist, stored[0]))
         keeps_length = not any(aim.length_missed(*pair).value for pair in zip(groups, usual, strict=True))
-        return _Verdict(groups, aim.imbalance(groups, usual), aim.change(groups, usual, len(stored) - 1), keeps_length)
+        stalls = any(map(Group.stalls, groups, usual))
+        change = aim.change(groups, usual, len(stored) - 1)
+        return _Verdict(groups, aim.imbalance(groups, usual), change, keeps_length, stalls)
 
     return [
         _Finalist(
@@ -137,50 +155,75 @@ def _finalists(run: Run, aim: Aim) -> list[_Finalist]:
 
 
 def _extremes(verdict: _Verdict, aim: Aim) -> str:
-    least, *_, most = verdict.shares("conditions")
-    gap, seat, size = verdict.furthest_seat
-    ends = [f"{percent(share)} for {route} with {players} players" for share, route, players in (least, most)]
-    told = {
-        "conditions": f"routes win from {ends[0]} to {ends[1]}",
-        "seats": f"the seat furthest from fair is seat {seat} of {size}, at {points(gap)}",
-    }
-    return "; ".join(told[name] for name in aim.even) + ("" if verdict.keeps_length else "; the length is not kept")
+    """Sentences on the route and the seat that are furthest from fair."""
+    games = games_of(*verdict.groups)
+    has_sizes = len(verdict.groups) > 1
+    told = []
+    if "conditions" in aim.even:
+        least, *_, most = verdict.shares("conditions")
+        for word, (share, route, size) in (("commonest", most), ("rarest", least)):
+            where = f" with {size} players" if has_sizes else ""
+            told.append(f"The {word} route is {route}{where}, at {percentage(share.value)} of {games}.")
+    if "seats" in aim.even:
+        gap, seat, size = verdict.furthest_seat
+        rate, fair = percents(gap.value + 1 / size, 1 / size)
+        told.append(f"The least fair seat is seat {seat} of {size}, which wins {rate}; a fair share is {fair}.")
+    if not verdict.keeps_length:
+        told.append("A game does not last as long as you asked.")
+    return " ".join(told)
 
 
-def _about_fix(fix: _Finalist, aim: Aim) -> str:
-    change = points(fix.verdict.change)
-    judged = f"It changes the imbalance by {change}"
-    if not fix.verdict.is_confirmed:
-        judged = f"Fresh games do not confirm it: the imbalance changes by {change}"
-    told = f"The best fix with {fix.name} is {fix.typed}. {judged}. With it, {_extremes(fix.verdict, aim)}."
+def _about_fix(fix: _Finalist, baseline: _Finalist, aim: Aim) -> str:
+    told = f"The best fix with {fix.changes} is {fix.name}. {fix.what_it_sets}"
+    if fix.verdict.is_confirmed:
+        was, now = percents(baseline.verdict.imbalance.value, fix.verdict.imbalance.value)
+        told += f" It lowers the imbalance from {was.rstrip('%')} to {now.rstrip('%')}. {_extremes(fix.verdict, aim)}"
+    elif fix.verdict.stalls:
+        told += " But it leaves too many games unfinished."
+    else:
+        told += " But fresh games do not confirm that it helps."
     if fix.is_flagged:
         holds, fails = sorted(fix.verdicts, key=lambda verdict: not verdict.is_confirmed)
-        return f"{told} Take care: it holds for {holds.players}, but not for {fails.players}."
-    return told + "".join(f" It holds for {second.players} too." for second in fix.verdicts[1:] if second.is_confirmed)
+        return f"{told} Take care: it clearly helps with {holds.players}, but not with {fails.players}."
+    return told + "".join(f" It helps with {second.players} too." for second in fix.verdicts[1:] if second.is_confirmed)
 
 
-def _findings(baseline: _Finalist, found: Sequence[_Finalist], aim: Aim, most: int) -> Iterator[str]:
+def _ways_to_search_further(found: Sequence[_Finalist], settings: Mapping[str, Any]) -> str:
+    advice = Message("Try giving ", Argument("free"), " more rules or values.")
+    if found and len(found[-1].settings) == settings["changes"] < len(settings["free"]):
+        advice += Message(" More ", Argument("changes"), " may help too.")
+    if len(settings["players"]) > 1 and not any(parse_key(key).players for key in settings["free"]):
+        advice += Message(" With ", Argument("by_size", True), ", each table size can have its own values.")
+    return advice
+
+
+def _overall(baseline: _Finalist, found: Sequence[_Finalist], aim: Aim, advice: str) -> str:
     aims = {
-        "conditions": f"every route between {_EVEN_ROUTES[0]:.0%} and {_EVEN_ROUTES[1]:.0%} of wins",
-        "seats": f"every seat within {100 * _EVEN_SEATS:.0f} points of fair",
+        "conditions": f"Every route takes between {_EVEN_ROUTES[0]:.0%} and {_EVEN_ROUTES[1]:.0%} of the wins.",
+        "seats": f"Every seat is within {in_points(_EVEN_SEATS)} of its fair share.",
     }
-    wanted = listed(aims.get(name, "the length kept") for name in aim.parts)
-    confirmed = [fix for fix in found if fix.verdict.is_confirmed]
-    if not confirmed:
-        advice = Message(". Free more, or play more ", Argument("games"), ".")
-        ending = f", which already has {wanted}." if baseline.verdict.is_even(aim) else advice
-        yield "Nothing that was tried clearly beats the game as it is" + ending
-    elif even := next((fix for fix in confirmed if fix.verdict.is_even(aim)), None):
-        yield f"{even.typed} evens the game for {even.verdict.players}: it leaves {wanted}."
-    else:
-        best = min(confirmed, key=lambda fix: fix.verdict.imbalance.value)
-        told = f"The nearest that the search came is {best.typed}. No fix that it found leaves {wanted}; more "
-        yield Message(told, Argument("free"), ", ", Argument("changes"), " or ", Argument("by_size", True), " may.")
-    was = baseline.verdict
-    yield f"As the game is, the imbalance is {number(was.imbalance * 100, '.1f', ' points')}: {_extremes(was, aim)}."
-    yield from (_about_fix(fix, aim) for fix in found)
-    if found and len(found[-1].settings) < min(most, len(_COUNTS) - 1):
-        yield f"No fix with more than {found[-1].name} did better in the search."
+    is_even = " ".join(aims[name] for name in aim.even)
+    if not (confirmed := [fix for fix in found if fix.verdict.is_confirmed]):
+        ending = f"It is already even. {is_even}" if baseline.verdict.is_even(aim) else advice
+        return "Nothing that was tried clearly beats the game as it is. " + ending
+    if even := next((fix for fix in confirmed if fix.verdict.is_even(aim)), None):
+        return f"{even.name} evens the game for {even.verdict.players}, with {even.changes}. {is_even}"
+    best = min(confirmed, key=lambda fix: fix.verdict.imbalance.value)
+    return f"No fix that was found makes the game even. {best.name} comes nearest, with {best.changes}. " + advice
+
+
+def _findings(
+    baseline: _Finalist, found: Sequence[_Finalist], aim: Aim, settings: Mapping[str, Any], differences: pd.DataFrame
+) -> Iterator[str]:
+    yield _overall(baseline, found, aim, _ways_to_search_further(found, settings))
+    imbalance = percentage(baseline.verdict.imbalance.value).rstrip("%")
+    yield f"As the game is, its imbalance is {imbalance}; an even game's is 0. {_extremes(baseline.verdict, aim)}"
+    for fix in found:
+        yield _about_fix(fix, baseline, aim)
+        if worse := changes_told(differences[differences["variant"] == fix.name], WORSE):
+            yield f"What gets worse with {fix.name}: {worse}"
+    if found and len(found[-1].settings) < min(settings["changes"], len(settings["free"]), len(_COUNTS)):
+        yield f"No fix with more than {found[-1].changes} did better in the search."
 
 
 def _table_of_fixes(finalists: Sequence[_Finalist], aim: Aim) -> pd.DataFrame:
@@ -193,6 +236,11 @@ def _table_of_fixes(finalists: Sequence[_Finalist], aim: Aim) -> pd.DataFrame:
 
 def _fixes_shown(table: pd.DataFrame) -> pd.DataFrame:
     shown = table.assign(settings=table["settings"].mask(table["changes"].duplicated(), "  second opinion"))
+    shown.insert(
+        0,
+        "fix",
+        ("fix-" + table["changes"].astype(str)).mask(table["changes"].duplicated() | (table["changes"] == 0), ""),
+    )
     for name in ("difference", "confirmed"):
         shown[name] = table[name].astype(object).mask(table["changes"] == 0)
     return shown.drop(columns=["changes", "played_by", "is_even"])
@@ -203,9 +251,9 @@ def _front(table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]:
     was, best = judged.iloc[0], judged.loc[judged["imbalance"].idxmin()]
     title = "No fix clearly lowers the imbalance"
     if best["confirmed"]:
-        title = f"The imbalance falls from {100 * was['imbalance']:.0f} points to {100 * best['imbalance']:.0f}"
+        title = f"The imbalance falls from {100 * was['imbalance']:.0f} to {100 * best['imbalance']:.0f}"
     colours = palette.of_strategies(table["played_by"])
-    curves = Curves("imbalance", "changes", "played_by", colours, "Rules changed", "Imbalance (points)", "points")
+    curves = Curves("imbalance", "changes", "played_by", colours, "Rules changed", "Imbalance", "points")
     return [curves.chart("fixes", title, table)]
 
 
@@ -217,7 +265,9 @@ def _table_of_shares(finalists: Sequence[_Finalist]) -> pd.DataFrame:
             figures |= {f"seat_{seat}": rate for seat, rate in estimates("seats", group).items()}
             figures |= {"rounds": estimates("length", group)[None]}
             columns = {name: value for key, figure in figures.items() for name, value in figure.beside(key).items()}
-            rows.append({"players": group.players, "changes": len(fix.settings), "games": group.games, **columns})
+            rows.append(
+                {"players": group.players, "changes": len(fix.settings), "games": group.finished.games, **columns}
+            )
     table = pd.DataFrame(rows).sort_values("players", kind="stable", ignore_index=True)
     return table[sorted(table.columns, key=lambda name: name.startswith("rounds"))]
 
@@ -231,17 +281,20 @@ def _shares_shown(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _note(run: Run, aim: Aim, is_retrained: bool) -> str:
-    terms = {name: f"{weight:g} times the unevenness of {name}" for name, weight in WEIGHTS.items()}
-    parts = [terms.get(name, "100 points for each round off the length").removeprefix("1 times ") for name in aim.parts]
+    terms = {name: f"{weight:g} times the unevenness of the {NOUNS[name]}" for name, weight in WEIGHTS.items()}
     search = run.manifest.result["search"]
-    retrained = ", and from players retrained on each fix and on the game as it is" if is_retrained else ""
-    files = [finalist["file"] for finalist in run.manifest.result["finalists"][1:]]
-    tried = listed([f"{count:,} settings with {size} players" for size, count in search["settings"].items()])
-    return (
-        f"Imbalance is {' plus '.join(parts)}, with the worst table size counting most. "
-        f"The search played {search['games']:,} games, at {tried}. These figures come from other seeds{retrained}."
-        + (f" The run folder has the fixes as rules files: {listed(files)}." if files else "")
-    )
+    formula = " plus ".join(terms[name].removeprefix("1 times ") for name in aim.even)
+    told = [f"Imbalance is {formula}, in percentage points. The worst table size counts most."]
+    if aim.length:
+        told.append("Each round off the length adds 100.")
+    if any(sample.unfinished for sample in samples_of(run)):
+        told.append(f"Each further 1% of games that a fix leaves unfinished adds {STALLING_WEIGHT:g}.")
+    told.append(f"The search played {search['games']:,} games, and these figures come from other seeds.")
+    if is_retrained:
+        told.append("The players were retrained on each fix, and on the game as it is.")
+    if files := [finalist["file"] for finalist in run.manifest.result["finalists"][1:]]:
+        told.append(f"The run folder has each fix as a rules file: {listed(files)}.")
+    return " ".join(told)
 
 
 def balance_report(run: Run) -> Contents:
@@ -252,10 +305,11 @@ def balance_report(run: Run) -> Contents:
     baseline, *found = finalists = _finalists(run, aim)
     table = _table_of_fixes(finalists, aim)
     is_retrained = len(baseline.verdicts) > 1
-    fewest = min(group.games for group in baseline.verdict.groups)
+    fewest = baseline.verdict.fewest
+    games = games_of(*(group for fix in finalists for group in fix.verdict.groups))
     margin = Estimate.rate(fewest / 2, fewest).high - 0.5
     exhibit = partial(Exhibit, section="The fixes", is_printed=True, is_open=True)
-    contents = Contents(title="Living Forest: the smallest changes that even the game")
+    contents = Contents(title=f"Which few changes even the {listed(NOUNS[name] for name in aim.even)}?")
     contents.exhibits = [
         exhibit(
             "fixes",
@@ -268,18 +322,17 @@ def balance_report(run: Run) -> Contents:
         ),
         exhibit(
             "fix_shares",
-            heading=f"Percent of games won by each route and seat, played by {baseline.verdict.players}",
+            heading=f"Percent of {games} won by each route and seat, played by {baseline.verdict.players}",
             make_table=partial(_table_of_shares, finalists),
             make_shown=_shares_shown,
-            note=f"Each rests on {fewest:,} games or more, and is sure to {100 * margin:.1f} points.",
+            note=f"A share of {fewest:,} games is sure to within {in_points(margin)}.",
         ),
     ]
     page = before_and_after({fix.name: fix.verdict.groups for fix in finalists})
     contents.exhibits += [replace(shown, is_printed=False) for shown in page.exhibits]
     contents.caveats = [*page.caveats, luck_of("retraining")] if is_retrained else page.caveats
     if fewest >= FEWEST_GAMES_FOR_FINDINGS:
-        contents.findings += _findings(baseline, found, aim, min(settings["changes"], len(settings["free"])))
-        contents.findings += [told for told in page.findings if told.startswith("What got worse") and "%" in told]
+        contents.findings += _findings(baseline, found, aim, settings, pd.DataFrame(page.summary.get("differences")))
     contents.summary = {
         "baseline": baseline.summary(aim),
         "fixes": [fix.summary(aim) for fix in found],

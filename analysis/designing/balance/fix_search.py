@@ -68,7 +68,9 @@ class _Observations:
             "games": [games],
             "conditions": [columns[route].sum() for route in ROUTE_NAMES],
             "seats": np.bincount(columns["seat"] - 1, columns["wins"]),
-            "length": [block_mean(sample, "length").value * games if self._aim.length else 0],
+            "length": [
+                block_mean(sample.finished, "length").value * sample.finished.tally.games if self._aim.length else 0
+            ],
         }
         held = self.sums.get(row, {})
         self.sums[row] = {name: np.array(values, float) + held.get(name, 0) for name, values in sums.items()}
@@ -86,17 +88,20 @@ class _Observations:
         if not np.allclose(finished, 1):
             seen["finished"] = finished, ((finished * (1 - finished) + 1 / games) / games).ravel()
         if self._aim.length:
-            seen["length"] = np.log(sums["length"] / games), _VARIANCE_OF_LOG_LENGTH / games.ravel()
+            counted = (finished * games).clip(min=1)
+            seen["length"] = np.log(sums["length"].clip(min=1) / counted), _VARIANCE_OF_LOG_LENGTH / counted.ravel()
         rows = np.array(list(self.sums))
         return {name: Surrogate(self._space.kernels(self._size), rows, *figures) for name, figures in seen.items()}
 
     def guesses(self, fixes: np.ndarray) -> dict[str, np.ndarray]:
-        """For each fix, the unevenness of what is to be even, and the rounds by which it misses the length."""
+        """For each fix, each part of its imbalance."""
         models = self._models = self._models or self._fit()
         rows, back = np.unique(self._space.in_force(fixes, self._size), axis=0, return_inverse=True)
-        finished = models["finished"](rows).clip(0, 1) if "finished" in models else 1
-        shares = {name: finished * softmax(models[name](rows), axis=1) for name in self._aim.even}
+        shares = {name: softmax(models[name](rows), axis=1) for name in self._aim.even}
         parts = {name: (1 / share.shape[1] - share).clip(0).sum(axis=1) for name, share in shares.items()}
+        parts["unfinished"] = np.zeros(len(rows))
+        if finished := models.get("finished"):
+            parts["unfinished"] = (finished(rows[:1] * 0).clip(0, 1) - finished(rows).clip(0, 1)).clip(0).ravel()
         if length := models.get("length"):
             parts["length"] = self._aim.rounds_off(np.exp(length(rows)).ravel(), np.exp(length(rows[:1] * 0)).item())
         return {name: part[back.ravel()] for name, part in parts.items()}

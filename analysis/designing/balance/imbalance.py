@@ -12,6 +12,8 @@ from lfsim.analysis.stats.samples import Group
 
 # A seat is dealt and a route is chosen, so an unfair seat weighs more.
 WEIGHTS = {"conditions": 1.0, "seats": 3.0}
+# Unevenness is among finished games. Those that a fix leaves unfinished beyond the baseline's count against it.
+STALLING_WEIGHT = 4.0
 SAME = "same"
 LEEWAY_IN_ROUNDS = 0.5
 
@@ -39,11 +41,13 @@ class Aim:
 
     @property
     def parts(self) -> list[str]:
-        return [*self.even, "length"] if self.length else [*self.even]
+        return [*self.even, "length", "unfinished"] if self.length else [*self.even, "unfinished"]
 
     def _part(self, name: str, groups: Sequence[Group], baselines: Sequence[Group]) -> list[Estimate]:
         pairs = zip(groups, baselines, strict=True)
-        return [self.length_missed(*pair) if name == "length" else unevenness(name, pair[0]) for pair in pairs]
+        if name in self.even:
+            return [unevenness(name, group) for group in groups]
+        return [self.length_missed(*pair) if name == "length" else _stalling(*pair) for pair in pairs]
 
     def imbalance(self, groups: Sequence[Group], baselines: Sequence[Group]) -> Estimate:
         """There is a group for each table size."""
@@ -62,14 +66,21 @@ class Aim:
             shares = _shares_of_change([part.value for part in now], [part.value for part in before])
             for at, (group, baseline) in enumerate(zip(groups, baselines, strict=True)):
                 if group is not baseline:
-                    gap = now[at] - before[at] if name == "length" else unevenness_change(name, group, baseline, tests)
+                    gap = unevenness_change(name, group, baseline, tests) if name in WEIGHTS else now[at] - before[at]
                     terms.append(gap * (_weight(name) * shares[at]))
         return _total(terms, groups)
 
 
 def _weight(part: str) -> float:
     """A round off the length weighs as much as all the wins, so it is kept wherever it can be."""
-    return WEIGHTS.get(part, 1.0)
+    return (WEIGHTS | {"length": 1.0, "unfinished": STALLING_WEIGHT})[part]
+
+
+def _stalling(group: Group, baseline: Group) -> Estimate:
+    if group.unfinished_share <= baseline.unfinished_share:
+        return Estimate(0.0, 0.0, 0.0, group.games)
+    more = Estimate.rate(group.unfinished, group.games) - Estimate.rate(baseline.unfinished, baseline.games)
+    return replace(more, low=max(more.low, 0.0))
 
 
 def _over_sizes(values: Any) -> Any:

@@ -1,28 +1,28 @@
 """The report of `cards`: what each animal and tree should cost, and the figures behind that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from lfsim.analysis.designing.cards.gifts import PAID_IN, gifts
+from lfsim.analysis.designing.cards.gifts import PAID_IN, called, gifts
 from lfsim.analysis.designing.cards.prices import CHEAP, DEAR, NO_PRICE, TAKEN, demand, loss_without, price_verdict
 from lfsim.analysis.designing.cards.worth import worth
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves, Gaps
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, MakeCharts
-from lfsim.analysis.reports.phrases import bare_points, first_few, percent, points
+from lfsim.analysis.reports.phrases import MOST_TOLD, bare_points, first_few, in_points, percent, sentence
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate, columns_of
 from lfsim.analysis.stats.intervals import Z95, z_for
-from lfsim.analysis.stats.samples import Sample, samples_of
-from lfsim.simcore.messages import listed
+from lfsim.analysis.stats.samples import MANY_UNFINISHED, Group, Sample, samples_of
+from lfsim.simcore.messages import Argument, Message
 from lfsim.simcore.rulebook.components import KINDS
 
-_MOST_TOLD = 5
+_MOST_NAMED = 5
 _MOST_CURVES = 6
 # With fewer --games, too few are played at each price for a verdict.
 _FEWEST_GAMES_FOR_PRICES = 5 * FEWEST_GAMES_FOR_FINDINGS
@@ -36,7 +36,12 @@ _RULES = {
     "average. The game spreads their prices on purpose, so read it as a ranking.",
 }
 _CHANCE_NOTE = "A chance is a turn in which a seat could pay for it, with an action open to it."
-_LOSS_NOTE = " Loss without is the win rate that a seat loses when it alone may not take it."
+_LOSS_NOTE = " The last column is the win rate that a seat loses when it alone may not take it."
+
+
+def _is_cut_short(samples: Sequence[Sample]) -> bool:
+    """What players take is counted over all games, so many unfinished ones leave the prices without a verdict."""
+    return Group("", samples[:1]).unfinished_share >= MANY_UNFINISHED
 
 
 def _priced(kind: str, gifted: pd.DataFrame, samples: Sequence[Sample], probes: pd.DataFrame) -> pd.DataFrame:
@@ -58,7 +63,7 @@ def _priced(kind: str, gifted: pd.DataFrame, samples: Sequence[Sample], probes: 
     first = gifted.columns.get_loc("games")
     table = pd.concat([gifted.iloc[:, :first], priced, gifted.iloc[:, first:]], axis=1)
     table.loc[(table["verdict"] == NO_PRICE) & (table[f"{_LOSS}_low"] > 0), "verdict"] = _MISSED
-    table.loc[table["games"] < _FEWEST_GAMES_FOR_PRICES, "verdict"] = ""
+    table.loc[(table["games"] < _FEWEST_GAMES_FOR_PRICES) | _is_cut_short(samples), "verdict"] = ""
     # A gift skips the price, so it cannot make a bargain of what is not worth paying for, or cannot be paid for.
     is_no_bargain = ~table["affordable"] | table["verdict"].isin([DEAR, NO_PRICE])
     table.loc[is_no_bargain & (table["outlier"] == "strong"), "outlier"] = ""
@@ -85,26 +90,59 @@ def _shown(table: pd.DataFrame) -> pd.DataFrame:
     return table[["name", "cost", "suggested", "verdict", *columns_of(TAKEN), *columns_of(_LOSS)]]
 
 
-def _findings(kind: str, table: pd.DataFrame) -> Iterator[str]:
-    rows = _by_mispricing(table).to_dict("records")
-    where = f"With {table['players'].iloc[0]} players,"
+def _price_told(kind: str, row: Any) -> str:
+    low, high = row["suggested_low"], row["suggested_high"]
+    price = f"{low} to {high}" if high - low > 1 else row["suggested_cost"]
+    return f"{sentence(called(kind, row['name']))} costs {row['cost']}, and should cost {price}."
+
+
+def _about_prices(kind: str, rows: Sequence[Any]) -> Iterator[str]:
+    """The rows begin with the cheapest for what it is."""
     aim = ", if all are to be planted alike" if kind == "trees" else ""
-    for verdict, ordered in ((CHEAP, rows), (DEAR, rows[::-1]), ("", rows)):
-        judged = [row for row in ordered if row["verdict"] == verdict]
-        told = [f"{row['name']} costs {row['cost']}, suggested {_suggested(row)}" for row in judged]
-        if told and (verdict or len(rows) <= _MOST_TOLD):
-            yield f"{where} {kind} that are {verdict or 'not clearly mispriced'}{aim}: {first_few(told, _MOST_TOLD)}."
-    if unwanted := [row["name"] for row in rows if row["verdict"] == NO_PRICE]:
-        yield f"{where} {NO_PRICE}, for these players: {first_few(unwanted, _MOST_TOLD)}."
-    if beyond := [f"{row['name']} at {row['cost']}" for row in rows if not row["affordable"]]:
-        yield f"{where} hardly anybody can afford {first_few(beyond, _MOST_TOLD)}."
+    for verdict, ordered in ((CHEAP, rows), (DEAR, rows[::-1])):
+        if wrong := [row for row in ordered if row["verdict"] == verdict]:
+            subject = f"{len(wrong)} {kind} are" if len(wrong) > 1 else f"One {kind.removesuffix('s')} is"
+            told = [f"{subject} {verdict}{aim}.", *(_price_told(kind, row) for row in wrong[:MOST_TOLD])]
+            yield " ".join([*told, "The table has the rest."] if len(wrong) > MOST_TOLD else told)
+    if unwanted := [called(kind, row["name"]) for row in rows if row["verdict"] == NO_PRICE]:
+        yield f"These players hardly want {first_few(unwanted, _MOST_NAMED)} at any price."
+    if beyond := [called(kind, row["name"]) for row in rows if not row["affordable"]]:
+        yield f"Hardly anybody can afford {first_few(beyond, _MOST_NAMED)}."
+
+
+def _about_losses(kind: str, rows: Sequence[Any]) -> Iterator[str]:
     losses = sorted(((Estimate.of(row, _LOSS), row["name"]) for row in rows), key=lambda pair: -pair[0].value)
     # Among many cards, one would often clear its own interval by luck.
+    widening = z_for(tests=len(rows)) / Z95
     sure = [
-        (loss, name) for loss, name in losses if loss.value > (loss.value - loss.low) * z_for(tests=len(rows)) / Z95
+        (in_points(loss.value), called(kind, name))
+        for loss, name in losses
+        if loss.value > (loss.value - loss.low) * widening
     ]
-    if told := [f"{name} {points(loss)}" for loss, name in sure[:_MOST_TOLD]]:
-        yield f"{where} the {kind} that a seat loses most without: {listed(told)}."
+    if sure:
+        (loss, name), *others = sure[:MOST_TOLD]
+        told = f"A seat that may not take {name} loses {loss} of win rate."
+        yield " ".join([told, *(f"Without {name}, it loses {loss}." for loss, name in others)])
+
+
+def _findings(judged: Mapping[str, Sequence[Any]], samples: Sequence[Sample]) -> Iterator[str]:
+    """From the rows of each kind that has games enough."""
+    where = f"With {samples[0].setup.players} players"
+    cards = [(kind, row) for kind, rows in judged.items() for row in rows]
+    wrong = sum(row["verdict"] in (CHEAP, DEAR, NO_PRICE) for _, row in cards)
+    if _is_cut_short(samples):
+        yield "No price can be judged, since too many games were unfinished. Raise round_cap."
+    elif len(cards) == 1:
+        ((kind, row),) = cards
+        yield f"{where}, {called(kind, row['name'])} is {'' if wrong else 'not clearly '}mispriced."
+    elif wrong:
+        yield f"{where}, {wrong} of the {len(cards)} prices that were tested {'is' if wrong == 1 else 'are'} off."
+    else:
+        yield f"{where}, none of the {len(cards)} prices that were tested is clearly off."
+    for kind, rows in judged.items():
+        if not _is_cut_short(samples):
+            yield from _about_prices(kind, rows)
+        yield from _about_losses(kind, rows)
 
 
 def _labelled(table: pd.DataFrame) -> pd.DataFrame:
@@ -114,7 +152,7 @@ def _labelled(table: pd.DataFrame) -> pd.DataFrame:
 def _price_chart(kind: str, table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]:
     if not len(priced := _by_mispricing(_labelled(table)).dropna(subset="difference")):
         return []
-    told = f"none of the {kind} here is clearly mispriced"
+    told = f"none of these {kind} is shown to be mispriced"
     if len(wrong := priced[priced["verdict"] != ""]):
         row = wrong.loc[wrong["difference"].abs().idxmax()]
         told = f"{row['label']} is furthest from its suggested price, {row['suggested_cost']}"
@@ -130,7 +168,7 @@ def _losses(table: pd.DataFrame) -> pd.DataFrame:
 def _loss_chart(kind: str, losses: pd.DataFrame) -> list[Chart]:
     title = f"With {losses['players'].iloc[0]} players, what a seat loses when it alone may not take one of the {kind}"
     drawn = _labelled(losses).rename(columns=lambda name: name.replace(_LOSS, "difference"))
-    return [Gaps("label", "Loss without it, in points of win rate").chart(f"{kind}_losses", title, drawn)]
+    return [Gaps("label", "Win rate lost without it, in percentage points").chart(f"{kind}_losses", title, drawn)]
 
 
 def _by_price(table: pd.DataFrame, probes: pd.DataFrame) -> pd.DataFrame:
@@ -167,8 +205,7 @@ def _prices(kind: str, table: pd.DataFrame, probes: pd.DataFrame) -> Contents:
         exhibit(f"{kind}_losses", f"The loss without each of the {kind}", _losses(table), partial(_loss_chart, kind)),
         exhibit(f"{kind}_by_price", heading, _by_price(table, probes), partial(_curves, kind, table), _CHANCE_NOTE),
     ]
-    is_enough = table["games"].min() >= _FEWEST_GAMES_FOR_PRICES
-    return Contents(list(_findings(kind, table)) if is_enough else [], exhibits)
+    return Contents(exhibits=exhibits)
 
 
 def cards_report(run: Run) -> Contents:
@@ -177,6 +214,7 @@ def cards_report(run: Run) -> Contents:
     probes = pd.DataFrame(run.manifest.result.get("prices", []) if run.is_complete else [])
     contents = Contents(summary={kind: [] for kind in KINDS})
     as_gifts = []
+    judged = {}
     for kind in KINDS:
         if (table := worth(kind, samples)).empty:
             continue
@@ -188,7 +226,15 @@ def cards_report(run: Run) -> Contents:
         else:
             table = _priced(kind, table, samples, own := probes[probes["kind"] == kind])
             contents.extend(_prices(kind, table, own))
+            if table["games"].min() >= _FEWEST_GAMES_FOR_PRICES:
+                judged[kind] = _by_mispricing(table).to_dict("records")
             as_gifts += gifts(kind, f"{kind}_as_gifts", players, table[columns]).exhibits
         contents.summary[kind] = table.astype(object).where(table.notna(), None).to_dict("records")
     contents.exhibits += as_gifts
+    if judged:
+        contents.findings += _findings(judged, samples)
+    elif len(probes):
+        contents.no_finding = Message("These games are too few to judge a price by. Raise ", Argument("games"), ".")
+    if samples:
+        contents.title = f"What should the cards cost with {samples[0].setup.players} players?"
     return contents

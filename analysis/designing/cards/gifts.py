@@ -8,8 +8,7 @@ import pandas as pd
 from lfsim.analysis.reports.chart_kinds import WorthByCost
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import Contents, Exhibit
-from lfsim.analysis.reports.phrases import first_few, points
-from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.reports.phrases import first_few, sentence
 
 PAID_IN = {"animals": "sun", "trees": "plant"}
 _FEWEST_NAMED, _MOST_NAMED = 12, 16
@@ -21,6 +20,10 @@ _CAUTION = (
     " Surplus is worth beyond what is usual for the cost."
     " A gift comes earlier than a purchase, and these bots may use it badly."
 )
+
+
+def called(kind: str, name: str) -> str:
+    return f"the {name} tree" if kind == "trees" else f"the {name}"
 
 
 def _charts(kind: str, name: str, table: pd.DataFrame) -> list[Chart]:
@@ -38,8 +41,10 @@ def _charts(kind: str, name: str, table: pd.DataFrame) -> list[Chart]:
 def _findings(kind: str, table: pd.DataFrame) -> Iterator[str]:
     for side in ("strong", "weak"):
         rows = table[table["outlier"] == side].sort_values("surplus", ascending=side == "weak")
-        if told := [f"{row['name']} {points(Estimate.of(row, 'surplus'))}" for row in rows.to_dict("records")]:
-            yield f"{kind.capitalize()} that are {side} for their cost: {first_few(told, 5)}."
+        if len(rows) == 1:
+            yield f"{sentence(called(kind, rows['name'].iloc[0]))} is {side} for its cost."
+        elif len(rows):
+            yield f"{len(rows)} {kind} are {side} for their cost: {first_few(list(rows['name']), 5)}."
 
 
 def gifts(kind: str, name: str, players: int, table: pd.DataFrame) -> Contents:

@@ -1,6 +1,7 @@
 """What a card or tree should cost: how demand for it falls with its price, and what a seat loses without it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -89,4 +90,5 @@ def price_verdict(probes: Sequence[dict[str, Any]], cost: int, is_affordable: bo
 
 def loss_without(barred: Sample, unbarred: Sample) -> Estimate:
     """The win rate that a seat loses when it alone may not take a component, seed by seed."""
-    return (block_mean(unbarred, "gift") - block_mean(barred, "gift")).estimate()
+    loss = (block_mean(unbarred.finished, "gift") - block_mean(barred.finished, "gift")).estimate()
+    return replace(loss, low=max(loss.low, -1.0), high=min(loss.high, 1.0))

@@ -16,7 +16,8 @@ _FEWEST_FOR_A_LINE = 3
 def _gift_row(sample: Sample, name: str, kind: str) -> dict[str, object]:
     rules = sample.setup.rules.at(sample.setup.players)
     columns = sample.seat_columns()
-    games = sample.tally.games
+    games = sample.finished.tally.games
+    fair = 1 / sample.setup.players
     number = rules.number_of(kind, name)
     component = getattr(rules, kind)[number]
     return {
@@ -25,8 +26,8 @@ def _gift_row(sample: Sample, name: str, kind: str) -> dict[str, object]:
         **({"level": int(component.level)} if kind == "animals" else {}),
         "cost": component.cost,
         "games": games,
-        "rate": columns["wins"][columns["has_gift"]].sum() / games,
-        "fair": columns["wins"].sum() / (games * sample.setup.players),
+        "rate": columns["wins"][columns["has_gift"]].sum() / games if games else fair,
+        "fair": fair,
     }
 
 
@@ -37,7 +38,7 @@ def _against_cost(frame: pd.DataFrame, tests: int) -> pd.DataFrame:
     off_line = np.eye(len(frame)) - design @ np.linalg.pinv(design)
     rate = (frame["rate"] * frame["games"] + 2) / (frame["games"] + 4)
     surplus = off_line @ frame["worth"].to_numpy()
-    margin = z_for(tests=tests) * np.sqrt(off_line**2 @ (rate * (1 - rate) / frame["games"]).to_numpy())
+    margin = z_for(tests=tests) * np.sqrt(off_line**2 @ (rate * (1 - rate) / frame["games"].clip(lower=1)).to_numpy())
     spread = 1.4826 * np.median(np.abs(surplus - np.median(surplus)))
     is_outlier = np.abs(surplus) > np.maximum(margin, _OUTLIER_SPREADS * spread).clip(1e-9)
     return frame.assign(

@@ -1,5 +1,6 @@
 """`sweep`: adapt the players to each setting if asked, play the grid, and confirm the most even setting."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -101,7 +102,7 @@ class Sweep(Experiment, SweepArguments):
             varied = plan.settings["vary"]
             setups = [retuned(session, setup, at, varied, self.tune_games) for at, setup in enumerate(setups)]
         played = _grouped(setups, session.play(setups), line_ups)
-        found = [mean_unevenness(self.even, groups).value for groups in played]
+        found = [self._score(groups, played[0]) for groups in played]
         # A setting must beat the baseline to be picked, which wins a tie.
         baseline: Any = next((cell for cell in plan.settings["cells"] if cell[1] == 0), ({}, 0))
         setting, best = min([baseline, *plan.settings["cells"]], key=lambda cell: found[cell[1]])
@@ -114,6 +115,12 @@ class Sweep(Experiment, SweepArguments):
         fresh = _grouped(again, session.trial("fresh", again, self.games), line_ups)
         session.conclude({"most_even": {"set": setting, "table": best, **self._judged(fresh[0], fresh[-1])}})
 
+    def _score(self, groups: list[Group], baselines: list[Group]) -> float:
+        """The few games that a setting lets finish may be even, but that is no even game."""
+        if any(group.stalls(usual) or not group.finished.games for group, usual in zip(groups, baselines, strict=True)):
+            return math.inf
+        return mean_unevenness(self.even, groups).value
+
     def _judged(self, best: list[Group], baseline: list[Group]) -> dict[str, Any]:
         change = Estimate.mean([unevenness_change(self.even, *pair) for pair in zip(best, baseline, strict=True)])
         return {
@@ -122,4 +129,5 @@ class Sweep(Experiment, SweepArguments):
             "fresh_baseline": mean_unevenness(self.even, baseline).columns("unevenness"),
             "change": change.columns("difference"),
             "confirmed": change.high < 0,
+            "among_finished": True,
         }

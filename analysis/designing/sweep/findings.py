@@ -9,6 +9,7 @@ import pandas as pd
 
 from lfsim.analysis.designing.changes import (
     MEASURES,
+    NOUNS,
     UNEVENNESS,
     against_baseline,
     difference_columns,
@@ -18,12 +19,13 @@ from lfsim.analysis.designing.changes import (
 )
 from lfsim.analysis.designing.sweep.sweep_charts import BASELINE, SweepCharts, label_of, largest_change
 from lfsim.analysis.measuring.winners import summary_of
-from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, Contents, Exhibit, as_decided
-from lfsim.analysis.reports.phrases import Form, bare_points, first_few, give_or_take, percent, points, signed
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, Contents, Exhibit, as_decided, games_of
+from lfsim.analysis.reports.phrases import Form, bare_points, first_few, give_or_take, percents, signed
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.stats.finished import as_finished
 from lfsim.analysis.stats.paired import are_paired
-from lfsim.analysis.stats.samples import Group, groups_by_setting, samples_of
+from lfsim.analysis.stats.samples import MANY_UNFINISHED, Group, groups_by_setting, samples_of
 from lfsim.simcore.messages import listed
 
 _Setting = Mapping[str, str]
@@ -45,6 +47,12 @@ class _SweepTables:
         self.even = settings["even"]
         self.tests = sum(5 + group.players + len(group.strategies) for _, group in self.cells)
         self.most_even = run.manifest.result.get("most_even")
+        groups = [*self.baselines.values(), *(group for _, group in self.cells)]
+        self.games = games_of(*groups)
+        if self.most_even and "among_finished" not in self.most_even:
+            # An earlier release counted unfinished games as uneven ones, so its pick may be about the round cap.
+            is_sound = all(group.unfinished_share < MANY_UNFINISHED for group in groups)
+            self.most_even = self.most_even | {"confirmed": self.most_even["confirmed"] and is_sound}
         self.confirmed = self.most_even["set"] if self.most_even and self.most_even["confirmed"] else {}
 
     def _stack(self, measure: str, cells: list[tuple[_Setting, Group]]) -> pd.DataFrame:
@@ -53,7 +61,9 @@ class _SweepTables:
             frame = self._rows(measure, group)
             first = {**setting, "players": group.players}
             is_sure = (frame["corrected_low"] > 0) | (frame["corrected_high"] < 0)
-            is_sure &= min(group.games, self.baselines[group.players].games) >= FEWEST_GAMES_FOR_FINDINGS
+            is_sure &= (
+                min(group.finished.games, self.baselines[group.players].finished.games) >= FEWEST_GAMES_FOR_FINDINGS
+            )
             frames.append(frame.assign(**first, differs=is_sure)[[*first, *frame.columns, "differs"]])
         return pd.concat(frames, ignore_index=True)
 
@@ -78,6 +88,7 @@ class _SweepTables:
         if measure == "strategies" and table["strategy"].nunique() == 1:
             return table.iloc[:0]
         rows = as_decided(self.with_baseline(measure, table))
+        rows = as_finished(rows) if measure in MEASURES else rows[rows["games"] > 0]
         return rows if len(self.baselines) > 1 else rows.drop(columns="players")
 
     def overview(self, size: int, evenness: Exhibit) -> pd.DataFrame:
@@ -89,7 +100,10 @@ class _SweepTables:
             row = {key: even.pop(key) for key in (*self.axes, "players", "games")}
             for key, share in estimates(self.even, group).items():
                 row |= share.beside(self._column(key))
-            rows.append(row | estimates("length", group)[None].beside("rounds") | even)
+            row |= estimates("length", group)[None].beside("rounds")
+            if self.games != "games":
+                row |= Estimate.rate(group.unfinished, group.games).beside("unfinished")
+            rows.append(row | even)
         return pd.DataFrame(rows)
 
     def _column(self, key: Any) -> str:
@@ -97,7 +111,9 @@ class _SweepTables:
 
     def _overview_shown(self, table: pd.DataFrame) -> pd.DataFrame:
         rows = as_decided(table).drop(columns=["players", "differs"])
-        if table["games"].nunique() == 1:
+        figures = [name for name in rows if f"{name}_low" in rows and name != "unfinished"]
+        rows.loc[table["games"] == 0, [*figures, "unevenness"]] = None
+        if table["games"].nunique() == 1 or "unfinished" in table:
             rows = rows.drop(columns="games")
         if len(rows) > _MOST_IN_ORDER:
             rows = pd.concat([rows.iloc[:1], rows.iloc[1:].sort_values("unevenness", kind="stable")])
@@ -111,7 +127,10 @@ class _SweepTables:
         baseline = self.baselines[size]
         forms: dict[str, Form] = dict.fromkeys(map(self._column, estimates(self.even, baseline)), give_or_take)
         forms |= {"unevenness": give_or_take, "rounds": lambda length: f"{length.value:.1f}", "difference": bare_points}
+        forms |= {"unfinished": lambda share: f"{100 * share.value:.1f}"}
         heading = f"With {size} players, in % of {baseline.games:,} games"
+        if self.games != "games":
+            heading = f"With {size} players, in % of the games that were finished, out of {baseline.games:,}"
         if sum(group.players == size for _, group in self.cells) >= _MOST_IN_ORDER:
             heading += ", the most even first"
         if len(self.axes) > 1:
@@ -122,19 +141,16 @@ class _SweepTables:
 
     def evenness_finding(self) -> list[str]:
         best = self.most_even
-        if not best or best["fresh"]["games"] < FEWEST_GAMES_FOR_FINDINGS:
+        if not best or min(best[side]["games"] for side in ("fresh", "fresh_baseline")) < FEWEST_GAMES_FOR_FINDINGS:
             return []
-        fresh, before = (Estimate.of(best[side], "unevenness") for side in ("fresh", "fresh_baseline"))
-        over = f", as a mean over {listed(self.baselines)} players" if len(self.baselines) > 1 else ""
+        things = NOUNS[self.even]
         if not best["confirmed"]:
-            return [
-                f"No setting is shown to be more even in {self.even} than the baseline, "
-                f"whose unevenness on {before.games:,} fresh games is {percent(before)}{over}."
-            ]
-        gap = f", a change of {points(Estimate.of(best['change'], 'difference'))}" if "change" in best else ""
+            return [f"No setting clearly makes the {things} more even than the baseline does."]
+        now, was = percents(*(best[side]["unevenness"] for side in ("fresh", "fresh_baseline")))
+        over = f", on average over {listed(self.baselines)} players" if len(self.baselines) > 1 else ""
         return [
-            f"{label_of(best['set'])} came out most even in {self.even}. {fresh.games:,} fresh games confirm that it "
-            f"beats the baseline{over}: its unevenness is {percent(fresh)} against {percent(before)}{gap}."
+            f"{label_of(best['set'])} makes the {things} most even. "
+            f"On fresh games, it lowers their unevenness from {was} to {now}{over}."
         ]
 
     def worse_sizes(self, evenness: pd.DataFrame) -> list[str]:
@@ -142,11 +158,17 @@ class _SweepTables:
         if not self.confirmed:
             return []
         is_best = (evenness[self.axes] == pd.Series(self.confirmed)[self.axes]).all(axis=1)
-        worse = as_decided(evenness[is_best & evenness["differs"] & (evenness["difference"] > 0)])
-        return [
-            f"But with {row['players']} players it is less even, by {points(Estimate.of(row, 'difference'))}."
-            for row in worse.to_dict("records")
-        ]
+        sizes = evenness[is_best & evenness["differs"] & (evenness["difference"] > 0)]["players"]
+        return [f"But with {listed(sizes)} players it makes them less even."] if len(sizes) else []
+
+    def stalled(self) -> list[str]:
+        settings = dict.fromkeys(
+            label_of(setting)
+            for setting, group in self.cells
+            if group.stalls(self.baselines[group.players]) and group.games >= FEWEST_GAMES_FOR_FINDINGS
+        )
+        told = f"Too many games are unfinished with {first_few(list(settings))}."
+        return [f"{told} Such a setting is never picked as the most even."] if settings else []
 
     def summary(self, exhibits: Mapping[str, Exhibit]) -> dict[str, Any]:
         baselines = [summary_of(group) for group in self.baselines.values()]
@@ -167,9 +189,9 @@ def _caveats(run: Run) -> Iterator[Caveat]:
     usual = [sample.tally.counts for sample in baseline]
     idle = [samples[0].setup.label for samples in others if [sample.tally.counts for sample in samples] == usual]
     if idle and baseline[0].tally.games >= FEWEST_GAMES_FOR_FINDINGS:
-        yield Caveat(f"Not one game went otherwise than the baseline's with {first_few(idle)}.")
+        yield Caveat(f"With {first_few(idle)}, every game went just as the baseline's did.")
     if unplayable := settings.get("unplayable"):
-        yield Caveat(f"Left out, since two spirits would start on one rock: {first_few(unplayable)}.")
+        yield Caveat(f"Two spirits would start on one rock with {first_few(unplayable)}, so that was not played.")
     if settings["even"] == "strategies" and len({player.label for player in run.manifest.strategies}) == 1:
         yield Caveat("One strategy is always even with itself. Seat others, or even conditions or seats.")
     for key, done in (("train_games", "trained"), ("tune_games", "tuned")):
@@ -183,7 +205,7 @@ def sweep_report(run: Run) -> Contents:
         return Contents()
     seeds = ", on the same seeds" if are_paired(*swept.baselines.values()) else ""
     note = f"Differences are from the baseline{seeds}. Their intervals are widened to hold for all rows at once."
-    charts = SweepCharts(swept.axes, swept.even, list(swept.baselines), swept.confirmed)
+    charts = SweepCharts(swept.axes, swept.even, list(swept.baselines), swept.games, swept.confirmed)
     exhibits = {
         measure: Exhibit(
             f"sweep_{measure}",
@@ -199,7 +221,10 @@ def sweep_report(run: Run) -> Contents:
     }
     overviews = [swept.overview_exhibit(size, exhibits["evenness"]) for size in swept.baselines]
     overviews[-1].note = f"{UNEVENNESS} The last column is its change{seeds}, with an interval that holds for all rows."
-    largest = [largest_change(measure, exhibits[measure].shown, swept.axes) for measure in MEASURES]
+    largest = [largest_change(measure, exhibits[measure].shown, swept.axes, swept.games) for measure in MEASURES]
     findings = swept.evenness_finding() + swept.worse_sizes(exhibits["evenness"].table)
-    findings += [f"{told}." for told in largest if told]
-    return Contents(findings, [*overviews, *exhibits.values()], swept.summary(exhibits), list(_caveats(run)))
+    findings += [f"{told}." for told in largest if told] + swept.stalled()
+    contents = Contents(findings, [*overviews, *exhibits.values()], swept.summary(exhibits), list(_caveats(run)))
+    contents.title = f"How the game changes with {first_few(swept.axes)}"
+    contents.lead = "sweep_evenness" if swept.confirmed else f"sweep_{swept.even}"
+    return contents

@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from lfsim.analysis.designing.changes import MEASURES
+from lfsim.analysis.designing.changes import MEASURES, NOUNS
 from lfsim.analysis.designing.ordering import on_one_scale
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves, Gaps, HeatMap
 from lfsim.analysis.reports.charts import Chart
-from lfsim.analysis.reports.phrases import number, points
-from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.reports.phrases import change_told
 
 BASELINE = "baseline"
 _AXES = {"conditions": "Share of games", "strategies": "Win rate per seat", "seats": "Win rate", "length": "Rounds"}
@@ -31,18 +30,15 @@ def _subject(measure: str, row: Any) -> str:
     return {"conditions": f"the share of {key}", "seats": f"seat {key}'s win rate"}.get(measure, f"{key}'s win rate")
 
 
-def largest_change(measure: str, shown: pd.DataFrame, axes: Sequence[str], is_title: bool = False) -> str | None:
+def largest_change(measure: str, shown: pd.DataFrame, axes: Sequence[str], games: str) -> str | None:
     if not len(sure := shown[shown["differs"].eq(True)]):
         return None
     row = sure.loc[sure["difference"].abs().idxmax()]
-    gap = Estimate.of(row, "difference")
-    setting = label_of({key: row[key] for key in axes})
-    where = f" with {row['players']} players" if "players" in row else ""
-    if is_title:
-        size = f"{abs(gap.value):.1f} rounds" if measure == "length" else f"{abs(100 * gap.value):.1f} points"
-        return f"{setting} {'raises' if gap.value > 0 else 'lowers'} {_subject(measure, row)} by {size}{where}"
-    size = number(gap, "+.2f", " rounds") if measure == "length" else points(gap)
-    return f"{setting} moves {_subject(measure, row)} by {size}{where}"
+    _, key, value = MEASURES[measure]
+    setting = label_of({axis: row[axis] for axis in axes})
+    where = f" and {row['players']} players" if "players" in row else ""
+    change = change_told(measure, row.get(key), row[value] - row["difference"], row[value], games)
+    return f"With {setting}{where}, {change}"
 
 
 @dataclass(frozen=True)
@@ -50,6 +46,7 @@ class SweepCharts:
     axes: Sequence[str]
     even: str
     sizes: Sequence[int]
+    games: str  # what the shares are of
     confirmed: Mapping[str, str]  # the most even setting, if fresh games bore it out
 
     def of(self, measure: str, shown: pd.DataFrame) -> Iterator[Chart]:
@@ -59,7 +56,7 @@ class SweepCharts:
             is_baseline = rows[self.axes[0]] == BASELINE
             name = f"sweep_{measure}_{size}p" if "players" in shown else f"sweep_{measure}"
             where = f" with {size} players" if "players" in shown else ""
-            if is_baseline.all():
+            if is_baseline.all() or not is_baseline.any():
                 continue
             if measure == "evenness":
                 yield self._evenness(name, rows[~is_baseline], where)
@@ -67,7 +64,7 @@ class SweepCharts:
                 yield from self._changes(measure, name, rows[~is_baseline], rows[is_baseline], where)
 
     def _title(self, measure: str, rows: pd.DataFrame, subject: str, where: str) -> str:
-        return largest_change(measure, rows, self.axes, is_title=True) or f"No setting clearly changes {subject}{where}"
+        return largest_change(measure, rows, self.axes, self.games) or f"No setting clearly changes {subject}{where}"
 
     def _changes(self, measure: str, name: str, rows: pd.DataFrame, usual: pd.DataFrame, where: str) -> Iterator[Chart]:
         _, key, value = MEASURES[measure]
@@ -108,11 +105,11 @@ class SweepCharts:
         better = rows[rows["differs"].eq(True) & (rows["difference"] < 0)]
         if len(better):
             who = f"{len(better)} settings make" if len(better) > 1 else f"{label_of(better.iloc[0][self.axes])} makes"
-            title = f"{who} the {self.even} more even{where}"
+            title = f"{who} the {NOUNS[self.even]} more even{where}"
         elif self.confirmed:
-            title = f"{label_of(self.confirmed)} came out most even in {self.even}"
+            title = f"{label_of(self.confirmed)} makes the {NOUNS[self.even]} most even"
             title += f" overall; here{where}" if where else ""
         else:
-            title = f"No setting clearly makes the {self.even} more even{where}"
+            title = f"No setting clearly makes the {NOUNS[self.even]} more even{where}"
         gaps = Gaps("setting", "Unevenness, less the baseline's (points)", ", ".join(self.axes))
         return gaps.chart(name, title, rows)

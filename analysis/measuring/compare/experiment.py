@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lfsim.analysis.arguments import Named, each_named, is_number
@@ -26,6 +27,8 @@ from lfsim.strategies.loading.player_spec import Player, with_unused_label
 _STEP = 24
 _FIRST_LOOK = 96
 _GROWTH = 1.3
+# If none of this many games was finished, more would not help.
+_PATIENCE = 1000
 _TYPICAL_GAMES = 50_000
 _EXAMPLE = Call("compare", ("tree-rush", "adaptive"))
 _RANGES = {"smallest": (1e-6, 1.0), "alpha": (1e-9, 0.5), "beta": (1e-9, 0.5)}
@@ -57,29 +60,37 @@ def _conclusion(samples: Sequence[Sample], settings: Mapping[str, float]) -> dic
     # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
     test = SequentialTest(settings["alpha"], settings["beta"], settings["smallest"], 1 / len(samples))
     first, last = samples[0], samples[-1]
-    games = first.tally.games
+    finished = min(sample.finished.tally.games for sample in samples)
     sides = {"a": (first, first.setup.labels[0]), "b": (last, last.setup.labels[1 if last is first else 0])}
     wins = {side: sample.wins_of(label) for side, (sample, label) in sides.items()}
-    mean = (wins["a"] - wins["b"]) / games
-    radius = test.radius(games, settings["alpha"])
+    mean = wins["a"] / max(first.finished.tally.games, 1) - wins["b"] / max(last.finished.tally.games, 1)
+    radius = test.radius(finished, settings["alpha"]) if finished else math.inf
     rates = {
-        side: {"strategy": label, **Estimate.rate(wins[side], games).columns("win_rate")}
-        for side, (_, label) in sides.items()
+        side: {"strategy": label, **Estimate.rate(wins[side], sample.tally.games).columns("win_rate")}
+        | {"finished": sample.finished.tally.games}
+        for side, (sample, label) in sides.items()
     }
     bounds = {"low": max(mean - radius, -1.0), "high": min(mean + radius, 1.0)}
-    return {"verdict": test.verdict(mean, games), "difference": mean, **bounds, **rates}
+    return {"verdict": test.verdict(mean, finished) if finished else UNDECIDED, "difference": mean, **bounds, **rates}
 
 
 def _agree(stored: Any, found: Any) -> bool:
     if isinstance(found, dict):
-        return all(_agree(stored.get(key), value) for key, value in found.items())
+        return all(_agree(stored.get(key), value) for key, value in found.items() if key != "finished")
     return math.isclose(stored, found, abs_tol=1e-9) if isinstance(stored, float) else stored == found
 
 
 def _report(run: Run) -> Contents:
     manifest = run.manifest
-    is_checkable = run.is_complete and not manifest.is_sealed
-    if is_checkable and not _agree(manifest.result, _conclusion(samples_of(run), manifest.settings)):
+    samples = samples_of(run)
+    if run.is_complete and any(sample.unfinished for sample in samples):
+        # Earlier releases let unfinished games count towards the verdict that they stored.
+        run = replace(run, manifest=replace(manifest, result=_conclusion(samples, manifest.settings)))
+    elif (
+        run.is_complete
+        and not manifest.is_sealed
+        and not _agree(manifest.result, _conclusion(samples, manifest.settings))
+    ):
         raise damaged(run.folder, "its conclusion is not that of the games beside it")
     return comparison_report(run)
 
@@ -111,6 +122,8 @@ class Comparison(Experiment, CompareArguments):
         session.manifest.chunk_games = session.manifest.chunk_games or chunk_size(_TYPICAL_GAMES, effort)
         for games in (games for games in looks(self.games) if games >= session.games_begun):
             samples = map(Sample, plan.setups, session.play(plan.setups, games))
-            if (found := _conclusion(list(samples), plan.settings))["verdict"] != UNDECIDED:
+            found = _conclusion(list(samples), plan.settings)
+            is_hopeless = games >= _PATIENCE and not min(found[side]["finished"] for side in ("a", "b"))
+            if found["verdict"] != UNDECIDED or is_hopeless:
                 break
         session.conclude(found)

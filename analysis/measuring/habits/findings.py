@@ -24,6 +24,12 @@ from lfsim.analysis.stats.samples import Group
 _SECTION = "Habits"
 _MOST_COLUMNS = 12
 _MOST_CARDS = 15
+# The rows of the summary that are findings.
+_TOLD = {
+    "stops, with no fragment": "usually stops at a bust chance of {bust_chance}, unless it holds a fragment.",
+    "first tree": "most often plants the {tree} tree first.",
+    "first card, if it can": "is keenest on the {card} as its first card.",
+}
 _grid = partial(HeatMap, "share", has_legend=False)
 
 
@@ -46,7 +52,7 @@ _HABITS = (
         tables.habit_drawing,
         "When they stop drawing",
         "By the exact chance that one more card busts. After a bust, a player who does not stop spends a fragment.",
-        "How often {} stops drawing (%)",
+        "how often {} stops drawing (%)",
         _grid("bust_chance", "fragments", "Chance of a bust", "Fragments held"),
         lambda rows: rows[rows["choice"] == "stop"],
     ),
@@ -54,7 +60,7 @@ _HABITS = (
         tables.habit_opening,
         "First-round actions",
         "Bonus actions are left out. A player who busted has no second action.",
-        "What {} does in round 1, by seat (%)",
+        "what {} does in round 1, by seat (%)",
         _grid("action", "turn", "", "Seat, and its first or second action"),
         _turns,
     ),
@@ -62,21 +68,21 @@ _HABITS = (
         tables.habit_trees,
         "The order of trees",
         "Of the players who planted that many, bonus actions included.",
-        "The order in which {} plants its trees (%)",
+        "the order in which {} plants its trees (%)",
         _grid("tree", "order", "", "Tree planted"),
     ),
     _Habit(
         tables.habit_cells,
         "Where trees are planted",
         "Columns are a to e and rows 1 to 3. The starting tree is on c2.",
-        "Where {} plants each tree in turn (%)",
+        "where {} plants each tree in turn (%)",
         _grid("cell", "order", "Cell", "Tree planted"),
     ),
     _Habit(
         tables.habit_first_cards,
         "The first card taken",
         "Of the times that a card was face up and affordable when a player took its first card of the game.",
-        "The cards that {} takes first, when it can",
+        "the cards that {} takes first, when it can",
         Bars("share", "card", "Taken first, of the times that it could be"),
         lambda rows: rows.head(_MOST_CARDS),
     ),
@@ -84,7 +90,7 @@ _HABITS = (
         tables.habit_actions,
         "Actions round by round",
         "Bonus actions are left out. Late rounds show only slow games.",
-        "How {} spends its actions, round by round (%)",
+        "how {} spends its actions, round by round (%)",
         _grid("action", "round", "", "Round"),
     ),
     _Habit(tables.habit_forced, "Decisions with one legal option", "Every table of habits counts these too."),
@@ -138,8 +144,16 @@ def _summary(exhibits: Sequence[Exhibit], group: Group) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["strategy", "habit", "usual", "decisions", "share", "low", "high"])
 
 
-def habits(groups: Sequence[Group]) -> Contents:
-    if not (groups := list(filter(tables.has_habits, groups))):
+def _findings(exhibits: Sequence[Exhibit], groups: Sequence[Group], all_groups: Sequence[Group]) -> Iterator[str]:
+    for group in (group for group in groups if group.finished.games >= FEWEST_GAMES_FOR_FINDINGS):
+        for strategy in group.strategies:
+            usual = _usual(*(_rows_for(strategy, group, exhibit.shown) for exhibit in exhibits))
+            if told := [_TOLD[habit].format(**row) for habit, _, row in usual if habit in _TOLD]:
+                yield within(group, all_groups, f"{strategy} {' It '.join(told)}")
+
+
+def habits(all_groups: Sequence[Group]) -> Contents:
+    if not (groups := list(filter(tables.has_habits, all_groups))):
         return Contents()
     exhibit = partial(stacked_exhibit, groups, _SECTION, make_shown=_common)
     exhibits = [exhibit(habit.count, habit.heading, partial(_charts, habit, groups), habit.note) for habit in _HABITS]
@@ -153,4 +167,6 @@ def habits(groups: Sequence[Group]) -> Contents:
         is_open=True,
     )
     table = summary.table.drop(columns=["group", "players"]) if len(groups) == 1 else summary.table
-    return Contents([], [summary, *exhibits], {"habits": table.to_dict("records")})
+    return Contents(
+        list(_findings(exhibits[:5], groups, all_groups)), [summary, *exhibits], {"habits": table.to_dict("records")}
+    )

@@ -13,10 +13,12 @@ from lfsim.analysis.reports.contents import (
     FEWEST_GAMES_FOR_FINDINGS,
     Contents,
     charts_by_group,
+    games_of,
     stacked,
     stacked_exhibit,
 )
 from lfsim.analysis.reports.phrases import span
+from lfsim.analysis.stats.finished import as_finished, with_finished
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ROUTE_NAMES
 
@@ -24,11 +26,18 @@ from lfsim.simcore.terms import ROUTE_NAMES
 _RAREST_ROUND = 0.01
 _SCORES_NOTE = "Each round's mean is over the games that got that far, so late rounds show only slow games."
 _ENDINGS_NOTE = "The mid-game leader alone has the highest sum of scores halfway through the game."
-_RISK_NOTE = "This is association, not cause: strategies take different risks, and long games hold more of everything."
+_RISK_NOTE = "These show what goes with winning, not what causes it. Long games hold more of everything."
+
+
+def _length_told(groups: Sequence[Group], fewest: int = 1) -> str:
+    if not (finished := [group.finished for group in groups if group.finished.games >= fewest]):
+        return ""
+    rounds = span(stacked(finished, mean_rounds)["mean"], ".1f")
+    return f"A {games_of(*groups).removesuffix('s')} lasts {rounds} rounds on average"
 
 
 def _length_charts(groups: Sequence[Group], table: pd.DataFrame) -> Iterator[Chart]:
-    title = f"A game lasts {span(stacked(groups, mean_rounds)['mean'], '.1f')} rounds on average"
+    title = _length_told(groups) or "No game was finished"
     longest = table[table["share"] >= table["share"].max() / 500]["rounds"].max()
     curves = Curves("share", "rounds", "group", palette.greys(table["group"]), "Rounds played", "Share of games")
     yield curves.chart("game_length", title, table[table["rounds"] <= longest])
@@ -40,11 +49,11 @@ def _score_charts(colours: palette.Colours, group: Group, rows: pd.DataFrame) ->
     for route in ROUTE_NAMES:
         data = rows[rows["score"] == route]
         leader = data[data["round"] == max(min(typical, data["round"].max()), 1)].nlargest(1, "mean").iloc[0]
-        told = f"{leader['strategy']} leads on {route}, with {leader['mean']:.1f} points"
+        told = f"{leader['strategy']} leads on {route}, with a score of {leader['mean']:.1f}"
         if len(group.strategies) == 1:
-            told = f"a player has {leader['mean']:.1f} points for {route}"
+            told = f"a player's {route} score is {leader['mean']:.1f}"
         curves = Curves("mean", "round", "strategy", colours, "Round", f"Mean {route} score", unit="")
-        yield curves.chart(f"{route}_by_round", f"By round {leader['round']} {told}", data)
+        yield curves.chart(f"{route}_by_round", f"by round {leader['round']} {told}", data)
 
 
 def _margin_charts(table: pd.DataFrame) -> Iterator[Chart]:
@@ -61,14 +70,14 @@ def _ending_charts(table: pd.DataFrame) -> Iterator[Chart]:
     yield Bars("share", "event", "Share of games").chart("endings", title, table)
 
 
-def _risk_charts(_: Group, rows: pd.DataFrame) -> Iterator[Chart]:
+def _risk_charts(group: Group, rows: pd.DataFrame) -> Iterator[Chart]:
     varans = rows[rows["measure"] == "varans"]
     varans = varans[varans["games"] >= min(FEWEST_GAMES_FOR_FINDINGS, varans["games"].max())]
     fewest, most = varans.iloc[0], varans.iloc[-1]
-    title = f"Players who take {fewest['count']} varans win {fewest['win_rate']:.0%} of their games"
+    title = f"players who take {fewest['count']} varans win {fewest['win_rate']:.0%} of their games"
     if len(varans) > 1:
         title += f"; those who take {most['count']} win {most['win_rate']:.0%}"
-    bars = Bars("win_rate", "count", "Win rate of such seats", fair_share=True, section="measure")
+    bars = Bars("win_rate", "count", "Win rate of such seats", fair_share=not group.unfinished, section="measure")
     yield bars.chart("risk", title.replace("take 0 ", "take no "), rows)
 
 
@@ -81,7 +90,8 @@ def pacing(groups: Sequence[Group], colours: palette.Colours) -> Contents:
         exhibit("Pacing", margins, "Winning margins", _margin_charts),
         exhibit("Pacing", scores_by_round, "Scores round by round", score_charts, _SCORES_NOTE),
         exhibit("Pacing", endings, "Reversals, ties and stocks", _ending_charts, _ENDINGS_NOTE),
-        exhibit("Pacing", mean_rounds, "Mean game length"),
+        exhibit("Pacing", with_finished(mean_rounds), f"Mean length of {games_of(*groups)}", make_shown=as_finished),
         exhibit("Risk", risk, "Busts, fragments and varans beside winning", risk_charts, _RISK_NOTE),
     ]
-    return Contents(exhibits=exhibits)
+    length = _length_told(groups, FEWEST_GAMES_FOR_FINDINGS)
+    return Contents([f"{length}."] if length else [], exhibits)

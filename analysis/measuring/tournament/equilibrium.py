@@ -55,7 +55,10 @@ class Payoffs:
 
 def equilibrium(group: Group) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The mix, with each strategy's win rate against it; and how exploitable the mix may truly be."""
-    seats, wins, games = line_ups(group)
+    seats, wins, games = line_ups(group.finished)
+    # A line-up that finished no game counts as one game that all its seats shared.
+    wins[games == 0] = seats[games == 0] / group.players
+    games = games.clip(min=1)
     unit = np.eye(size := seats.shape[1], dtype=int)
     number_of = {tuple(row): at for at, row in enumerate(seats)}
     fields = np.unique([row - unit[at] for row in seats for at in np.flatnonzero(row)], axis=0)
@@ -68,8 +71,7 @@ def equilibrium(group: Group) -> tuple[pd.DataFrame, dict[str, Any]]:
     generator = np.random.default_rng(0)
 
     def resampled() -> np.ndarray:
-        counts = np.column_stack([wins + 0.5 * (seats > 0), (games - wins.sum(axis=1)).clip(0)])
-        shares = generator.gamma(counts)
+        shares = generator.gamma(wins + 0.5 * (seats > 0))
         shares /= shares.sum(axis=1, keepdims=True)
         return replace(payoffs, rates=shares[own] / seats[own]).solve(mix)
 
@@ -90,4 +92,7 @@ def equilibrium(group: Group) -> tuple[pd.DataFrame, dict[str, Any]]:
     }
     margin = z_for(tests=size) * error
     bounds = {"gain": gains.max(), "low": (gains - margin).max(), "high": (gains + margin).max()}
-    return pd.DataFrame(frame), {"games": group.games, **{key: max(float(value), 0.0) for key, value in bounds.items()}}
+    return pd.DataFrame(frame), {
+        "games": group.finished.games,
+        **{key: max(float(value), 0.0) for key, value in bounds.items()},
+    }

@@ -1,8 +1,7 @@
 """A tournament's own part of a report: matchups, ratings, cycles and the equilibrium."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
@@ -19,16 +18,20 @@ from lfsim.analysis.reports.contents import (
     Exhibit,
     charts_by_group,
     commonest_title,
+    games_of,
     stacked,
     stacked_exhibit,
+    where_of,
     within,
 )
-from lfsim.analysis.reports.phrases import number, percent, points, span
-from lfsim.analysis.stats.estimate import Estimate
+from lfsim.analysis.reports.phrases import percentage, span
+from lfsim.analysis.stats.finished import as_finished, with_finished
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.messages import listed
 
 _LEAST_WEIGHT = 0.01
+# A weight whose interval is wider than this is too rough to quote without saying so.
+_ROUGH = 0.2
 _RATINGS_NOTE = (
     "A rating is one number for all opponents. It hides cycles; the matchups show them. "
     "The mean leaves out a strategy that is too far from the rest to be measured well."
@@ -37,27 +40,29 @@ _MIX_NOTE = "If every player picks a strategy at random from this mix, none gain
 
 
 def _has_enough(group: Group) -> bool:
-    return min(sample.tally.games for sample in group.samples) >= FEWEST_GAMES_FOR_FINDINGS
+    """Of every line-up in which strategies meet."""
+    contests = (sample for sample in group.finished.samples if len(set(sample.setup.labels)) > 1)
+    return all(sample.tally.games >= FEWEST_GAMES_FOR_FINDINGS for sample in contests)
 
 
 def _matchup_charts(z: float, group: Group, rows: pd.DataFrame) -> Iterator[Chart]:
-    sure = matchups(group, z)
-    beaten = sure[sure["low"] > 1 / group.players]["strategy"].value_counts()
-    title = "No matchup is clearly one-sided"
-    if len(beaten) and _has_enough(group):
+    sure = matchups(group.finished, z)
+    is_won = (sure["low"] > 1 / group.players) & (sure["games"] >= FEWEST_GAMES_FOR_FINDINGS)
+    beaten = sure[is_won]["strategy"].value_counts()
+    title = "no matchup is clearly one-sided"
+    if len(beaten):
         title = f"{beaten.index[0]} beats {beaten.iloc[0]} of its {len(group.strategies) - 1} opponents"
     others = "this opponent" if group.players == 2 else "this opponent in every other seat"
     heat = HeatMap("win_rate", "strategy", "opponent", "Win rate (%) of", f"Against {others}", 1 / group.players)
     yield heat.chart("matchups", title, rows)
 
 
-def _clear_lead(group: Group, z: float) -> tuple[str, str, Estimate] | None:
+def _clear_lead(group: Group, z: float) -> tuple[str, str, float] | None:
     """The strategy that is surely rated above all others, the next, and the gap between them."""
     sure = ratings(group, z).sort_values("rating", ascending=False, kind="stable")
     if len(sure) < 2 or not _has_enough(group) or (sure["behind_best_low"].iloc[1:] <= 0).any():
         return None
-    second = ratings(group).loc[sure.index[1]]
-    return sure["strategy"].iloc[0], second["strategy"], Estimate.of(second, "behind_best")
+    return sure["strategy"].iloc[0], sure["strategy"].iloc[1], sure["behind_best"].iloc[1]
 
 
 def _rating_charts(groups: Sequence[Group], colours: palette.Colours, z: float, table: pd.DataFrame) -> Iterator[Chart]:
@@ -72,29 +77,48 @@ def _mix_charts(colours: palette.Colours, table: pd.DataFrame) -> Iterator[Chart
     yield Bars("weight", "strategy", "Share of the mix", "strategy", colours).chart("equilibrium", title, table)
 
 
+def _ratings_shown(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(behind_best=table["behind_best"].where(table["behind_best_high"] > 0)).query("games > 0")
+
+
 def _without_mirrors(table: pd.DataFrame) -> pd.DataFrame:
+    table = as_finished(table)
     rows = zip(table["strategy"], table["players"], table["field"], strict=True)
-    return table[[" + ".join([strategy] * (players - 1)) != field for strategy, players, field in rows]]
+    return table.loc[[" + ".join([strategy] * (players - 1)) != field for strategy, players, field in rows]]
 
 
-def _cycle_finding(group: Group, cycle: list[str]) -> str:
-    rates = matchups(group).set_index(["strategy", "opponent"])
-    pairs = zip(cycle, cycle[1:] + cycle[:1], strict=True)
-    steps = [f"{' beats '.join(pair)} with {percent(Estimate.of(rates.loc[pair], 'win_rate'))}" for pair in pairs]
-    return f"There is a cycle: {'; '.join(steps)}."
+def _verdict(leaders: Mapping[str, str], is_everywhere: bool) -> str:
+    """From the clear leader of each group, by its label, which is blank where there is none."""
+    told = []
+    for leader in sorted(dict.fromkeys(leaders.values()), key=lambda leader: not leader):
+        claim = f"{leader} is the strongest strategy" if leader else "No strategy is clearly the strongest"
+        labels = [label for label in leaders if leaders[label] == leader]
+        told.append(f"{claim}." if is_everywhere and labels == list(leaders) else f"{claim} {where_of(labels)}.")
+    return " ".join(told)
 
 
-def _mix_finding(mix: pd.DataFrame, gain: dict[str, Any]) -> str:
+def _cycle_finding(cycle: list[str]) -> str:
+    steps = (f"{winner} beats {loser}" for winner, loser in zip(cycle, cycle[1:] + cycle[:1], strict=True))
+    return f"the matchups go round in a cycle: {listed(steps)}."
+
+
+def _mix_finding(mix: pd.DataFrame) -> str:
     used = mix[mix["weight"] >= _LEAST_WEIGHT].sort_values("weight", ascending=False)
-    parts = [f"{row['strategy']} {percent(Estimate.of(row, 'weight'))}" for row in used.to_dict("records")]
-    return f"The equilibrium plays {listed(parts)}. Leaving it gains {points(Estimate.of(gain, 'gain'))}."
+    first, *others = (
+        f"{strategy} in {percentage(weight)}" for strategy, weight in zip(used["strategy"], used["weight"], strict=True)
+    )
+    told = f"the best mix is to play {listed([f'{first} of games', *others])}."
+    if not others:
+        told = f"nobody gains by switching once everybody plays {used['strategy'].iloc[0]}."
+    return f"{told} More games could well change that." if (mix["high"] - mix["low"]).max() > _ROUGH else told
 
 
 def _winless_entrants(group: Group) -> Iterator[Caveat]:
-    seats, wins, _ = line_ups(group)
-    against_others = wins[seats.max(axis=1) < group.players].sum(axis=0)
-    for name, won in zip(group.strategies, against_others, strict=True):
-        if not won and against_others.sum() >= FEWEST_GAMES_FOR_FINDINGS:
+    seats, wins, games = line_ups(group.finished)
+    is_contest = seats.max(axis=1) < group.players
+    played = games[is_contest] @ (seats[is_contest] > 0)
+    for name, won, finished in zip(group.strategies, wins[is_contest].sum(axis=0), played, strict=True):
+        if not won and finished >= FEWEST_GAMES_FOR_FINDINGS:
             told = f"{name} never beat another strategy with {group.players} players"
             yield Caveat(f"{told}, so its rating is only an upper bound.")
 
@@ -102,30 +126,46 @@ def _winless_entrants(group: Group) -> Iterator[Caveat]:
 def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: palette.Colours, z: float) -> Contents:
     exhibit = partial(stacked_exhibit, groups, "Matchups")
     heading = "One seat against a table of one opponent"
-    met = exhibit(matchups, heading, charts_by_group(groups, partial(_matchup_charts, z)), is_printed=True)
-    met.make_shown = lambda table: table[table["strategy"] != table["opponent"]]
-    rated = exhibit(ratings, "Ratings", partial(_rating_charts, groups, colours, z), _RATINGS_NOTE, is_printed=True)
-    rated.make_shown = lambda table: table.assign(behind_best=table["behind_best"].where(table["behind_best_high"] > 0))
-    exhibits = [met, rated, exhibit(fields, "Each strategy against each field", make_shown=_without_mirrors)]
+    if games_of(*groups) != "games":
+        heading += ", among finished games"
+    met = exhibit(
+        with_finished(matchups), heading, charts_by_group(groups, partial(_matchup_charts, z)), is_printed=True
+    )
+    met.make_shown = lambda table: as_finished(table[table["strategy"] != table["opponent"]])
+    rated = exhibit(ratings, "Elo ratings", partial(_rating_charts, groups, colours, z), _RATINGS_NOTE, is_printed=True)
+    rated.make_shown = _ratings_shown
+    exhibits = [
+        met,
+        rated,
+        exhibit(with_finished(fields), "Each strategy against each field", make_shown=_without_mirrors),
+    ]
     whole = list(filter(has_every_line_up, groups))
     mixes = {group.label: equilibrium(group) for group in whole}
     if whole:
         make_table = partial(stacked, whole, lambda group: mixes[group.label][0])
         charts = partial(_mix_charts, colours)
         exhibits.insert(2, Exhibit("equilibrium", "Matchups", "Equilibrium mix", make_table, charts, _MIX_NOTE, True))
+        labels = [group.label for group in whole if group.finished.games]
+        exhibits[2].make_shown = lambda table: table[table["group"].isin(labels)]
     contents = Contents([], exhibits, {shown.name: shown.table.to_dict("records") for shown in exhibits})
+    contents.title = f"Which of {len(colours)} strategies is the strongest?"
+    contents.lead = "ratings"
     contents.summary |= {"cycles": [], "exploitability": []}
+    leads = {group.label: _clear_lead(group, z) for group in groups if _has_enough(group)}
+    if leaders := {label: lead[0] if lead else "" for label, lead in leads.items()}:
+        contents.findings.append(_verdict(leaders, len(leaders) == len(all_groups)))
     for group in groups:
         which = {"group": group.label, "players": group.players}
-        found = cycles(group, z) if _has_enough(group) else []
+        found = cycles(group, z, FEWEST_GAMES_FOR_FINDINGS)
         contents.summary["cycles"] += [{**which, "cycle": cycle} for cycle in found]
-        findings = [_cycle_finding(group, cycle) for cycle in found[:1]]
-        if lead := _clear_lead(group, z):
-            findings.append(f"{lead[0]} is rated highest, {number(lead[2], '.0f', ' points')} above {lead[1]}.")
+        findings = list(map(_cycle_finding, found[:1]))
+        if lead := leads.get(group.label):
+            best, second, gap = lead
+            findings.insert(0, f"{best} is rated {gap:.0f} Elo above {second}, which comes next.")
         if mix := mixes.get(group.label):
             contents.summary["exploitability"].append(which | mix[1])
         if mix and _has_enough(group):
-            findings.append(_mix_finding(*mix))
+            findings.append(_mix_finding(mix[0]))
         contents.findings += [within(group, all_groups, finding) for finding in findings]
         contents.caveats += _winless_entrants(group)
     return contents

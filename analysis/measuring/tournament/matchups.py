@@ -32,7 +32,7 @@ def _against_fields(group: Group, z: float) -> pd.DataFrame:
             others = list(np.repeat(names, seats[line_up] - (np.arange(len(names)) == at)))
             only = str(others[0]) if len(set(others)) == 1 else None
             held, played = seats[line_up, at], games[line_up]
-            rows.append((name, " + ".join(others), only, played, held, wins[line_up, at] / (held * played)))
+            rows.append((name, " + ".join(others), only, played, held, wins[line_up, at] / max(held * played, 1)))
     frame = pd.DataFrame(rows, columns=["strategy", "field", "opponent", "games", "held", "win_rate"])
     return with_interval(frame, "win_rate", seats=frame["held"], z=z).drop(columns="held")
 
@@ -47,14 +47,17 @@ def matchups(group: Group, z: float = Z95) -> pd.DataFrame:
     return _against_fields(group, z).dropna(subset="opponent").drop(columns="field").reset_index(drop=True)
 
 
-def cycles(group: Group, z: float) -> list[list[str]]:
-    """The shortest cycle through each matchup that lies on one. A beats B if it takes more than its share."""
+def cycles(group: Group, z: float, fewest: int = 1) -> list[list[str]]:
+    """The shortest cycle through each matchup that lies on one.
+
+    A beats B if it takes more than its share of their finished games, of which there must be `fewest`.
+    """
     from scipy.sparse.csgraph import shortest_path
 
     names = group.strategies
     found = {}
     beats = np.zeros((len(names), len(names)))
-    for row in matchups(group, z).itertuples():
+    for row in matchups(group.finished, z).query("games >= @fewest").itertuples():
         beats[names.index(row.strategy), names.index(row.opponent)] = row.low > 1 / group.players
     # At larger tables two strategies may each do well as the odd one out. That is no order between them.
     beats *= beats.T == 0

@@ -163,6 +163,7 @@ class Train(Improvement, TrainArguments):
                 "unfinished": sum(sample.unfinished for samples in judged.values() for sample in samples),
                 "judged": [
                     {"opponent": name, "players": sample.setup.players, **_rate(sample).columns("win_rate")}
+                    | {"finished": sample.finished.tally.games}
                     for name, samples in judged.items()
                     for sample in samples
                 ],

@@ -1,8 +1,8 @@
 """The report of `tune`: whether it helped, and the two rates behind that."""
 
-from lfsim.analysis.measuring.compare.findings import two_rates
-from lfsim.analysis.reports.contents import Contents
-from lfsim.analysis.reports.phrases import percent, points
+from lfsim.analysis.measuring.compare.findings import among_finished, games_in, two_rates
+from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents
+from lfsim.analysis.reports.phrases import change_told, percents, points
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
 
@@ -10,13 +10,20 @@ from lfsim.analysis.stats.estimate import Estimate
 def tuning_report(run: Run) -> Contents:
     if not (result := run.manifest.result):
         return Contents()
-    before, after = (percent(Estimate.of(result[side], "win_rate")) for side in ("before", "after"))
-    effect = "helps" if result["low"] > 0 else "harms" if result["high"] < 0 else "does not clearly change"
-    title = f"Tuning {effect} {run.manifest.strategies[0].label}"
-    finding = (
-        f"{title}: on {result['after']['games']:,} fresh games each, it wins {after} against {before} before, "
-        f"a gain of {points(Estimate.of(result, 'gain'))}."
-    )
-    rows = [{"strategy": side, **result[side]} for side in ("before", "after")]
-    summary = {key: value for key, value in result.items() if key != "finished"}
-    return Contents([finding], [two_rates("tuning", title, rows)], summary)
+    name = run.manifest.strategies[0].label
+    sides = {side: among_finished(result[side]) for side in ("before", "after")}
+    rows = [{"strategy": side, **row} for side, row in sides.items()]
+    was, now = (row["among_finished"] for row in rows)
+    gain = Estimate.of(result, "gain")
+    is_enough = min(row["finished"] for row in rows) >= FEWEST_GAMES_FOR_FINDINGS
+    if is_enough and gain.excludes(0):
+        title = f"Tuning makes {name} {'stronger' if gain.value > 0 else 'weaker'}"
+        detail = f"Once tuned, {change_told('strategies', 'it', was, now, games_in(rows))}."
+    else:
+        title = f"Tuning makes no clear difference to {name}"
+        before, after = percents(was, now)
+        detail = f"It wins {after} of its {games_in(rows)} once tuned, and {before} as it was."
+    note = f"The gain is {points(gain)}, on games that the search never saw."
+    summary = {key: value for key, value in result.items() if key != "finished"} | sides
+    findings = [f"{title}. {detail}"] if is_enough else []
+    return Contents(findings, [two_rates("tuning", title, rows, note)], summary, title=f"Does tuning help {name}?")
