@@ -12,6 +12,7 @@ from lfsim.analysis.measuring.pooling import groups_of, name_for_each, variant_n
 from lfsim.analysis.measuring.tournament.findings import standings
 from lfsim.analysis.measuring.winners import claims_in, winners
 from lfsim.analysis.reports import palette
+from lfsim.analysis.reports.abilities import abilities
 from lfsim.analysis.reports.checks import Evidence, caveats_of, unfinished_share
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, NO_FINDING, Contents, Exhibit
 from lfsim.analysis.reports.phrases import first_few
@@ -118,6 +119,7 @@ def compose(runs: Sequence[Run], names: Sequence[str] = ()) -> Contents:
         contents.no_finding = "Too few games were finished for a verdict."
     if not contents.exhibits:
         raise InputError("There is nothing to report yet.", *(" " + warning for warning in contents.warnings))
+    contents.extend(abilities(evidence.played))
     notes = (" " + caveat.text for caveat in contents.caveats if caveat.is_note)
     contents.scope = Message(_scope(named, contents.summary), *notes)
     seeds = list(dict.fromkeys(run.manifest.seed for run in runs))

@@ -17,7 +17,7 @@ from lfsim.analysis.designing.changes import (
     unevenness,
     unevenness_change,
 )
-from lfsim.analysis.designing.rule_changes import ABSENT, changes_in_words
+from lfsim.analysis.designing.rule_changes import ABSENT, PRESENT, changes_in_words
 from lfsim.analysis.reports.chart_kinds import Gaps
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, Contents, Exhibit, as_decided
@@ -220,8 +220,12 @@ def _can_judge(rows: pd.DataFrame) -> bool:
 
 def _rule_told(change: Any) -> str:
     rule = change["rule"][0].lower() + change["rule"][1:]
-    if ABSENT in (change["before"], change["after"]):
-        return f"{'adds' if change['before'] == ABSENT else 'removes'} {rule}"
+    if change["before"] == ABSENT:
+        return f"adds {rule}{change['after'].removeprefix(PRESENT)}"
+    if change["after"] == ABSENT:
+        return f"removes {rule}"
+    if rule.startswith(("the ability of ", "the tags of ")):
+        return f"takes away {rule}" if change["after"] == "none" else f"sets {rule} to “{change['after']}”"
     article = "" if rule.startswith(("the ", "each ", "whether ", "what ")) else "the "
     return f"changes {article}{rule} from {change['before']} to {change['after']}"
 

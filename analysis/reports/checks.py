@@ -10,6 +10,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from lfsim.analysis.arguments import list_of
+from lfsim.analysis.reports.abilities import Played, blind_players, hard_to_judge, unlike_seats
 from lfsim.analysis.reports.contents import Caveat
 from lfsim.analysis.reports.fonts import stand_ins
 from lfsim.analysis.reports.learned_checks import training_luck, unfamiliar_rules, unsettled_training
@@ -49,6 +50,13 @@ class Evidence:
     @property
     def setups(self) -> list[Setup]:
         return [sample.setup for sample in self.samples]
+
+    @property
+    def played(self) -> Played:
+        played = {(setup.rules, setup.players): None for setup in self.setups}
+        for manifest in (run.manifest for run in self.runs if not run.manifest.setups):
+            played |= {(manifest.rules, size): None for size in list_of(manifest.settings.get("players"))}
+        return played
 
     @property
     def players(self) -> list[Player]:
@@ -127,18 +135,20 @@ def _is_varied(key: str, variants: Sequence[dict[str, Any]]) -> bool:
 
 
 def _is_one_of_a_set(key: str, variants: Sequence[dict[str, Any]], sizes: Sequence[int]) -> bool:
-    """Rules for every size of table give a key for each, so those for the sizes not played are no slip."""
+    """Rules for every size of table, or every seat, give a key for each. Those for the ones not played are no slip."""
     asked = parse_key(key)
     given = [changes for changes in variants if key in changes]
-    sized_keys = {str(replace(asked, players=size)) for size in sizes}
+    fellow_keys = {str(replace(asked, players=size)) for size in sizes}
     is_for_other_size = asked.players not in (None, *sizes)
-    return is_for_other_size and not _is_varied(key, given) and all(sized_keys & set(changes) for changes in given)
+    if asked.seat and asked.seat > max(sizes) and not is_for_other_size:
+        fellow_keys = {str(replace(asked, seat=seat + 1)) for seat in range(max(sizes))}
+    elif not is_for_other_size:
+        return False
+    return not _is_varied(key, given) and all(fellow_keys & set(changes) for changes in given)
 
 
 def _idle_keys(evidence: Evidence) -> Iterator[Caveat]:
-    played = {(setup.rules, setup.players): None for setup in evidence.setups}
-    for manifest in (run.manifest for run in evidence.runs if not run.manifest.setups):
-        played |= {(manifest.rules, size): None for size in list_of(manifest.settings.get("players"))}
+    played = evidence.played
     sizes = sorted({size for _, size in played})
     changes_of = {rules: rules.changes() for rules, _ in played}
     variants = list(changes_of.values())
@@ -172,12 +182,17 @@ def _namesakes(evidence: Evidence) -> Iterator[Caveat]:
 
 
 def _no_learned_player(evidence: Evidence) -> Iterator[Caveat]:
-    if evidence.commands.difference(_ABOUT_STRATEGIES) and not any(map(stored_weights, evidence.players)):
+    is_worth_asking = evidence.commands.difference(_ABOUT_STRATEGIES) and not hard_to_judge(evidence.played)
+    # Only once it is seated does a user's class have the weights that it inherits.
+    seated = {player for setup in evidence.setups for player in setup.lineup}
+    if is_worth_asking and not any(map(stored_weights, seated.union(evidence.players))):
         yield Caveat("Every bot has its habits, so check these findings with the learned player, expert.", is_note=True)
 
 
-def _unsettled_routes(evidence: Evidence) -> Iterator[Caveat]:
+def _routes_and_seats(evidence: Evidence) -> Iterator[Caveat]:
+    """These matter only to a report that gives their shares."""
     if evidence.commands.difference(_ABOUT_STRATEGIES, ["cards"]):
+        yield from unlike_seats(evidence.played)
         yield from unsettled_training(evidence.setups, evidence.players)
 
 
@@ -198,12 +213,13 @@ CHECKS: list[Callable[[Evidence], Iterator[Caveat]]] = [
     _set_position,
     _unfinished_games,
     _idle_keys,
+    lambda evidence: blind_players(evidence.played, evidence.players, evidence.commands),
     _undrawable_names,
     _namesakes,
     lambda evidence: (Caveat(warning) for player in evidence.players for warning in player.warnings),
     _unhashed_reading,
     lambda evidence: unfamiliar_rules(evidence.setups, is_sweep="sweep" in evidence.commands),
-    _unsettled_routes,
+    _routes_and_seats,
     lambda evidence: training_luck(evidence.players),
     _no_learned_player,
 ]

@@ -92,6 +92,11 @@ def each_of_these(count: int, thing: str) -> str:
     return f"1 {thing}" if count == 1 else f"each of {count:,} {thing}s"
 
 
+def called(kind: str, name: str, ability: str = "") -> str:
+    """One of the "animals" or "trees", with its ability."""
+    return f"the {name}" + (" tree" if kind == "trees" else "") + (f" ({ability})" if ability else "")
+
+
 def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}"
 
@@ -122,6 +127,7 @@ def readable(table: pd.DataFrame, forms: Mapping[str, Form]) -> tuple[list[str],
     """A table's headings and rows as text, each estimate in one cell. `forms` is for unusual columns of estimates."""
     forms = {**_FORMS, **forms}
     hidden = {"low", "high", *(f"{name}_{end}" for name in forms for end in ("low", "high"))}
+    hidden |= {name for name in ("tags", "ability") if name in table and not table[name].any()}
     if "group" in table:
         hidden |= {"players", "group"} if table["group"].nunique() < 2 else {"players"}
 

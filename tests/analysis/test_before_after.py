@@ -17,7 +17,7 @@ def test_the_page_tells_what_changed_and_what_got_worse_at_each_size(cli):
     folders = [play("a2", 2, 1), play("a3", 3, 2), play("b2", 2, 3, goal_fire=9), play("b3", 3, 4, goal_fire=9)]
     summary = cli("report --json --no-report --name printed --name <b>quick</b>", *folders).json
     verdict, changed, better, worse = summary["findings"][:4]
-    assert verdict.startswith("“<b>quick</b>” makes the routes less even.")
+    assert verdict.startswith("“<b>quick</b>” makes the routes more even in some ways and less even in others.")
     assert changed == "“<b>quick</b>” changes the fire score that ends the game from 12 to 9."
     assert re.search(r"With 2 players, the fire goal decides \d\d% of games, up from \d\d%\.", worse)
     assert "With 3 players, the trees goal decides" in better

@@ -40,10 +40,8 @@ def test_a_run_keeps_its_rates_of_all_games_and_is_judged_by_those_beside_them()
     assert set(seats["finished"]) == {2000 - summary["unfinished"]}
     share = seats["among_finished"][2]
     assert summary["findings"][0].startswith(f"Seat 3 wins {share:.0%} of finished games; a fair share is 33%.")
-    rows = results.games()
-    assert results.table("mean_rounds")["among_finished"][0] == pytest.approx(
-        rows[rows["win_share"] > 0]["rounds"].mean(), abs=0.01
-    )
+    finished = results.games().query("win_share > 0").drop_duplicates("game")
+    assert results.table("mean_rounds")["among_finished"][0] == pytest.approx(finished["rounds"].mean())
 
 
 def test_a_sweep_compares_finished_games_and_picks_no_setting_that_stalls():

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from lfsim.analysis.designing.cards.gifts import PAID_IN, called, gifts
+from lfsim.analysis.designing.cards.gifts import PAID_IN, gifts
 from lfsim.analysis.designing.cards.prices import CHEAP, DEAR, NO_PRICE, TAKEN, demand, loss_without, price_verdict
 from lfsim.analysis.designing.cards.worth import worth
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves, Gaps
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, MakeCharts
-from lfsim.analysis.reports.phrases import MOST_TOLD, bare_points, first_few, in_points, percent, sentence
+from lfsim.analysis.reports.phrases import MOST_TOLD, bare_points, called, first_few, in_points, percent, sentence
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate, columns_of
 from lfsim.analysis.stats.intervals import Z95, z_for
@@ -87,13 +87,17 @@ def _suggested(row: Any) -> str:
 def _shown(table: pd.DataFrame) -> pd.DataFrame:
     table = _by_mispricing(table)
     table = table.assign(suggested=list(map(_suggested, table.to_dict("records"))))
-    return table[["name", "cost", "suggested", "verdict", *columns_of(TAKEN), *columns_of(_LOSS)]]
+    return table[["name", "ability", "cost", "suggested", "verdict", *columns_of(TAKEN), *columns_of(_LOSS)]]
+
+
+def _called(kind: str, row: Any) -> str:
+    return called(kind, row["name"], row["ability"])
 
 
 def _price_told(kind: str, row: Any) -> str:
     low, high = row["suggested_low"], row["suggested_high"]
     price = f"{low} to {high}" if high - low > 1 else row["suggested_cost"]
-    return f"{sentence(called(kind, row['name']))} costs {row['cost']}, and should cost {price}."
+    return f"{sentence(_called(kind, row))} costs {row['cost']}, and should cost {price}."
 
 
 def _about_prices(kind: str, rows: Sequence[Any]) -> Iterator[str]:
@@ -104,21 +108,17 @@ def _about_prices(kind: str, rows: Sequence[Any]) -> Iterator[str]:
             subject = f"{len(wrong)} {kind} are" if len(wrong) > 1 else f"One {kind.removesuffix('s')} is"
             told = [f"{subject} {verdict}{aim}.", *(_price_told(kind, row) for row in wrong[:MOST_TOLD])]
             yield " ".join([*told, "The table has the rest."] if len(wrong) > MOST_TOLD else told)
-    if unwanted := [called(kind, row["name"]) for row in rows if row["verdict"] == NO_PRICE]:
+    if unwanted := [_called(kind, row) for row in rows if row["verdict"] == NO_PRICE]:
         yield f"These players hardly want {first_few(unwanted, _MOST_NAMED)} at any price."
-    if beyond := [called(kind, row["name"]) for row in rows if not row["affordable"]]:
+    if beyond := [_called(kind, row) for row in rows if not row["affordable"]]:
         yield f"Hardly anybody can afford {first_few(beyond, _MOST_NAMED)}."
 
 
 def _about_losses(kind: str, rows: Sequence[Any]) -> Iterator[str]:
-    losses = sorted(((Estimate.of(row, _LOSS), row["name"]) for row in rows), key=lambda pair: -pair[0].value)
+    losses = sorted(((Estimate.of(row, _LOSS), _called(kind, row)) for row in rows), key=lambda pair: -pair[0].value)
     # Among many cards, one would often clear its own interval by luck.
     widening = z_for(tests=len(rows)) / Z95
-    sure = [
-        (in_points(loss.value), called(kind, name))
-        for loss, name in losses
-        if loss.value > (loss.value - loss.low) * widening
-    ]
+    sure = [(in_points(loss.value), name) for loss, name in losses if loss.value > (loss.value - loss.low) * widening]
     if sure:
         (loss, name), *others = sure[:MOST_TOLD]
         told = f"A seat that may not take {name} loses {loss} of win rate."
@@ -134,7 +134,7 @@ def _findings(judged: Mapping[str, Sequence[Any]], samples: Sequence[Sample]) ->
         yield "No price can be judged, since too many games were unfinished. Raise round_cap."
     elif len(cards) == 1:
         ((kind, row),) = cards
-        yield f"{where}, {called(kind, row['name'])} is {'' if wrong else 'not clearly '}mispriced."
+        yield f"{where}, {_called(kind, row)} is {'' if wrong else 'not clearly '}mispriced."
     elif wrong:
         yield f"{where}, {wrong} of the {len(cards)} prices that were tested {'is' if wrong == 1 else 'are'} off."
     else:
@@ -161,7 +161,7 @@ def _price_chart(kind: str, table: pd.DataFrame, _: pd.DataFrame) -> list[Chart]
 
 
 def _losses(table: pd.DataFrame) -> pd.DataFrame:
-    columns = ["name", "cost", "players", "games", *columns_of(_LOSS)]
+    columns = ["name", "ability", "cost", "players", "games", *columns_of(_LOSS)]
     return table[columns].sort_values(_LOSS, ascending=False, kind="stable", ignore_index=True)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from lfsim.analysis.reports.chart_kinds import WorthByCost
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import Contents, Exhibit
-from lfsim.analysis.reports.phrases import first_few, sentence
+from lfsim.analysis.reports.phrases import called, first_few, sentence
 
 PAID_IN = {"animals": "sun", "trees": "plant"}
 _FEWEST_NAMED, _MOST_NAMED = 12, 16
@@ -20,10 +20,6 @@ _CAUTION = (
     " Surplus is worth beyond what is usual for the cost."
     " A gift comes earlier than a purchase, and these bots may use it badly."
 )
-
-
-def called(kind: str, name: str) -> str:
-    return f"the {name} tree" if kind == "trees" else f"the {name}"
 
 
 def _charts(kind: str, name: str, table: pd.DataFrame) -> list[Chart]:

@@ -25,6 +25,8 @@ def _gift_row(sample: Sample, name: str, kind: str) -> dict[str, object]:
         "number": number,
         **({"level": int(component.level)} if kind == "animals" else {}),
         "cost": component.cost,
+        "tags": component.tags,
+        "ability": component.ability,
         "games": games,
         "rate": columns["wins"][columns["has_gift"]].sum() / games if games else fair,
         "fair": fair,

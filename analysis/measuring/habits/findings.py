@@ -27,8 +27,8 @@ _MOST_CARDS = 15
 # The rows of the summary that are findings.
 _TOLD = {
     "stops, with no fragment": "usually stops at a bust chance of {bust_chance}, unless it holds a fragment.",
-    "first tree": "most often plants the {tree} tree first.",
-    "first card, if it can": "is keenest on the {card} as its first card.",
+    "first tree": "most often plants the {tree} tree{ability} first.",
+    "first card, if it can": "is keenest on the {card}{ability} as its first card.",
 }
 _grid = partial(HeatMap, "share", has_legend=False)
 
@@ -144,11 +144,15 @@ def _summary(exhibits: Sequence[Exhibit], group: Group) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["strategy", "habit", "usual", "decisions", "share", "low", "high"])
 
 
+def _told(habit: str, row: dict[str, Any]) -> str:
+    return _TOLD[habit].format(**row | {"ability": f" ({row['ability']})" if row.get("ability") else ""})
+
+
 def _findings(exhibits: Sequence[Exhibit], groups: Sequence[Group], all_groups: Sequence[Group]) -> Iterator[str]:
     for group in (group for group in groups if group.finished.games >= FEWEST_GAMES_FOR_FINDINGS):
         for strategy in group.strategies:
             usual = _usual(*(_rows_for(strategy, group, exhibit.shown) for exhibit in exhibits))
-            if told := [_TOLD[habit].format(**row) for habit, _, row in usual if habit in _TOLD]:
+            if told := [_told(habit, row) for habit, _, row in usual if habit in _TOLD]:
                 yield within(group, all_groups, f"{strategy} {' It '.join(told)}")
 
 

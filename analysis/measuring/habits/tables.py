@@ -70,8 +70,9 @@ def habit_opening(group: Group) -> pd.DataFrame:
 
 
 def habit_trees(group: Group) -> pd.DataFrame:
+    abilities = {tree.name: tree.ability for tree in group.rules.trees}
     table = _shares(group, "trees", dict(enumerate(tree.name for tree in group.rules.trees)))
-    return _with(table, order=table["first"] + 1, tree=table["choice"])
+    return _with(table, order=table["first"] + 1, tree=table["choice"], ability=table["choice"].map(abilities))
 
 
 def habit_cells(group: Group) -> pd.DataFrame:
@@ -83,7 +84,8 @@ def habit_first_cards(group: Group) -> pd.DataFrame:
     table = _shares(group, "first_cards", {1: "taken"})
     table = table.assign(place=table["strategy"].map(group.strategies.index))
     table = table.sort_values(["place", "low"], ascending=[True, False], kind="stable")
-    return _with(table, card=_named(table["first"], [animal.name for animal in group.rules.animals]))
+    cards = _named(table["first"], [animal.name for animal in group.rules.animals])
+    return _with(table, card=cards, ability=_named(table["first"], [animal.ability for animal in group.rules.animals]))
 
 
 def habit_actions(group: Group) -> pd.DataFrame:
