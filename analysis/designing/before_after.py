@@ -86,7 +86,7 @@ def _effect(measure: str, pair: _Pair, was: Estimate, now: Estimate, gap: Estima
 
 def _figures(pair: _Pair, tests: int) -> Iterator[tuple[str, Any, Estimate, Estimate, list[Estimate]]]:
     """Each figure's measure, key, estimates before and after, and difference: ordinary, then corrected."""
-    old, new = pair.before, pair.after
+    old, new = pair.before.finished, pair.after.finished
     is_confounded = old.seats_confounded or new.seats_confounded
     left_out = {"seats": is_confounded, "strategies": is_confounded or len(new.strategies) == 1}
     for measure in ("conditions", "seats", "strategies", "length"):
@@ -99,9 +99,9 @@ def _figures(pair: _Pair, tests: int) -> Iterator[tuple[str, Any, Estimate, Esti
         if measure in ("conditions", "seats"):
             gaps = [unevenness_change(measure, new, old, count) for count in (1, tests)]
             yield "unevenness", measure, unevenness(measure, old), unevenness(measure, new), gaps
-    if old.unfinished or new.unfinished:
+    if pair.before.unfinished or pair.after.unfinished:
         (old_share, new_share), wide = (
-            [Estimate.rate(group.unfinished, group.games, z_for(tests=count)) for group in (old, new)]
+            [Estimate.rate(group.unfinished, group.games, z_for(tests=count)) for group in (pair.before, pair.after)]
             for count in (1, tests)
         )
         yield "unfinished", None, old_share, new_share, [new_share - old_share, wide[1] - wide[0]]

@@ -1,6 +1,6 @@
 """How a setting differs from its baseline, and how even it is.
 
-All of it is among finished games, since a share of all games falls whenever the round cap cuts more of them short.
+For a verdict, pass each group's `finished`: a share of all games falls whenever the round cap cuts more short.
 Groups that played paired setups are compared seed by seed; others as independent games.
 """
 
@@ -14,7 +14,6 @@ import pandas as pd
 from lfsim.analysis.measuring.pacing.tables import mean_rounds
 from lfsim.analysis.stats import wins
 from lfsim.analysis.stats.estimate import BlockMean, Estimate
-from lfsim.analysis.stats.finished import with_finished
 from lfsim.analysis.stats.intervals import wilson, z_for
 from lfsim.analysis.stats.paired import are_paired, block_mean
 from lfsim.analysis.stats.samples import Group
@@ -34,10 +33,7 @@ MEASURES: dict[str, tuple[Callable[..., pd.DataFrame], str, str]] = {
 def estimates(measure: str, group: Group, tests: int = 1) -> dict[Any, Estimate]:
     """By condition, strategy or seat. The length's one key is None."""
     make_table, key, value = MEASURES[measure]
-    return {
-        row.get(key): Estimate.of(row, value)
-        for row in make_table(group.finished, z_for(tests=tests)).to_dict("records")
-    }
+    return {row.get(key): Estimate.of(row, value) for row in make_table(group, z_for(tests=tests)).to_dict("records")}
 
 
 def _by_seeds(group: Group, baseline: Group) -> bool:
@@ -47,7 +43,6 @@ def _by_seeds(group: Group, baseline: Group) -> bool:
 
 def changes(measure: str, group: Group, baseline: Group, tests: int = 1) -> dict[Any, Estimate]:
     """Each of `estimates`, less the baseline's."""
-    group, baseline = group.finished, baseline.finished
     now = estimates(measure, group, tests)
     if group is baseline:
         return dict.fromkeys(now, Estimate(0.0, 0.0, 0.0, group.games))
@@ -66,7 +61,7 @@ def against_baseline(measure: str, group: Group, baseline: Group, tests: int = 1
     """The measure's table with each difference, and the wider interval that holds for `tests` of them at once."""
     pairs = zip(*(changes(measure, group, baseline, count).values() for count in (1, tests)), strict=True)
     differences = pd.DataFrame([difference_columns(*pair) for pair in pairs])
-    return pd.concat([with_finished(MEASURES[measure][0])(group), differences], axis=1)
+    return pd.concat([MEASURES[measure][0](group), differences], axis=1)
 
 
 def _shares(measure: str, group: Group) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
@@ -82,7 +77,7 @@ def unevenness(measure: str, group: Group, tests: int = 1) -> Estimate:
 
     That is the largest shortfall of any set of them, so intervals for all such sets bound it.
     """
-    if not (group := group.finished).games:
+    if not group.games:
         return Estimate(0.0, 0.0, 1.0, 0)
     frame, sets, due = _shares(measure, group)
     got = sets @ frame["wins"].to_numpy() / group.games
@@ -103,7 +98,6 @@ def _shortfalls(measure: str, group: Group) -> list[BlockMean]:
 
 def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 1) -> Estimate:
     """The group's unevenness less the baseline's."""
-    group, baseline = group.finished, baseline.finished
     if group is baseline:
         return Estimate(0.0, 0.0, 0.0, group.games)
     if not _by_seeds(group, baseline):
@@ -117,5 +111,5 @@ def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 
 
 
 def mean_unevenness(measure: str, groups: Sequence[Group]) -> Estimate:
-    """Over table sizes, each counting alike."""
-    return Estimate.mean([unevenness(measure, group) for group in groups])
+    """Among finished games. Each table size counts alike."""
+    return Estimate.mean([unevenness(measure, group.finished) for group in groups])

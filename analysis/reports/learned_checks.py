@@ -14,7 +14,7 @@ from lfsim.strategies.loading.player import Player
 from lfsim.strategies.training_range import stored_weights, strange_rules
 
 
-def unfamiliar_rules(setups: Sequence[Setup], is_sweep: bool) -> Iterator[Caveat]:
+def unfamiliar_rules(setups: Sequence[Setup], is_sweep: bool = False) -> Iterator[Caveat]:
     remedy = Argument("retrain", True) if is_sweep else Call("train")
     advice = Message(" It may play otherwise once it has learned this game, which ", remedy, " lets it do.")
     games_of: defaultdict[Player, dict[Any, None]] = defaultdict(dict)

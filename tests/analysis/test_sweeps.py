@@ -1,4 +1,5 @@
 import shutil
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -26,10 +27,10 @@ def test_blocks_hold_what_the_tally_holds_however_the_games_are_cut():
     setup = setup_of(MIXED, {"round_cap": 9}, paired=True)
     whole, *parts = (play_task(Task(setup, 0, 1, games)).tally for games in (range(500), range(77), range(77, 500)))
     assert sum(parts, Tally()).counts == whole.counts
-    group = Group("", [Sample(setup, whole)])
-    for measure in changes.MEASURES:
+    played = Group("", [Sample(setup, whole)])
+    for group, measure in product((played, played.finished), changes.MEASURES):
         for key, estimate in changes.estimates(measure, group).items():
-            assert block_mean(group.finished, measure, key).value == pytest.approx(estimate.value)
+            assert block_mean(group, measure, key).value == pytest.approx(estimate.value)
 
 
 def test_paired_intervals_cover_the_truth_and_are_narrower():

@@ -49,12 +49,14 @@ def test_a_sweep_compares_finished_games_and_picks_no_setting_that_stalls():
     assert (summary["most_even"]["set"], summary["most_even"]["confirmed"]) == ({}, False)
     for measure in ("seats", "conditions"):
         assert not any(row["differs"] for row in summary[measure] if row["round_cap"] == "1")
-        assert sum(row["difference"] for row in summary[measure] if row["round_cap"] == "7") == pytest.approx(0)
+        assert sum(row["finished_difference"] for row in summary[measure] if row["round_cap"] == "7") == pytest.approx(
+            0
+        )
 
 
 def test_letting_more_games_finish_is_not_taken_for_evening_them():
     swept = lfsim.sweep(vary={"round_cap": [100]}, settings=CAPPED, even="conditions", games=1500, **HOW).summary
-    assert not swept["most_even"]["confirmed"] and abs(swept["evenness"][0]["difference"]) < 0.05
+    assert not swept["most_even"]["confirmed"] and abs(swept["evenness"][0]["finished_difference"]) < 0.05
     asked = {"free": {"round_cap": [100]}, "settings": CAPPED, "even": "conditions", "players": 3}
     balanced = lfsim.balance(NAMED, games=1000, **asked, **HOW).summary
     assert balanced["baseline"]["imbalance"] < 0.15 and not any(fix["confirmed"] for fix in balanced["fixes"])
@@ -67,13 +69,13 @@ def test_balance_does_not_even_a_game_by_cutting_it_short():
 
 def test_compare_finds_no_likeness_in_games_that_nobody_won():
     summary = lfsim.compare("adaptive", "random", settings={"round_cap": 1}, smallest=0.2, **HOW).summary
-    assert (summary["verdict"], summary["low"], summary["high"]) == ("undecided", -1, 1)
+    assert (summary["verdict"], summary["finished_difference_low"]) == ("undecided", -1)
     assert summary["games"] < 2000
 
 
 def test_compare_measures_its_difference_among_finished_games_whatever_was_stored():
     summary = lfsim.compare("adaptive", "random", settings=CAPPED, out="run", **HOW).summary
-    assert (summary["verdict"], summary["difference"]) == ("better", 1) and summary["a"]["win_rate"] < 0.7
+    assert (summary["verdict"], summary["finished_difference"]) == ("better", 1) and summary["a"]["win_rate"] < 0.7
     manifest = Manifest.load(Path("run"))
     manifest.result["verdict"] = "no difference that matters"
     manifest.save(Path("run"))
@@ -97,7 +99,7 @@ def test_prices_get_no_verdict_from_games_that_were_cut_short():
 def test_tuning_gains_among_finished_games():
     asked = {"against": "random", "only": "risk", "games": 200, "fresh_games": 300}
     summary = lfsim.tune("tree-rush", settings=CAPPED, seed=1, workers=1, **asked).summary
-    assert summary["gain"] == 0 and summary["after"]["among_finished"] == pytest.approx(1)
+    assert summary["finished_gain"] == pytest.approx(0) and summary["after"]["among_finished"] == pytest.approx(1)
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,11 @@ class _Verdict:
 
     def shares(self, measure: str) -> list[tuple[Estimate, Any, int]]:
         """Each with its route or seat and its table size, the lowest first."""
-        found = [(rate, key, group.players) for group in self.groups for key, rate in estimates(measure, group).items()]
+        found = [
+            (rate, key, group.players)
+            for group in self.groups
+            for key, rate in estimates(measure, group.finished).items()
+        ]
         return sorted(found, key=lambda share: share[0].value)
 
     @property
@@ -261,9 +265,9 @@ def _table_of_shares(finalists: Sequence[_Finalist]) -> pd.DataFrame:
     rows = []
     for fix in finalists:
         for group in fix.verdict.groups:
-            figures = estimates("conditions", group)
-            figures |= {f"seat_{seat}": rate for seat, rate in estimates("seats", group).items()}
-            figures |= {"rounds": estimates("length", group)[None]}
+            figures = estimates("conditions", group.finished)
+            figures |= {f"seat_{seat}": rate for seat, rate in estimates("seats", group.finished).items()}
+            figures |= {"rounds": estimates("length", group.finished)[None]}
             columns = {name: value for key, figure in figures.items() for name, value in figure.beside(key).items()}
             rows.append(
                 {"players": group.players, "changes": len(fix.settings), "games": group.finished.games, **columns}

@@ -35,7 +35,7 @@ class Aim:
         return np.sum([_weight(name) * _over_sizes([parts[name] for parts in by_size]) for name in self.parts], axis=0)
 
     def length_missed(self, group: Group, baseline: Group) -> Estimate:
-        rounds, usual = (estimates("length", side)[None] for side in (group, baseline))
+        rounds, usual = (estimates("length", side.finished)[None] for side in (group, baseline))
         off = self.rounds_off(np.array([rounds.value, rounds.low, rounds.high]), usual.value)
         return Estimate(float(off[0]), float(off.min()), float(off.max()), group.games)
 
@@ -46,7 +46,7 @@ class Aim:
     def _part(self, name: str, groups: Sequence[Group], baselines: Sequence[Group]) -> list[Estimate]:
         pairs = zip(groups, baselines, strict=True)
         if name in self.even:
-            return [unevenness(name, group) for group in groups]
+            return [unevenness(name, group.finished) for group in groups]
         return [self.length_missed(*pair) if name == "length" else _stalling(*pair) for pair in pairs]
 
     def imbalance(self, groups: Sequence[Group], baselines: Sequence[Group]) -> Estimate:
@@ -66,7 +66,9 @@ class Aim:
             shares = _shares_of_change([part.value for part in now], [part.value for part in before])
             for at, (group, baseline) in enumerate(zip(groups, baselines, strict=True)):
                 if group is not baseline:
-                    gap = unevenness_change(name, group, baseline, tests) if name in WEIGHTS else now[at] - before[at]
+                    gap = now[at] - before[at]
+                    if name in WEIGHTS:
+                        gap = unevenness_change(name, group.finished, baseline.finished, tests)
                     terms.append(gap * (_weight(name) * shares[at]))
         return _total(terms, groups)
 

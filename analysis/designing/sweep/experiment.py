@@ -122,7 +122,8 @@ class Sweep(Experiment, SweepArguments):
         return mean_unevenness(self.even, groups).value
 
     def _judged(self, best: list[Group], baseline: list[Group]) -> dict[str, Any]:
-        change = Estimate.mean([unevenness_change(self.even, *pair) for pair in zip(best, baseline, strict=True)])
+        pairs = zip(best, baseline, strict=True)
+        change = Estimate.mean([unevenness_change(self.even, new.finished, old.finished) for new, old in pairs])
         return {
             "in": self.even,
             "fresh": mean_unevenness(self.even, best).columns("unevenness"),

@@ -23,7 +23,7 @@ from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, C
 from lfsim.analysis.reports.phrases import Form, bare_points, first_few, give_or_take, percents, signed
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.analysis.stats.finished import as_finished
+from lfsim.analysis.stats.finished import as_finished, beside_finished
 from lfsim.analysis.stats.paired import are_paired
 from lfsim.analysis.stats.samples import MANY_UNFINISHED, Group, groups_by_setting, samples_of
 from lfsim.simcore.messages import listed
@@ -69,6 +69,13 @@ class _SweepTables:
 
     def _rows(self, measure: str, group: Group) -> pd.DataFrame:
         baseline = self.baselines[group.players]
+        rows = judged = self._against(measure, group, baseline)
+        if group.unfinished or baseline.unfinished:
+            judged = self._against(measure, group.finished, baseline.finished)
+        deciding = judged[["corrected_low", "corrected_high"]]
+        return beside_finished(rows, judged).assign(**deciding)
+
+    def _against(self, measure: str, group: Group, baseline: Group) -> pd.DataFrame:
         if measure in MEASURES:
             return against_baseline(measure, group, baseline, self.tests)
         gaps = (unevenness_change(self.even, group, baseline, tests) for tests in (1, self.tests))
@@ -79,16 +86,17 @@ class _SweepTables:
         return self._stack(measure, self.cells)
 
     def with_baseline(self, measure: str, table: pd.DataFrame) -> pd.DataFrame:
+        """Among finished games."""
         name = dict.fromkeys(self.axes, "") | {self.axes[0]: BASELINE}
         first = self._stack(measure, [(name, group) for group in self.baselines.values()])
-        rows = pd.concat([first.assign(difference=None, differs=None), table], ignore_index=True)
-        return rows.astype({"difference": float}).sort_values("players", kind="stable", ignore_index=True)
+        rows = pd.concat([first.assign(finished_difference=None, differs=None), table], ignore_index=True)
+        rows = as_finished(rows, fewest=0).astype({"difference": float})
+        return rows.sort_values("players", kind="stable", ignore_index=True)
 
     def shown(self, measure: str, table: pd.DataFrame) -> pd.DataFrame:
         if measure == "strategies" and table["strategy"].nunique() == 1:
             return table.iloc[:0]
-        rows = as_decided(self.with_baseline(measure, table))
-        rows = as_finished(rows) if measure in MEASURES else rows[rows["games"] > 0]
+        rows = as_decided(self.with_baseline(measure, table)).query("games > 0")
         return rows if len(self.baselines) > 1 else rows.drop(columns="players")
 
     def overview(self, size: int, evenness: Exhibit) -> pd.DataFrame:
@@ -98,9 +106,9 @@ class _SweepTables:
         evens = self.with_baseline("evenness", evenness.table).query("players == @size")
         for group, even in zip(groups, evens.to_dict("records"), strict=True):
             row = {key: even.pop(key) for key in (*self.axes, "players", "games")}
-            for key, share in estimates(self.even, group).items():
+            for key, share in estimates(self.even, group.finished).items():
                 row |= share.beside(self._column(key))
-            row |= estimates("length", group)[None].beside("rounds")
+            row |= estimates("length", group.finished)[None].beside("rounds")
             if self.games != "games":
                 row |= Estimate.rate(group.unfinished, group.games).beside("unfinished")
             rows.append(row | even)
@@ -158,7 +166,7 @@ class _SweepTables:
         if not self.confirmed:
             return []
         is_best = (evenness[self.axes] == pd.Series(self.confirmed)[self.axes]).all(axis=1)
-        sizes = evenness[is_best & evenness["differs"] & (evenness["difference"] > 0)]["players"]
+        sizes = evenness[is_best & evenness["differs"] & (evenness["finished_difference"] > 0)]["players"]
         return [f"But with {listed(sizes)} players it makes them less even."] if len(sizes) else []
 
     def stalled(self) -> list[str]:

@@ -56,43 +56,48 @@ def looks(limit: int) -> Iterator[int]:
     yield limit
 
 
+def _difference(samples: Sequence[Sample], labels: Sequence[str], test: SequentialTest) -> Estimate:
+    """The first sample's first label less the last sample's last."""
+    first, last = samples[0], samples[-1]
+    if not (games := min(first.tally.games, last.tally.games)):
+        return Estimate(0.0, -1.0, 1.0, 0)
+    mean = first.wins_of(labels[0]) / first.tally.games - last.wins_of(labels[-1]) / last.tally.games
+    radius = test.radius(games, test.alpha)
+    return Estimate(mean, max(mean - radius, -1.0), min(mean + radius, 1.0), games)
+
+
 def _conclusion(samples: Sequence[Sample], settings: Mapping[str, float]) -> dict[str, Any]:
     # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
     test = SequentialTest(settings["alpha"], settings["beta"], settings["smallest"], 1 / len(samples))
     first, last = samples[0], samples[-1]
-    finished = min(sample.finished.tally.games for sample in samples)
-    sides = {"a": (first, first.setup.labels[0]), "b": (last, last.setup.labels[1 if last is first else 0])}
-    wins = {side: sample.wins_of(label) for side, (sample, label) in sides.items()}
-    mean = wins["a"] / max(first.finished.tally.games, 1) - wins["b"] / max(last.finished.tally.games, 1)
-    radius = test.radius(finished, settings["alpha"]) if finished else math.inf
-    rates = {
-        side: {"strategy": label, **Estimate.rate(wins[side], sample.tally.games).columns("win_rate")}
-        | {"finished": sample.finished.tally.games}
-        for side, (sample, label) in sides.items()
-    }
-    bounds = {"low": max(mean - radius, -1.0), "high": min(mean + radius, 1.0)}
-    return {"verdict": test.verdict(mean, finished) if finished else UNDECIDED, "difference": mean, **bounds, **rates}
+    labels = first.setup.labels[0], last.setup.labels[1 if last is first else 0]
+    overall = _difference(samples, labels, test)
+    judged = _difference([sample.finished for sample in samples], labels, test)
+    found: dict[str, Any] = {"verdict": test.verdict(judged.value, judged.games) if judged.games else UNDECIDED}
+    found |= {"difference": overall.value, "low": overall.low, "high": overall.high}
+    for side, sample, label in zip("ab", (first, last), labels, strict=True):
+        rate = Estimate.rate(sample.wins_of(label), sample.tally.games)
+        found[side] = {"strategy": label, **rate.columns("win_rate"), "finished": sample.finished.tally.games}
+    return found | judged.beside("finished_difference")
 
 
 def _agree(stored: Any, found: Any) -> bool:
     if isinstance(found, dict):
-        return all(_agree(stored.get(key), value) for key, value in found.items() if key != "finished")
+        return all(_agree(stored.get(key), value) for key, value in found.items() if not key.startswith("finished"))
     return math.isclose(stored, found, abs_tol=1e-9) if isinstance(stored, float) else stored == found
 
 
 def _report(run: Run) -> Contents:
+    if not run.is_complete:
+        return comparison_report(run)
     manifest = run.manifest
     samples = samples_of(run)
-    if run.is_complete and any(sample.unfinished for sample in samples):
-        # Earlier releases let unfinished games count towards the verdict that they stored.
-        run = replace(run, manifest=replace(manifest, result=_conclusion(samples, manifest.settings)))
-    elif (
-        run.is_complete
-        and not manifest.is_sealed
-        and not _agree(manifest.result, _conclusion(samples, manifest.settings))
-    ):
+    found = _conclusion(samples, manifest.settings)
+    # Earlier releases let unfinished games count towards the verdict that they stored.
+    stored = manifest.result | ({"verdict": found["verdict"]} if any(sample.unfinished for sample in samples) else {})
+    if not manifest.is_sealed and not _agree(stored, found):
         raise damaged(run.folder, "its conclusion is not that of the games beside it")
-    return comparison_report(run)
+    return comparison_report(replace(run, manifest=replace(manifest, result=found)))
 
 
 class Comparison(Experiment, CompareArguments):

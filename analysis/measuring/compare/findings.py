@@ -65,7 +65,7 @@ def comparison_report(run: Run) -> Contents:
         NO_DIFFERENCE: f"There is no difference that matters between {first} and {second}",
         UNDECIDED: f"It is undecided whether {first} is better than {second}",
     }[result["verdict"]]
-    gap = Estimate.of(result, "difference")
+    gap = Estimate.of(result, "finished_difference" if "finished_difference" in result else "difference")
     error_rate = test["alpha"]
     own, other = percents(*(row["among_finished"] for row in rows))
     detail = f"It wins {own} of their {games_in(rows)}, and {second} wins {other}."

@@ -77,8 +77,9 @@ def _mix_charts(colours: palette.Colours, table: pd.DataFrame) -> Iterator[Chart
     yield Bars("weight", "strategy", "Share of the mix", "strategy", colours).chart("equilibrium", title, table)
 
 
-def _ratings_shown(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(behind_best=table["behind_best"].where(table["behind_best_high"] > 0)).query("games > 0")
+def _ratings_shown(labels: Sequence[str], table: pd.DataFrame) -> pd.DataFrame:
+    table = table[table["group"].isin(labels)]
+    return table.assign(behind_best=table["behind_best"].where(table["behind_best_high"] > 0))
 
 
 def _without_mirrors(table: pd.DataFrame) -> pd.DataFrame:
@@ -133,7 +134,8 @@ def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: pal
     )
     met.make_shown = lambda table: as_finished(table[table["strategy"] != table["opponent"]])
     rated = exhibit(ratings, "Elo ratings", partial(_rating_charts, groups, colours, z), _RATINGS_NOTE, is_printed=True)
-    rated.make_shown = _ratings_shown
+    labels = [group.label for group in groups if group.finished.games]
+    rated.make_shown = partial(_ratings_shown, labels)
     exhibits = [
         met,
         rated,
@@ -145,7 +147,6 @@ def standings(groups: Sequence[Group], all_groups: Sequence[Group], colours: pal
         make_table = partial(stacked, whole, lambda group: mixes[group.label][0])
         charts = partial(_mix_charts, colours)
         exhibits.insert(2, Exhibit("equilibrium", "Matchups", "Equilibrium mix", make_table, charts, _MIX_NOTE, True))
-        labels = [group.label for group in whole if group.finished.games]
         exhibits[2].make_shown = lambda table: table[table["group"].isin(labels)]
     contents = Contents([], exhibits, {shown.name: shown.table.to_dict("records") for shown in exhibits})
     contents.title = f"Which of {len(colours)} strategies is the strongest?"

@@ -35,7 +35,8 @@ def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
     from scipy.optimize import minimize
     from scipy.special import logsumexp, softmax
 
-    seats, wins, finished = line_ups(group.finished)
+    seats, wins, games = line_ups(group)
+    finished = wins.sum(axis=1)
     size = seats.shape[1]
     scale = group.games
     presence = np.where(seats > 0, np.log(seats.clip(1)), -np.inf)
@@ -64,7 +65,7 @@ def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
     rating = _ELO * (strength - strength[anchors].mean())
     half = z * errors_from(anchors / anchors.sum())
     behind = rating[best] - rating
-    table = pd.DataFrame({"strategy": group.strategies, "games": finished @ ((seats > 0) & (seats < group.players))})
+    table = pd.DataFrame({"strategy": group.strategies, "games": games @ ((seats > 0) & (seats < group.players))})
     table = table.assign(rating=rating, low=rating - half, high=rating + half, behind_best=behind)
     margin = z * gap_errors[best]
     return table.assign(behind_best_low=behind - margin, behind_best_high=behind + margin, in_mean=anchors)

@@ -148,7 +148,7 @@ class Tuning:
         return self._at(np.mean(means[-max(len(means) * 2 // 5, 1) :], axis=0))
 
     def judge(self, session: Session, tuned: Player, games: int) -> dict[str, Any]:
-        """The win rate before and after, on games that the search never saw. The gain is among finished games."""
+        """The win rate before and after, on games that the search never saw."""
         each = -(-games // len(self.fields))
         sides = {}
         rates = {}
@@ -157,9 +157,9 @@ class Tuning:
             setups = self._setups(player, self.fields, f"fresh-{name}")
             samples = list(map(Sample, setups, session.trial(f"{self.series}-{name}", setups, each)))
             wins = sum(sample.wins_of(sample.setup.labels[0]) for sample in samples)
+            rates[name] = Estimate.rate(wins, each * len(setups))
             finished = sum(sample.finished.tally.games for sample in samples)
-            rates[name] = Estimate.rate(wins, finished)
-            sides[name] = Estimate.rate(wins, each * len(setups)).columns("win_rate") | {"finished": finished}
+            sides[name] = rates[name].columns("win_rate") | {"finished": finished}
             unfinished += sum(sample.unfinished for sample in samples)
         gain = rates["after"] - rates["before"]
         return {**sides, "gain": gain.value, "low": gain.low, "high": gain.high, "unfinished": unfinished}
