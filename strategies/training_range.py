@@ -8,7 +8,9 @@ import numpy as np
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS
+from lfsim.simcore.rulebook.abilities import clauses_of
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
+from lfsim.simcore.rulebook.spelling import as_played
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.assets import Asset
 from lfsim.strategies.learned import shipped
@@ -60,8 +62,8 @@ def stored_weights(player: Player) -> tuple[NetworkWeights, int] | None:
 
 def _is_met(key: str, value: Any, learned: Any) -> bool:
     """Whether moving the learned rules at random gives a rule this value."""
-    if key.startswith("goal_"):
-        down, up = GOAL_SHIFTS[ROUTE_NAMES.index(key.removeprefix("goal_"))]
+    if (route := key.removeprefix("goal_")) in ROUTE_NAMES:
+        down, up = GOAL_SHIFTS[ROUTE_NAMES.index(route)]
         return bool(down <= value - learned <= up)
     if key.endswith(".cost"):
         return bool(abs(value - learned) <= MOST_COST_SHIFT)
@@ -70,15 +72,29 @@ def _is_met(key: str, value: Any, learned: Any) -> bool:
     return key.startswith("start_rocks") or (key in READINGS and READINGS[key] == value)
 
 
+def _games_learned(weights: NetworkWeights, players: int) -> list[Rules]:
+    """The rules that it met at this size of table; or at any, if it never met this one."""
+    about = weights.about
+    sizes = about.get("players_by_rules") or [about["players"]] * len(about["rules"])
+    at_size = [settings for settings, met in zip(about["rules"], sizes, strict=True) if players in met]
+    return [as_played(standard_rules().changed(settings), players) for settings in at_size or about["rules"]]
+
+
+def _needs_learning(key: str, rules: Rules) -> bool:
+    """Nobody needs to learn who begins, when a game is given up, or tags that no ability counts."""
+    if key.endswith(".tags"):
+        return any(clause.tags for ability in rules.abilities().values() for clause in clauses_of(ability))
+    return key not in ("first_seat", "round_cap")
+
+
 def strange_rules(weights: NetworkWeights, rules: Rules, players: int) -> tuple[list[str], list[str]]:
     """Where some rules differ from the nearest that were learned: the keys far from those, and the keys near."""
+    rules = as_played(rules, players)
     found = []
-    for settings in weights.about["rules"]:
-        learned = standard_rules().changed(settings).at(players)
-        changes = rules.at(players).changes(learned)
-        were = learned.changes(rules.at(players))
-        # Nobody needs to learn who begins, or when a game is given up.
-        keys = [key for key in changes if key not in ("first_seat", "round_cap") and rules.takes_effect(key, players)]
+    for learned in _games_learned(weights, players):
+        changes = rules.changes(learned)
+        were = learned.changes(rules)
+        keys = [key for key in changes if _needs_learning(key, rules)]
         near = [key for key in keys if weights.about.get("varied") and _is_met(key, changes[key], were.get(key))]
         found.append(([key for key in keys if key not in near], near))
     return min(found, key=lambda keys: (len(keys[0]), len(keys[1])))

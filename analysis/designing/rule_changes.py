@@ -9,6 +9,7 @@ from lfsim.simcore.rulebook.components import KINDS, differences
 from lfsim.simcore.rulebook.keys import parse_key
 from lfsim.simcore.rulebook.options import OPTIONS
 from lfsim.simcore.rulebook.rules import Rules, setting_text
+from lfsim.simcore.rulebook.spelling import as_played
 
 PRESENT = "in the game"
 ABSENT = "not in the game"
@@ -55,7 +56,7 @@ def _sheet_changes(kind: str, before: Rules, after: Rules) -> Iterator[tuple[str
 
 def changes_in_words(before: Rules, after: Rules, players: int) -> Iterator[tuple[str, str, str, str]]:
     """Each rule that differs at a table size: what it is, what it was, what it is now, and its key."""
-    before, after = before.at(players), after.at(players)
+    before, after = as_played(before, players), as_played(after, players)
     for key in after.changes(before):
         if key in KINDS:
             yield from _sheet_changes(key, before, after)

@@ -12,6 +12,7 @@ from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.positions.building import build
 from lfsim.simcore.positions.spec import PositionSpec, spec_from
 from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.rulebook.spelling import as_played
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.loading.player import Player
 
@@ -72,7 +73,8 @@ class Setup:
         """Equal for setups whose games are samples of the same thing."""
         lineup = [(player.label, player.identity) for player in self.lineup]
         is_fixed = self.fixed_seats and len(set(lineup)) > 1
-        return self.rules, tuple(lineup if is_fixed else sorted(lineup)), is_fixed, self.handicap, self.start
+        rules = as_played(self.rules, self.players)
+        return rules, tuple(lineup if is_fixed else sorted(lineup)), is_fixed, self.handicap, self.start
 
 
 def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from lfsim.analysis.runs.session import Session
 from lfsim.analysis.training.learner.config import TrainingConfig
 from lfsim.analysis.training.learner.trainer import train
 from lfsim.simcore.engine.streams import key_of
-from lfsim.simcore.files import write_atomically
+from lfsim.simcore.files import when_free, write_atomically
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player import Player
@@ -62,6 +62,6 @@ def retrained(session: Session, jobs: Sequence[Retraining]) -> list[Player]:
         for number, data in session.executor.each(_retrain, tasks):
             path, job = due[number]
             write_atomically(path, data)
-            path.with_suffix(".checkpoint").unlink(missing_ok=True)
+            when_free(path.with_suffix(".checkpoint").unlink, True)
             execution.on_progress(0, job.games)
     return [job.player.with_values({"weights": path}) for job, path in zip(jobs, paths, strict=True)]

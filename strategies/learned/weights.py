@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -12,9 +13,12 @@ import numpy as np
 from lfsim.simcore.encoding import ENCODING
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format
-from lfsim.simcore.messages import Call, Value
+from lfsim.simcore.limits import MAX_GAMES, MAX_PLAYERS, MIN_PLAYERS
+from lfsim.simcore.messages import Call, Value, listed
 from lfsim.simcore.native.layers import ONE, ZERO, dequantise, fill_layer, quantise
 from lfsim.simcore.native.structs import aligned
+from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned.network import BLOCK_SHAPES, HIDDEN, MOST_BLOCKS, OPTION_STEPS, STEPS, Network, shapes_for
 
 MAX_UNPACKED_BYTES = 5_000_000
@@ -87,6 +91,40 @@ def _checked_layer(file: Any, layer: str, shape: tuple[int, ...]) -> dict[str, n
     return parts
 
 
+def _is_list(value: Any, is_item: Callable[[Any], bool]) -> bool:
+    return isinstance(value, list) and bool(value) and all(map(is_item, value))
+
+
+def _are_sizes(value: Any) -> bool:
+    return _is_list(value, lambda size: type(size) is int and MIN_PLAYERS <= size <= MAX_PLAYERS)
+
+
+def _check_note(about: dict[str, Any]) -> None:
+    """Reports and further training rely on it, and it is easy to edit."""
+
+    def require(key: str, is_right: bool, what: str) -> None:
+        if not is_right:
+            raise ValueError(f"'{key}' in its note must be {what}")
+
+    games, rules = about.get("games"), about.get("rules", [])
+    require("games", type(games) is int and 0 <= games <= MAX_GAMES, "a whole number of games")
+    require("players", _are_sizes(about.get("players")), "a list of table sizes from 2 to 4")
+    require("rules", _is_list(rules, lambda settings: isinstance(settings, dict)), "a list of rule changes")
+    sizes = about.get("players_by_rules", [about["players"]] * len(rules))
+    require(
+        "players_by_rules",
+        _is_list(sizes, _are_sizes) and len(sizes) == len(rules),
+        "a list of table sizes for each of its rules",
+    )
+    require("route", about.get("route") in (None, *ROUTE_NAMES), listed(ROUTE_NAMES, "or"))
+    require("varied", isinstance(about.get("varied", False), bool), "true or false")
+    for settings in rules:
+        try:
+            standard_rules().changed(settings)
+        except InputError as error:
+            raise ValueError(f"'rules' in its note cannot be read: {error}".rstrip(".")) from None
+
+
 @lru_cache(maxsize=32)
 def weights_in(data: bytes, source: str = "The file of weights") -> NetworkWeights:
     try:
@@ -99,13 +137,14 @@ def weights_in(data: bytes, source: str = "The file of weights") -> NetworkWeigh
                 raise InputError(f"{source} needs encoding ", Value(encoding), f", not {ENCODING}. Upgrade lfsim.")
             shapes = _checked_shapes(about.pop("shapes", BLOCK_SHAPES))  # expert-1's, if it declares none
             layers = {layer: _checked_layer(file, layer, shape) for layer, shape in shapes.items()}
-        if missing := {"players", "games", "rules"} - about.keys():
-            raise ValueError(f"its note lacks '{missing.pop()}'")
+        _check_note(about)
     except InputError:
         raise
     except Exception as error:  # zipfile, zlib, numpy and json each have errors of their own
-        reason = str(error).strip("'\"")[:100]
+        reason = str(error).strip('"')[:200]
         raise InputError(
-            f"{source} is not a player that ", Call("train"), f" wrote ({reason}). Check the path."
+            f"{source} is not a player that ",
+            Call("train"),
+            f" wrote ({reason}). Check the path, or restore the file from a copy.",
         ) from None
     return NetworkWeights(layers, about)

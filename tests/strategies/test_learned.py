@@ -168,6 +168,20 @@ def with_note(**changes):
     return spoiled(about=np.frombuffer(json.dumps(note).encode(), np.uint8))
 
 
+@pytest.mark.parametrize("key", ["players", "games", "rules", "players_by_rules", "route", "varied"])
+@pytest.mark.parametrize("value", ["many", -1, 1e400, [], [7], [{"goal_moon": 3}], [{"goal_fire": "x"}], {"a": 1}])
+def test_an_edited_note_is_refused_by_its_key(key, value):
+    with pytest.raises(lfsim.InputError, match=f"mine.npz .*'{key}' in its note"):
+        weights_in(with_note(**{key: value}), "mine.npz")
+
+
+def test_a_note_that_was_edited_soundly_is_believed():
+    Path("mine.npz").write_bytes(with_note(rules=[{"goal_fire_2p": 30}], players=[2], against=7, remark="mine"))
+    for settings, is_warned in (({"goal_fire": 30}, False), ({}, True)):
+        warnings = lfsim.run(["mine.npz"] * 2, games=2, seed=1, settings=settings).summary["warnings"]
+        assert any("far from" in warning for warning in warnings) == is_warned
+
+
 def test_weights_for_another_encoding_are_refused():
     with pytest.raises(lfsim.InputError, match="needs encoding 2, not 1"):
         weights_in(with_note(encoding=2))

@@ -9,6 +9,7 @@ import numpy as np
 from lfsim.simcore.limits import MAX_COST
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.rulebook.spelling import as_played
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned.weights import NetworkWeights
 from lfsim.strategies.loading.player import Player
@@ -119,7 +120,7 @@ class TrainingConfig:
 @lru_cache(maxsize=64)
 def _variant(rules: Rules, players: int, *key: int) -> Rules:
     generator = np.random.default_rng([players, *key])
-    rules = rules.at(players)
+    rules = as_played(rules, players)
     settings: dict[str, Any] = {}
 
     def happens(chance: float) -> bool:
@@ -128,11 +129,9 @@ def _variant(rules: Rules, players: int, *key: int) -> Rules:
     def shifted(value: int, down: int, up: int, least: int, most: int) -> int:
         return int(np.clip(value + generator.integers(down, up + 1), least, most))
 
-    for route, goal, shifts in zip(
-        ROUTE_NAMES, (rules.goal_trees, rules.goal_fire, rules.goal_flowers), GOAL_SHIFTS, strict=True
-    ):
+    for route, shifts in zip(ROUTE_NAMES, GOAL_SHIFTS, strict=True):
         if happens(0.7):
-            settings[f"goal_{route}"] = shifted(goal, *shifts, 1, 999)
+            settings[f"goal_{route}"] = shifted(rules.value_of(f"goal_{route}"), *shifts, 1, 999)
     costs = {f"animals.{card.name}.cost": card.cost for card in rules.animals if card.level in MARKET_LEVELS}
     costs |= {f"trees.{tree.name}.cost": tree.cost for tree in rules.trees}
     if happens(0.4):

@@ -3,11 +3,12 @@
 import io
 import json
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ from lfsim.analysis.training.learner.targets import Samples
 from lfsim.simcore.encoding.layout import INPUTS
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, write_atomically
+from lfsim.simcore.rulebook.rules import Rules
+from lfsim.simcore.rulebook.spelling import as_played
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned.weights import FloatWeights, NetworkWeights, weights_in
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
@@ -99,9 +102,13 @@ class _PendingBatch:
 
 
 def _about(config: TrainingConfig, games: int) -> dict[str, Any]:
+    sizes_of = defaultdict[Rules, list[int]](list)
+    for rules, players in product(config.rules, config.players):
+        sizes_of[as_played(rules, players)].append(players)
     return {
         "players": list(config.players),
-        "rules": [rules.changes() for rules in config.rules],
+        "rules": [rules.changes() for rules in sizes_of],
+        "players_by_rules": list(sizes_of.values()),
         **({} if config.route == ANY_ROUTE else {"route": ROUTE_NAMES[config.route]}),
         "varied": config.varied > 0,
         "against": [player.label for player in config.against],
