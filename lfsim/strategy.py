@@ -38,6 +38,8 @@ from lfsim.strategies.heuristic.builtins import FireExtinguisher, LotusEngine, S
 from lfsim.strategies.learned.expert import Expert
 from lfsim.strategies.random_play import Random
 from lfsim.strategies.user_networks import (
+    ABILITY_PARTS,
+    ABILITY_SIZE,
     ACTION_COUNT,
     OBSERVATION_PARTS,
     OBSERVATION_SIZE,
@@ -53,6 +55,7 @@ __all__ = [  # noqa: RUF022
     "Strategy", "TreeRush", "FireExtinguisher", "LotusEngine", "Random", "Expert", "Game",
     "Parameter", "Choice", "Weights", "Memory", "Animal", "Tree", "Tag", "EFFECTS", "COUNTS",
     "dense", "OBSERVATION_SIZE", "OBSERVATION_PARTS", "OPTION_SIZE", "OPTION_PARTS", "ACTION_COUNT",
+    "ABILITY_SIZE", "ABILITY_PARTS",
     "DRAWING", "ACTING", "ATTRACTING", "EXTINGUISHING", "MOVING", "STEALING", "PLANTING", "PLACING", "BONUS",
     "DRAW", "STOP", "DISCARD", "IGNORE", "DONE", "TAKE", "DECLINE", "INHERIT", "NONE",
     "ATTRACT", "EXTINGUISH", "PLANT", "MOVE", "FRAGMENT", "NO_BONUS",

@@ -8,6 +8,7 @@ import numba
 import numpy as np
 from numba.core import cgutils
 
+from lfsim.simcore.encoding.ability_features import EFFECT_COUNTS, AbilitiesSeen, OptionAbilities, describe_abilities
 from lfsim.simcore.encoding.layout import INPUTS, OPTION_INPUTS, Observation, OptionSeen, parts_of
 from lfsim.simcore.encoding.observation import observe
 from lfsim.simcore.encoding.option_features import ACTIONS, Options, describe
@@ -16,17 +17,23 @@ from lfsim.simcore.native.checked import UsersFunction
 from lfsim.simcore.native.compiling import Entry, Kernel
 from lfsim.simcore.native.layers import clear
 from lfsim.simcore.native.lowering import BYTE_POINTER
-from lfsim.simcore.native.primitives import primitive, scratch
+from lfsim.simcore.native.primitives import count_bits, primitive, scratch
+from lfsim.simcore.native.structs import size_of
 from lfsim.simcore.terms import DECISIONS
 
 OBSERVATION_SIZE, OPTION_SIZE, ACTION_COUNT = INPUTS, OPTION_INPUTS, len(ACTIONS)
 OBSERVATION_PARTS, OPTION_PARTS = dict(parts_of(Observation)), dict(parts_of(OptionSeen))
+ABILITY_SIZE = 2 * EFFECT_COUNTS
+_PADDED_ABILITY_SIZE = size_of(OptionAbilities) // 2
+ABILITY_PARTS = dict(parts_of(OptionAbilities))
 
 # By decision and option: its place in the flat list of actions.
 ACTION_NUMBERS = np.full((DECISIONS, 64), -1)
 ACTION_NUMBERS[tuple(zip(*ACTIONS, strict=True))] = range(ACTION_COUNT)
 
-_new_observation, _new_options = scratch(Observation), scratch(Options)
+_new_observation = scratch(Observation)
+_new_options = scratch(Options)
+_new_abilities = scratch(AbilitiesSeen)
 
 
 class _AlwaysCompiled(Kernel):
@@ -51,6 +58,11 @@ def _describe(options: Options, game: Game) -> None:
     describe(options, game)
 
 
+@_AlwaysCompiled
+def _describe_abilities(seen: AbilitiesSeen, game: Game) -> None:
+    describe_abilities(seen, game)
+
+
 def _emit_fill(context: Any, builder: Any, signature: Any, array: Any, source: Any) -> None:
     target = context.make_array(signature.args[0])(context, builder, array)
     cgutils.raw_memcpy(builder, builder.bitcast(target.data, BYTE_POINTER), source, target.nitems, target.itemsize)
@@ -64,7 +76,8 @@ def _fill(array: np.ndarray, source: Any) -> None:
 
 @UsersFunction
 def observation_of(game: Game) -> np.ndarray:
-    seen, counts = _new_observation(), np.empty(OBSERVATION_SIZE, np.int16)
+    seen = _new_observation()
+    counts = np.empty(OBSERVATION_SIZE, np.int16)
     _observe(seen, game)
     _fill(counts, seen)
     return counts
@@ -76,6 +89,24 @@ def option_values_of(game: Game) -> np.ndarray:
     _describe(options, game)
     counts = np.empty((options.count, OPTION_SIZE), np.int16)
     _fill(counts, options.seen)
+    return counts
+
+
+@UsersFunction
+def option_abilities_of(game: Game) -> np.ndarray:
+    seen = _new_abilities()
+    _describe_abilities(seen, game)
+    counts = np.empty((count_bits(game.options), _PADDED_ABILITY_SIZE), np.int16)
+    _fill(counts, seen.options)
+    return counts[:, :ABILITY_SIZE].copy()
+
+
+@UsersFunction
+def seat_abilities_of(game: Game) -> np.ndarray:
+    seen = _new_abilities()
+    _describe_abilities(seen, game)
+    counts = np.empty((game.players, EFFECT_COUNTS), np.int16)
+    _fill(counts, seen.seats)
     return counts
 
 

@@ -27,7 +27,13 @@ from lfsim.simcore.terms import (
     STEALING,
     SUN,
 )
-from lfsim.strategies.user_networks import ACTION_NUMBERS, observation_of, option_values_of
+from lfsim.strategies.user_networks import (
+    ACTION_NUMBERS,
+    observation_of,
+    option_abilities_of,
+    option_values_of,
+    seat_abilities_of,
+)
 
 NONE = -1
 _ME = -1000
@@ -192,6 +198,14 @@ class Game(Record):
     def option_values(self) -> np.ndarray:
         """For each of `options()`, a row of counts that say what it is and does."""
         return option_values_of(self._game)
+
+    def option_abilities(self) -> np.ndarray:
+        """For each of `options()`, a row of counts that say what abilities would give if that card or tree were its."""
+        return option_abilities_of(self._game)
+
+    def seat_abilities(self) -> np.ndarray:
+        """For the player and then each rival, a row of counts that say what its abilities give now."""
+        return seat_abilities_of(self._game)
 
     def action_numbers(self) -> list[int]:
         """For each of `options()`, its number among the environment's actions."""

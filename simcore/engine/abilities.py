@@ -111,7 +111,7 @@ def add_gains(game: Game, who: int, ability: Ability, gains: Gains) -> None:
 
 
 @kernel
-def _gather(game: Game, who: int, abilities: Abilities, gains: Gains) -> None:
+def gather(game: Game, who: int, abilities: Abilities, gains: Gains) -> None:
     """A spirit's ability works all game, a tree's once it is planted, and an animal's while it is in the line."""
     seat = game.seats[who]
     clear(gains)
@@ -130,7 +130,7 @@ def _gather(game: Game, who: int, abilities: Abilities, gains: Gains) -> None:
 def _recount(game: Game, who: int) -> None:
     seat = game.seats[who]
     gains = new_gains()
-    _gather(game, who, game.rules.lasting, gains)
+    gather(game, who, game.rules.lasting, gains)
     seat.total = seat.forest
     for at in range(seat.line_size):
         add(seat.total, game.rules.card_yield[game.piles[who].line[at]])
@@ -194,11 +194,11 @@ def take_fragments(game: Game, wanted: int) -> None:
 def _start_turn(game: Game) -> None:
     """Fragments come first. Bonus actions and further actions are then settled for the whole turn."""
     gains = new_gains()
-    _gather(game, game.seat, game.rules.at_turn_start, gains)
+    gather(game, game.seat, game.rules.at_turn_start, gains)
     if gains.amounts[_FRAGMENTS]:
         take_fragments(game, gains.amounts[_FRAGMENTS])
         if gains.can_change:
-            _gather(game, game.seat, game.rules.at_turn_start, gains)
+            gather(game, game.seat, game.rules.at_turn_start, gains)
     game.due = gains.bonuses
     game.seats[game.seat].actions += min(gains.amounts[_ACTIONS], limits.MAX_EXTRA_ACTIONS)
 

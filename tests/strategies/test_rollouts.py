@@ -37,9 +37,15 @@ def parts_that_differ(position, shows_line):
     return {name.rpartition(".")[2] for name, place in PARTS.items() if np.any(differs[place])}
 
 
-@pytest.mark.parametrize("players", [2, 3])
-def test_an_imagined_rival_sees_what_a_real_one_would(players):
-    settings = {"start_fragments": [2] * players, "fragment_effect": "discard-or-ignore"}
+COUNTING = {
+    "ability": "+1 water per fragments; +1 sun per varans; fireproof if cards >= 2; +1 wind if gregarious <= 0",
+    "animals.owl.ability": "+2 plant per solitary; repeat any",
+}
+
+
+@pytest.mark.parametrize(("players", "abilities"), [(2, {}), (3, {}), (3, COUNTING)])
+def test_an_imagined_rival_sees_what_a_real_one_would(players, abilities):
+    settings = {"start_fragments": [2] * players, "fragment_effect": "discard-or-ignore", **abilities}
     exact = banished = spent = 0
     for position in stops(setup_of(["adaptive"] * players, settings)):
         before, seat = position.aside.seat_before, position.mover
