@@ -3,11 +3,10 @@
 from itertools import pairwise
 from typing import Any
 
+from lfsim.analysis.coaching.advice_text import hint_parts
 from lfsim.analysis.coaching.advise import hint
 from lfsim.analysis.coaching.play import LiveGame
-from lfsim.analysis.reports.phrases import percent
-from lfsim.analysis.stats.estimate import Estimate
-from lfsim.scripts.printing import say, say_table, say_wrapped
+from lfsim.scripts.printing import say, say_parts, say_wrapped
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.narration.board_words import Rows, board_rows, card_text, deck_rows, move_rows, prompt_of
 from lfsim.simcore.narration.moments import Board, moments_of
@@ -16,7 +15,6 @@ from lfsim.simcore.narration.typed_moves import moves_in, names_in, verb_of
 from lfsim.simcore.terms import DRAWING
 
 _COMMANDS = ("hint", "help", "?", "board", "deck", "card", "quit", "exit")
-_MOST_HINTS = 5
 HELP = """\
 Drawing   draw, stop, safe (draw for as long as no card can bust you),
           discard (spend a fragment on your last card)
@@ -85,15 +83,10 @@ class Dialogue:
         self._say_rows(move_rows(position))
         return f"{prompt_of(position)} > "
 
-    def _say_hint(self) -> None:
-        turns = hint(self.game.position)[:_MOST_HINTS]
-        rows = [[turn["turn"], percent(Estimate.of(turn, "win_rate")), turn["standing"]] for turn in turns]
-        say_table("The best turns, with bots playing on", ["turn", "chance of winning", ""], rows)
-
     def _answer(self, command: str, details: list[str]) -> None:
         position = self.game.position
         if command == "hint":
-            self._say_hint()
+            say_parts(hint_parts(hint(position)))
         elif command == "board":
             self._say_board(in_full=True)
         elif command == "deck":

@@ -14,6 +14,7 @@ from lfsim.simcore.engine.drawing import bust_chance
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_new_files
 from lfsim.simcore.messages import Argument
+from lfsim.simcore.narration.turn_words import turn_text
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.game_files import EXAMPLE, last_position, position_json, read_game
 from lfsim.simcore.terms import DECISION_NAMES, DRAWING
@@ -32,19 +33,13 @@ class Advice:
         return told_as_html(self.parts())
 
 
-def hint(position: Position, games: int = _HINT_GAMES, seed: int = 0) -> list[dict[str, Any]]:
-    """The best turns first, quickly, for a seat at any decision."""
-    with playing_on(PlayingOnArguments(seed=seed), position.rules, position.game.players) as playing:
-        ranked = ranking(position, playing, games, every_first_choice=False)
-    return [ranked.row(trial) for trial in ranked.trials]
-
-
-def _advice_on(position: Position, playing: PlayingOn, games: int) -> dict[str, Any]:
+def _advice_on(position: Position, playing: PlayingOn, games: int, every_first_choice: bool) -> dict[str, Any]:
     game = position.game
-    ranked = ranking(position, playing, games, every_first_choice=True)
+    ranked = ranking(position, playing, games, every_first_choice)
     turns = [ranked.row(trial) for trial in ranked.trials]
     options = [
-        {"option": choice, **trial.chance().columns("win_rate")} for choice, trial in ranked.by_first_choice().items()
+        {"option": choice, "turn": turn_text(position, trial.turn.ways[choice]), **trial.chance().columns("win_rate")}
+        for choice, trial in ranked.by_first_choice().items()
     ]
     return {
         "seed": playing.seed,
@@ -52,14 +47,20 @@ def _advice_on(position: Position, playing: PlayingOn, games: int) -> dict[str, 
         "seat": game.seat + 1,
         "decision": DECISION_NAMES[game.decision],
         **({"bust_chance": bust_chance(game)} if game.decision == DRAWING else {}),
+        "certain": ranked.certain and ranked.certain.to_json(),
         "turns": turns,
         "turns_found": ranked.found,
         "is_exhaustive": ranked.is_exhaustive,
         "options": options,
         "is_clear": all(turn["standing"] == WORSE for turn in turns[1:]),
         "assumed": position.assumed,
-        "warnings": playing.warnings(position, games),
     }
+
+
+def hint(position: Position, games: int = _HINT_GAMES, seed: int = 0) -> dict[str, Any]:
+    """For a seat at any decision, as a hint."""
+    with playing_on(PlayingOnArguments(seed=seed), position.rules, position.game.players) as playing:
+        return _advice_on(position, playing, games, every_first_choice=False)
 
 
 def _write_example(path: Path) -> Advice:
@@ -81,5 +82,7 @@ def advise(asked: AdviseArguments) -> Advice:
     record = read_game(game_source(asked.file), asked.rules_asked(), asked.encoding)
     position = last_position(record)
     with playing_on(asked, record.rules, record.players) as playing:
-        summary = _advice_on(position, playing, playing.games_for(asked.games, USUAL_GAMES))
+        games = playing.games_for(asked.games, USUAL_GAMES)
+        summary = _advice_on(position, playing, games, every_first_choice=True)
+        summary["warnings"] = playing.warnings(position, games)
     return Advice(summary | {"position": position_json(position, record)})

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lfsim.analysis.coaching.chance_curve import chance_curve
+from lfsim.analysis.runs.executors import executor_for
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import BlockMean
@@ -17,12 +18,14 @@ def calibration_bands(curves: list[np.ndarray]) -> list[dict[str, Any]]:
     """Each curve is by point and seat, and ends with the result. A game is the unit of the intervals."""
     counts, stated, won = np.zeros((3, _BANDS, len(curves)))
     for game, curve in enumerate(curves):
-        chances, bands = curve[:-1], (curve[:-1] * _BANDS).astype(int).clip(0, _BANDS - 1)
+        chances = curve[:-1]
+        bands = (chances * _BANDS).astype(int).clip(0, _BANDS - 1)
         for sums, amounts in ((counts, 1), (stated, chances), (won, np.broadcast_to(curve[-1], chances.shape))):
             np.add.at(sums[:, game], bands, amounts)
     rows = []
     for band in np.flatnonzero(counts.any(axis=1)).tolist():
-        seen, total = counts[band] > 0, counts[band].sum()
+        seen = counts[band] > 0
+        total = counts[band].sum()
         gap = BlockMean.of((won - stated)[band, seen], counts[band, seen]).estimate()
         rows.append(
             {
@@ -37,18 +40,25 @@ def calibration_bands(curves: list[np.ndarray]) -> list[dict[str, Any]]:
     return rows
 
 
-def calibration_of(run: Run, setup_number: int, most_games: int) -> dict[str, Any]:
-    games, curves, labels = min(most_games, run.manifest.games), [], list[str]()
-    with ProgressBar(games) as bar:
-        for game in range(games):
-            record, labels = run.replayed(setup_number, game)
-            curves.append(np.array([point["chances"] for point in chance_curve(record)]))
+def _curve_of(run: Run, setup_number: int, game: int) -> np.ndarray:
+    record, _ = run.replayed(setup_number, game)
+    return np.array([point["chances"] for point in chance_curve(record)])
+
+
+def calibration_of(run: Run, setup_number: int, most_games: int, workers: int | None) -> dict[str, Any]:
+    games = min(most_games, run.manifest.games)
+    # The first game is read here, where what it compiles can be interrupted.
+    by_game = {0: _curve_of(run, setup_number, 0)}
+    with executor_for(workers) as executor, ProgressBar(games - 1) as bar:
+        for number, curve in executor.each(_curve_of, ((run, setup_number, game) for game in range(1, games))):
+            by_game[number + 1] = curve
             bar.update(0, 1)
+    curves = [by_game[game] for game in range(games)]
     bands = calibration_bands(curves)
     return {
         "seed": run.manifest.seed,
         "games": games,
-        "strategies": sorted(labels),
+        "strategies": sorted(run.manifest.setups[setup_number].labels),
         "bands": bands,
         "largest_gap": max(abs(band["gap"]) for band in bands),
     }

@@ -1,6 +1,10 @@
 """Finding the costliest choices of a game, and confirming each on games that had no part in finding it."""
 
+import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -9,15 +13,20 @@ from lfsim.analysis.coaching.playing_on import PlayingOn, Trial
 from lfsim.analysis.coaching.ranking import search_from
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.simcore.engine.drawing import bust_chance
+from lfsim.simcore.engine.state import Game
 from lfsim.simcore.narration.turn_words import events_of, turn_text
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.reading import GameRecord
-from lfsim.simcore.records.replaying import Replay, replay
+from lfsim.simcore.records.replaying import Replay
 from lfsim.simcore.terms import DRAW, DRAWING, REVEALING
+from lfsim.strategies.lookahead.endgame import CertainResult, certain_result, wins_for_certain
 from lfsim.strategies.lookahead.turns import Turn, shortlist
 from lfsim.strategies.plain_draws import can_banish
 
 USUAL_GAMES = 1000
+_ROUNDS_BETWEEN_NEWS = 5
+_LONG_GAME_ROUNDS = 15
+_log = logging.getLogger("lfsim")
 _MOST_CONFIRMED, _SEARCH_WIDTH, _SCREENED = 8, 30, 48
 
 
@@ -28,6 +37,14 @@ class PlayedChoice:
     position: Position  # before it
     event: int  # its first, counted from 1
     steps: list[int] = field(default_factory=list)
+
+    @cached_property
+    def certain(self) -> CertainResult | None:
+        return certain_result(self.position)
+
+    @property
+    def misses_certain_win(self) -> bool:
+        return bool(self.certain and self.certain.steps) and not wins_for_certain(self.position, tuple(self.steps))
 
 
 def choices_in(record: GameRecord) -> list[PlayedChoice]:
@@ -101,6 +118,8 @@ def _best_other(choice: PlayedChoice, playing: PlayingOn, games: int) -> Turn | 
         if is_riskless or position.only_option is not None:
             return None
         return None if (instead := playing.own_steps(position)) == steps else Turn({"": instead})
+    if choice.certain:
+        return Turn({"": choice.certain.steps}) if choice.misses_certain_win else None
     search = search_from(position)
     played = search.including(steps)
     own = search.including(playing.own_steps(position))
@@ -124,17 +143,24 @@ def _weighed(pairs: list[tuple[PlayedChoice, Turn]], playing: PlayingOn, series:
     return sorted(found, key=lambda mistake: -mistake.cost.value)
 
 
+def _with_news(choices: list[PlayedChoice]) -> Iterator[PlayedChoice]:
+    """A long game takes minutes, so tell how far the search has come."""
+    rounds = [list(made) for _, made in groupby(choices, lambda choice: choice.position.game.round)]
+    for done, made in enumerate(rounds):
+        if len(rounds) >= _LONG_GAME_ROUNDS and done % _ROUNDS_BETWEEN_NEWS == 0:
+            _log.info("Looking for mistakes: %d of %d rounds done.", done, len(rounds))
+        yield from made
+
+
 def _confirmed(choices: list[PlayedChoice], playing: PlayingOn, games: int) -> list[Mistake]:
-    pairs = [(choice, other) for choice in choices if (other := _best_other(choice, playing, games))]
+    pairs = [(choice, other) for choice in _with_news(choices) if (other := _best_other(choice, playing, games))]
     suspects = _weighed(pairs, playing, "suspecting", max(min(games, USUAL_GAMES) // 8, min(games, 16)))
     likeliest = [(found.choice, found.better.turn) for found in suspects[:_MOST_CONFIRMED] if found.cost.value > 0]
     return [mistake for mistake in _weighed(likeliest, playing, "confirming", games) if mistake.cost.low > 0]
 
 
-def mistakes_in(record: GameRecord, playing: PlayingOn, games: int) -> list[Mistake]:
+def mistakes_in(choices: list[PlayedChoice], end: Game, playing: PlayingOn, games: int) -> list[Mistake]:
     """The costliest first. The losers' last turns get a second opinion, and the graver one stands."""
-    choices = choices_in(record)
-    end = replay(record).game
     found = _confirmed(choices, playing, games)
     last_turns = [
         choice

@@ -10,6 +10,7 @@ import numpy as np
 from lfsim.analysis.arguments import Named, seed_of
 from lfsim.analysis.coaching.arguments import PlayingOnArguments
 from lfsim.analysis.reports.checks import warnings_about
+from lfsim.analysis.reports.learned_checks import unfamiliar_rules
 from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.executors import Executor, executor_for
 from lfsim.analysis.runs.progress import ProgressBar
@@ -25,9 +26,10 @@ from lfsim.simcore.positions.position import Position, Steps
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DRAWING
 from lfsim.strategies.contestants import Contestant
-from lfsim.strategies.loading.player_spec import parse_lineup
+from lfsim.strategies.loading.player_spec import parse_lineup, parse_player
 from lfsim.strategies.lookahead.rollouts import is_turn_over
 from lfsim.strategies.lookahead.turns import Turn
+from lfsim.strategies.registry import ADVISER
 
 # A chance is then known to a tenth of a point, which is finer than any player's opinion deserves.
 MOST_GAMES = 1_000_000
@@ -73,6 +75,12 @@ class Trial:
 
 # From the trials in order of rank: those that play on, and how many games each should then have.
 Schedule = Callable[[list[Trial]], Mapping[Trial, int]]
+
+
+def warnings_about_the_network(setup: Setup) -> list[str]:
+    """Whoever plays, it is the network that states the chances of winning and picks the turns to try."""
+    judged = replace(setup, lineup=(parse_player(ADVISER),) * setup.players).settled()
+    return [caveat.text for caveat in unfamiliar_rules([judged]) if not caveat.is_note]
 
 
 class PlayingOn:
@@ -167,6 +175,7 @@ class PlayingOn:
         probe = self._chunk(position, (), "probe", range(min(games, _PROBE_GAMES)))
         (played,) = self._executor.map(gate.play, [(probe,)])
         warnings = warnings_about([Sample(self._setup, tally_of(played, position.rules))])
+        warnings += [told for told in warnings_about_the_network(self._setup) if told not in warnings]
         for warning in warnings:
             warn(warning)
         return warnings

@@ -11,6 +11,7 @@ from lfsim.simcore.narration.turn_words import events_of, turn_text
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.terms import DRAWING, ROUND_OVER
 from lfsim.strategies.learned.chances import predicted_chances
+from lfsim.strategies.lookahead.endgame import WINNABLE, CertainResult, certain_result, wins_for_certain
 from lfsim.strategies.lookahead.turns import TurnSearch, best_by_first_choice, shortlist
 
 BEST, TIE, UNCLEAR, WORSE = "best", "tie", "unclear", "worse"
@@ -55,10 +56,10 @@ def _race(playing: PlayingOn, trials: list[Trial], games: int) -> None:
 
 def _second_opinions(playing: PlayingOn, trials: list[Trial], games: int) -> dict[Trial, Trial]:
     """On the turns that won every game, since a reply may have been overlooked."""
-    certain = list(takewhile(lambda trial: trial.wins == trial.games, trials))
-    if not certain or not (closer := playing.second_opinion()):
+    unbeaten = list(takewhile(lambda trial: trial.wins == trial.games, trials))
+    if not unbeaten or not (closer := playing.second_opinion()):
         return {}
-    again = {trial: Trial(trial.position, trial.turn, "second opinion") for trial in certain}
+    again = {trial: Trial(trial.position, trial.turn, "second opinion") for trial in unbeaten}
     closer.extend(dict.fromkeys(again.values(), min(games, _SECOND_OPINION_GAMES)))
     return again
 
@@ -69,6 +70,8 @@ class Ranking:
     found: int  # how many different turns the search found
     is_exhaustive: bool
     second_opinions: Mapping[Trial, Trial]
+    certain: CertainResult | None
+    certain_wins: Sequence[Trial]  # where only some turns win for certain
 
     def row(self, trial: Trial) -> dict[str, Any]:
         best = self.trials[0]
@@ -76,6 +79,9 @@ class Ranking:
         gap = best.lead_over(trial)
         if trial is best:
             gap = gap * 0
+        if self.certain and self.certain.result != WINNABLE:
+            standing = TIE
+        elif trial is best:
             standing = BEST
         elif gap.low > 0:
             standing = WORSE
@@ -90,6 +96,7 @@ class Ranking:
             **gap.beside("behind"),
             "standing": standing,
             "other_orders": others,
+            **({"wins_for_certain": True} if trial in self.certain_wins else {}),
             **({"second_opinion": {"by": CLOSER, **again.chance().columns("win_rate")}} if again else {}),
         }
 
@@ -111,8 +118,15 @@ def ranking(position: Position, playing: PlayingOn, games: int, every_first_choi
         search.find_other_orders(turn)
     if every_first_choice:
         entrants += best_by_first_choice(screened + sorted(turns, key=lambda turn: -turn.chance)).values()
+    certain = certain_result(position)
+    winning_steps = certain.steps if certain else ()
+    if winning_steps:
+        entrants.append(search.including(winning_steps))
     trials = [Trial(position, turn, "advice") for turn in dict.fromkeys(entrants)]
     _race(playing, trials, games)
     again = _second_opinions(playing, trials, games)
     trials[: len(again)] = sorted(again, key=lambda trial: -again[trial].wins)
-    return Ranking(trials, len(turns), search.is_exhaustive, again)
+    unbeaten = [trial for trial in trials if winning_steps and trial.wins == trial.games]
+    certain_wins = [trial for trial in unbeaten if wins_for_certain(position, trial.turn.steps)]
+    trials.sort(key=lambda trial: trial not in certain_wins)
+    return Ranking(trials, len(turns), search.is_exhaustive, again, certain, certain_wins)

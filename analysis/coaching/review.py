@@ -1,5 +1,6 @@
 """`review`: how each seat's chance moved through a game, by luck or by choice, and the costliest choices."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -11,27 +12,33 @@ from lfsim.analysis.coaching.arguments import ReviewArguments, game_source
 from lfsim.analysis.coaching.calibration import calibration_of
 from lfsim.analysis.coaching.chance_curve import chance_curve
 from lfsim.analysis.coaching.game_page import game_page, warnings_heard
-from lfsim.analysis.coaching.mistakes import USUAL_GAMES, Mistake, mistakes_in
+from lfsim.analysis.coaching.mistakes import USUAL_GAMES, Mistake, PlayedChoice, choices_in, mistakes_in
 from lfsim.analysis.coaching.playing_on import PlayingOn, playing_on
 from lfsim.analysis.coaching.review_text import calibration_parts, review_parts
-from lfsim.analysis.coaching.telling import Telling, told_as_html
+from lfsim.analysis.coaching.telling import Line, Telling, told_as_html
 from lfsim.analysis.python_calls import taking
 from lfsim.analysis.results import run_in
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_new_files
 from lfsim.simcore.limits import MAX_GAMES
 from lfsim.simcore.messages import Argument, Call, Message
+from lfsim.simcore.narration.board_words import legend_rows
+from lfsim.simcore.narration.turn_words import turn_text
 from lfsim.simcore.records.game_files import read_game
 from lfsim.simcore.records.reading import GameRecord
 from lfsim.simcore.records.replaying import Replay, replay
+from lfsim.strategies.lookahead.endgame import CertainResult
+
+_TINY = 1e-12
 
 
 @dataclass(frozen=True)
 class Review:
     summary: dict[str, Any]
+    _legend: Sequence[Line] = ()
 
     def parts(self) -> Telling:
-        return calibration_parts(self.summary) if "bands" in self.summary else review_parts(self.summary)
+        return calibration_parts(self.summary) if "bands" in self.summary else review_parts(self.summary, self._legend)
 
     def _repr_html_(self) -> str:
         return told_as_html(self.parts())
@@ -63,14 +70,37 @@ def _seat_row(who: int, points: list[dict[str, Any]], mistakes: list[Mistake]) -
     }
 
 
+def _certain_row(choice: PlayedChoice, certain: CertainResult) -> dict[str, Any]:
+    game = choice.position.game
+    row = {"seat": game.seat + 1, "round": game.round, "event": choice.event, **certain.to_json()}
+    return row | {"missed_turn": turn_text(choice.position, certain.steps)} if choice.misses_certain_win else row
+
+
+def _correct_curve(curve: list[dict[str, Any]], row: dict[str, Any]) -> None:
+    """What is proved takes the place of the network's guess, so that no seat is blamed for a game already lost."""
+    point = next(point for point in reversed(curve) if point["event"] < row["event"])
+    chances = np.array(point["chances"]) + _TINY
+    if row["winner"]:
+        chances = np.eye(len(chances))[row["winner"] - 1]
+    else:
+        chances[row["seat"] - 1] = 0
+    point["chances"] = (chances / chances.sum()).tolist()
+
+
 def _review_of(record: GameRecord, playing: PlayingOn, games: int) -> dict[str, Any]:
     curve = chance_curve(record)
-    mistakes = mistakes_in(record, playing, games)
+    choices = choices_in(record)
+    end = replay(record)
+    mistakes = mistakes_in(choices, end.game, playing, games)
+    certain = [_certain_row(choice, choice.certain) for choice in choices if choice.certain]
+    for row in certain:
+        _correct_curve(curve, row)
     points = _with_causes(curve, mistakes)
     return {
         "seed": playing.seed,
         "by": playing.label,
-        **replay(record).outcome(),
+        **end.outcome(),
+        "certain": certain,
         "chances": points,
         "seats": [_seat_row(who, points, mistakes) for who in range(record.players)],
         "mistakes": [mistake.row() for mistake in mistakes],
@@ -101,7 +131,8 @@ def review(asked: ReviewArguments) -> Review:
         other_way = Message(", or else check them all with ", Argument("calibration", True), ".")
         raise InputError("Name one game, as in ", Call("review", (path, 0)), other_way)
     if asked.calibration:
-        return Review(calibration_of(run_in(cast(File, asked.source)), asked.table, asked.games or MAX_GAMES))
+        run = run_in(cast(File, asked.source))
+        return Review(calibration_of(run, asked.table, asked.games or MAX_GAMES, asked.workers))
     with warnings_heard() as about_the_record:
         record, strategies = _record_of(asked)
     if not record.events:
@@ -119,4 +150,4 @@ def review(asked: ReviewArguments) -> Review:
         page = game_page(record, players, title, summary["chances"], summary["mistakes"], warnings)
         write_new_files({Path(asked.html): page})
         summary["page"] = str(asked.html)
-    return Review(summary)
+    return Review(summary, [Line(text, label) for label, text in legend_rows(record.rules, record.players)])

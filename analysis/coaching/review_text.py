@@ -1,14 +1,15 @@
 """A review, and the calibration of its chances, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import pairwise
 from typing import Any
 
 from lfsim.analysis.coaching.telling import Grid, Line, Telling
-from lfsim.analysis.reports.phrases import bare_points, number, percent
+from lfsim.analysis.reports.phrases import bare_points, in_points, number, percents, sentence
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.simcore.messages import Argument, Message, listed
+from lfsim.simcore.messages import counted, listed
+from lfsim.strategies.lookahead.endgame import LOST, WON
 
 _MOST_SWINGS = 5
 _STAGES = {"drawing": "the drawing", "turn": "seat {}'s turn", "upkeep": "the new market"}
@@ -34,36 +35,55 @@ def _swings(points: list[dict[str, Any]]) -> Grid:
     return Grid("The largest swings, in points", ["round", "what", "moved", "luck", "choice"], rows)
 
 
-def _mistakes(review: dict[str, Any], names: list[str]) -> Iterator[Line]:
+def _certain_results(review: dict[str, Any]) -> Iterator[str]:
+    for row in review["certain"]:
+        seat = f"Seat {row['seat']}"
+        when = f"its turn in round {row['round']}"
+        winner = f"seat {row['winner']}" if row["winner"] else "a rival"
+        if "missed_turn" in row:
+            yield f"{seat} missed a certain win in round {row['round']}: {row['missed_turn']}."
+        elif row["result"] == WON:
+            yield f"{seat} had already won before {when}."
+        elif row["result"] == LOST and row["needs_right_play"]:
+            yield f"{seat} could not save itself with {when}. Whatever it did, {winner} had a way to win."
+        elif row["result"] == LOST:
+            yield f"{seat} had already lost before {when}. No turn could have stopped {winner}."
+
+
+def _mistakes(review: dict[str, Any], names: list[str]) -> Iterator[Line | Grid]:
     if not review["mistakes"]:
-        found = f"With {review['by']} playing on, no mistake was found."
-        yield Line(Message(found, " More ", Argument("games"), " may show small ones."))
+        yield Line("No mistake was found.")
         return
-    yield Line("The costliest choices (the 95% intervals hold for all at once)")
-    for mistake in review["mistakes"]:
-        cost = number(Estimate.of(mistake, "cost") * 100, ".1f", " points")
-        where = f"Round {mistake['round']}, {names[mistake['seat'] - 1]}, event {mistake['event']}"
-        yield Line(f"{where}: cost {cost} in {mistake['games']:,} games of {mistake['by']}", "  ")
-        for key in ("played", "better"):
-            yield Line(
-                f"{mistake[f'{key}_turn']}: wins {percent(Estimate.of(mistake, f'{key}_win_rate'))}", f"    {key}  "
-            )
+    rows = []
+    for place, mistake in enumerate(review["mistakes"]):
+        who = names[mistake["seat"] - 1]
+        played, better = percents(mistake["played_win_rate"], mistake["better_win_rate"])
+        told = f"The costliest mistake was by {who}" if place == 0 else f"Another was by {who}"
+        yield Line(f"{told}, in round {mistake['round']}. It cost {in_points(mistake['cost'])}.")
+        yield Line(f"{mistake['played_turn']}. That wins {played} of games.", "  It played: ")
+        yield Line(f"{mistake['better_turn']}. That wins {better}.", "  Better was: ")
+        cost = number(Estimate.of(mistake, "cost") * 100, ".1f")
+        rows.append([str(mistake["round"]), who, str(mistake["event"]), cost, f"{mistake['games']:,}", mistake["by"]])
+    title = "The mistakes (brackets are 95% intervals, which hold for all at once)"
+    yield Grid(title, ["round", "seat", "event", "cost, points", "games", "played on by"], rows)
 
 
-def review_parts(review: dict[str, Any]) -> Telling:
-    points, seats = review["chances"], review["seats"]
-    labels = [f" ({label})" for label in review.get("strategies", [])] or [""] * len(seats)
+def review_parts(review: dict[str, Any], legend: Sequence[Line]) -> Telling:
+    points = review["chances"]
+    labels = [f" ({label})" for label in review.get("strategies", [])] or [""] * len(review["seats"])
     names = [f"seat {seat}{label}" for seat, label in enumerate(labels, start=1)]
-    winners = listed([names[seat - 1] for seat in review["winners"]])
+    if winners := listed([names[seat - 1] for seat in review["winners"]]):
+        ending = f"{sentence(winners)} won in round {review['rounds']}."
+    else:
+        ending = f"Nobody had won when the game stopped, in round {review['rounds']}."
     last_of_round = {point["round"]: point for point in points[1:]}
     by_round = [("start", points[0]), *((f"round {number}", point) for number, point in last_of_round.items())]
     causes = ("luck", "own_choices", "others_choices")
     return [
-        Line(
-            f"Won by {winners} in round {review['rounds']}."
-            if winners
-            else f"Not finished in round {review['rounds']}."
-        ),
+        Line(ending),
+        *map(Line, _certain_results(review)),
+        Line(),
+        *_mistakes(review, names),
         Grid(
             "Each seat's chance of winning, as expert judges it",
             ["after", *names],
@@ -75,13 +95,12 @@ def review_parts(review: dict[str, Any]) -> Telling:
             ["", "start", "luck", "own choices", "others' choices", "end"],
             [
                 [name, f"{seat['start']:.0%}", *(_change(seat[cause]) for cause in causes), f"{seat['end']:.0%}"]
-                for name, seat in zip(names, seats, strict=True)
+                for name, seat in zip(names, review["seats"], strict=True)
             ],
         ),
+        *([Line(), Line("The abilities in this game"), *legend] if legend else []),
         Line(),
-        *_mistakes(review, names),
-        Line(),
-        Line(f"Each cost was confirmed by one strategy playing on in every seat, with seed {review['seed']}."),
+        Line(f"To test each choice, {review['by']} played on in every seat, with seed {review['seed']}."),
         *([Line(f"Page: {review['page']}")] if "page" in review else []),
     ]
 
@@ -96,9 +115,14 @@ def calibration_parts(found: dict[str, Any]) -> Telling:
         ]
         for band in found["bands"]
     ]
+    games = counted(found["games"], "game")
+    worst = max(found["bands"], key=lambda band: abs(band["gap"]))
+    stated, won = percents(worst["stated"], worst["won"])
     headings = ["stated chance", "games", "statements", "mean stated", "won", "gap, points"]
     return [
-        Line(f"The largest gap between a stated chance and the wins is {100 * found['largest_gap']:.1f} points."),
-        Line(f"This holds for {found['games']:,} games of {listed(found['strategies'])}, with seed {found['seed']}."),
+        Line(f"The stated chances are off by at most {in_points(found['largest_gap'])}."),
+        Line(f"Seats that were given about {stated} went on to win {won} of the time."),
+        *([Line("A gap that large could be chance.")] if worst["low"] <= 0 <= worst["high"] else []),
+        Line(f"This is from {games} of {listed(found['strategies'])}, with seed {found['seed']}."),
         Grid("Stated chances against results (brackets are 95% intervals)", headings, rows),
     ]

@@ -1,7 +1,7 @@
 """`show`: one stored game, played again and retold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ from lfsim.analysis.arguments import whole
 from lfsim.analysis.coaching.arguments import ShowArguments
 from lfsim.analysis.coaching.chance_curve import chance_curve
 from lfsim.analysis.coaching.game_page import game_page
+from lfsim.analysis.coaching.playing_on import warnings_about_the_network
 from lfsim.analysis.python_calls import taking
 from lfsim.analysis.reports.checks import warnings_about
-from lfsim.analysis.reports.learned_checks import unfamiliar_rules
 from lfsim.analysis.results import run_in
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.stored_run import Run
@@ -26,8 +26,6 @@ from lfsim.simcore.records.game_files import position_json, position_toml
 from lfsim.simcore.records.points import position_at
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.heuristic.explaining import explained_choices
-from lfsim.strategies.loading.player_spec import parse_player
-from lfsim.strategies.registry import ADVISER
 
 
 @dataclass(frozen=True)
@@ -46,9 +44,7 @@ class Retelling:
 def _warnings(run: Run, table: int) -> list[str]:
     """Those of the game's run, and any about `expert`, whose chances the page draws."""
     sample = samples_of(run)[table]
-    judged = replace(sample.setup, lineup=(parse_player(ADVISER),) * sample.setup.players).settled()
-    about_the_judge = [caveat.text for caveat in unfamiliar_rules([judged]) if not caveat.is_note]
-    return list(dict.fromkeys([*run.warnings(), *warnings_about([sample]), *about_the_judge]))
+    return list(dict.fromkeys([*run.warnings(), *warnings_about([sample]), *warnings_about_the_network(sample.setup)]))
 
 
 @taking(ShowArguments)

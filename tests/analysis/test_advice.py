@@ -1,6 +1,7 @@
 """`advise`, `review` and `run --from`. Nothing here depends on how strong the learned player is."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,10 +9,14 @@ import numpy as np
 import pytest
 
 import lfsim
+from lfsim.analysis.coaching import mistakes
+from lfsim.analysis.coaching.advice_text import hint_parts
 from lfsim.analysis.coaching.advise import hint
 from lfsim.analysis.coaching.calibration import calibration_bands
 from lfsim.analysis.coaching.mistakes import choices_in
+from lfsim.simcore.records.game_files import last_position, read_game
 from lfsim.simcore.records.replaying import replay
+from lfsim.simcore.rulebook.rules import standard_rules
 from tests.playing import write_strategy
 from tests.positions import game_of, saved
 
@@ -61,13 +66,14 @@ def test_every_first_choice_is_rated_and_every_turn_is_a_whole_legal_one(cli):
     for turn in advice["turns"]:
         for events in (turn["events"], *turn["other_orders"]):
             assert replay(replace(record, events=lines + events)).game.seat == 1
-    assert "Seat 1 is to choose" in cli("advise --by adaptive --games 20 game.jsonl").out
+    assert "Seat 1's best turn is" in cli("advise --by adaptive --games 20 game.jsonl").out
 
 
 def test_a_first_action_is_not_charged_for_a_bad_second_one(cli):
     advice = cli(f"advise --games 200 {QUICK}", written(LAST_FIRE)).json
     rates = {row["option"]: row["win_rate"] for row in advice["options"]}
     assert rates["extinguish 2 first"] == rates["fragment"] == rates["attract beaver first"] == 1
+    assert {row["option"]: row["turn"] for row in advice["options"]}["fragment"] == "fragment, then extinguish 2"
     winning = [turn for turn in advice["turns"] if "1 extinguish 2" in turn["events"]]
     assert [turn["standing"] for turn in winning] == ["best", "tie", "tie"]
     assert all(turn["other_orders"] for turn in winning)
@@ -118,6 +124,57 @@ def test_a_win_that_rests_on_a_rivals_blindness_is_not_called_certain():
     assert held == [(True, 1), (True, 1), (False, 0)]
 
 
+@pytest.mark.parametrize(
+    ("fire", "rival_fire", "turn", "told"),
+    [
+        (0, 14, 2, "The game is lost for seat 2. No turn can stop seat 1"),
+        (0, 10, 1, "The game is lost for seat 1. Whatever it does, seat 2 can make sure"),
+        (14, 0, 1, "Seat 1 has won."),
+    ],
+)
+def test_a_decided_game_is_said_to_be_and_no_turn_is_named(cli, fire, rival_fire, turn, told):
+    seats = [{"line": "owl", "fire": fire}, {"line": "goldfish weasel hare", "fire": rival_fire}]
+    table = {"round": 10, "sacred_tree": 1, "turn": turn, "circle": [2], "seats": seats[:: 1 if turn == 1 else -1]}
+    written(json.dumps(table), "decided.json")
+    advice = lfsim.advise("decided.json", games=8, seed=1)
+    hinted = hint_parts(hint(last_position(read_game(Path("decided.json"), standard_rules())), games=4))
+    assert advice.parts()[0].text.startswith(told)
+    assert hinted == advice.parts()[:1]
+    assert {turn["standing"] for turn in advice.summary["turns"]} == {"tie"}
+    assert not re.search("best|--games", cli("advise decided.json --games 8").out)
+
+
+def test_a_certain_win_is_named_and_a_review_tells_that_it_was_missed(cli):
+    assert "Seat 1 can win this round for certain" in cli("advise --games 20", written(LAST_FIRE)).out
+    start = lfsim.advise("position.toml", games=4).summary["position"]
+    start["seats"] = [{"line": seat["line"], "fire": 10, "discards": []} for seat in start["seats"]]
+    record = {"start": start, "events": ["1 fragment", "1 attract beaver", "2 extinguish 2", "2 fragment"]}
+    review = lfsim.review(written(json.dumps(record), "game.jsonl"), games=20, seed=1)
+    assert review.parts()[1].text.startswith("Seat 1 missed a certain win in round 7")
+    assert [point["chances"] for point in review.summary["chances"][:2]] == [[1, 0], [0, 1]]
+    assert (review.summary["mistakes"][0]["seat"], review.summary["mistakes"][0]["cost"]) == (1, 1)
+
+
+def test_a_review_blames_nobody_for_a_game_already_lost():
+    seats = [{"line": "owl", "fire": 14, "discards": []}, {"line": "goldfish", "discards": []}]
+    start = {"market": [], "round": 10, "sacred_tree": 1, "turn": 2, "circle": [2], "seats": seats}
+    placed = lfsim.advise(written(json.dumps(start), "lost.json"), games=4).summary
+    record = {"start": start, "events": placed["turns"][0]["events"]}
+    review = lfsim.review(written(json.dumps(record), "game.jsonl"), games=8, seed=1)
+    assert review.parts()[1].text.startswith("Seat 2 had already lost before its turn")
+    assert (review.summary["mistakes"], review.summary["seats"][1]["own_choices"]) == ([], 0)
+
+
+def test_a_long_review_tells_its_progress_and_that_its_network_is_far_from_home(cli, monkeypatch):
+    monkeypatch.setattr(mistakes, "_best_other", lambda *_: None)
+    settings = {"round_cap": 15, "goal_trees": 99, "goal_fire": 99, "goal_flowers": 99}
+    results = lfsim.run(["random"] * 2, games=1, seed=1, settings=settings, out="long")
+    assert "10 of 15 rounds done" in cli("review long 0 --by adaptive --games 2").err
+    warnings = lfsim.review(results, 0, by="adaptive", games=2, html="page.html").summary["warnings"]
+    for text in (" ".join(warnings), Path("page.html").read_text(encoding="utf-8")):
+        assert "far from those it learned" in text
+
+
 def test_a_new_position_is_advised_on_and_never_overwritten(cli):
     assert cli("advise --new mine.toml").status == 0
     assert "already exists" in cli("advise --new mine.toml").err
@@ -155,7 +212,7 @@ def test_a_hint_is_given_in_the_middle_of_an_action():
     position = turn.position
     assert len(turn.steps) > 4
     for option in turn.steps:
-        assert hint(position, games=4)[0]["turn"]
+        assert hint(position, games=4)["turns"][0]["turn"]
         position = position.after(option)
 
 
@@ -186,7 +243,7 @@ def test_review_finds_a_planted_blunder_in_drawing(cli):
     worst = review["mistakes"][0]
     assert [worst[key] for key in ("seat", "event", "played", "better")] == [1, 2, ["1 stop"], ["1 draw"]]
     assert review["chances"][1]["choice"][0] <= -worst["low"] < -0.5
-    assert "Not finished" in cli("review game.jsonl --by adaptive --games 20").out
+    assert "Nobody had won" in cli("review game.jsonl --by adaptive --games 20").out
 
 
 def test_calibration_tells_honest_chances_from_bold_ones(cli):
@@ -203,6 +260,7 @@ def test_calibration_tells_honest_chances_from_bold_ones(cli):
     assert (bold[0]["low"] > 0.05, bold[-1]["high"] < -0.05) == (True, True)
     assert cli("run adaptive adaptive --games 3 --seed 1 --out own --no-report").status == 0
     assert "3 games of adaptive and adaptive" in cli("review own --calibration").out
+    assert cli("review own --calibration --json --workers 1").json == cli("review own --calibration --json").json
     assert "Name one game" in cli("review own").err
 
 
