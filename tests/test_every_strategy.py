@@ -1,4 +1,4 @@
-"""Every command takes every kind of strategy. The games are few and two rounds long, so that this stays quick."""
+"""Every command takes every kind of strategy. The games are few and one round long, so that this stays quick."""
 
 import io
 from pathlib import Path
@@ -35,7 +35,7 @@ TYPED = {
 KINDS = TYPED | {"class": Shy, "expert's subclass": Fiery}
 LEARNED = {"expert", "master", "npz", "toml", "expert's subclass"}
 TUNABLE = {"heuristic", "search", "master", "plug-in", "class"}
-SHORT = {"settings": {"round_cap": 2}, "seed": 1, "workers": 1}
+SHORT = {"settings": {"round_cap": 1}, "seed": 1, "workers": 1}
 QUICK = SHORT | {"out": "run", "no_report": True}
 
 
@@ -85,7 +85,7 @@ def test_a_choice_is_listed_by_its_words(cli):
 
 @pytest.mark.parametrize("kind", TYPED)
 def test_a_person_can_sit_down_against_it(cli, strategy, monkeypatch):
-    for line in (f"play {strategy} --seat 2 --seed 1 --out game.jsonl", "play --out game.jsonl"):
+    for line in (f"play {strategy} --seat 2 --seed 1 --set round_cap=1 --out game.jsonl", "play --out game.jsonl"):
         monkeypatch.setattr("sys.stdin", io.StringIO("stop\n"))
         assert cli(line).status == 0
     assert '"1 draw' in Path("game.jsonl").read_text()
@@ -94,9 +94,9 @@ def test_a_person_can_sit_down_against_it(cli, strategy, monkeypatch):
 @pytest.mark.parametrize("kind", KINDS)
 class TestEveryKind:
     def test_its_run_is_resumed_reported_shown_and_reviewed(self, do, strategy):
-        assert not do("run", strategy, "adaptive", games=2, decisions=True, sample=1, **QUICK)
+        assert not do("run", strategy, "adaptive", games=2, sample=1, **QUICK)
         assert not do("run", games=4, resume=True, out="run", no_report=True)
-        assert lfsim.load("run").summary["games"] == 4
+        assert len(lfsim.load("run").games()) == 8
         assert not do("report", "run", no_report=True)
         assert not do("show", "run", 3, why=True)
         assert not do("review", "run", 3, by=strategy, games=2, seed=1, workers=1)
@@ -106,7 +106,7 @@ class TestEveryKind:
         lfsim.run("adaptive", "adaptive", games=1, **QUICK | {"out": "first"})
         Path("position.toml").write_text(lfsim.show("first", 0, position="1:1").summary["toml"])
         assert not do("advise", "position.toml", by=strategy, games=2, seed=1, workers=1)
-        assert not do("run", strategy, from_="position.toml", games=2, **QUICK)
+        assert not do("run", strategy, from_="position.toml", games=2, decisions=True, **QUICK)
         assert len(labels_in("run")) == 1
 
     def test_it_is_compared(self, do, strategy):
@@ -118,7 +118,7 @@ class TestEveryKind:
         assert len(labels_in("run")) == 2
 
     def test_it_sweeps_and_is_retrained_if_it_learns(self, do, strategy, kind):
-        request = {"vary": {"round_cap": 1}, "players": 2, "games": 2, **QUICK}
+        request = {"vary": {"goal_fire": 11}, "players": 2, "games": 2, **QUICK}
         assert not do("sweep", strategy, retune=True, tune_games=7500, **request)
         refusal = do("sweep", strategy, retrain=True, train_games=2, **request | {"out": "retrained"})
         assert refusal is None if kind in LEARNED else "needs a learned player" in refusal
@@ -132,7 +132,9 @@ class TestEveryKind:
         assert lfsim.load("run").table("animals")["name"].tolist() == ["wolf"]
 
     def test_it_is_tuned_if_it_has_numbers(self, do, strategy, kind):
-        refusal = do("tune", strategy, against=strategy, games=30, batch=1, fresh_games=2, **QUICK)
+        # A search must keep its small budget.
+        only = {"search": {"only": "doubt"}, "master": {"only": "trust"}}.get(kind, {})
+        refusal = do("tune", strategy, against=strategy, games=30, batch=1, fresh_games=2, **only, **QUICK)
         if kind in TUNABLE:
             assert not refusal
             assert not do("run", "run/tuned.toml", strategy, games=2, **QUICK | {"out": "tuned"})

@@ -78,8 +78,9 @@ def test_a_variant_is_called_by_its_name_from_start_to_report(cli, flags, name):
     cli("components --out wolves --set animals.wolf.cost=1")
     assert f"under {name}." in cli(f"run random random --games 2 --seed 1 --no-report --out run {flags}").err
     Path("quick.toml").unlink()
-    assert f"under {name}." in cli("run --resume --out run --games 4 --no-report").err
-    assert name in cli("report run --no-report --json").json["scope"]
+    resumed = cli("run --resume --out run --games 4 --no-report --json")
+    assert f"under {name}." in resumed.err
+    assert name in resumed.json["scope"]
     assert name in " ".join(cli("show run 0").out.split()[:40])
 
 
