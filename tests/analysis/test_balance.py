@@ -85,7 +85,7 @@ def test_expert_is_retrained_on_each_fix_and_heuristics_give_a_second_opinion(cl
         ("--free goal_fyre=9..11", "goal_fire"),
         ("--free goal_fire=12", "no value that differs"),
         ("--free goal_fire_2p=9 --players 3", "has no effect"),
-        ("--free goal_fire.each=9", "a value for each seat"),
+        ("--free market_width.each=3", "a value for each seat"),
         ("--free start_rocks_2p.1=6", "no value that differs"),
         ("--free goal_fire=9 --even strategies", "conditions, seats"),
         ("--free goal_fire=9 --length 11..9", "--length"),
