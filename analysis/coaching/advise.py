@@ -8,12 +8,14 @@ from lfsim.analysis.coaching.advice_text import advice_parts
 from lfsim.analysis.coaching.arguments import AdviseArguments, PlayingOnArguments, game_source
 from lfsim.analysis.coaching.playing_on import PlayingOn, playing_on
 from lfsim.analysis.coaching.ranking import USUAL_GAMES, WORSE, Ranking, ranking
+from lfsim.analysis.coaching.reasons import reasons_for
 from lfsim.analysis.coaching.telling import Telling, told_as_html
 from lfsim.analysis.python_calls import taking
 from lfsim.simcore.engine.drawing import bust_chance
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_new_files
 from lfsim.simcore.messages import Argument
+from lfsim.simcore.narration.turn_words import turn_text
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.game_files import EXAMPLE, last_position, position_json, read_game
 from lfsim.simcore.terms import DECISION_NAMES, DRAWING
@@ -32,18 +34,12 @@ class Advice:
         return told_as_html(self.parts())
 
 
-def hint(position: Position, games: int = HINT_GAMES, seed: int = 0) -> list[dict[str, Any]]:
-    """The best turns first, quickly, for a seat at any decision."""
-    with playing_on(PlayingOnArguments(seed=seed), position.rules, position.game.players) as playing:
-        ranked = ranking(position, playing, games, every_first_choice=False)
-    return [ranked.row(trial) for trial in ranked.trials]
-
-
 def advice_from(ranked: Ranking, position: Position, playing: PlayingOn) -> dict[str, Any]:
     game = position.game
     turns = [ranked.row(trial) for trial in ranked.trials]
     options = [
-        {"option": choice, **trial.chance().columns("win_rate")} for choice, trial in ranked.by_first_choice().items()
+        {"option": choice, "turn": turn_text(position, trial.turn.ways[choice]), **trial.chance().columns("win_rate")}
+        for choice, trial in ranked.by_first_choice().items()
     ]
     return {
         "seed": playing.seed,
@@ -51,6 +47,7 @@ def advice_from(ranked: Ranking, position: Position, playing: PlayingOn) -> dict
         "seat": game.seat + 1,
         "decision": DECISION_NAMES[game.decision],
         **({"bust_chance": bust_chance(game)} if game.decision == DRAWING else {}),
+        "certain": ranked.certain and ranked.certain.to_json(),
         "turns": turns,
         "turns_found": ranked.found,
         "is_exhaustive": ranked.is_exhaustive,
@@ -58,6 +55,15 @@ def advice_from(ranked: Ranking, position: Position, playing: PlayingOn) -> dict
         "is_clear": all(turn["standing"] == WORSE for turn in turns[1:]),
         "assumed": position.assumed,
     }
+
+
+def hint(position: Position, games: int = HINT_GAMES, seed: int = 0) -> dict[str, Any]:
+    """For a seat at any decision, as a hint."""
+    with playing_on(PlayingOnArguments(seed=seed), position.rules, position.game.players) as playing:
+        ranked = ranking(position, playing, games, every_first_choice=False)
+    advice = advice_from(ranked, position, playing)
+    reasons = reasons_for(ranked.trials, is_to_mover=True)
+    return advice | {"turns": [turn | {"reason": why} for turn, why in zip(advice["turns"], reasons, strict=True)]}
 
 
 def _write_example(path: Path) -> Advice:

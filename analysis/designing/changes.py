@@ -1,5 +1,6 @@
 """How a setting differs from its baseline, and how even it is.
 
+For a verdict, pass each group's `finished`: a share of all games falls whenever the round cap cuts more short.
 Groups that played paired setups are compared seed by seed; others as independent games.
 """
 
@@ -13,14 +14,15 @@ import pandas as pd
 from lfsim.analysis.measuring.pacing.tables import mean_rounds
 from lfsim.analysis.stats import wins
 from lfsim.analysis.stats.estimate import BlockMean, Estimate
-from lfsim.analysis.stats.intervals import Z95, wilson, z_for
+from lfsim.analysis.stats.intervals import wilson, z_for
 from lfsim.analysis.stats.paired import are_paired, block_mean
 from lfsim.analysis.stats.samples import Group
 
 _FEWEST_PAIRS = 30
+NOUNS = {"conditions": "routes", "strategies": "strategies", "seats": "seats"}
 UNEVENNESS = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
 # For each measure: what makes its table, the column that names its rows, and the column that holds its value.
-MEASURES: dict[str, tuple[Callable[[Group, float], pd.DataFrame], str, str]] = {
+MEASURES: dict[str, tuple[Callable[..., pd.DataFrame], str, str]] = {
     "conditions": (wins.by_condition, "condition", "share"),
     "strategies": (wins.by_strategy, "strategy", "win_rate"),
     "seats": (wins.by_seat, "seat", "win_rate"),
@@ -59,15 +61,15 @@ def against_baseline(measure: str, group: Group, baseline: Group, tests: int = 1
     """The measure's table with each difference, and the wider interval that holds for `tests` of them at once."""
     pairs = zip(*(changes(measure, group, baseline, count).values() for count in (1, tests)), strict=True)
     differences = pd.DataFrame([difference_columns(*pair) for pair in pairs])
-    return pd.concat([MEASURES[measure][0](group, Z95), differences], axis=1)
+    return pd.concat([MEASURES[measure][0](group), differences], axis=1)
 
 
 def _shares(measure: str, group: Group) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The measure's table; each set of its rows, as a row of zeros and ones; and each set's fair share."""
-    frame = MEASURES[measure][0](group, Z95)
+    frame = MEASURES[measure][0](group)
     seats = np.array(frame.get("seats", [1] * len(frame)))
     sets = np.array(list(product((0.0, 1.0), repeat=len(frame)))[1:])
-    return frame, sets, sets @ seats / seats.sum()
+    return frame, sets, sets @ seats / max(seats.sum(), 1)
 
 
 def unevenness(measure: str, group: Group, tests: int = 1) -> Estimate:
@@ -75,6 +77,8 @@ def unevenness(measure: str, group: Group, tests: int = 1) -> Estimate:
 
     That is the largest shortfall of any set of them, so intervals for all such sets bound it.
     """
+    if not group.games:
+        return Estimate(0.0, 0.0, 1.0, 0)
     frame, sets, due = _shares(measure, group)
     got = sets @ frame["wins"].to_numpy() / group.games
     low, high = wilson(got.clip(max=1), group.games, z_for(tests=tests * ((len(sets) + 1) // 2)))
@@ -107,5 +111,5 @@ def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 
 
 
 def mean_unevenness(measure: str, groups: Sequence[Group]) -> Estimate:
-    """Over table sizes, each counting alike."""
-    return Estimate.mean([unevenness(measure, group) for group in groups])
+    """Among finished games. Each table size counts alike."""
+    return Estimate.mean([unevenness(measure, group.finished) for group in groups])

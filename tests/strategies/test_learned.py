@@ -168,6 +168,20 @@ def with_note(**changes):
     return spoiled(about=np.frombuffer(json.dumps(note).encode(), np.uint8))
 
 
+@pytest.mark.parametrize("key", ["players", "games", "rules", "players_by_rules", "route", "varied"])
+@pytest.mark.parametrize("value", ["many", -1, 1e400, [], [7], [{"goal_moon": 3}], [{"goal_fire": "x"}], {"a": 1}])
+def test_an_edited_note_is_refused_by_its_key(key, value):
+    with pytest.raises(lfsim.InputError, match=f"mine.npz .*'{key}' in its note"):
+        weights_in(with_note(**{key: value}), "mine.npz")
+
+
+def test_a_note_that_was_edited_soundly_is_believed():
+    Path("mine.npz").write_bytes(with_note(rules=[{"goal_fire_2p": 30}], players=[2], against=7, remark="mine"))
+    for settings, is_warned in (({"goal_fire": 30}, False), ({}, True)):
+        warnings = lfsim.run(["mine.npz"] * 2, games=2, seed=1, settings=settings).summary["warnings"]
+        assert any("far from" in warning for warning in warnings) == is_warned
+
+
 def test_weights_for_another_encoding_are_refused():
     with pytest.raises(lfsim.InputError, match="needs encoding 2, not 1"):
         weights_in(with_note(encoding=2))
@@ -218,13 +232,13 @@ def test_a_report_says_when_the_rules_are_strange_to_it(settings, warned, noted)
     summary = lfsim.run(["expert"] * 2, games=4, seed=1, settings=settings, summary_only=True).summary
     assert any("far from those it learned" in warning for warning in summary["warnings"]) == warned
     assert ("only now and then" in summary["scope"]) == noted
-    assert "last doubling" in summary["scope"]
+    assert "no more finely" in summary["scope"]
 
 
 def test_a_report_on_trained_weights_says_that_their_luck_is_left_out():
     Path("mine.npz").write_bytes(FILE.read_bytes())
     scope = lfsim.run(["mine.npz", "expert"], games=4, seed=1, summary_only=True).summary["scope"]
-    assert "the luck of training mine, which" in scope
+    assert "the luck of training mine." in scope
 
 
 @pytest.mark.parametrize(
@@ -242,7 +256,4 @@ def test_a_report_says_how_far_training_had_settled_at_its_size_of_table(monkeyp
     }
     monkeypatch.setattr(shipped, "note_on", lambda asset: note)
     scope = lfsim.run(["expert"] * 2, games=4, seed=1, summary_only=True).summary["scope"]
-    assert f"moved by {100 * abs(moved):.1f} points (fire, with 2 players)" in scope
-    assert ("another seed differed by 7.0 points" in scope) == (gap == -0.07)
-    assert ("moved a share by 16.0 points" in scope) == (further > 0)
-    assert ("no more finely" in scope) == ((moved, gap, further) != (0.01, -0.02, 0))
+    assert f"for expert by {100 * max(abs(moved), abs(gap), further):.0f} points." in scope

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lfsim.analysis.arguments import Named, each_named, is_number
@@ -26,6 +27,8 @@ from lfsim.strategies.loading.player_spec import Player, with_unused_label
 _STEP = 24
 _FIRST_LOOK = 96
 _GROWTH = 1.3
+# If none of this many games was finished, more would not help.
+_PATIENCE = 1000
 _TYPICAL_GAMES = 50_000
 _EXAMPLE = Call("compare", ("tree-rush", "adaptive"))
 _RANGES = {"smallest": (1e-6, 1.0), "alpha": (1e-9, 0.5), "beta": (1e-9, 0.5)}
@@ -53,35 +56,48 @@ def looks(limit: int) -> Iterator[int]:
     yield limit
 
 
+def _difference(samples: Sequence[Sample], labels: Sequence[str], test: SequentialTest) -> Estimate:
+    """The first sample's first label less the last sample's last."""
+    first, last = samples[0], samples[-1]
+    if not (games := min(first.tally.games, last.tally.games)):
+        return Estimate(0.0, -1.0, 1.0, 0)
+    mean = first.wins_of(labels[0]) / first.tally.games - last.wins_of(labels[-1]) / last.tally.games
+    radius = test.radius(games, test.alpha)
+    return Estimate(mean, max(mean - radius, -1.0), min(mean + radius, 1.0), games)
+
+
 def _conclusion(samples: Sequence[Sample], settings: Mapping[str, float]) -> dict[str, Any]:
     # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
     test = SequentialTest(settings["alpha"], settings["beta"], settings["smallest"], 1 / len(samples))
     first, last = samples[0], samples[-1]
-    games = first.tally.games
-    sides = {"a": (first, first.setup.labels[0]), "b": (last, last.setup.labels[1 if last is first else 0])}
-    wins = {side: sample.wins_of(label) for side, (sample, label) in sides.items()}
-    mean = (wins["a"] - wins["b"]) / games
-    radius = test.radius(games, settings["alpha"])
-    rates = {
-        side: {"strategy": label, **Estimate.rate(wins[side], games).columns("win_rate")}
-        for side, (_, label) in sides.items()
-    }
-    bounds = {"low": max(mean - radius, -1.0), "high": min(mean + radius, 1.0)}
-    return {"verdict": test.verdict(mean, games), "difference": mean, **bounds, **rates}
+    labels = first.setup.labels[0], last.setup.labels[1 if last is first else 0]
+    overall = _difference(samples, labels, test)
+    judged = _difference([sample.finished for sample in samples], labels, test)
+    found: dict[str, Any] = {"verdict": test.verdict(judged.value, judged.games) if judged.games else UNDECIDED}
+    found |= {"difference": overall.value, "low": overall.low, "high": overall.high}
+    for side, sample, label in zip("ab", (first, last), labels, strict=True):
+        rate = Estimate.rate(sample.wins_of(label), sample.tally.games)
+        found[side] = {"strategy": label, **rate.columns("win_rate"), "finished": sample.finished.tally.games}
+    return found | judged.beside("finished_difference")
 
 
 def _agree(stored: Any, found: Any) -> bool:
     if isinstance(found, dict):
-        return all(_agree(stored.get(key), value) for key, value in found.items())
+        return all(_agree(stored.get(key), value) for key, value in found.items() if not key.startswith("finished"))
     return math.isclose(stored, found, abs_tol=1e-9) if isinstance(stored, float) else stored == found
 
 
 def _report(run: Run) -> Contents:
+    if not run.is_complete:
+        return comparison_report(run)
     manifest = run.manifest
-    is_checkable = run.is_complete and not manifest.is_sealed
-    if is_checkable and not _agree(manifest.result, _conclusion(samples_of(run), manifest.settings)):
+    samples = samples_of(run)
+    found = _conclusion(samples, manifest.settings)
+    # Earlier releases let unfinished games count towards the verdict that they stored.
+    stored = manifest.result | ({"verdict": found["verdict"]} if any(sample.unfinished for sample in samples) else {})
+    if not manifest.is_sealed and not _agree(stored, found):
         raise damaged(run.folder, "its conclusion is not that of the games beside it")
-    return comparison_report(run)
+    return comparison_report(replace(run, manifest=replace(manifest, result=found)))
 
 
 class Comparison(Experiment, CompareArguments):
@@ -111,6 +127,8 @@ class Comparison(Experiment, CompareArguments):
         session.manifest.chunk_games = session.manifest.chunk_games or chunk_size(_TYPICAL_GAMES, effort)
         for games in (games for games in looks(self.games) if games >= session.games_begun):
             samples = map(Sample, plan.setups, session.play(plan.setups, games))
-            if (found := _conclusion(list(samples), plan.settings))["verdict"] != UNDECIDED:
+            found = _conclusion(list(samples), plan.settings)
+            is_hopeless = games >= _PATIENCE and not min(found[side]["finished"] for side in ("a", "b"))
+            if found["verdict"] != UNDECIDED or is_hopeless:
                 break
         session.conclude(found)

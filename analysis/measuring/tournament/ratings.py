@@ -38,7 +38,7 @@ def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
     seats, wins, games = line_ups(group)
     finished = wins.sum(axis=1)
     size = seats.shape[1]
-    scale = games.sum()
+    scale = group.games
     presence = np.where(seats > 0, np.log(seats.clip(1)), -np.inf)
 
     def loss(strength: np.ndarray) -> tuple[float, np.ndarray]:

@@ -150,6 +150,7 @@ class Tuning:
     def judge(self, session: Session, tuned: Player, games: int) -> dict[str, Any]:
         """The win rate before and after, on games that the search never saw."""
         each = -(-games // len(self.fields))
+        sides = {}
         rates = {}
         unfinished = 0
         for name, player in (("before", self.player), ("after", tuned)):
@@ -157,7 +158,8 @@ class Tuning:
             samples = list(map(Sample, setups, session.trial(f"{self.series}-{name}", setups, each)))
             wins = sum(sample.wins_of(sample.setup.labels[0]) for sample in samples)
             rates[name] = Estimate.rate(wins, each * len(setups))
+            finished = sum(sample.finished.tally.games for sample in samples)
+            sides[name] = rates[name].columns("win_rate") | {"finished": finished}
             unfinished += sum(sample.unfinished for sample in samples)
         gain = rates["after"] - rates["before"]
-        sides = {name: rate.columns("win_rate") for name, rate in rates.items()}
         return {**sides, "gain": gain.value, "low": gain.low, "high": gain.high, "unfinished": unfinished}
