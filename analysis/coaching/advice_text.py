@@ -12,6 +12,7 @@ from lfsim.strategies.lookahead.endgame import LOST, WINNABLE
 
 _TOP_TURNS = 5
 _MOST_TURNS = 9
+_PLACES = ("First", "Second", "Third", "Fourth", "Fifth")
 _STANDINGS = {"best": "the best", "tie": "about as good", "unclear": "unclear", "worse": "worse"}
 
 
@@ -123,8 +124,8 @@ def advice_parts(advice: dict[str, Any]) -> Telling:
 def hint_parts(advice: dict[str, Any]) -> Telling:
     if settled := why_settled(advice):
         return [Line(settled)]
-    rows = [
-        [turn["turn"], percentage(turn["win_rate"]), _standing(turn), turn["reason"]]
-        for turn in advice["turns"][:_TOP_TURNS]
-    ]
-    return [Grid("The best turns, with bots playing on", ["turn", "chance of winning", "", "why"], rows)]
+    turns = advice["turns"][:_TOP_TURNS]
+    rows = [[turn["turn"], percentage(turn["win_rate"]), _standing(turn)] for turn in turns]
+    # Beneath the table, where they cannot fold a turn that is to be typed back.
+    reasons = [Line(turn["reason"], f"  {place + ':':8}") for place, turn in zip(_PLACES, turns, strict=False)]
+    return [Grid("The best turns, with bots playing on", ["turn", "chance of winning", ""], rows), Line(), *reasons]

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from lfsim.analysis.arguments import seed_of, whole
 from lfsim.simcore.errors import InputError, warn
-from lfsim.simcore.files import check_depth, one_of, write_atomically
+from lfsim.simcore.files import check_depth, one_of, relative_to, write_atomically
 from lfsim.simcore.messages import Argument, Call, listed
 from lfsim.simcore.records.reading import GameRecord, check_texts, read_documents, record_from
 from lfsim.simcore.rulebook.rules import standard_rules
@@ -42,10 +42,8 @@ class Sitting:
     undos: tuple[dict[str, Any], ...] = ()  # each with the round, the events that were kept, and the moves taken back
 
     def with_bots(self, named: list[str], lineup: list[Player], folder: Path, file: Path) -> "Sitting":
-        way = folder = folder.resolve()
-        with suppress(ValueError):  # no relative path leads to another drive
-            way = Path(os.path.relpath(folder, file.resolve().parent))
-        return replace(self, bots=named, folder=way.as_posix(), hashes=_hashes(lineup))
+        way = relative_to(folder.resolve(), file.resolve().parent)
+        return replace(self, bots=named, folder=way, hashes=_hashes(lineup))
 
 
 def _hashes(lineup: list[Player]) -> list[str]:

@@ -9,6 +9,7 @@ from lfsim.analysis.runs.executors import executor_for
 from lfsim.analysis.runs.progress import ProgressBar
 from lfsim.scripts.web.jobs import Job
 from lfsim.simcore.native.cores import core_count
+from lfsim.simcore.positions.position import Position
 from lfsim.simcore.records.game_files import EXAMPLE, last_position, read_game
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 from lfsim.strategies.asking import Bot
@@ -45,14 +46,17 @@ def thinking(rules: Rules, players: int, job: Job | None = None) -> Iterator[Pla
 def preparations() -> dict[str, Callable[[], None]]:
     """What compiles or loads the code that a game and a hint need, by what the page says meanwhile."""
 
+    def example() -> Position:
+        return last_position(read_game(EXAMPLE, standard_rules())).dealt(_SEED)
+
     def ask(name: str) -> None:
-        position = last_position(read_game(EXAMPLE, standard_rules())).dealt(_SEED)
-        Bot(parse_player(name), position.rules, position.game.players, position.game.seat).choose(position.game, _SEED)
+        game = (position := example()).game
+        Bot(parse_player(name), position.rules, game.players, game.seat).choose(game, _SEED)
 
     def hint() -> None:
-        position = last_position(read_game(EXAMPLE, standard_rules()))
-        with thinking(position.rules, position.game.players) as playing:
-            advice_view(position, playing, 1, [ADVISER] * position.game.players, is_hint=True)
+        game = (position := example()).game
+        with thinking(position.rules, game.players) as playing:
+            advice_view(position, playing, 1, [ADVISER] * game.players, is_hint=True)
         ask(CLOSER)
 
     return {

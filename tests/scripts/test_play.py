@@ -173,10 +173,13 @@ def test_a_bot_in_a_file_is_found_from_any_folder_and_a_change_in_it_is_noticed(
 def test_a_game_that_an_earlier_release_saved_goes_on_as_it_would_have(typing):
     typing(f"{START} --out new.jsonl", ["safe"])
     saved = json.loads(Path("new.jsonl").read_text())
+    saved["play"]["deal"] = "event"  # as earlier releases dealt
+    Path("new.jsonl").write_text(json.dumps(saved))
     Path("old.jsonl").write_text(json.dumps(saved | {"play": {"seat": 2, "seed": 3, "bots": ["random", "tree-rush"]}}))
     for name in ("old", "new"):
         assert typing(f"play --out {name}.jsonl", ["stop"]).status == 0
-    assert Path("old.jsonl").read_text() == Path("new.jsonl").read_text() != json.dumps(saved) + "\n"
+    assert Path("old.jsonl").read_text() == Path("new.jsonl").read_text()
+    assert len(json.loads(Path("old.jsonl").read_text())["events"]) > len(saved["events"])
 
 
 @pytest.mark.parametrize("change", [{"bots": ["x" * 4_000_000] * 2}, {"hashes": 7}, {"hashes": ["a"]}, {"seat": 9}])

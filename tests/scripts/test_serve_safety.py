@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -85,9 +86,9 @@ def test_with_a_host_every_request_needs_the_printed_token(here):
 )
 def test_no_path_leads_out_of_the_folder(app, way):
     if way.startswith("link"):
-        try:
+        with suppress(OSError):
             (app.root / "link").symlink_to(app.root.parent, target_is_directory=True)
-        except OSError:
+        if not (app.root / "link").is_symlink():
             pytest.skip("Links cannot be made here.")
     way = way.replace("ROOT", str(app.root))
     (app.root / "sheets.toml").write_text(f"animals_file = {json.dumps(f'{way}.csv')}\n")

@@ -56,9 +56,10 @@ def test_another_move_after_an_undo_meets_the_same_cards(seed):
 
 
 def test_the_terminal_takes_a_move_back_and_the_record_notes_it(cli, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("undo\ndraw\nu\nquit\n"))
+    monkeypatch.setattr("sys.stdin", io.StringIO("undo\ndraw\nu\nhint\nquit\n"))
     told = cli("play random --seed 1 --out game.jsonl").out
     assert "no move to take back" in told and "is taken back" in told
+    assert "First:  You then win by" in told
     saved = json.loads(Path("game.jsonl").read_bytes())
     (note,) = saved["play"]["undos"]
     assert (note["round"], note["after"], len(saved["events"])) == (1, 1, 1)
