@@ -16,14 +16,14 @@ from lfsim.analysis.training.learner import self_play, trainer
 from lfsim.analysis.training.learner.actor import AFTERSTATE
 from lfsim.analysis.training.learner.config import Learner, PastSelf, TrainingConfig
 from lfsim.analysis.training.learner.dead_units import with_units_revived
-from lfsim.analysis.training.learner.gradient import activations_of, gradient_of
+from lfsim.analysis.training.learner.gradient import activations_of, gradient_of, initial_weights
 from lfsim.analysis.training.learner.optimiser import orthogonal
 from lfsim.analysis.training.learner.targets import TD_LAMBDA, Samples, lambda_returns
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.network import OUTCOMES
-from lfsim.strategies.learned.weights import OPTION_SCALE
+from lfsim.strategies.learned.network import OUTCOMES, shapes_for
+from lfsim.strategies.learned.weights import OPTION_SCALE, NetworkWeights, weights_in
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.training_range import strange_rules
 
@@ -132,6 +132,16 @@ def test_threads_and_a_kill_change_no_weight(monkeypatch):
     resumed = trainer.train(CONFIG, 2, Path("kept.npz"), lambda training: seen.append(training.batches))
     assert seen == [3, 4]
     assert resumed.stages[-1].to_bytes() == whole.stages[-1].to_bytes() != EXPERT.to_bytes()
+
+
+def test_a_wider_network_keeps_its_widths_and_notes_the_rules_of_each_table_size():
+    floats = initial_weights(np.random.default_rng(0), shapes_for(512, 128, 256))
+    rules = standard_rules().changed({"goal_fire_2p": 30, "round_cap": 3})
+    config = replace(CONFIG, rules=(rules,), games=1, start=NetworkWeights.quantised(floats, EXPERT.about))
+    trained = weights_in(trainer.train(config).stages[-1].to_bytes())
+    assert trained.floats()["second.weights"].shape == (512, 128)
+    everywhere = standard_rules().changed({"goal_fire": 30})
+    assert [strange_rules(trained, everywhere, players)[0] for players in (2, 3)] == [[], ["goal_fire"]]
 
 
 def test_it_learns_from_nothing_and_its_file_plays_in_any_command(cli):

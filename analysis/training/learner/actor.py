@@ -167,7 +167,8 @@ class Actor(Decider):
     _state = Notes(ActorState)
 
     def decide(self, game: Game) -> int:
-        if game.decision == DRAWING and is_plain_draw(game):
+        # An empty line has no last card to look at.
+        if game.decision == DRAWING and game.seats[game.seat].line_size and is_plain_draw(game):
             return plain_draw(game)
         state = self._state
         option = lowest_bit(game.options) if count_bits(game.options) == 1 else _choose(state, game, self._stream)
