@@ -87,7 +87,7 @@ def _kept_apart(contents: Contents, name: str, number: int) -> Contents:
 
 def _called(run: Run, name: str) -> str:
     usual = run.manifest.rules.summary()
-    return usual if name in ("", usual) else f"“{name}”"
+    return usual if name in ("", usual) and not run.manifest.rules.name else f"“{name or usual}”"
 
 
 def _scope(named: Sequence[tuple[Run, str]], summary: dict[str, Any]) -> str:

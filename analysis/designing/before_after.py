@@ -219,7 +219,9 @@ def _can_judge(rows: pd.DataFrame) -> bool:
 
 
 def _rule_told(change: Any) -> str:
-    rule = change["rule"][0].lower() + change["rule"][1:]
+    rule = change["rule"][0].lower() + change["rule"][1:].replace(", for seat", " for seat")
+    if change["key"].startswith("start_rocks"):
+        rule = "the starting rocks"
     if change["before"] == ABSENT:
         return f"adds {rule}{change['after'].removeprefix(PRESENT)}"
     if change["after"] == ABSENT:
@@ -236,7 +238,7 @@ def _rules_told(name: str, rules: pd.DataFrame, sizes: str) -> str:
     if len(rules) > MOST_TOLD:
         return f"“{name}” makes {len(rules)} changes, which the first table lists."
     first, *others = (
-        _rule_told(change) + ("" if change["players"] == sizes else f", with {change['players']} players only")
+        _rule_told(change) + ("" if change["players"] == sizes else f" with {change['players']} players")
         for change in rules.to_dict("records")
     )
     return _each_told(name, first, others)

@@ -37,7 +37,7 @@ def _added(rules: Rules, players: int) -> Iterator[tuple[str, str, str, str]]:
 def _tags_told(played: Played) -> str:
     tagged: dict[str, dict[str, None]] = {}
     for rules, players in played:
-        for row in (*rules.at(players).animals, *rules.at(players).trees):
+        for row in (row for kind in KINDS for row in getattr(rules.at(players), kind)):
             for tag in tags_of(row.tags):
                 tagged.setdefault(tag, {})[row.name] = None
     return " ".join(f"The tag {tag} is on {listed(names)}." for tag, names in tagged.items())

@@ -51,8 +51,30 @@ def rarest_routes(cases: Sequence[Case]) -> str:
     return listed(f"{name} ({share.value:.1%})" for name, share in rarest)
 
 
+def routes_in_short(cases: Sequence[Case]) -> str:
+    told = []
+    for case in cases:
+        rarest = min(case.routes, key=lambda route: case.routes[route].value)
+        if leader := case.leader(case.routes):
+            first = f"the {leader} goal decides {case.routes[leader].value:.0%} of games"
+            told.append(f"With {case.players} players, {first}, and {rarest} only {case.routes[rarest].value:.0%}.")
+        else:
+            told.append(f"With {case.players} players, no route clearly leads.")
+    return " ".join(told)
+
+
 def is_favoured(case: Case) -> bool:
     return widened(case.seat_edge, case.players).low > 0
+
+
+def seats_in_short(cases: Sequence[Case]) -> str:
+    return " ".join(
+        f"With {case.players} players, {case.best_seat} wins {case.seats[case.best_seat].value:.0%} of games; "
+        f"a fair share is {case.fair:.0%}."
+        if is_favoured(case)
+        else f"With {case.players} players, no seat is clearly favoured."
+        for case in cases
+    )
 
 
 def favoured_seat(case: Case) -> str:
@@ -136,12 +158,17 @@ def settledness(spread: pd.DataFrame) -> str:
     )
 
 
-def caution(spread: pd.DataFrame) -> str:
-    """A warning to lead with, if training moves the routes' shares by more than _SETTLED."""
+def route_moves(spread: pd.DataFrame) -> pd.Series:
+    """The most that a route's share moves, by what moved it."""
     rows = spread[(spread["gap"] != "master") & spread["measure"].isin(ROUTES)]
     kinds = {"last stage": "between the last two stages of `expert`'s training", "further": "when it trains on"}
     where = rows["gap"].map(lambda gap: kinds.get(gap, "between independent trainings of one length"))
-    largest = rows["difference"].abs().groupby(where, sort=False).max()
+    return rows["difference"].abs().groupby(where, sort=False).max()
+
+
+def caution(spread: pd.DataFrame) -> str:
+    """A warning to lead with, if training moves the routes' shares by more than _SETTLED."""
+    largest = route_moves(spread)
     if not largest.max() > _SETTLED:
         return ""
     gaps = listed(f"by up to {100 * gap:.1f} points {told}" for told, gap in largest.items())
@@ -160,10 +187,14 @@ def retraining_luck(twins: Sequence[Sequence[Sequence[Case]]]) -> str:
     return f"by up to {routes:.1f} points in a route's share and {seats:.1f} in a seat's"
 
 
-def least_fair(trainings: Sequence[Sequence[Case]]) -> str:
+def widest_edge(trainings: Sequence[Sequence[Case]]) -> Estimate:
     """How far the seat furthest from its fair share is from it, over all these trainings and sizes."""
     edges = (share - case.fair for cases in trainings for case in cases for share in case.seats.values())
-    return effect(max(edges, key=lambda edge: abs(edge.value)), "points")
+    return max(edges, key=lambda edge: abs(edge.value))
+
+
+def least_fair(trainings: Sequence[Sequence[Case]]) -> str:
+    return effect(widest_edge(trainings), "points")
 
 
 def is_only_rocks(settings: Sequence[str]) -> bool:
