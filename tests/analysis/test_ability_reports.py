@@ -74,7 +74,7 @@ def test_the_expansion_is_set_against_the_standard_game_under_its_name(cli):
     assert "ability.4" not in outcome.err and "The tag bird is on hummingbird" in outcome.out
     changes = {row["rule"]: row["after"] for row in summary["rule_changes"]}
     assert changes["The heron"] == "in the game, with +1 water per bird"
-    assert changes["The ability of seat 2's spirit"] == "fireproof; -1 water"
+    assert changes["The ability of seat 2's spirit"] == "-1 water; fireproof"
     assert changes["The loneliness at which a player busts, for seat 3"] == "4"
     assert changes["The tags of the owl"] == "bird"
 

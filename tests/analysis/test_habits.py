@@ -112,7 +112,7 @@ def test_games_too_long_for_one_journal_are_followed_in_parts(run, monkeypatch):
         chunk.play()
         if overflows:
             monkeypatch.setattr(decision_log, "JOURNAL_STEPS", journal.length)
-        return habit_tally(logs_of(chunk, journal), setup.labels, 3).counts
+        return habit_tally(logs_of(chunk, journal), setup.labels, setup.rules).counts
 
     assert counts(False) == counts(True)
 
