@@ -1,5 +1,6 @@
 """Playing on from positions, for hints, advice and reviews, and getting ready to."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -19,10 +20,12 @@ from lfsim.strategies.registry import ADVISER
 
 # It has nothing to do with a game's own seed, so a hint knows nothing of the cards to come.
 _SEED = 0
+_PAUSE_SECONDS = 0.02
+_hints_under_way: set[PlayingOn] = set()
 
 
 class _JobProgress(ProgressBar):
-    """Each batch of games is a chance to stop. How many more will be needed is not known beforehand."""
+    """Each batch of games is a chance to stop, or to wait for a hint. How many are needed is not known beforehand."""
 
     def __init__(self, job: Job | None) -> None:
         self._job = job
@@ -32,15 +35,23 @@ class _JobProgress(ProgressBar):
     def update(self, planned: int, played: int) -> None:
         self._played += played
         if self._job:
+            while _hints_under_way:
+                time.sleep(_PAUSE_SECONDS)
             self._job.stop_if_cancelled()
             self._job.doing = f"{self._doing}: {self._played:,} games played" if self._played else self._doing
 
 
 @contextmanager
 def thinking(rules: Rules, players: int, job: Job | None = None) -> Iterator[PlayingOn]:
-    """A job leaves one core to the games at the table."""
+    """Without a job it is for a hint, which comes first. A job leaves one core to the games at the table."""
     with executor_for(max(core_count() - 1, 1) if job else None) as executor:
-        yield PlayingOn(ADVISER, rules, players, _SEED, executor, _JobProgress(job), jit=True)
+        playing = PlayingOn(ADVISER, rules, players, _SEED, executor, _JobProgress(job), jit=True)
+        if not job:
+            _hints_under_way.add(playing)
+        try:
+            yield playing
+        finally:
+            _hints_under_way.discard(playing)
 
 
 def preparations() -> dict[str, Callable[[], None]]:

@@ -230,12 +230,12 @@ def test_what_if_gives_a_page_a_rules_file_and_commands_that_repeat_it(app, cli)
     assert "standard rules" in app.refusal(400, "what-ifs", rules={"settings": {"goal_fire_2p": 5}}, players=3)
 
 
-def test_long_work_blocks_no_game_and_can_be_cancelled(app, finished):
+def test_long_work_blocks_no_game_and_can_be_cancelled(app):
     jobs = [
         app.post("what-ifs", name="long", rules={"settings": SHORT}, games=10_000_000),
         app.post("positions/advise", position={"players": 2}, games=1_000_000),
     ]
-    assert app.do(app.start(), "stop")["decision"]["kind"] == "action"
+    assert app.at("hint", app.do(app.start(), "stop"))["turns"]
     for job in jobs:
         assert app.get(f"jobs/{job['id']}").json()["state"] == "running"
         assert app.post(f"jobs/{job['id']}/cancel")["state"] == "cancelled"
