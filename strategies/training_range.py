@@ -62,7 +62,7 @@ def stored_weights(player: Player) -> tuple[NetworkWeights, int] | None:
 
 def _is_met(key: str, value: Any, learned: Any) -> bool:
     """Whether moving the learned rules at random gives a rule this value."""
-    if (route := key.removeprefix("goal_")) in ROUTE_NAMES:
+    if key.startswith("goal_") and (route := key.removeprefix("goal_")) in ROUTE_NAMES:
         down, up = GOAL_SHIFTS[ROUTE_NAMES.index(route)]
         return bool(down <= value - learned <= up)
     if key.endswith(".cost"):
