@@ -58,7 +58,7 @@ def is_in_view(page, selector):
 
 def decision(page):
     """Wait until the game is at rest, and say what it asks for."""
-    return page.locator(".stage[aria-busy=false]").get_attribute("data-decision")
+    return page.locator(".stage[aria-busy=false], body:not(:has(.stage)) .alert").get_attribute("data-decision")
 
 
 _NEXT_CLICK = """([drawing, acting, luck]) => {

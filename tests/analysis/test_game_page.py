@@ -12,7 +12,7 @@ from lfsim.simcore.narration.story import story_of
 from lfsim.simcore.records.reading import GameRecord, record_from
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.rulebook.rules import standard_rules
-from tests.browser import PHONE, chromium, is_in_view, needs_chromium, visiting
+from tests.browser import LAPTOP, PHONE, chromium, is_in_view, needs_chromium, visiting
 from tests.playing import finish
 
 NAME = "</script><img/src=x>"
@@ -125,6 +125,7 @@ def test_the_page_is_stepped_through_by_key_and_by_click():
         assert 100 < float(page.get_attribute(".cursor", "x1")) < 200
         lfsim.run(["random", "random"], games=1, seed=1, out="run", workers=1)
         page.goto("about:blank")
+        page.set_viewport_size(LAPTOP)
         page.set_content(lfsim.show("run", 0)._repr_html_())
         page.frame_locator("iframe").get_by_label("On a step").click()
         assert "Seat 1 (random) draws" in page.frame_locator("iframe").locator(".caption").text_content()

@@ -249,5 +249,5 @@ def test_the_first_screen_says_what_is_compiling_until_it_is_ready(visit):
         page.reload()
         page.wait_for_selector(".preparing:has-text('Compiling expert.')")
         assert page.get_by_role("button", name="Start the game").is_enabled()
-        status["ready"] = True
+        status.update(ready=True, preparing=None)
         page.wait_for_selector(".preparing", state="hidden")

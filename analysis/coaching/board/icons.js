@@ -1,6 +1,6 @@
 // Every icon differs from the others in outline as well as in colour.
 
-import { around, disc, drawing, moved, oval, shape, stroked } from "./shapes.js";
+import { around, disc, drawing, moved, oval, shape, stamped, stroked } from "./shapes.js";
 
 export const FLAME = "M1-11.5C2-6 9-3.5 9 3.5A9 8 0 0 1-9 3.5C-9 0-7.5-2.5-5.5-5-5-3-4-2-3-1.5-3.5-5-2-9 1-11.5Z";
 const INK = "currentColor";
@@ -97,12 +97,5 @@ const ICONS = {
   theme: () => [stroked("M0-9A9 9 0 0 1 0 9 9 9 0 0 1 0-9", INK, 2), shape("M0-9A9 9 0 0 1 0 9Z", INK)],
 };
 
-/** @type {Map<string, SVGElement>} */
-const drawnIcons = new Map();
-
 /** @param {string} name An unknown one is drawn as nothing. */
-export function icon(name) {
-  const drawn = drawnIcons.get(name) ?? drawing("icon", 12, ICONS[name]?.() ?? []);
-  drawnIcons.set(name, drawn);
-  return drawn.cloneNode(true);
-}
+export const icon = (name) => stamped(`icon ${name}`, () => drawing("icon", 12, ICONS[name]?.() ?? []));

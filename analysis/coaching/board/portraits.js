@@ -1,6 +1,6 @@
 // The animals' portraits, put together from a few parts. An animal that is not listed gets a paw print.
 
-import { around, disc, drawing, mirrored, moved, oval, shape, stroked } from "./shapes.js";
+import { around, disc, drawing, mirrored, moved, oval, shape, stamped, stroked } from "./shapes.js";
 
 /** @typedef {(coat: string, trim: string) => SVGElement[]} Part */
 
@@ -249,9 +249,6 @@ const ANIMALS = {
   woodpecker: "#2b2b30 #fbf7ec comb bird needle",
 };
 
-/** @type {Map<string, SVGElement>} */
-const drawnPortraits = new Map();
-
 /** @param {string} name */
 function painted(name) {
   const hue = [...name].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) % 360, 0);
@@ -263,8 +260,4 @@ function painted(name) {
 }
 
 /** @param {string} name */
-export function portrait(name) {
-  const drawn = drawnPortraits.get(name) ?? painted(name);
-  drawnPortraits.set(name, drawn);
-  return drawn.cloneNode(true);
-}
+export const portrait = (name) => stamped(`animal ${name}`, () => painted(name));

@@ -38,3 +38,24 @@ export const around = (count, part) =>
 /** A square drawing with 0,0 at its centre. @param {string} name @param {number} half @param {SVGElement[]} parts */
 export const drawing = (name, half, parts) =>
   svg("svg", { class: name, viewBox: `${-half} ${-half} ${2 * half} ${2 * half}`, "aria-hidden": "true" }, parts);
+
+const sprites = svg("svg", { class: "sprites", "aria-hidden": "true" });
+/** @type {Map<string, SVGElement>} */
+const stamps = new Map();
+
+/**
+ * A drawing that is made once and then only referred to, because a board holds hundreds.
+ * @param {string} name
+ * @param {() => SVGElement} draw
+ */
+export function stamped(name, draw) {
+  const drawn = stamps.get(name) ?? draw();
+  if (!stamps.has(name)) {
+    const id = `sprite-${stamps.size}`;
+    sprites.append(svg("defs", {}, svg("g", { id }, [...drawn.children])));
+    drawn.append(svg("use", { href: `#${id}` }));
+    stamps.set(name, drawn);
+    if (!sprites.isConnected) document.body.append(sprites);
+  }
+  return drawn.cloneNode(true);
+}

@@ -3,7 +3,7 @@
 import { powers, powersHelp } from "./card.js";
 import { classes, div, html, span } from "./dom.js";
 import { icon } from "./icons.js";
-import { disc, drawing, oval, shape, stroked } from "./shapes.js";
+import { disc, drawing, oval, shape, stamped, stroked } from "./shapes.js";
 import { amount, amounts } from "./tokens.js";
 import { help } from "./tooltip.js";
 import { yieldsOf, yieldsText } from "./words.js";
@@ -33,8 +33,8 @@ const CROWNS = {
 
 /** @param {string} element */
 function treeArt(element = "other") {
-  const trunk = shape("M-2 0H2Q2 13 5 16H-5Q-2 13-2 0Z", "#7a4f28");
-  return drawing("tree-art", 20, [oval(0, 16, 11, 2.5, "#0002"), trunk, ...CROWNS[element]()]);
+  const trunk = () => [oval(0, 16, 11, 2.5, "#0002"), shape("M-2 0H2Q2 13 5 16H-5Q-2 13-2 0Z", "#7a4f28")];
+  return stamped(`tree ${element}`, () => drawing("tree-art", 20, [...trunk(), ...CROWNS[element]()]));
 }
 
 /** @param {Tree} tree */

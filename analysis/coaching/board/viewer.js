@@ -107,7 +107,7 @@ export class Viewer {
     this.#open = place < 0 ? undefined : { place, side };
     const step = this.steps[this.at];
     const isLast = this.at === this.steps.length - 1;
-    const ending = isLast && this.game.ending?.text.join(" ");
+    const ending = isLast && this.game.ending?.text.toReversed().join(" ");
     const mistake = this.mistakes[place];
     const words = mistake ? this.#comparison(mistake, side) : ending || step.caption;
     fill(this.#caption, span("round", `Round ${step.round}`), span("", words));

@@ -10,8 +10,8 @@ import { reviewList } from "./review_list.js";
 /** @import { Step } from "../../../analysis/coaching/board/types.js" */
 /** @import { Screen } from "./answers.js" */
 
-/** @param {Viewer} viewer @param {object} source @param {AbortSignal} leaving */
-async function findMistakes(viewer, source, leaving) {
+/** @param {Viewer} viewer @param {object} source @param {AbortSignal} leaving @param {boolean} hasMoment Whether the address named one. */
+async function findMistakes(viewer, source, leaving, hasMoment = false) {
   const again = button("Look for them", () => findMistakes(viewer, source, leaving));
   try {
     const work = progress(await post("reviews", source), leaving);
@@ -20,7 +20,7 @@ async function findMistakes(viewer, source, leaving) {
     if (!result) return viewer.report(again);
     viewer.warn(result.warnings);
     viewer.review(result.mistakes, result.chances);
-    if (viewer.at === 0) viewer.show(result.mistakes[0]?.step);
+    if (!hasMoment && viewer.at === 0) viewer.show(result.mistakes[0]?.step);
   } catch (error) {
     viewer.report([html("p", { class: "warning" }, messageOf(error)), again]);
   }
@@ -52,6 +52,6 @@ export async function reviewScreen(address, leaving) {
   viewer.show(numberIn("step") ?? 0);
   addEventListener("keydown", (event) => viewer.onKey(event), { signal: leaving });
   document.title = `${game.title} · lfsim`;
-  findMistakes(viewer, source, leaving);
+  findMistakes(viewer, source, leaving, address.has("step"));
   return viewer.element;
 }

@@ -8,6 +8,8 @@ import { Pace } from "./pace.js";
 /** @import { Play } from "./answers.js" */
 
 const CONFLICT = 409;
+// In milliseconds. A bot that answers sooner is not worth a drawing of the board before its turn.
+const LONG_THOUGHT = 150;
 
 export class Sitting {
   pace = new Pace();
@@ -66,8 +68,8 @@ export class Sitting {
     while (!this.leaving.aborted) {
       if (this.shown === this.steps.length - 1) {
         if (this.play.status !== "bots") return;
-        this.redraw();
-        this.#accept(await this.ask("advance"));
+        const waiting = setTimeout(this.redraw, LONG_THOUGHT);
+        this.#accept(await this.ask("advance").finally(() => clearTimeout(waiting)));
         continue;
       }
       this.shown = this.pace.isInstant ? this.steps.length - 1 : this.shown + 1;
