@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from lfsim.analysis.arguments import seed_of, whole
 from lfsim.simcore.errors import InputError, warn
-from lfsim.simcore.files import check_depth, write_atomically
+from lfsim.simcore.files import check_depth, check_writable_name, relative_to, write_atomically
 from lfsim.simcore.messages import Argument, Call, listed
 from lfsim.simcore.records.reading import GameRecord, check_texts, read_documents, record_from
 from lfsim.simcore.rulebook.rules import standard_rules
@@ -33,10 +33,8 @@ class Sitting:
     hashes: list[str] | None = None  # of each bot's code, parameters and weights
 
     def with_bots(self, named: list[str], lineup: list[Player], folder: Path, file: Path) -> "Sitting":
-        way = folder = folder.resolve()
-        with suppress(ValueError):  # no relative path leads to another drive
-            way = Path(os.path.relpath(folder, file.resolve().parent))
-        return replace(self, bots=named, folder=way.as_posix(), hashes=_hashes(lineup))
+        way = relative_to(folder.resolve(), file.resolve().parent)
+        return replace(self, bots=named, folder=way, hashes=_hashes(lineup))
 
 
 def _hashes(lineup: list[Player]) -> list[str]:
@@ -46,6 +44,7 @@ def _hashes(lineup: list[Player]) -> list[str]:
 @contextmanager
 def held(file: Path) -> Iterator[None]:
     """The system releases the lock however the process ends."""
+    check_writable_name(file)
     real = file.resolve()
     real.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(real.with_name(f".{real.name}.lock"), timeout=0)
