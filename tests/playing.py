@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tasks import Task, play_task
@@ -56,7 +57,13 @@ def start(line, **more):
 
 def interrupt(process, number=signal.SIGINT):
     """On Windows, Ctrl-Break is the only signal that one process can send to another alone."""
-    process.send_signal(signal.CTRL_BREAK_EVENT if IS_WINDOWS else number)
+    try:
+        process.send_signal(signal.CTRL_BREAK_EVENT if IS_WINDOWS else number)
+    except (OSError, SystemError):
+        if not IS_WINDOWS:
+            raise
+        process.kill()
+        pytest.skip("Ctrl-Break cannot be sent without a console, nor under Wine.")
 
 
 def finish(line, **more):

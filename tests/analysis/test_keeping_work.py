@@ -71,6 +71,8 @@ def test_any_changed_digit_of_a_manifest_is_noticed_and_nothing_is_touched(cli):
     text = path.read_text()
     for found in list(re.finditer("[1-8]", text))[1::97]:
         path.write_text(f"{text[: found.start()]}{int(found[0]) + 1}{text[found.end() :]}")
+        if json.loads(path.read_text()) == json.loads(text):
+            continue  # a float's seventeenth digit may not change it
         before = files()
         for line in ("report run", "compare --resume --out run", "show run 0"):
             outcome = cli(line)
