@@ -80,7 +80,7 @@ def test_retuning_changes_the_players_but_not_what_is_varied(cli):
 
 
 def test_values_are_listed_or_ranged():
-    assert parse_axes(["a=1..3,7", "b=0.1..0.5:0.2"]) == {"a": ["1", "2", "3", "7"], "b": ["0.1", "0.3", "0.5"]}
+    assert parse_axes(["a=1..3,7", "b=0.1..0.5:0.2"], [3]) == {"a": ["1", "2", "3", "7"], "b": ["0.1", "0.3", "0.5"]}
 
 
 def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays(cli):

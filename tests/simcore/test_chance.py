@@ -45,6 +45,7 @@ def test_a_game_depends_on_its_seed_and_number_alone():
 CHANGES = {
     **{f"goal_{route}": 7 for route in ("trees", "fire", "flowers")},
     **{"bust_limit": 4, "circle_capacity": 2, "market_width": 2, "fragment_stock": 2, "fire_stock": "5,5,4"},
+    "ability": "+1 action",
     **{"victory_tiles": 2, "first_seat": 2, "round_cap": 5, "varan_stock": 1, "animals.wolf.cost": 1},
     **{"start_rocks_2p": "0,1", "start_rocks_3p": "0,1,2", "start_rocks_4p": "0,1,2,3", "trees.4-flower.flower": 5},
     **{

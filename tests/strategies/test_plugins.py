@@ -53,6 +53,7 @@ def test_every_part_of_the_view_reads_the_same_compiled_and_in_python():
 digest = Memory(0)
 wolf = Animal("wolf")
 tree = Tree("7-wind")
+pack = Tag("pack")
 
 def decide(self, game):
     rival, card, tree = game.rivals()[0], self.wolf, self.tree
@@ -67,13 +68,18 @@ def decide(self, game):
     seen += game.jumped_by(7) + [int(1000 * game.bust_chance()), int(1000 * self.random())]
     seen += [game.decision, game.rocks, game.cell_bonus(A1)]
     seen += [int(game.observation()[20]), int(game.option_values()[0, 0]), int(game.action_numbers()[0])]
+    seen += [int(game.option_abilities().sum()), int(game.seat_abilities().sum()), game.bust_limit_of(rival)]
+    seen += [int(game.card_has_tag(card, self.pack)), int(game.tree_has_tag(tree, self.pack)), game.count(self.pack)]
+    seen += [len(game.card_ability(card)), len(game.tree_ability(tree)), game.spirit_ability()[0].amount]
+    seen += [int(game.can_repeat(MOVE)), int(game.is_fireproof(rival))]
     for number in seen:
         self.digest = (31 * self.digest + number) % 1000003
     return game.options()[self.digest % len(game.options())]
 """
     )
     assert [member for member in view.MEMBERS if f"game.{member}" not in Path(name).read_text()] == []
-    setup = setup_of([name, name, "random"], {"bonus_actions": "optional", "round_cap": 8})
+    abilities = {"animals.wolf.tags": "pack", "animals.fox.tags": "pack", "ability": "+2 wind per pack"}
+    setup = setup_of([name, name, "random"], {"bonus_actions": "optional", "round_cap": 8, **abilities})
     assert traces(setup, range(4), jit=False) == traces(setup, range(4))
 
 

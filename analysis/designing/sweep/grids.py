@@ -144,7 +144,8 @@ def grid_of(
     """A setting that equals the baseline, or an earlier setting, shares its games."""
 
     def identity(setups: Sequence[Setup]) -> tuple[Any, ...]:
-        return tuple(setup.settled().identity() for setup in setups)
+        # A key that cannot touch these tables still makes a setting of its own, so that the report warns of it.
+        return setups[0].rules, *(setup.settled().identity() for setup in setups)
 
     baselines = []
     for lineup in line_ups:
