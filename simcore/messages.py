@@ -18,6 +18,11 @@ def flag_of(keyword: str) -> str:
     return "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
 
 
+def _as_one_word(value: object) -> str:
+    """Double quotes keep a path with spaces together in every shell, on Windows too."""
+    return f'"{value}"' if " " in str(value) else str(value)
+
+
 @dataclass(frozen=True)
 class Argument:
     """A command's argument, by its keyword. Its value is True for a switch, and a dictionary for KEY=VALUE."""
@@ -28,8 +33,8 @@ class Argument:
     def __str__(self) -> str:
         flag = flag_of(self.name)
         if isinstance(self.value, Mapping):
-            return " ".join(f"{flag} {key}={value}" for key, value in self.value.items())
-        return flag if self.value is None or self.value is True else f"{flag} {self.value}"
+            return " ".join(f"{flag} {_as_one_word(f'{key}={value}')}" for key, value in self.value.items())
+        return flag if self.value is None or self.value is True else f"{flag} {_as_one_word(self.value)}"
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ class Call:
 
     def __str__(self) -> str:
         flags = (Argument(name, value) for name, value in self.keywords.items())
-        return f"`{' '.join(map(str, ('lfsim', self.command, *self.positional, *flags)))}`"
+        words = ("lfsim", self.command, *map(_as_one_word, self.positional), *map(str, flags))
+        return f"`{' '.join(words)}`"
 
 
 @dataclass(frozen=True)

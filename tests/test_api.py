@@ -158,3 +158,8 @@ def test_the_library_spells_no_flag_by_hand():
     ] == []
     faulty = ast.parse('advice = "Add --resume."\nraise InputError(f"Give {Argument(name)}.")')
     assert len(list(_hand_spelled(faulty))) == 2
+
+
+def test_a_suggested_command_keeps_a_path_with_spaces_together():
+    told = str(Call("play", ("my bot.py",), {"out": "My Games/first.json", "settings": {"ability": "+1 sun"}}))
+    assert told == '`lfsim play "my bot.py" --out "My Games/first.json" --set "ability=+1 sun"`'
