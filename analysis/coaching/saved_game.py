@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from lfsim.analysis.arguments import seed_of, whole
 from lfsim.simcore.errors import InputError, warn
-from lfsim.simcore.files import check_depth, one_of, relative_to, write_atomically
+from lfsim.simcore.files import check_depth, check_writable_name, one_of, relative_to, write_atomically
 from lfsim.simcore.messages import Argument, Call, listed
 from lfsim.simcore.records.reading import GameRecord, check_texts, read_documents, record_from
 from lfsim.simcore.rulebook.rules import standard_rules
@@ -53,6 +53,7 @@ def _hashes(lineup: list[Player]) -> list[str]:
 @contextmanager
 def held(file: Path) -> Iterator[None]:
     """The system releases the lock however the process ends."""
+    check_writable_name(file)
     real = file.resolve()
     real.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(real.with_name(f".{real.name}.lock"), timeout=0)
