@@ -42,13 +42,13 @@ _new_tiles = scratch(storage_of(Three))
 @kernel
 def places_after(game: Game, first: int, who: int) -> int:
     """How many seats clockwise of `first` another is."""
-    return who - first + game.players if who < first else who - first
+    return who - first + either(who < first, game.players, 0)
 
 
 @kernel
 def rocks_ahead(game: Game, rock: int, later: int) -> int:
     """A rock is a whole lap ahead of itself."""
-    return circle.rocks_between(game, rock, later) if later != rock else game.rules.rocks
+    return later - rock + either(later <= rock, game.rules.rocks, 0)
 
 
 @kernel
@@ -98,7 +98,7 @@ def _see_cards(seen: SeatSeen, game: Game, who: int) -> None:
     seen.discard_size, seen.line_size = seat.discard_size, seat.line_size
     seen.fragments, seen.has_fragment = seat.fragments, seat.fragments > 0
     seen.fire_in_reach = actions.tiles_within(game, seat.total[WATER])
-    seen.is_burnt = seat.total[WATER] < upkeep.heat(game) and not seat.is_fireproof
+    seen.is_burnt = (seat.total[WATER] < upkeep.heat(game)) & (not seat.is_fireproof)
 
 
 @kernel
@@ -146,7 +146,7 @@ def _turns_left(game: Game, who: int) -> int:
     """Actions still to come this round, one under way included."""
     seat = game.seats[who]
     if game.decision == DRAWING:
-        return 1 if _room_in_line(seat) <= 0 else 2
+        return either(_room_in_line(seat) <= 0, 1, 2)
     return seat.actions + ((who == game.seat) & (game.decision != ACTING) & (game.decision != ATTRACTING))
 
 
@@ -155,7 +155,7 @@ def _see_route(seen: SeatSeen, game: Game, seat: Seat, route: int, gains: tuple[
     """`gains`: the points from one action and from two; the tiles stolen by any move, and by one to the bonus."""
     once, twice, passing, landing = gains
     with_one = max(once, passing, landing + once)
-    with_two = max(once + passing, landing + twice, twice if seen.can_repeat else 0)
+    with_two = max(once + passing, landing + twice, either(seen.can_repeat > 0, twice, 0))
     missing = points_missing(seat, route)
     slack = either(seen.actions > 1, with_two, either(seen.actions > 0, with_one, 0)) - missing
     seen.missing[route] = missing
@@ -187,7 +187,7 @@ def _flowers_from_lines(game: Game, seat: Seat, plantings: int) -> int:
     flowers = 0
     for line in range(game.rules.forest_lines):
         lacking = count_bits(game.rules.line_cells[line] & ~seat.cells)
-        flowers = max(flowers, game.rules.line_yield[line][FLOWER] if 0 < lacking <= plantings else 0)
+        flowers = max(flowers, either((lacking > 0) & (lacking <= plantings), game.rules.line_yield[line][FLOWER], 0))
     return flowers
 
 
@@ -285,7 +285,7 @@ def _see_line(seen: Shared, game: Game) -> None:
     pile, first, end = drawing.next_cards(seat, game.piles[game.seat])
     _add_cards(seen.next_card, game, pile, first, end)
     share = (1 << 16) // max(end - first, 1) + 1
-    seen.bust_chance = CHANCE_PARTS * seen.next_card[SOLITARY] * share >> 16 if room == 1 else 0
+    seen.bust_chance = either(room == 1, CHANCE_PARTS * seen.next_card[SOLITARY] * share >> 16, 0)
     for element in range(8):
         seen.next_card[element] = MEAN_PARTS * seen.next_card[element] * share >> 16
 
@@ -295,7 +295,7 @@ def _see_turn(seen: Shared, game: Game) -> None:
     decision = game.decision
     for action in range(5):
         seen.used[action] = game.used >> action & 1
-        seen.legal[action] = game.options >> action & 1 if decision == ACTING else 0
+        seen.legal[action] = either(decision == ACTING, game.options >> action & 1, 0)
     if decision in (ATTRACTING, EXTINGUISHING):
         seen.budget = game.budget
     elif decision == PLACING:

@@ -16,7 +16,7 @@ from lfsim.simcore.engine.state import NOBODY, SLOTS, Game, Seat
 from lfsim.simcore.limits import MAX_MOVE, MAX_TREE_KINDS
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import clear
-from lfsim.simcore.native.primitives import bits_of, count_bits, lowest_bit
+from lfsim.simcore.native.primitives import bits_of, count_bits, either, lowest_bit
 from lfsim.simcore.native.structs import U8, Record, record
 from lfsim.simcore.terms import (
     ATTRACTING,
@@ -97,7 +97,7 @@ def _see_further_rocks(seen: TreeSeen, game: Game, wind: int, more: int) -> None
     while steps < circle.longest_move(game, wind + more):
         rock = circle.next_rock(game, rock)
         if circle.rival_on(game, rock, game.seat) != NOBODY:
-            seen.more_spirits += 4 if steps >= reached else 0
+            seen.more_spirits += either(steps >= reached, 4, 0)
         else:
             seen.more_rock_bonuses[game.rules.rock_bonus[rock]] |= steps >= reached
             steps += 1
@@ -145,7 +145,7 @@ def _see_cell(seen: CellSeen, game: Game, cell: int) -> None:
     for line in range(rules.forest_lines):
         if rules.line_cells[line] >> cell & 1:
             lacking = count_bits(rules.line_cells[line] & ~filled)
-            seen.points += rules.line_yield[line][FLOWER] if lacking == 1 else 0
+            seen.points += either(lacking == 1, rules.line_yield[line][FLOWER], 0)
             share = 12 if lacking == 1 else 6 - lacking
             for element in range(5):
                 seen.line_yield[element] += rules.line_yield[line][element] * share
@@ -157,7 +157,7 @@ def _see_cell(seen: CellSeen, game: Game, cell: int) -> None:
     while cells:
         other = lowest_bit(cells)
         cells &= cells - 1
-        seen.near[bonus_place(rules.cell_bonus[other])] += 3 if opened >> other & 1 else 1
+        seen.near[bonus_place(rules.cell_bonus[other])] += either(opened >> other & 1 == 1, 3, 1)
 
 
 @kernel
@@ -182,7 +182,7 @@ def _see_move(seen: OptionSeen, game: Game, steps: int) -> None:
     for nearness in range(3, 0, -1):
         rock = circle.next_rock(game, rock)
         bonus = game.rules.rock_bonus[rock]
-        seen.near[bonus_place(bonus)] += nearness if bonus != NO_BONUS else 0
+        seen.near[bonus_place(bonus)] += either(bonus != NO_BONUS, nearness, 0)
 
 
 @subroutine

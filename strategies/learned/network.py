@@ -124,24 +124,34 @@ class Activations(Record):
 
 
 @kernel
-def run_hidden_layers(activations: Activations, network: Network) -> None:
+def _run_blocks(activations: Activations, network: Network, firsts: int, seconds: int, thirds: int) -> None:
     update_inputs(activations.inputs, activations.change, activations.seen, network.steps)
-    for block in range(network.blocks[0]):
+    for block in range(firsts):
         first = network.first[block][0]
         add_products(activations.first_sums[block], first.weights, activations.change)
         activate(activations.first[block], activations.first_sums[block], first.scale, first.bias)
-    for block in range(network.blocks[1]):
+    for block in range(seconds):
         second = network.second[block]
         clear(activations.sums)
-        for below in range(network.blocks[0]):
+        for below in range(firsts):
             add_products(activations.sums, second[below].weights, activations.first[below])
         activate(activations.second[block], activations.sums, second[0].scale, second[0].bias)
-    for block in range(network.blocks[2]):
+    for block in range(thirds):
         third = network.third[block]
         clear(activations.sums)
-        for below in range(network.blocks[1]):
+        for below in range(seconds):
             add_products(activations.sums, third[below].weights, activations.second[below])
         activate(activations.third[block], activations.sums, third[0].scale, third[0].bias)
+
+
+@kernel
+def run_hidden_layers(activations: Activations, network: Network) -> None:
+    blocks = network.blocks
+    # Two copies, so that a network of the shipped size runs with no loop over its blocks.
+    if blocks[0] == blocks[1] == blocks[2] == 1:
+        _run_blocks(activations, network, 1, 1, 1)
+    else:
+        _run_blocks(activations, network, blocks[0], blocks[1], blocks[2])
 
 
 @kernel
