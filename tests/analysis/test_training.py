@@ -219,3 +219,8 @@ def test_only_a_short_training_in_a_known_game_takes_smaller_steps():
     rival = (Player("adaptive", "adaptive"),)
     for change in ({"rules": near + far}, {"route": 0}, {"against": rival}, {"games": None, "minutes": 600}):
         assert replace(CONFIG, **change).learning_rate(0) == full
+
+
+def test_a_sheet_of_trees_is_not_taken_for_the_trees_goal():
+    fewer = standard_rules().changed({"trees": standard_rules().to_json()["trees"][1:]})
+    assert strange_rules(EXPERT, fewer, 3) == (["trees"], [])
