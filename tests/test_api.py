@@ -20,7 +20,7 @@ from lfsim.scripts.cli import lfsim as group
 from lfsim.simcore.messages import Call, Message, flag_of
 from tests.playing import ROOT, environment
 
-FUNCTIONS = sorted(set(group.commands) - {"strategies", "components", "bench", "play"})
+FUNCTIONS = sorted(set(group.commands) - {"strategies", "components", "bench", "play", "serve"})
 PAIR = ["random", "random"]
 
 

@@ -129,7 +129,7 @@ def test_the_pages_load_in_a_browser_with_no_error_request_or_sideways_scroll(cl
             for event in ("console", "pageerror", "dialog", "request"):
                 page.on(event, lambda what, noticed=noticed: noticed.append(getattr(what, "url", str(what))))
             page.goto(Path(path).resolve().as_uri())
-            assert [what for what in noticed if not re.match("data:", what)] == [page.url]
+            assert [what for what in noticed if not re.match("data:", what)] == [Path(path).resolve().as_uri()]
             assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
             assert page.evaluate("document.documentElement.scrollWidth") <= width
             assert AWKWARD[0] in page.text_content("body")

@@ -175,7 +175,8 @@ def test_a_list_may_run_over_several_lines(quotes, line_end):
 def test_each_rock_is_echoed_with_its_bonus_and_a_position_may_be_a_dictionary(cli):
     position = {"seats": [{"rock": 10}, {"rock": 0}]}
     advice = lfsim.advise(position, games=1, by="random", workers=1)
-    assert [part.text for part in advice.parts() if "rock" in part.lead] == ["10 (extinguish)", "0 (plant)"]
+    rocks = [part.text for part in advice.parts() if "rock" in getattr(part, "lead", "")]
+    assert rocks == ["10 (extinguish)", "0 (plant)"]
 
 
 def test_a_position_may_name_a_preset_of_rules():
