@@ -6,6 +6,7 @@ A choice depends on the position alone, so a game that is taken up again goes on
 import json
 from functools import cache
 
+from lfsim.simcore.encoding.forecast import forecast_for
 from lfsim.simcore.encoding.layout import Observation, OptionSeen, SeatSeen, as_cell, as_tree
 from lfsim.simcore.encoding.observation import observe
 from lfsim.simcore.engine.state import Game
@@ -105,6 +106,8 @@ def _judge(
     """Score the options in the position as it seems."""
     seen = activations.seen
     observe(seen, game)
+    if network.has_forecast:
+        forecast_for(activations.forecast, game, True)
     if route != ANY_ROUTE:
         seen.shared.aim[route] = True
     _underrate_bust(seen, optimism)

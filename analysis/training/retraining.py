@@ -34,7 +34,7 @@ class Retraining:
 def _retrain(job: Retraining, seed: int, workers: int, checkpoint: Path | None) -> bytes:
     key = key_of(seed, f"retraining/{job.series}") % 2**64
     start = weights_played_by(job.player.with_values({"route": "any"}))
-    config = TrainingConfig(job.rules, job.players, key, job.games, start=start, varied=0)
+    config = TrainingConfig(job.rules, job.players, key, job.games, start=start, is_varied=False)
     return train(config, workers, checkpoint, lambda _: gate.stop_if_asked()).stages[-1].to_bytes()
 
 

@@ -1,26 +1,28 @@
 """What abilities give, as counts: to each seat as it stands, and through each card or tree that could be taken.
 
 A clause is described by what it would give now, so one never seen before reads like any other. A fixed `+1 sun` is in
-the yields instead. None of this is part of encoding 1.
+the yields instead. Users' strategies read these as they are, and encoding 2 holds a summary.
 """
 
 from typing import Annotated
 
+from lfsim.simcore.encoding.forecast_layout import QUARTERS, SeatAbilities, SeatForecast, TurnEffects
 from lfsim.simcore.encoding.layout import ByAction
 from lfsim.simcore.encoding.observation import places_after
 from lfsim.simcore.encoding.option_features import MOST_OPTIONS
 from lfsim.simcore.engine import abilities, forest
 from lfsim.simcore.engine.abilities import Gains, new_gains
+from lfsim.simcore.engine.drawing import card_count
 from lfsim.simcore.engine.start_state import copy_game
-from lfsim.simcore.engine.state import Ability, Game
-from lfsim.simcore.limits import MAX_GAIN, MAX_PLAYERS
+from lfsim.simcore.engine.state import Ability, Game, Pile, Totals
+from lfsim.simcore.limits import MAX_GAIN, MAX_PLAYERS, MAX_YIELD
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import clear
 from lfsim.simcore.native.primitives import count_bits, lowest_bit, scratch
 from lfsim.simcore.native.structs import I16, Record, record, size_of
 from lfsim.simcore.native.vectors import add
 from lfsim.simcore.rulebook.abilities import EFFECTS, REPEAT_ANY
-from lfsim.simcore.terms import ATTRACTING, ENOUGH, PLANTING
+from lfsim.simcore.terms import ATTRACTING, ENOUGH, FRAGMENT, PLANTING
 
 _REPEAT = EFFECTS.index("repeat attract")
 _REPEAT_ANY = EFFECTS.index(REPEAT_ANY)
@@ -56,6 +58,9 @@ class AbilitiesSeen(Record):
 
 
 EFFECT_COUNTS = size_of(Effects) // 2
+_new_effects, _new_option = scratch(Effects), scratch(OptionAbilities)
+# A summary counts an effect up to this.
+_MOST_SUMMED = 8
 
 
 @kernel
@@ -98,7 +103,7 @@ def _see_piece(seen: OptionAbilities, before: Game, after: Game, lasting: Abilit
     _count(seen.through_others, own, -1)
 
 
-@kernel
+@subroutine
 def _see_option(seen: OptionAbilities, game: Game, option: int) -> None:
     rules = game.rules
     after = _scratch_game()
@@ -126,3 +131,73 @@ def describe_abilities(seen: AbilitiesSeen, game: Game) -> None:
         if lowest_bit(left) != ENOUGH:
             _see_option(seen.options[at], game, lowest_bit(left))
         left &= left - 1
+
+
+@kernel
+def has_abilities(game: Game) -> bool:
+    """Beyond those that are in the yields, and a tree's `repeat any`."""
+    return game.rules.must_recount | game.rules.starts_turns
+
+
+@kernel
+def _summed(count: int, more: int) -> int:
+    return max(-_MOST_SUMMED, min(count + more, _MOST_SUMMED))
+
+
+@subroutine
+def _sum_up(summary: TurnEffects, effects: Effects) -> None:
+    fragments = effects.fragments + effects.bonuses[FRAGMENT] + effects.bonus_extras[FRAGMENT]
+    summary.free_fragments = _summed(summary.free_fragments, fragments)
+    summary.fireproof = _summed(summary.fireproof, effects.fireproof)
+    summary.further_actions = _summed(summary.further_actions, effects.actions)
+    for action in range(FRAGMENT):
+        summary.repeats[action] = _summed(summary.repeats[action], effects.repeats[action])
+        summary.bonuses[action] = _summed(summary.bonuses[action], effects.bonuses[action])
+        summary.bonus_extras = _summed(summary.bonus_extras, effects.bonus_extras[action])
+
+
+@subroutine
+def _count_cards(effects: Effects, game: Game, who: int, pile: Pile, count: int) -> None:
+    gains = new_gains()
+    for at in range(count):
+        lasting, at_turn_start = game.rules.lasting.of_card[pile[at]], game.rules.at_turn_start.of_card[pile[at]]
+        if lasting.end or at_turn_start.end:
+            abilities.clear(gains)
+            abilities.add_gains(game, who, lasting, gains)
+            abilities.add_gains(game, who, at_turn_start, gains)
+            _count(effects, gains, 1)
+
+
+@subroutine
+def expect_abilities(seen: SeatAbilities, forecast: SeatForecast, game: Game, who: int) -> None:
+    """After `expect_lines`: sum up a seat's abilities, and add the elements that they give to its expected totals."""
+    seat, piles = game.seats[who], game.piles[who]
+    in_force, in_cards = _new_effects(), _new_effects()
+    clear(seen)
+    clear(in_force)
+    clear(in_cards)
+    _count_seat(in_force, game, who, 1)
+    _count_cards(in_cards, game, who, piles.line, seat.line_size)
+    for element in range(5):
+        in_force.elements[element] -= in_cards.elements[element]
+    _count_cards(in_cards, game, who, piles.deck, seat.deck_size)
+    _count_cards(in_cards, game, who, piles.discard, seat.discard_size)
+    _sum_up(seen.in_force, in_force)
+    _sum_up(seen.in_cards, in_cards)
+    for element in range(5):
+        drawn = QUARTERS * in_cards.elements[element] * forecast.next_cards // max(card_count(seat), 1)
+        quarters = _bounded(QUARTERS * in_force.elements[element] + drawn)
+        forecast.next_total[element] += quarters
+        forecast.usual_total[element] += quarters
+
+
+@subroutine
+def note_option_abilities(summary: TurnEffects, gain: Totals, game: Game, option: int) -> None:
+    seen = _new_option()
+    clear(seen)
+    _see_option(seen, game, option)
+    _sum_up(summary, seen.own)
+    _sum_up(summary, seen.through_others)
+    for element in range(5):
+        more = seen.own.elements[element] + seen.through_others.elements[element]
+        gain[element] += max(-MAX_YIELD, min(more, MAX_YIELD))

@@ -1,18 +1,22 @@
-"""An option's value: the player finishes its own line or turn greedily, and the network judges the afterstate.
+"""An option's value: the network plays on greedily for as long as no luck is left, and then judges the afterstate.
 
-An afterstate is the game once the line is stopped or the turn is over. It is shown as a decision with no options.
-No rival moves before it, so this needs none of the hiding and luck of a rollout.
+An afterstate is the game once the player's line is stopped, its turn is over, or the next round is about to begin. It
+is shown as a decision with no options. No rival draws before it, so it needs none of the hiding and luck of a rollout.
 """
 
-from lfsim.simcore.engine import drawing
+from typing import Annotated
+
+from lfsim.simcore.engine import abilities, drawing, upkeep
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.start_state import copy_game
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.step import apply_to_turn
 from lfsim.simcore.engine.streams import LUCK_BITS, Stream, next_luck
+from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.primitives import scratch
-from lfsim.simcore.terms import ACTING, DRAW, DRAWING, ROUND_OVER, STOP
+from lfsim.simcore.native.structs import Record, record
+from lfsim.simcore.terms import ACTING, DRAW, DRAWING, GAME_OVER, ROUND_OVER, STOP
 from lfsim.strategies.learned.network import Activations, Network, forward, greedy_option, predict_outcomes
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE, is_turn_over, win_share
 
@@ -52,11 +56,50 @@ def _value_in_turn(activations: Activations, network: Network, game: Game, route
     return afterstate_value(activations, network, copy, game.seat, route)
 
 
+@record
+class RestOfRound(Record):
+    activations: Annotated[list[Activations], MAX_PLAYERS]  # by seat; the mover's judges the next round
+
+
+@subroutine
+def round_start_value(activations: Activations, network: Network, copy: Game, mover: int, route: int) -> float:
+    """`copy` is at a round's start, with no card in the market's gaps yet."""
+    copy.seat = mover
+    copy.decision = DRAWING
+    activations.rivals_hash = 0
+    return afterstate_value(activations, network, copy, mover, route)
+
+
+@subroutine
+def value_after_round(
+    activations: Activations, rest: RestOfRound, network: Network, game: Game, route: int, option: int
+) -> float:
+    """Of an option in a turn, with the network in every seat until the round is over."""
+    mover = game.seat
+    copy = scratch_game()
+    copy_game(copy, game)
+    apply_to_turn(copy, option)
+    for who in range(game.players):
+        rest.activations[who].rivals_hash = 0
+        rest.activations[who].meets_others = activations.meets_others
+    while copy.decision != ROUND_OVER:
+        if copy.seat == mover:
+            apply_to_turn(copy, greedy_option(activations, network, copy, route))
+        else:
+            apply_to_turn(copy, greedy_option(rest.activations[copy.seat], network, copy, ANY_ROUTE))
+    upkeep.end_round(copy)
+    if copy.decision == GAME_OVER:
+        return win_share(copy, copy.winners, mover, route)
+    copy.round += 1
+    abilities.begin_round(copy)
+    return round_start_value(rest.activations[mover], network, copy, mover, route)
+
+
 @subroutine
 def action_value(
     activations: Activations, network: Network, game: Game, route: int, option: int, luck: Stream
 ) -> float:
-    """While drawing it is a mean over a stratified sample of the cards that could come next."""
+    """As the turn or the line ends. While drawing, it is a mean over a stratified sample of the next cards."""
     if game.decision != DRAWING:
         return _value_in_turn(activations, network, game, route, option)
     copy = scratch_game()

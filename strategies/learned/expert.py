@@ -11,7 +11,7 @@ from lfsim.simcore.terms import DRAWING, ROUTE_NAMES
 from lfsim.strategies.assets import Asset
 from lfsim.strategies.base import Choice, Decider, Notes
 from lfsim.strategies.learned import shipped
-from lfsim.strategies.learned.network import Activations, Network, forward, score_options
+from lfsim.strategies.learned.network import Activations, Network, best_option
 from lfsim.strategies.learned.weights import weights_in
 from lfsim.strategies.plain_draws import is_plain_draw, plain_draw
 
@@ -52,9 +52,7 @@ class Expert(Learned):
     def decide(self, game: Game) -> int:
         if game.decision == DRAWING and is_plain_draw(game):
             return plain_draw(game)
-        activations, network = self._evaluator.activations, self._evaluator.network
-        forward(activations, network, game, self.route - 1)
-        return choice_of(game, activations.options.option[score_options(activations, network, game)])
+        return choice_of(game, best_option(self._evaluator.activations, self._evaluator.network, game, self.route - 1))
 
     @classmethod
     def _effort(cls, values: dict[str, float]) -> float:

@@ -9,7 +9,7 @@ from lfsim.simcore.terms import DRAWING
 from lfsim.strategies.base import Notes, Parameter
 from lfsim.strategies.learned.chances import new_rollout, play_on, prepare, restart
 from lfsim.strategies.learned.expert import Learned
-from lfsim.strategies.learned.network import forward, score_options
+from lfsim.strategies.learned.network import calculated, forward, score_options
 from lfsim.strategies.lookahead import racing
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 from lfsim.strategies.plain_draws import is_plain_draw, plain_draw
@@ -35,7 +35,10 @@ class Master(Learned):
         options, scores = activations.options, activations.scores
         route = self.route - 1
         forward(activations, network, game, route)
-        top_score = scores[score_options(activations, network, game)]
+        favourite = score_options(activations, network, game)
+        if (sound := calculated(activations, network, game, route, favourite)) != favourite:
+            return choice_of(game, options.option[sound])
+        top_score = scores[favourite]
         race = racing.new_race()
         clear(race)
         for at in range(options.count):

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.simcore.encoding import ENCODING
+from lfsim.simcore.encoding import ENCODINGS
+from lfsim.simcore.encoding.layout import INPUTS, OPTION_INPUTS
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format
 from lfsim.simcore.limits import MAX_GAMES, MAX_PLAYERS, MIN_PLAYERS
@@ -19,14 +20,38 @@ from lfsim.simcore.native.layers import ONE, ZERO, dequantise, fill_layer, quant
 from lfsim.simcore.native.structs import aligned
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ROUTE_NAMES
-from lfsim.strategies.learned.network import BLOCK_SHAPES, HIDDEN, MOST_BLOCKS, OPTION_STEPS, STEPS, Network, shapes_for
+from lfsim.strategies.learned.network import (
+    BLOCK_SHAPES,
+    CONSEQUENCE_STEPS,
+    FORECAST_STEPS,
+    HIDDEN,
+    MOST_BLOCKS,
+    OPTION_STEPS,
+    OUTCOME_OUTPUTS,
+    STEPS,
+    Network,
+    shapes_for,
+)
 
 MAX_UNPACKED_BYTES = 5_000_000
 # Real numbers by name: each layer's `NAME.weights` and `NAME.bias`.
 FloatWeights = dict[str, np.ndarray]
 # Training meets an option's features scaled as inputs are. Play takes the counts as they are, so the scale moves here.
-OPTION_SCALE = (OPTION_STEPS / ONE).astype(np.float32)
-_SCALES: dict[str, Any] = dict.fromkeys(BLOCK_SHAPES, 1) | {"policy": OPTION_SCALE}
+OPTION_SCALE = (np.concatenate([OPTION_STEPS, CONSEQUENCE_STEPS]) / ONE).astype(np.float32)
+
+
+def _scale_of(layer: str, numbers: np.ndarray) -> Any:
+    return OPTION_SCALE[: numbers.shape[-1]] if layer == "policy" else 1
+
+
+def _fill_blocks(blocks: Any, weights: np.ndarray, scale: np.ndarray, bias: np.ndarray) -> None:
+    """`blocks` is by block of outputs, and then by block of inputs."""
+    outputs = len(blocks[0][0].bias)
+    inputs = len(blocks[0][0].weights) // outputs
+    for block, columns in enumerate(np.hsplit(weights, len(bias) // outputs)):
+        own = slice(block * outputs, (block + 1) * outputs)
+        for below, numbers in enumerate(columns.reshape(-1, inputs, outputs)):
+            fill_layer(blocks[block][below], numbers, scale[own], bias[own])
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,50 +61,66 @@ class NetworkWeights:
 
     @staticmethod
     def quantised(floats: FloatWeights, about: dict[str, Any]) -> "NetworkWeights":
-        layers = {
-            layer: quantise(*(floats[f"{layer}.{part}"] * _SCALES[layer] for part in ("weights", "bias")))
-            for layer in BLOCK_SHAPES
-        }
+        layers = {}
+        for layer in BLOCK_SHAPES:
+            weights, bias = floats[f"{layer}.weights"], floats[f"{layer}.bias"]
+            layers[layer] = quantise(weights * _scale_of(layer, bias), bias * _scale_of(layer, bias))
         return NetworkWeights(layers, about)
+
+    @property
+    def encoding(self) -> int:
+        return 1 if len(self.layers["first"]["weights"]) == INPUTS else 2
 
     def floats(self) -> FloatWeights:
         return {
-            f"{layer}.{part}": numbers / _SCALES[layer]
+            f"{layer}.{part}": numbers / _scale_of(layer, numbers)
             for layer, parts in self.layers.items()
             for part, numbers in zip(("weights", "bias"), dequantise(**parts), strict=True)
         }
+
+    def _outputs(self, layer: str, outputs: slice = slice(None)) -> list[np.ndarray]:
+        """The weights, scale and bias of some of a layer's outputs. The policy layers are laid side by side."""
+        weights, scale, bias = (self.layers[layer][part][..., outputs] for part in ("weights", "scale", "bias"))
+        return [np.hstack(list(weights)) if layer == "policy" else weights, scale.ravel(), bias.ravel()]
 
     @cached_property
     def network(self) -> Network:
         network = aligned(Network)
         network.steps[:] = STEPS.tolist()
         network.blocks[:] = [len(self.layers[layer]["bias"]) // BLOCK_SHAPES[layer][1] for layer in HIDDEN]
-        for layer, parts in self.layers.items():
-            inputs, outputs = BLOCK_SHAPES[layer][-2:]
-            weights = np.hstack(list(parts["weights"])) if layer == "policy" else parts["weights"]
-            scale, bias = (parts[part].reshape(-1, outputs) for part in ("scale", "bias"))
-            for block, columns in enumerate(np.hsplit(weights, len(bias))):
-                for below, numbers in enumerate(columns.reshape(-1, inputs, outputs)):
-                    fill_layer(getattr(network, layer)[block][below], numbers, scale[block], bias[block])
+        first, *rows = self._outputs("first")
+        _fill_blocks(network.first, first[:INPUTS], *rows)
+        _fill_blocks(network.second, *self._outputs("second"))
+        _fill_blocks(network.third, *self._outputs("third"))
+        _fill_blocks(network.policy, *self._outputs("policy", slice(OPTION_INPUTS)))
+        _fill_blocks(network.value, *self._outputs("value", slice(OUTCOME_OUTPUTS)))
+        if self.encoding > 1:
+            network.has_forecast = True
+            network.forecast_steps[:] = FORECAST_STEPS.tolist()
+            _fill_blocks(network.from_forecast, first[INPUTS:], *rows)
+            _fill_blocks(network.for_consequences, *self._outputs("policy", slice(OPTION_INPUTS, None)))
         return network
 
     def to_bytes(self) -> bytes:
         shapes = {layer: parts["weights"].shape for layer, parts in self.layers.items()}
-        note = json.dumps({"format": 1, "encoding": ENCODING, "shapes": shapes, **self.about}, sort_keys=True).encode()
+        about = {"format": 1, "encoding": self.encoding, "shapes": shapes, **self.about}
+        note = json.dumps(about, sort_keys=True).encode()
         arrays: Any = {f"{layer}.{part}": parts[part] for layer, parts in self.layers.items() for part in parts}
         np.savez_compressed(file := io.BytesIO(), about=np.frombuffer(note, np.uint8), **arrays)
         return file.getvalue()
 
 
-def _checked_shapes(declared: dict[str, Any]) -> dict[str, tuple[int, ...]]:
+def _checked_shapes(declared: dict[str, Any], encoding: int) -> dict[str, tuple[int, ...]]:
     widths = [declared[layer][-1] for layer in HIDDEN]
     for layer, width in zip(HIDDEN, widths, strict=True):
         units = BLOCK_SHAPES[layer][1]
         if width not in range(units, MOST_BLOCKS * units + 1, units):
             raise ValueError(f"its {layer} layer must have a multiple of {units} units, up to {MOST_BLOCKS * units}")
-    if {layer: tuple(shape) for layer, shape in declared.items()} != shapes_for(*widths):
+    first, second, third = widths
+    shapes = shapes_for(first, second, third, encoding)
+    if {layer: tuple(shape) for layer, shape in declared.items()} != shapes:
         raise ValueError("the shapes of its layers do not fit together")
-    return shapes_for(*widths)
+    return shapes
 
 
 def _checked_layer(file: Any, layer: str, shape: tuple[int, ...]) -> dict[str, np.ndarray]:
@@ -133,9 +174,10 @@ def weights_in(data: bytes, source: str = "The file of weights") -> NetworkWeigh
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
             about = json.loads(file["about"].tobytes())
             check_format(about.pop("format"), source)
-            if (encoding := about.pop("encoding", 1)) != ENCODING:
-                raise InputError(f"{source} needs encoding ", Value(encoding), f", not {ENCODING}. Upgrade lfsim.")
-            shapes = _checked_shapes(about.pop("shapes", BLOCK_SHAPES))  # expert-1's, if it declares none
+            if (encoding := about.pop("encoding", 1)) not in ENCODINGS:
+                known = f", and this lfsim knows {listed(ENCODINGS)}. Upgrade lfsim."
+                raise InputError(f"{source} needs encoding ", Value(encoding), known)
+            shapes = _checked_shapes(about.pop("shapes", BLOCK_SHAPES), encoding)  # expert-1's, if it declares none
             layers = {layer: _checked_layer(file, layer, shape) for layer, shape in shapes.items()}
         _check_note(about)
     except InputError:

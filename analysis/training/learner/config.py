@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from lfsim.analysis.training.learner.random_abilities import with_random_abilities
+from lfsim.analysis.training.learner.recipe import LINE_UPS, RECIPES, Recipe
+from lfsim.simcore.encoding import ENCODINGS
 from lfsim.simcore.limits import MAX_COST
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.rulebook.rules import Rules
@@ -24,9 +27,6 @@ from lfsim.strategies.training_range import (
 )
 
 HEURISTICS = tuple(Player(name, name) for name in (*NAMED, "adaptive", "adaptive"))
-# The share of line-ups of each kind: only itself; with route players; with heuristics; a route player among
-# heuristics, where even a slow route is sometimes rewarded; with past selves.
-_KINDS = {"itself": 0.46, "routes": 0.18, "heuristics": 0.18, "route and heuristics": 0.12, "past": 0.06}
 # Fine-tuning has at most this share of the games that the player has learned from, and of the learning rate.
 _FINE_TUNING_GAMES, _FINE_TUNING_RATE = 0.1, 1 / 3
 _GAMES_IN_A_MINUTE = 50_000  # roughly, on two cores
@@ -56,7 +56,12 @@ class TrainingConfig:
     start: NetworkWeights | None = None
     against: tuple[Player, ...] = ()  # if any, they take every other seat
     route: int = ANY_ROUTE  # if it is one, nothing else is learned
-    varied: float = 0.3  # the share of games under goals, costs and readings that are moved at random
+    is_varied: bool = True  # some games have goals, costs, readings or abilities that are changed at random
+    trial: Recipe | None = None  # in place of the usual recipe
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.trial or RECIPES[self.start.encoding if self.start else ENCODINGS[-1]]
 
     @property
     def games_before(self) -> int:
@@ -73,10 +78,17 @@ class TrainingConfig:
         )
         return is_known and games <= _FINE_TUNING_GAMES * self.games_before
 
-    def learning_rate(self, done: float) -> float:
+    def learning_rate(self, done: float, games: int = 0) -> float:
         """It falls with the share that is `done`, and starts lower for a player who already knows more."""
         factor = _FINE_TUNING_RATE if self.is_fine_tuning else 1
-        return float(factor * 0.04 * (1 + self.games_before / 100_000) ** -0.35 * (1 - 0.85 * done))
+        known = self.games_before + (games if self.recipe.rate_follows_games else 0)
+        return float(factor * self.recipe.rate * (1 + known / 100_000) ** -0.35 * (1 - 0.85 * done))
+
+    def shards_in_a_step(self, games: int) -> int:
+        """A beginner gains from many small steps. Later the samples are mostly noise, and larger steps cost less."""
+        if not self.recipe.rate_follows_games:
+            return 4 if self.start else 2
+        return 2 * 2 ** sum(self.games_before + games >= many for many in self.recipe.doublings)
 
     def temperature(self, done: float) -> float:
         """Of the policy's target, in standard deviations of the game's outcome."""
@@ -97,7 +109,7 @@ class TrainingConfig:
             # The named strategy of its route wants the same cards, so it is met more often.
             learned = [Learner(self.route), PastSelf(0), PastSelf(0), *(PastSelf(0, route) for route in range(3))]
             return [Learner(self.route), *any_of([*learned, *HEURISTICS, *[HEURISTICS[self.route]] * 3])]
-        kind = generator.choice(list(_KINDS), p=list(_KINDS.values()))
+        kind = generator.choice(LINE_UPS, p=self.recipe.line_ups)
         route_players = [Learner(route) for route in range(3)]
         if kind == "routes":
             return [*any_of(route_players, 1), *any_of([Learner(), Learner(), *route_players])]
@@ -112,9 +124,11 @@ class TrainingConfig:
     def rules_for(self, players: int, era: int, generator: np.random.Generator) -> Rules:
         """Laying out new rules costs as much as a few games, so each era has a handful of variants."""
         rules = self.rules[generator.integers(len(self.rules))]
-        if generator.random() >= self.varied:
+        luck = generator.random()
+        if not self.is_varied or luck >= self.recipe.varied + self.recipe.with_abilities:
             return rules
-        return _variant(rules, players, self.seed, era, int(generator.integers(5)))
+        vary = _variant if luck < self.recipe.varied else with_random_abilities
+        return vary(rules, players, self.seed, era, int(generator.integers(5)))
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ from lfsim.analysis.training.learner.actor import MOST_EVALUATED
 from lfsim.analysis.training.learner.targets import Samples
 from lfsim.simcore.native.layers import ONE, TOP
 from lfsim.simcore.terms import DECISIONS
-from lfsim.strategies.learned.network import BLOCK_SHAPES, HIDDEN, OUTCOMES, Shapes
+from lfsim.strategies.learned.network import BLOCK_SHAPES, HIDDEN, NOBODY_WINS, OUTCOME_OUTPUTS, OUTCOMES, Shapes
 from lfsim.strategies.learned.weights import OPTION_SCALE, FloatWeights
 
 # The policy's target is a softmax of the action values. Cross-entropy with it finds slighted options, and expected
@@ -26,6 +26,7 @@ class Gradient:
     """Sums over some samples."""
 
     by_name: FloatWeights
+    used: np.ndarray  # the first layer's has a row for each of these inputs
     samples: int
     loss: float
     decisions: int  # the samples that are no afterstates, over which the next two are summed
@@ -62,7 +63,7 @@ def _policy_loss(
     option_weights: np.ndarray, samples: Samples, temperature: float
 ) -> tuple[np.ndarray, float, float, float]:
     """The gradient by `option_weights`, the loss, the entropy and the favourite's regret."""
-    features = samples.options[: len(option_weights)] * OPTION_SCALE
+    features = samples.options[: len(option_weights)] * OPTION_SCALE[: option_weights.shape[1]]
     mask, regrets, scaled_regrets = regrets_of(samples, len(option_weights), temperature)
     log_policy = _log_softmax(np.where(mask, np.einsum("cf,cof->oc", option_weights, features), MASKED_LOGIT))
     policy = np.exp(log_policy)
@@ -74,27 +75,36 @@ def _policy_loss(
     return np.einsum("oc,cof->cf", by_logit, features), loss, -(policy * log_policy).sum(), regrets[0].sum()
 
 
-def _value_loss(value_logits: np.ndarray, samples: Samples) -> tuple[np.ndarray, float]:
-    """The gradient by `value_logits`, and the cross-entropy."""
-    log_chances = _log_softmax(value_logits[:, :OUTCOMES].T.copy()).T
-    by_logit = np.zeros_like(value_logits)
-    by_logit[:, :OUTCOMES] = VALUE_WEIGHT * (np.exp(log_chances) - samples.value_targets)
-    return by_logit, -VALUE_WEIGHT * np.einsum("co,co->", samples.value_targets, log_chances)
+def _value_loss(outputs: np.ndarray, samples: Samples, auxiliary_weight: float) -> tuple[np.ndarray, float]:
+    """The gradient by the value layer's outputs, and the loss: cross-entropy, and the auxiliary squared error."""
+    logits = outputs[:, :OUTCOMES].T.copy()
+    by_output = np.zeros_like(outputs)
+    loss = 0.0
+    if outputs.shape[1] > OUTCOME_OUTPUTS:
+        logits[3 * samples.players : NOBODY_WINS] = MASKED_LOGIT
+        errors = outputs[:, OUTCOME_OUTPUTS:] - samples.auxiliary_targets
+        by_output[:, OUTCOME_OUTPUTS:] = auxiliary_weight * errors
+        loss = auxiliary_weight / 2 * np.vdot(errors, errors)
+    log_chances = _log_softmax(logits).T
+    by_output[:, :OUTCOMES] = VALUE_WEIGHT * (np.exp(log_chances) - samples.value_targets)
+    return by_output, loss - VALUE_WEIGHT * np.einsum("co,co->", samples.value_targets, log_chances)
 
 
-def activations_of(weights: FloatWeights, inputs: np.ndarray) -> list[np.ndarray]:
+def activations_of(
+    weights: FloatWeights, inputs: np.ndarray, used: np.ndarray | slice = slice(None)
+) -> list[np.ndarray]:
     """The inputs, and then each hidden layer's activations, by a clipped ReLU."""
     activations = [np.multiply(inputs, 1 / ONE, dtype=weights["first.weights"].dtype)]
     for layer in HIDDEN:
-        sums = activations[-1] @ weights[f"{layer}.weights"][: activations[-1].shape[1]]
+        sums = activations[-1] @ weights[f"{layer}.weights"][used if layer == "first" else slice(None)]
         sums += weights[f"{layer}.bias"]
         activations.append(sums.clip(0, TOP / ONE, out=sums))
     return activations
 
 
-def gradient_of(weights: FloatWeights, samples: Samples, temperature: float) -> Gradient:
+def gradient_of(weights: FloatWeights, samples: Samples, temperature: float, auxiliary_weight: float = 0) -> Gradient:
     """The samples must be in order of kind, which puts the afterstates last."""
-    activations = activations_of(weights, samples.inputs)
+    activations = activations_of(weights, samples.inputs, samples.used)
     last = activations[-1]
     by_decision = [slice(*ends) for ends in pairwise(np.searchsorted(samples.kind, np.arange(DECISIONS + 1)))]
     heads = list(zip(by_decision, weights["policy.weights"], weights["policy.bias"], strict=True))
@@ -102,7 +112,7 @@ def gradient_of(weights: FloatWeights, samples: Samples, temperature: float) -> 
     value_logits = last @ weights["value.weights"] + weights["value.bias"]
 
     by_policy, policy_loss, entropy, regret = _policy_loss(option_weights, samples, temperature)
-    by_value, value_loss = _value_loss(value_logits, samples)
+    by_value, value_loss = _value_loss(value_logits, samples, auxiliary_weight)
 
     ones = np.ones(len(samples), last.dtype)
     by_name = {
@@ -116,10 +126,9 @@ def gradient_of(weights: FloatWeights, samples: Samples, temperature: float) -> 
         delta[rows] += by_policy[rows] @ head.T
     for at, layer in reversed(list(enumerate(HIDDEN))):
         delta *= (activations[at + 1] > 0) & (activations[at + 1] < TOP / ONE)
-        # A smaller table's inputs end early, and so does the first layer's gradient.
         by_name[f"{layer}.weights"] = activations[at].T @ delta
         by_name[f"{layer}.bias"] = ones @ delta
         if at:
             delta = delta @ weights[f"{layer}.weights"].T
     loss = float(policy_loss + value_loss)
-    return Gradient(by_name, len(samples), loss, len(option_weights), float(entropy), float(regret))
+    return Gradient(by_name, samples.used, len(samples), loss, len(option_weights), float(entropy), float(regret))

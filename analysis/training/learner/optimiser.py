@@ -15,6 +15,8 @@ _BETA_1, _BETA_2, _ADAM_RATE_SHARE = 0.9, 0.99, 0.2
 _RECENT_STEPS = 40
 # The Newton-Schulz iteration of Keller Jordan's Muon, which brings every singular value near 1.
 _ITERATIONS, _A, _B, _C = 5, 3.4445, -4.7750, 2.0315
+# The iteration takes time by the square of the columns, so a wider layer is taken in parts.
+_MOST_COLUMNS = 256
 _MATRICES = tuple(f"{layer}.weights" for layer in HIDDEN)
 
 
@@ -56,12 +58,15 @@ class Optimiser:
         weights, momentum = self.weights[name], self.momentum[name]
         gradient = np.zeros_like(weights)
         for part in gradients:
-            gradient[: len(part.by_name[name])] += part.by_name[name]
+            gradient[part.used if name == "first.weights" else slice(None)] += part.by_name[name]
         gradient /= sum(part.samples for part in gradients)
         if name in _MATRICES:
             momentum += (1 - _MUON_MOMENTUM) * (gradient - momentum)
             weights *= 1 - learning_rate * _WEIGHT_DECAY
-            weights -= learning_rate * orthogonal(gradient + _MUON_MOMENTUM * (momentum - gradient))
+            gradient += _MUON_MOMENTUM * (momentum - gradient)
+            for first in range(0, weights.shape[1], _MOST_COLUMNS):
+                columns = slice(first, first + _MOST_COLUMNS)
+                weights[:, columns] -= learning_rate * orthogonal(gradient[:, columns])
         else:
             momentum += (1 - _BETA_1) * (gradient - momentum)
             self.second_moment[name] += (1 - _BETA_2) * (gradient * gradient - self.second_moment[name])

@@ -9,7 +9,8 @@ import numpy as np
 
 from lfsim.analysis.training.learner.actor import Actor, SampleBuffer
 from lfsim.analysis.training.learner.config import HEURISTICS, Learner, PastSelf, Seated, TrainingConfig
-from lfsim.analysis.training.learner.targets import Samples, samples_of
+from lfsim.analysis.training.learner.recipe import Recipe
+from lfsim.analysis.training.learner.targets import Samples, samples_of, used_inputs
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.engine.match import Mind
@@ -28,7 +29,7 @@ _own = threading.local()
 class _SeatedActor:
     """An actor, as the engine needs it."""
 
-    def __init__(self, seated: Learner | PastSelf, weights: NetworkWeights, buffer: SampleBuffer) -> None:
+    def __init__(self, seated: Learner | PastSelf, weights: NetworkWeights, recipe: Recipe, is_alone: bool) -> None:
         self.name = repr(seated)  # seats are rotated by name
         self.reads = Actor._reads
         self.hooks = compiled_hooks(Actor)
@@ -36,9 +37,12 @@ class _SeatedActor:
         self.mind: Any = aligned(Actor._layout_)
         state = self.mind._state
         state.network = self._network = weights.network
-        state.buffer = buffer
+        state.buffer = own_buffer()
         state.route = seated.route
         state.is_learning = isinstance(seated, Learner)
+        state.sees_out_round = recipe.sees_out_round
+        # A route player hardly ever meets only itself, so it would never learn to do without the mark.
+        state.activations.meets_others = recipe.marks_other_rivals and seated == Learner() and not is_alone
 
     def failure(self, error: Exception | None, mind: Mind, game: Game) -> str | None:
         return None
@@ -62,19 +66,22 @@ def play(config: TrainingConfig, number: int, weights: NetworkWeights, past: Seq
     generator = np.random.default_rng([config.seed, number])
     players = config.table_size(generator)
     rules = config.rules_for(players, number // _SETS_IN_AN_ERA, generator)
+    line_up = config.line_up(players, generator)
+    # A best reply is played against those that it learned from, and without the mark.
+    is_alone = bool(config.against) or set(line_up) == {Learner()}
     buffer = own_buffer()
 
     def seat(seated: Seated) -> Any:
         if isinstance(seated, PastSelf):
-            return _SeatedActor(seated, past[int(seated.age * len(past))], buffer)
+            return _SeatedActor(seated, past[int(seated.age * len(past))], config.recipe, is_alone)
         if isinstance(seated, Learner):
-            return _SeatedActor(seated, weights, buffer)
+            return _SeatedActor(seated, weights, config.recipe, is_alone)
         return _contestant(seated, rules, players)
 
     games = range(number * GAMES_AT_ONCE, (number + 1) * GAMES_AT_ONCE)
-    chunk = Chunk(rules, list(map(seat, config.line_up(players, generator))), config.seed, games, series="training")
+    chunk = Chunk(rules, list(map(seat, line_up)), config.seed, games, series="training")
     buffer.batch = chunk.batch
     buffer.count = 0
     played = chunk.play()
     assert played is not None
-    return samples_of(buffer, played)
+    return samples_of(buffer, played, config.recipe, used_inputs(weights.encoding, chunk.batch.match.game))

@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice, product
 from pathlib import Path
@@ -20,8 +20,8 @@ from lfsim.analysis.training.learner.config import TrainingConfig
 from lfsim.analysis.training.learner.dead_units import with_units_revived
 from lfsim.analysis.training.learner.gradient import Gradient, gradient_of, initial_weights
 from lfsim.analysis.training.learner.optimiser import Optimiser
+from lfsim.analysis.training.learner.recipe import RECIPES
 from lfsim.analysis.training.learner.targets import Samples
-from lfsim.simcore.encoding.layout import INPUTS
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, write_atomically
 from lfsim.simcore.rulebook.rules import Rules
@@ -33,7 +33,7 @@ from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 _SETS_IN_A_BATCH = 12
 BATCH_GAMES = _SETS_IN_A_BATCH * self_play.GAMES_AT_ONCE
 # One step learns from a few shards of samples. They are cut alike for any number of threads, so the result is too.
-_SHARD, _SHARDS_IN_A_STEP = 1024, 2
+_SHARD = 1024
 _WARM_UP_STEPS = 50
 STAGES = 8
 _CHECKPOINT_SECONDS = 15
@@ -110,20 +110,22 @@ def _about(config: TrainingConfig, games: int) -> dict[str, Any]:
         "rules": [rules.changes() for rules in sizes_of],
         "players_by_rules": list(sizes_of.values()),
         **({} if config.route == ANY_ROUTE else {"route": ROUTE_NAMES[config.route]}),
-        "varied": config.varied > 0,
+        "varied": config.is_varied,
+        **({"abilities": True} if config.is_varied and config.recipe.with_abilities else {}),
         "against": [player.label for player in config.against],
         "games": config.games_before + games,
     }
 
 
 def _begin(config: TrainingConfig) -> Training:
-    weights = config.start.floats() if config.start else initial_weights(np.random.default_rng(config.seed))
+    generator = np.random.default_rng(config.seed)
+    weights = config.start.floats() if config.start else initial_weights(generator, config.recipe.shapes)
     start = config.start or NetworkWeights.quantised(weights, _about(config, 0))
     return Training(Optimiser.starting_at(weights), start, [start])
 
 
 def _revived(weights: FloatWeights, batch: Sequence[Samples], seed: int) -> FloatWeights:
-    inputs = np.vstack([np.pad(part.inputs, ((0, 0), (0, INPUTS - part.inputs.shape[1]))) for part in batch])
+    inputs = np.vstack([part.all_inputs(len(weights["first.weights"])) for part in batch])
     return with_units_revived(weights, inputs, np.random.default_rng(seed)) if len(inputs) else weights
 
 
@@ -142,17 +144,18 @@ def _learn(
     generator = np.random.default_rng([config.seed, training.batches, 0, 1])
     shards = list(_shards(batch, generator))
     gradients = []
-    # A beginner gains from many small steps. Later the samples are mostly noise, and larger steps cost less.
-    steps = max(round(len(shards) / (_SHARDS_IN_A_STEP * (2 if config.start else 1))), 1)
+    steps = max(round(len(shards) / config.shards_in_a_step(training.games)), 1)
 
     def shard_gradient(at: int) -> Gradient:
         samples, rows = shards[at]
-        return gradient_of(optimiser.weights, samples.rows(rows), config.temperature(done))
+        return gradient_of(
+            optimiser.weights, samples.rows(rows), config.temperature(done), config.recipe.auxiliary_weight
+        )
 
     for minibatch in np.array_split(generator.permutation(len(shards)), steps):
         if found := list(each(shard_gradient, minibatch)):
             warm_up = min((optimiser.steps + 1) / _WARM_UP_STEPS, 1)
-            optimiser.step(found, config.learning_rate(done) * warm_up, each)
+            optimiser.step(found, config.learning_rate(done, training.games) * warm_up, each)
             gradients += found
     return gradients
 
@@ -179,6 +182,8 @@ def train(
 ) -> Training:
     """Train from the start, or from `checkpoint` if that exists. The last of the stages is the result."""
     training = Training.load(checkpoint) if checkpoint and checkpoint.exists() else _begin(config)
+    if training.playing.encoding != config.recipe.encoding:  # an earlier release began it, from nothing
+        config = replace(config, trial=RECIPES[training.playing.encoding])
     self_play.compile_for(config)
     pool = ThreadPoolExecutor(workers)
     saved_at = training.seconds

@@ -142,7 +142,7 @@ class Train(Improvement, TrainArguments):
         config = TrainingConfig(
             (session.manifest.rules,), sizes, seed, games, self.minutes, start, tuple(against), route
         )
-        training = self._train(session, replace(config, varied=0) if against else config)
+        training = self._train(session, replace(config, is_varied=False) if against else config)
         file = OutputLedger(self.folder).write(self.file, training.stages[-1].to_bytes(), durable=True)
 
         fresh = self.fresh_games or min(max(training.games // 40, 200), 20_000)
