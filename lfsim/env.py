@@ -94,6 +94,8 @@ class LivingForest(AECEnv):
         """A bot holds addresses, so a copy has new ones, which are led through the game so far to remember it."""
         self.__dict__.update(state)
         self._bots = self._new_bots()
+        if self._steps:
+            self._take_seats()
         position = Position(self.rules, self.players)
         for number, step in enumerate(self._steps if self._opponents else ()):
             if position.is_at_choice:
@@ -118,7 +120,7 @@ class LivingForest(AECEnv):
             self._seated = [lineup[(who - self._first_seat + 1) % self.players] for who in range(self.players)]
         for bots, seated in zip(self._bots, self._seated, strict=True):
             if isinstance(seated, Player):
-                bots[seated].forget()
+                bots[seated].forget(self._key("member"))
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Without a seed, the next game of the last seed."""

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from lfsim.simcore.engine.batch import FIELDS, Batch, game_key, play_batch
+from lfsim.simcore.engine.batch import FIELDS, Batch, GameSums, game_key, play_batch
 from lfsim.simcore.engine.match import Hooks, Journal, Match, Mind
 from lfsim.simcore.engine.setup import Handicap, new_game
 from lfsim.simcore.engine.state import Game
@@ -33,6 +33,7 @@ class Competitor(Protocol):
     name: str
     hooks: Hooks
     mind: Mind
+    members: Sequence[Mind]  # those of a panel, or else `mind` alone
     reads: int  # of its rivals, while drawing
     inlinable: tuple[Entry, ...]  # the code behind all its hooks, if a tailored loop may take it in
 
@@ -70,6 +71,7 @@ class Played:
     by_round: np.ndarray  # by round, place in the line-up and route: the sum of scores and of their squares
     usage: dict[str, list[int]]
     decisions: int
+    members: Sequence["Played"] = ()  # with a panel, the games of each
 
     def by_seat(self, field: str) -> np.ndarray:
         """A column by seat and game, in which sums over the seats are quick."""
@@ -131,8 +133,17 @@ class Chunk:
         for entrant, contestant, mind in zip(batch.entrants, lineup, self._minds, strict=False):
             entrant.chair.hooks = contestant.hooks
             entrant.chair.mind = mind
-            entrant.fresh_mind = contestant.mind
             entrant.mind_bytes = size_of(mind)
+        batch.member_count = max(len(contestant.members) for contestant in lineup)
+        self._sums = [aligned(GameSums) for _ in range(batch.member_count)]
+        for number, (member, sums) in enumerate(zip(batch.members, self._sums, strict=False)):
+            member.sums = sums
+            for fresh, contestant in zip(member.fresh_minds, lineup, strict=False):
+                fresh.mind = contestant.members[number % len(contestant.members)]
+
+    def member_in(self, games: range) -> np.ndarray:
+        """Which member of a panel plays each of some games."""
+        return np.arange(games.start, games.stop) // len(self.seatings) % self.batch.member_count
 
     def loop_spec(self) -> LoopSpec | None:
         """A loop for these games alone, if every strategy can be inlined."""
@@ -183,12 +194,25 @@ class Chunk:
             raise self._fault(None)
         if batch.played < len(self.games):
             return None
-        kinds = len(self.rules.animals), len(self.rules.trees)
-        usage = usage_counts(batch.usage, *kinds) if batch.match.counts_usage else {}
         seating = (np.arange(self.games.start, self.games.stop) % len(self.seatings)).astype(np.int32)
+        if batch.member_count == 1:
+            return self._played(results, seating, self._sums)
+        member = self.member_in(self.games)
+        members = [
+            self._played(results[:, member == number], seating[member == number], [sums])
+            for number, sums in enumerate(self._sums)
+        ]
+        return replace(self._played(results, seating, self._sums), members=members)
+
+    def _played(self, results: Columns, seating: Columns, summed: Sequence[GameSums]) -> Played:
         columns = dict(zip(FIELDS, results, strict=True))
-        by_round = np.ctypeslib.as_array(batch.by_round)[: columns["rounds"].max(initial=0), :players].copy()
-        return Played(columns, self.seatings, seating, by_round, usage, batch.match.decisions)
+        reached = slice(columns["rounds"].max(initial=0)), slice(len(self.lineup))
+        by_round = np.sum([np.ctypeslib.as_array(sums.by_round)[reached] for sums in summed], axis=0)
+        usage = {}
+        if self.batch.match.counts_usage:
+            counts = [usage_counts(sums.usage, len(self.rules.animals), len(self.rules.trees)) for sums in summed]
+            usage = {name: np.sum([each[name] for each in counts], axis=0).tolist() for name in counts[0]}
+        return Played(columns, self.seatings, seating, by_round, usage, self.batch.match.decisions)
 
     def keep_journal(self) -> Journal:
         """Have every step written down. Call it before playing, and keep what it gives until then."""

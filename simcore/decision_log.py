@@ -160,6 +160,7 @@ class DecisionLog:
     games: range
     columns: dict[str, np.ndarray]  # by FIELDS; `bust_chance` is -1 where no card can be drawn
     places: np.ndarray  # by game and seat: the place in the line-up that sat there
+    members: np.ndarray | None  # by game: which member of a panel played it
     first_offers: np.ndarray  # by game, seat and card: whether it was affordable when the seat took its first card
 
 
@@ -183,4 +184,6 @@ def logs_of(chunk: Chunk, journal: Journal) -> Iterator[DecisionLog]:
         offers = np.zeros((len(some), len(chunk.lineup), len(chunk.rules.animals)), np.int32)
         follow(follower, chunk.batch, rows, offers)
         columns = dict(zip(FIELDS, rows[:, 0, : follower.row], strict=True))
-        yield DecisionLog(some, columns, orders[np.arange(some.start, some.stop) % len(orders)], offers > 0)
+        places = orders[np.arange(some.start, some.stop) % len(orders)]
+        members = chunk.member_in(some) if chunk.batch.member_count > 1 else None
+        yield DecisionLog(some, columns, places, members, offers > 0)

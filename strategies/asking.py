@@ -36,9 +36,10 @@ class Bot:
         self._match.chairs[seat].mind = self._mind
         self.forget()
 
-    def forget(self) -> None:
-        """Get ready for a new game."""
-        copy_bytes(self._mind, self._contestant.mind, size_of(self._mind))
+    def forget(self, key: int = 0) -> None:
+        """Get ready for a new game. `key` picks the member of a panel."""
+        members = self._contestant.members
+        copy_bytes(self._mind, members[key % len(members)], size_of(self._mind))
 
     def choose(self, game: Game, key: int) -> int:
         """The option that it takes. `key` starts any chance that it uses."""

@@ -4,7 +4,7 @@ import hashlib
 import io
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from lfsim.simcore.files import read_bytes, write_atomically
 
 ASSETS = "assets"
 MAX_ASSET_BYTES = 200_000_000
+# The name of a learned player's network, and how those of a panel's members begin.
+WEIGHTS, MEMBER = "weights", "member-"
 
 
 def hash_of(data: bytes) -> str:
@@ -51,6 +53,10 @@ class Asset:
         if not path.is_file() or (found := Asset.of(named.name, read_bytes(path, MAX_ASSET_BYTES))) != named:
             raise InputError(f"{path}, a strategy's '{named.name}', is missing or altered. Restore it from a copy.")
         return found
+
+
+def as_members(assets: Iterable[Asset]) -> tuple[Asset, ...]:
+    return tuple(replace(asset, name=f"{MEMBER}{number:02}") for number, asset in enumerate(assets, start=1))
 
 
 def asset_files(assets: Iterable[Asset], folder: Path) -> dict[Path, bytes]:

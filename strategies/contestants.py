@@ -27,9 +27,11 @@ class Contestant:
         strategy: Any = player.strategy()
         self.name = player.label
         self.strategy = strategy
-        self.mind = fresh_mind(self.strategy, dict(player.values), rules, players, player.assets)
+        values = dict(player.values)
+        self.members = [fresh_mind(strategy, values, rules, players, member.assets) for member in player.members()]
+        self.mind = self.members[0]
         if player.version:
-            vars(type(self.mind))["_version"].__set__(self.mind, player.version)
+            self._set("_version", player.version)
         self.reads = self.strategy._reads if is_built_in(self.strategy) else READS_PILES
         self._callbacks: list[Any] = []
         self._caught = threading.local()
@@ -39,11 +41,15 @@ class Contestant:
         is_quick = is_built_in(strategy) and strategy._effort(dict(player.settled(players).values)) == 1
         self.inlinable = built_in_entries(strategy) if is_quick else ()
         if player.source:
-            vars(type(self.mind))["_hooks"].__set__(self.mind, self.hooks)
+            self._set("_hooks", self.hooks)
             seated[player.code] = strategy.__module__
             if jit:
                 suspects = " ".join(f"{doubt}." for doubt in player.doubts)
                 rehearse(self, lambda: Contestant(player, rules, players, jit=False), rules, players, suspects)
+
+    def _set(self, field: str, value: object) -> None:
+        for mind in self.members:
+            vars(type(mind))[field].__set__(mind, value)
 
     def _call_back(self, method: Method) -> int:
         layout = self.strategy._layout_

@@ -84,10 +84,6 @@ class Mistake:
         return self.choice.position.game.seat
 
     @property
-    def is_drawing(self) -> bool:
-        return self.choice.position.game.decision == DRAWING
-
-    @property
     def effect(self) -> np.ndarray:
         """On each seat's chance."""
         return self.played.chances() - self.better.chances()

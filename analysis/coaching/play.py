@@ -67,6 +67,8 @@ class LiveGame:
         self._bots = {
             who: _Rival(bot, record.rules, record.players, who) for who, bot in zip(others, lineup, strict=True)
         }
+        for bot in self._bots.values():
+            bot.forget(sitting.seed)
         self.strategies = [player.label for player in lineup]
         self.strategies.insert(self.seat - 1, PERSON)
         self._lineup = lineup

@@ -45,21 +45,18 @@ class Review:
 
 
 def _with_causes(curve: list[dict[str, Any]], mistakes: list[Mistake]) -> list[dict[str, Any]]:
-    """A turn holds no chance, and a refill no choice. Drawing is luck, but for the mistakes confirmed in it."""
+    """A choice is charged what a confirmed mistake lost against the best turn found. The rest of a swing is luck."""
     points = []
     for before, point in zip([curve[0], *curve], curve, strict=False):
         swing = np.subtract(point["chances"], before["chances"])
-        choice = swing if point["after"] == "turn" else np.zeros_like(swing)
-        if point["after"] == "drawing":
-            made = (mistake for mistake in mistakes if before["event"] < mistake.choice.event <= point["event"])
-            choice += sum(mistake.effect for mistake in made)
+        made = (mistake for mistake in mistakes if before["event"] < mistake.choice.event <= point["event"])
+        choice = sum((mistake.effect for mistake in made), np.zeros_like(swing))
         points.append(point | {"luck": (swing - choice + 0.0).tolist(), "choice": (choice + 0.0).tolist()})
     return points
 
 
 def _seat_row(who: int, points: list[dict[str, Any]], mistakes: list[Mistake]) -> dict[str, Any]:
-    own = sum(point["choice"][who] for point in points if point["seat"] == who + 1)
-    own += sum(float(mistake.effect[who]) for mistake in mistakes if mistake.is_drawing and mistake.seat == who)
+    own = sum((float(mistake.effect[who]) for mistake in mistakes if mistake.seat == who), 0.0)
     return {
         "seat": who + 1,
         "start": points[0]["chances"][who],

@@ -1,7 +1,7 @@
 """How a setting differs from its baseline, and how even it is.
 
 For a verdict, pass each group's `finished`: a share of all games falls whenever the round cap cuts more short.
-Groups that played paired setups are compared seed by seed; others as independent games.
+Groups that played paired setups are compared seed by seed, and those of a panel member by member.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,10 +15,12 @@ from lfsim.analysis.measuring.pacing.tables import mean_rounds
 from lfsim.analysis.stats import wins
 from lfsim.analysis.stats.estimate import BlockMean, Estimate
 from lfsim.analysis.stats.intervals import wilson, z_for
-from lfsim.analysis.stats.paired import are_paired, block_mean
+from lfsim.analysis.stats.members import jackknife_margin, widened
+from lfsim.analysis.stats.paired import are_paired, block_mean, member_mean, share_members
 from lfsim.analysis.stats.samples import Group
 
 _FEWEST_PAIRS = 30
+_Mean = Callable[[Group, str, Any], BlockMean]
 NOUNS = {"conditions": "routes", "strategies": "strategies", "seats": "seats"}
 UNEVENNESS = "Unevenness is the share of games that would have to end otherwise for all to get their fair share."
 # For each measure: what makes its table, the column that names its rows, and the column that holds its value.
@@ -36,9 +38,13 @@ def estimates(measure: str, group: Group, tests: int = 1) -> dict[Any, Estimate]
     return {row.get(key): Estimate.of(row, value) for row in make_table(group, z_for(tests=tests)).to_dict("records")}
 
 
-def _by_seeds(group: Group, baseline: Group) -> bool:
+def _pairing(group: Group, baseline: Group) -> _Mean | None:
     """A handful of games cannot tell how their differences spread, so they are taken as independent."""
-    return are_paired(group, baseline) and min(group.games, baseline.games) >= _FEWEST_PAIRS
+    if min(group.games, baseline.games) < _FEWEST_PAIRS:
+        return None
+    if group.members or baseline.members:
+        return member_mean if share_members(group, baseline) else None
+    return block_mean if are_paired(group, baseline) else None
 
 
 def changes(measure: str, group: Group, baseline: Group, tests: int = 1) -> dict[Any, Estimate]:
@@ -46,8 +52,9 @@ def changes(measure: str, group: Group, baseline: Group, tests: int = 1) -> dict
     now = estimates(measure, group, tests)
     if group is baseline:
         return dict.fromkeys(now, Estimate(0.0, 0.0, 0.0, group.games))
-    if _by_seeds(group, baseline):
-        gaps = {key: block_mean(group, measure, key) - block_mean(baseline, measure, key) for key in now}
+    if mean := _pairing(group, baseline):
+        keys = [key for key in now if measure != "strategies" or key in baseline.strategies]
+        gaps = {key: mean(group, measure, key) - mean(baseline, measure, key) for key in keys}
         return {key: gap.estimate(tests) for key, gap in gaps.items()}
     before = estimates(measure, baseline, tests)
     return {key: now[key] - before[key] for key in now if key in before}
@@ -81,17 +88,21 @@ def unevenness(measure: str, group: Group, tests: int = 1) -> Estimate:
         return Estimate(0.0, 0.0, 1.0, 0)
     frame, sets, due = _shares(measure, group)
     got = sets @ frame["wins"].to_numpy() / group.games
-    low, high = wilson(got.clip(max=1), group.games, z_for(tests=tests * ((len(sets) + 1) // 2)))
+    z = z_for(tests=tests * ((len(sets) + 1) // 2))
+    low, high = wilson(got.clip(max=1), group.games, z)
+    if others := [rest for rest in group.without_each_member if rest.games]:
+        again = [sets @ MEASURES[measure][0](rest)["wins"].to_numpy() / rest.games for rest in others]
+        low, high = np.clip(widened(got, low, high, jackknife_margin(again, z), group.is_all_panel), 0, 1)
     value, least, most = (max(float((due - share).max()), 0.0) for share in (got, high, low))
     return Estimate(value, least, most, group.games)
 
 
-def _shortfalls(measure: str, group: Group) -> list[BlockMean]:
+def _shortfalls(measure: str, group: Group, mean: _Mean) -> list[BlockMean]:
     """Of every set of rows, the empty one too."""
     frame, sets, due = _shares(measure, group)
     weights = frame.get("seats", frame["games"]) / group.games
     keys = frame[MEASURES[measure][1]]
-    shares = [block_mean(group, measure, key) * float(weight) for key, weight in zip(keys, weights, strict=True)]
+    shares = [mean(group, measure, key) * float(weight) for key, weight in zip(keys, weights, strict=True)]
     nothing = shares[0] * 0
     return [nothing] + [sum(compress(shares, held), nothing) * -1 + fair for held, fair in zip(sets, due, strict=True)]
 
@@ -100,9 +111,9 @@ def unevenness_change(measure: str, group: Group, baseline: Group, tests: int = 
     """The group's unevenness less the baseline's."""
     if group is baseline:
         return Estimate(0.0, 0.0, 0.0, group.games)
-    if not _by_seeds(group, baseline):
+    if not (mean := _pairing(group, baseline)):
         return unevenness(measure, group, tests) - unevenness(measure, baseline, tests)
-    now, before = _shortfalls(measure, group), _shortfalls(measure, baseline)
+    now, before = _shortfalls(measure, group, mean), _shortfalls(measure, baseline, mean)
     worst_now, worst_before = (max(side, key=lambda shortfall: shortfall.value) for side in (now, before))
     # Which set is truly shortest is not known, so each side's worst is set against every set of the other.
     low = min((worst_now - shortfall).estimate(tests * len(now)).low for shortfall in before)

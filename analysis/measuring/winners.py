@@ -134,6 +134,12 @@ def _widest_by_seat(table: pd.DataFrame) -> str:
     return _in_group(told, best, table)
 
 
+def _member_summary(number: int, group: Group) -> dict[str, Any]:
+    tables = (wins.by_seat, wins.by_condition)
+    rows = {make.__name__: with_finished(make)(group).to_dict("records") for make in tables}
+    return {"member": number + 1, "games": group.games, **rows}
+
+
 def summary_of(group: Group) -> dict[str, Any]:
     return {
         "games": group.games,
@@ -142,6 +148,7 @@ def summary_of(group: Group) -> dict[str, Any]:
         "decisions": sum(count for sample in group.samples for _, count in sample.tally.rows("decisions")),
         "mean_rounds": float(mean_rounds(group)["mean"].iloc[0]),
         **{make.__name__: with_finished(make)(group).to_dict("records") for _, make, *_ in _SUBJECTS.values()},
+        **({"members": [_member_summary(*member) for member in group.members.items()]} if group.members else {}),
     }
 
 

@@ -62,9 +62,16 @@ def training_luck(players: Sequence[Player]) -> Iterator[Caveat]:
     """Nothing was measured of a user's own weights, and two files of one name may differ by luck alone."""
     trained = [player for player in players if any(asset.data for asset in player.assets) and stored_weights(player)]
     if labels := list(dict.fromkeys(player.label for player in trained)):
-        yield luck_of(f"training {first_few(labels)}")
+        yield _luck_of(f"training {first_few(labels)}")
 
 
-def luck_of(training: str) -> Caveat:
+def _luck_of(training: str, *remedy: object) -> Caveat:
     told = f"The intervals leave out the luck of {training}. Another seed can move a route's share by ten points."
-    return Caveat(told, is_note=True)
+    return Caveat(Message(told, *remedy), is_note=True)
+
+
+def luck_of_retraining(trainings: int) -> Caveat:
+    if trainings == 1:
+        return _luck_of("retraining", " With ", Argument("trainings", 4), " they cover it.")
+    told = f"Each setting was trained {trainings} times, and the intervals cover the luck of that."
+    return Caveat(f"{told} All began from one network, and may share its habits.", is_note=True)

@@ -4,6 +4,7 @@ Decisions of one game are not independent, so beside each count go the sums that
 A key is a place in the line-up, two numbers for the situation, a choice or ANY_CHOICE, and which sum it is.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -79,11 +80,16 @@ def _sums(game: np.ndarray, *keys: np.ndarray) -> Iterator[tuple[Sequence[int], 
 
 def habit_tally(logs: Iterable[DecisionLog], labels: Sequence[str], rules: Rules) -> Tally:
     tally = Tally()
+    members = defaultdict[int, Tally](Tally)
     # A strategy's seats count under its first place, so that one game is one sample of it.
     first_place = np.array([labels.index(label) for label in labels])
     bust_limits = np.array([rules.of_seat("bust_limit", who + 1) for who in range(len(labels))])
     for log in logs:
         for name, (game, seat, *keys) in _habits(log, bust_limits).items():
+            seen = np.array([game, first_place[log.places[game, seat]], *keys])
             if len(game):
-                tally.put(HABIT + name, _sums(game, first_place[log.places[game, seat]], *keys))
-    return tally
+                tally.put(HABIT + name, _sums(*seen))
+            if log.members is not None:
+                for member in np.unique(log.members[game]).tolist():
+                    members[member].put(HABIT + name, _sums(*seen[:, log.members[game] == member]))
+    return tally.with_members(members)

@@ -18,6 +18,8 @@ RISK_BANDS = {"busts": (0, 1, 2, 3, 4), "fragments_spent": (0, 1, 3, 5, 8), "var
 NO_GIFT = -1
 # How the sections of `habit_tally` begin. Their first key is a place in the line-up.
 HABIT = "habit_"
+# With a panel, each member's sections are kept again, under this and its number from 0, as in `member_2/outcome`.
+MEMBER = "member_"
 # A paired setup's games are dealt into a prime number of blocks, so that every seating comes round in each.
 BLOCKS = 61
 BLOCK_SUMS = ("games", "length", "gift", "conditions", "seats", "strategies")
@@ -45,8 +47,26 @@ class Tally:
     def trace(self) -> int:
         return self.counts["trace"]["0"]
 
+    def members(self) -> dict[int, "Tally"]:
+        """Those that have played, by number."""
+        found: dict[int, Tally] = {}
+        for name in (name for name in self.counts if name.startswith(MEMBER)):
+            number, section = name.removeprefix(MEMBER).split("/")
+            found.setdefault(int(number), Tally()).counts[section] = self.counts[name]
+        return dict(sorted(found.items()))
+
+    def with_members(self, members: Mapping[int, "Tally"]) -> "Tally":
+        """In place of any that it has."""
+        counts = {section: rows for section, rows in self.counts.items() if not section.startswith(MEMBER)}
+        for number, tally in members.items():
+            counts |= {f"{MEMBER}{number}/{section}": rows for section, rows in tally.counts.items()}
+        return Tally(counts)
+
     def reordered(self, places: Sequence[int]) -> "Tally":
         """The same games, had each place of the line-up been listed at `places[place]`."""
+        if members := self.members():
+            reordered = {number: tally.reordered(places) for number, tally in members.items()}
+            return self.with_members({}).reordered(places).with_members(reordered)
         spans = {"outcome": (0, len(places)), "scores": (1, 2)}
         spans |= {section: (0, 1) for section in self.counts if section.startswith(HABIT)}
         moved = Tally({section: {} if section in spans else rows for section, rows in self.counts.items()})
@@ -140,14 +160,23 @@ def add_blocks(tally: Tally, played: Played, games: range) -> None:
             tally.put("blocks", (((kind, which, block), total) for block, total in enumerate(totals)))
 
 
-def tally_of(played: Played, rules: Rules, wins_only: bool = False) -> Tally:
+def _tally_of_member(played: Played, rules: Rules, wins_only: bool) -> Tally:
     tally = Tally()
     tally.put("outcome", _outcomes(played))
-    tally.put("trace", [([0], int(played.columns["trace"][:, 0].sum(dtype=np.int64)))])
     if not wins_only:
-        tally.put("decisions", [([0], played.decisions)])
         _add_pacing(tally, played, rules)
         _add_risk(tally, played)
     for name, games in played.usage.items():
         tally.put(name, (([number], count) for number, count in enumerate(games)))
     return tally
+
+
+def tally_of(played: Played, rules: Rules, wins_only: bool = False) -> Tally:
+    tally = _tally_of_member(played, rules, wins_only)
+    tally.put("trace", [([0], int(played.columns["trace"][:, 0].sum(dtype=np.int64)))])
+    if not wins_only:
+        tally.put("decisions", [([0], played.decisions)])
+    members = {number: own for number, own in enumerate(played.members) if len(own.seating)}
+    if not members:
+        return tally
+    return tally.with_members({number: _tally_of_member(own, rules, wins_only) for number, own in members.items()})

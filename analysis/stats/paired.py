@@ -1,4 +1,4 @@
-"""Means of setups that played the same seeds, whose tallies deal the games into blocks by their number."""
+"""Means of setups that share some luck: their seeds, dealt into blocks by the games' numbers, or a panel's members."""
 
 from typing import Any
 
@@ -12,6 +12,29 @@ from lfsim.simcore.terms import ROUTE_NAMES
 
 def are_paired(*groups: Group) -> bool:
     return all("blocks" in sample.tally.counts for group in groups for sample in group.samples)
+
+
+def share_members(*groups: Group) -> bool:
+    """Whether the same members of a panel, or players retrained from them, played all their games."""
+    members = {tuple(group.members) for group in groups}
+    return len(members) == 1 and len(*members) > 1 and all(group.is_all_panel for group in groups)
+
+
+def _sum_and_count(sample: Sample, measure: str, key: Any) -> tuple[float, float]:
+    if measure == "length":
+        return sum(rounds * games for rounds, _, games in sample.tally.rows("rounds")), sample.tally.games
+    columns = sample.seat_columns()
+    if measure == "conditions":
+        return columns[key].sum(), sample.tally.games
+    rows = columns["has_gift"] if measure == "gift" else columns["seat" if measure == "seats" else "strategy"] == key
+    return columns["wins"][rows].sum(), columns["games"][rows].sum()
+
+
+def member_mean(group: Group, measure: str, key: Any = None) -> BlockMean:
+    """As `block_mean`, with each member as a block."""
+    members = ([_sum_and_count(sample, measure, key) for sample in own.samples] for own in group.members.values())
+    sums, counts = np.array([np.sum(member, axis=0) for member in members]).T
+    return BlockMean.of(sums, counts)
 
 
 def block_mean(source: Sample | Group, measure: str, key: Any = None) -> BlockMean:

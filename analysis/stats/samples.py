@@ -51,7 +51,21 @@ class Sample:
             games[0] -= unfinished
             length[0] -= unfinished * self.setup.rules.at(self.setup.players).round_cap
             tally.put("blocks", zip(np.ndindex(sums.shape), sums.ravel().tolist(), strict=True))
-        return Sample(self.setup, tally)
+        members = {number: member.finished.tally for number, member in self.members.items()}
+        return Sample(self.setup, tally.with_members(members))
+
+    @cached_property
+    def members(self) -> dict[int, "Sample"]:
+        """With a panel, the games of each member that has played, by its number."""
+        return {number: Sample(self.setup, tally) for number, tally in self.tally.members().items()}
+
+    def without(self, member: int) -> "Sample":
+        others = (sample.tally for number, sample in self.members.items() if number != member)
+        return Sample(self.setup, sum(others, Tally())) if self.members else self
+
+    @cached_property
+    def without_each_member(self) -> list["Sample"]:
+        return list(map(self.without, self.members)) if len(self.members) > 1 else []
 
     @cached_property
     def blocks(self) -> np.ndarray:
@@ -119,6 +133,24 @@ class Group:
     @cached_property
     def finished(self) -> "Group":
         return Group(self.label, [sample.finished for sample in self.samples]) if self.unfinished else self
+
+    @cached_property
+    def members(self) -> dict[int, "Group"]:
+        """With a panel, the games of each member, in the line-ups that seat one."""
+        numbers = sorted({number for sample in self.samples for number in sample.members})
+        return {
+            number: Group(self.label, [sample.members[number] for sample in self.samples if number in sample.members])
+            for number in numbers
+        }
+
+    @cached_property
+    def without_each_member(self) -> list["Group"]:
+        groups = [Group(self.label, [sample.without(number) for sample in self.samples]) for number in self.members]
+        return groups if len(groups) > 1 else []
+
+    @property
+    def is_all_panel(self) -> bool:
+        return all(sample.members for sample in self.samples)
 
     def stalls(self, baseline: "Group") -> bool:
         """Whether many more of its games are unfinished than of the baseline's."""

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from lfsim.analysis.stats.intervals import Z95, with_interval
+from lfsim.analysis.stats.members import covering_members
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ROUTE_NAMES
 
@@ -31,6 +32,7 @@ def _strategy_sums(group: Group) -> pd.DataFrame:
     )
 
 
+@covering_members("win_rate", by=["strategy"])
 def by_strategy(group: Group, z: float = Z95) -> pd.DataFrame:
     sums = _strategy_sums(group)
     frame = sums[["strategy", "games", "seats", "wins"]].assign(win_rate=sums["wins"] / sums["seats"].clip(lower=1))
@@ -42,10 +44,12 @@ def _rates(sums: pd.DataFrame, *keys: str, z: float = Z95) -> pd.DataFrame:
     return with_interval(frame, "win_rate", z=z)
 
 
+@covering_members("win_rate", by=["seat"])
 def by_seat(group: Group, z: float = Z95) -> pd.DataFrame:
     return _rates(_sums(group, "seat"), "seat", z=z)
 
 
+@covering_members("share", by=["condition"])
 def by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     wins = group.seats[list(ROUTE_NAMES)].sum().to_numpy()
     frame = pd.DataFrame({"condition": ROUTE_NAMES, "games": group.games, "wins": wins})
@@ -58,6 +62,7 @@ def _split_by_condition(sums: pd.DataFrame) -> pd.DataFrame:
     return split.assign(condition=ROUTE_NAMES * len(sums), all_wins=split["wins"], wins=wins)
 
 
+@covering_members("win_rate", by=["strategy", "condition"])
 def strategy_by_condition(group: Group) -> pd.DataFrame:
     split = _split_by_condition(_strategy_sums(group))
     frame = split[["strategy", "condition", "games", "seats", "wins"]]
@@ -65,6 +70,7 @@ def strategy_by_condition(group: Group) -> pd.DataFrame:
     return with_interval(frame, "win_rate", split["effective"], split["fewest"])
 
 
+@covering_members("share", by=["strategy", "condition"])
 def wins_by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     """How each strategy's wins divide among the conditions."""
     split = _split_by_condition(_strategy_sums(group)).query("all_wins > 0")
@@ -72,9 +78,11 @@ def wins_by_condition(group: Group, z: float = Z95) -> pd.DataFrame:
     return with_interval(frame, "share", frame["all_wins"], z=z)
 
 
+@covering_members("win_rate", by=["strategy", "seat"])
 def strategy_by_seat(group: Group) -> pd.DataFrame:
     return _rates(_sums(group, "strategy", "seat"), "strategy", "seat")
 
 
+@covering_members("win_rate", by=["seat", "condition"])
 def seat_by_condition(group: Group) -> pd.DataFrame:
     return _rates(_split_by_condition(_sums(group, "seat")), "seat", "condition")

@@ -134,12 +134,6 @@ def describe_abilities(seen: AbilitiesSeen, game: Game) -> None:
 
 
 @kernel
-def has_abilities(game: Game) -> bool:
-    """Beyond those that are in the yields, and a tree's `repeat any`."""
-    return game.rules.must_recount | game.rules.starts_turns
-
-
-@kernel
 def _summed(count: int, more: int) -> int:
     return max(-_MOST_SUMMED, min(count + more, _MOST_SUMMED))
 

@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from lfsim.simcore.encoding import distances
-from lfsim.simcore.encoding.ability_features import has_abilities, note_option_abilities
+from lfsim.simcore.encoding.ability_features import note_option_abilities
 from lfsim.simcore.encoding.distances import margin
 from lfsim.simcore.encoding.forecast import note_best_yields
 from lfsim.simcore.encoding.forecast_layout import QUARTERS, Consequences, Forecast
 from lfsim.simcore.encoding.observation import places_after
 from lfsim.simcore.encoding.option_features import MOST_OPTIONS, Options
 from lfsim.simcore.engine import actions, circle, upkeep
+from lfsim.simcore.engine.abilities import has_abilities
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import clear

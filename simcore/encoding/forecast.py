@@ -1,7 +1,7 @@
 """Filling in the forecast: each seat's next line, and how near it would come to whatever scores."""
 
 from lfsim.simcore.encoding import distances
-from lfsim.simcore.encoding.ability_features import expect_abilities, has_abilities
+from lfsim.simcore.encoding.ability_features import expect_abilities
 from lfsim.simcore.encoding.distances import TOO_MUCH, margin
 from lfsim.simcore.encoding.expected_lines import expect_lines
 from lfsim.simcore.encoding.forecast_layout import (
@@ -25,6 +25,7 @@ from lfsim.simcore.encoding.forecast_layout import (
 from lfsim.simcore.encoding.layout import CHANCE_PARTS, Three
 from lfsim.simcore.encoding.observation import bonus_place, places_after, points_missing
 from lfsim.simcore.engine import actions, circle, drawing, upkeep
+from lfsim.simcore.engine.abilities import has_abilities
 from lfsim.simcore.engine.state import UNAVAILABLE, Game, Seat
 from lfsim.simcore.native.compiling import kernel, subroutine
 from lfsim.simcore.native.layers import clear

@@ -38,6 +38,12 @@ new_gains = scratch(Gains)
 
 
 @kernel
+def has_abilities(game: Game) -> bool:
+    """Beyond those that are in the yields, and a tree's `repeat any`."""
+    return game.rules.must_recount | game.rules.starts_turns
+
+
+@kernel
 def trees_planted(seat: Seat) -> int:
     return count_bits(seat.cells) - 1
 
@@ -174,7 +180,7 @@ def note_who_is_behind(game: Game) -> None:
 
 @kernel
 def begin_round(game: Game) -> None:
-    if game.rules.must_recount | game.rules.starts_turns:
+    if has_abilities(game):
         note_who_is_behind(game)
         for who in range(game.players):
             recount(game, who)

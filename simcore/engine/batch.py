@@ -26,11 +26,31 @@ Sums = Annotated[list[int], 2]
 
 @record
 class Entrant(Record):
-    """One place in the line-up. Its mind is reset from `fresh_mind` before every game."""
+    """One place in the line-up. Its mind is reset before every game."""
 
     chair: Chair
-    fresh_mind: Annotated[Mind, LINK]
     mind_bytes: int
+
+
+@record
+class FreshMind(Record):
+    mind: Annotated[Mind, LINK]
+
+
+@record
+class GameSums(Record):
+    """What is summed over games as they are played."""
+
+    by_round: Annotated[list[Annotated[list[Annotated[list[Sums], 3]], limits.MAX_PLAYERS]], limits.MAX_ROUNDS]
+    usage: Usage
+
+
+@record
+class Member(Record):
+    """The members of a panel take turns, each for one game of every seating. Any other line-up has one."""
+
+    fresh_minds: Annotated[list[FreshMind], limits.MAX_PLAYERS]  # by place in the line-up
+    sums: Annotated[GameSums, LINK]
 
 
 @record
@@ -53,8 +73,8 @@ class Batch(Record):
     seatings: Annotated[list[Seating], _MAX_SEATINGS]
     entrants: Annotated[list[Entrant], limits.MAX_PLAYERS]
     leaders: Annotated[list[I8], limits.MAX_ROUNDS + 1]  # bits: the highest sums at each victory check
-    by_round: Annotated[list[Annotated[list[Annotated[list[Sums], 3]], limits.MAX_PLAYERS]], limits.MAX_ROUNDS]
-    usage: Usage
+    member_count: int
+    members: Annotated[list[Member], limits.MAX_MEMBERS]
 
 
 @kernel
@@ -63,7 +83,7 @@ def game_key(series_key: int, number: int) -> int:
 
 
 @kernel
-def _set_up(batch: Batch, seating: Seating, number: int) -> None:
+def _set_up(batch: Batch, seating: Seating, member: Member, number: int) -> None:
     match = batch.match
     copy_bytes(match.game, seating.start, _SETUP_BYTES)
     match.game.interrupt = batch.interrupt
@@ -71,7 +91,7 @@ def _set_up(batch: Batch, seating: Seating, number: int) -> None:
     for who in range(match.game.players):
         copy_bytes(match.game.piles[who].deck, seating.start.piles[who].deck, limits.MAX_STARTERS + 1)
         entrant = batch.entrants[seating.entrant[who]]
-        copy_bytes(entrant.chair.mind, entrant.fresh_mind, entrant.mind_bytes)
+        copy_bytes(entrant.chair.mind, member.fresh_minds[seating.entrant[who]].mind, entrant.mind_bytes)
         match.chairs[who] = entrant.chair
     start_chance(match, game_key(batch.key, number))
     if batch.has_start_state:
@@ -85,11 +105,11 @@ def _add_score(sums: Sums, points: int) -> None:
 
 
 @kernel
-def _note_round(batch: Batch, seating: Seating) -> None:
+def _note_round(batch: Batch, seating: Seating, summed: GameSums) -> None:
     game = batch.match.game
     best = BELOW_ANY_SCORE
     leaders = 0
-    by_place = batch.by_round[game.round - 1]
+    by_place = summed.by_round[game.round - 1]
     for who in range(game.players):
         seat = game.seats[who]
         sums = by_place[seating.entrant[who]]
@@ -138,15 +158,16 @@ def play_batch(batch: Batch, results: Columns) -> None:
     while batch.played < results.shape[1]:
         number = batch.first_game + batch.played
         seating = batch.seatings[number % batch.seating_count]
-        _set_up(batch, seating, number)
+        member = batch.members[number // batch.seating_count % batch.member_count]
+        _set_up(batch, seating, member, number)
         while play_round(match):
-            _note_round(batch, seating)
+            _note_round(batch, seating, member.sums)
             if match.counts_usage:
                 for who in range(match.game.players):
-                    count_turn(batch.usage, match.turn_usage[who], match.game)
+                    count_turn(member.sums.usage, match.turn_usage[who], match.game)
         if match.game.decision != GAME_OVER:
             return
         _note_result(batch, results)
         if match.counts_usage:
-            count_game(batch.usage, match.game, number)
+            count_game(member.sums.usage, match.game, number)
         batch.played += 1

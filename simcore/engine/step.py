@@ -33,7 +33,7 @@ ILLEGAL = -1
 def copy_board(copy: Game, game: Game) -> None:
     """Enough of a game to try out the rest of a turn on."""
     copy_bytes(copy, game, BOARD_BYTES)
-    if game.rules.must_recount | game.rules.starts_turns:
+    if abilities.has_abilities(game):
         copy.planted = game.planted
         for who in range(game.players):
             drawing.copy_cards(copy.piles[who].line, 0, game.piles[who].line, game.seats[who].line_size)

@@ -2,6 +2,7 @@
 
 An afterstate is the game once the player's line is stopped, its turn is over, or the next round is about to begin. It
 is shown as a decision with no options. No rival draws before it, so it needs none of the hiding and luck of a rollout.
+Last turns are not calculated here, which would take a quarter of the time.
 """
 
 from typing import Annotated
@@ -50,7 +51,7 @@ def _value_in_turn(activations: Activations, network: Network, game: Game, route
     copy_game(copy, game)
     apply_to_turn(copy, option)
     while not is_turn_over(copy, game.seat):
-        apply_to_turn(copy, greedy_option(activations, network, copy, route))
+        apply_to_turn(copy, greedy_option(activations, network, copy, route, False))
     if is_won(copy):
         return win_share(copy, winners(copy), game.seat, route)
     return afterstate_value(activations, network, copy, game.seat, route)
@@ -84,9 +85,9 @@ def value_after_round(
         rest.activations[who].meets_others = activations.meets_others
     while copy.decision != ROUND_OVER:
         if copy.seat == mover:
-            apply_to_turn(copy, greedy_option(activations, network, copy, route))
+            apply_to_turn(copy, greedy_option(activations, network, copy, route, False))
         else:
-            apply_to_turn(copy, greedy_option(rest.activations[copy.seat], network, copy, ANY_ROUTE))
+            apply_to_turn(copy, greedy_option(rest.activations[copy.seat], network, copy, ANY_ROUTE, False))
     upkeep.end_round(copy)
     if copy.decision == GAME_OVER:
         return win_share(copy, copy.winners, mover, route)
@@ -120,7 +121,7 @@ def action_value(
                 has_drawn = True
             else:
                 drawing.spend_fragment(copy, step)
-            step = greedy_option(activations, network, copy, route)
+            step = greedy_option(activations, network, copy, route, False)
         total += afterstate_value(activations, network, copy, mover, route)
         if not has_drawn:
             return total

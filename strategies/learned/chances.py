@@ -16,13 +16,13 @@ from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.terms import DRAWING, GAME_OVER, READS_PILES, REVEALING
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.network import NOBODY_WINS, Activations, Network, forward, greedy_option, predict_outcomes
+from lfsim.strategies.learned.weights import NetworkWeights
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE, start_rollout, win_share
 
 _MARKET = MAX_PLAYERS
 _TINY = 1e-12
-_ROLLOUTS = 64
-# Leads were less safe in training, which explored. These powers undo that; `lfsim review --calibration` checks them.
-_SHARPNESS = {2: 1.08, 3: 1.17, 4: 1.3}
+# `python -m lfsim.scripts.maintenance.measuring_stick` says how near these bring a chance to the true one.
+_ROLLOUTS, _ROUNDS = 192, 3
 
 
 @record
@@ -57,7 +57,7 @@ def _predict_wins(rollout: Rollout, network: Network, game: Game) -> None:
     activations = rollout.activations[game.seat]
     forward(activations, network, game, rollout.routes[game.seat])
     predict_outcomes(activations, network)
-    # Early in a game the network gives some chance to seats that this table lacks.
+    # Early in a game a network of encoding 1 gives some chance to seats that this table lacks.
     possible = activations.outcomes[NOBODY_WINS] + _TINY
     for outcome in range(3 * game.players):
         possible += activations.outcomes[outcome]
@@ -78,7 +78,7 @@ def play_on(rollout: Rollout, network: Network, last_round: int, seat: int) -> N
             _predict_wins(rollout, network, game)
             return
         else:
-            option = greedy_option(rollout.activations[game.seat], network, game, rollout.routes[game.seat])
+            option = greedy_option(rollout.activations[game.seat], network, game, rollout.routes[game.seat], True)
             take_option(match, option, True)
     for who in range(game.players):
         for route in range(3):
@@ -91,30 +91,24 @@ class _ChanceSums(Record):
 
 
 @entry("the chances of winning")
-def _add_chances(sums: _ChanceSums, network: Network, game: Game, rollouts: int, turns: int) -> None:
+def _add_chances(sums: _ChanceSums, network: Network, game: Game, rollouts: int, rounds: int) -> None:
     rollout = new_rollout()
     prepare(rollout)
     for number in range(rollouts):
         restart(rollout, game, scramble(number), False)
-        asked = NOBODY
-        for _ in range(turns):
-            play_on(rollout, network, rollout.match.game.round, asked)
-            asked = rollout.match.game.seat
-            for who in range(game.players):
-                for route in range(3):
-                    sums.by_seat[who] += rollout.wins[who][route]
+        play_on(rollout, network, game.round + rounds, NOBODY)
+        for who in range(game.players):
+            for route in range(3):
+                sums.by_seat[who] += rollout.wins[who][route]
 
 
-def predicted_chances(game: Game, rollouts: int, turns: int = 1) -> list[float]:
-    """What the network says at the start of the next `turns` turns, as a mean over some rollouts."""
+def predicted_chances(game: Game, rollouts: int, rounds: int = 0, weights: NetworkWeights | None = None) -> list[float]:
+    """What the network says at the first choice of a turn, so many `rounds` on, as a mean over some rollouts."""
     sums = _ChanceSums()
-    _add_chances(sums, shipped.weights_of(shipped.current()).network, game, rollouts, turns)
-    return [total / (rollouts * turns) for total in sums.by_seat[: game.players]]
+    _add_chances(sums, (weights or shipped.weights_of(shipped.current())).network, game, rollouts, rounds)
+    return [total / rollouts for total in sums.by_seat[: game.players]]
 
 
-def win_chances(game: Game) -> list[float]:
-    """With `expert` in every seat from here."""
-    # The network met weaker rivals too, and so favours whoever is to move. Each seat is therefore asked in its turn.
-    chances = predicted_chances(game, _ROLLOUTS, game.players)
-    sharpened = [chance ** _SHARPNESS[game.players] for chance in chances]
-    return [sum(chances) * odds / (sum(sharpened) or 1) for odds in sharpened]
+def win_chances(game: Game, weights: NetworkWeights | None = None) -> list[float]:
+    """With `expert`, or other weights, in every seat from here."""
+    return predicted_chances(game, _ROLLOUTS, _ROUNDS, weights)

@@ -52,7 +52,8 @@ class Expert(Learned):
     def decide(self, game: Game) -> int:
         if game.decision == DRAWING and is_plain_draw(game):
             return plain_draw(game)
-        return choice_of(game, best_option(self._evaluator.activations, self._evaluator.network, game, self.route - 1))
+        activations, network = self._evaluator.activations, self._evaluator.network
+        return choice_of(game, best_option(activations, network, game, self.route - 1, True))
 
     @classmethod
     def _effort(cls, values: dict[str, float]) -> float:

@@ -285,19 +285,21 @@ def calculated(activations: Activations, network: Network, game: Game, route: in
 
 
 @kernel
-def best_option(activations: Activations, network: Network, game: Game, route: int) -> int:
+def best_option(activations: Activations, network: Network, game: Game, route: int, calculates: bool) -> int:
     forward(activations, network, game, route)
     favourite = score_options(activations, network, game)
-    return activations.options.option[calculated(activations, network, game, route, favourite)]
+    if calculates:
+        favourite = calculated(activations, network, game, route, favourite)
+    return activations.options.option[favourite]
 
 
 @kernel
-def greedy_option(activations: Activations, network: Network, game: Game, route: int) -> int:
+def greedy_option(activations: Activations, network: Network, game: Game, route: int, calculates: bool) -> int:
     if count_bits(game.options) == 1:
         return lowest_bit(game.options)
     if game.decision == DRAWING and is_plain_draw(game):
         return DRAW
-    return best_option(activations, network, game, route)
+    return best_option(activations, network, game, route, calculates)
 
 
 @kernel

@@ -8,14 +8,14 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.terms import ROUTE_NAMES
-from lfsim.strategies.assets import Asset, hash_of
+from lfsim.strategies.assets import WEIGHTS, Asset, hash_of
 from lfsim.strategies.learned.weights import NetworkWeights, weights_in
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 
 FOLDER = Path(__file__).parents[1] / "data"
 # What `expert` points to. Each route player went on from it, and has a file of its own.
 CURRENT = "expert-1.npz"
-GENERAL = "weights"
+GENERAL = WEIGHTS
 
 
 def file_of(name: str, release: str = CURRENT) -> Path:

@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -13,7 +13,16 @@ import tomli_w
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import InvalidValue, fold_key, one_of, read_bytes, relative_to, whole_number
 from lfsim.simcore.messages import Value, suggestion
-from lfsim.strategies.assets import MAX_ASSET_BYTES, Asset, array_asset, asset_files, numbers_of
+from lfsim.strategies.assets import (
+    MAX_ASSET_BYTES,
+    MEMBER,
+    WEIGHTS,
+    Asset,
+    array_asset,
+    as_members,
+    asset_files,
+    numbers_of,
+)
 from lfsim.strategies.base import Choice, Decider, Parameter, check_asset, default_values, parameters_of
 from lfsim.strategies.loading.capturing import PROGRAM, Places
 from lfsim.strategies.loading.plugins import is_self_contained, strategy_in
@@ -81,6 +90,22 @@ class Player:
     def with_assets(self, *assets: Asset) -> "Player":
         """With these in place of any of the same names."""
         return replace(self, assets=tuple(sorted({asset.name: asset for asset in (*self.assets, *assets)}.values())))
+
+    def networks(self) -> list[Asset]:
+        """Of a learned player that is settled: its one, or one for each member of a panel."""
+        members = [asset for asset in self.assets if asset.name.startswith(MEMBER)]
+        return members or [asset for asset in self.assets if asset.name == WEIGHTS]
+
+    def with_networks(self, networks: Sequence[Asset]) -> "Player":
+        """Several make it a panel."""
+        members = as_members(networks) if len(networks) > 1 else ()
+        others = tuple(asset for asset in self.assets if not asset.name.startswith(MEMBER))
+        return replace(self, assets=others).with_assets(replace(networks[0], name=WEIGHTS), *members)
+
+    def members(self) -> list["Player"]:
+        """A panel's, each with one network. Any other player is its own one member."""
+        networks = self.networks()
+        return [self.with_networks([network]) for network in networks] if len(networks) > 1 else [self]
 
     def with_values(self, settings: Mapping[str, Any], origin: object = "", folder: Path = Path()) -> "Player":
         """With parameters set. An asset is given as an array, or as a file, which is looked for in `folder`."""

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from lfsim.simcore.engine import circle, forest
+from lfsim.simcore.engine.abilities import has_abilities
 from lfsim.simcore.engine.actions import plantable_with, tiles_within
 from lfsim.simcore.engine.drawing import next_seat
 from lfsim.simcore.engine.scoring import score, winners
@@ -36,8 +37,8 @@ from lfsim.simcore.terms import (
 
 # How the round ends for the mover. A shared win counts as surviving, so that the player may weigh it against going on.
 LOSES, SURVIVES, WINS = range(3)
-# These bound the time spent on the long turns that abilities allow. Past them, the search keeps what it has found.
-_MOST_STEPS, _MOST_DEPTH = 200_000, 40
+# Past these the search keeps what it has found. Abilities make turns longer and harder to rule out, so it ends sooner.
+_MOST_STEPS, _MOST_STEPS_WITH_ABILITIES, _MOST_DEPTH = 200_000, 3000, 40
 # What a planting may add to any total through abilities, as far as the search cares.
 _ABILITY_GAIN = 2
 
@@ -133,8 +134,17 @@ def _best_in_sight(game: Game) -> int:
     if not repeats:
         ordinary = min(to_begin, ~game.used >> PLANT & 1)
         plantings = min(actions, ordinary + (bonuses >> PLANT & 1) + (decision in (PLANTING, PLACING, BONUS)))
-    water = seat.total[WATER] + _most_extra(game, EXTINGUISH) + _most_yield(game, trees, WATER, plantings)
-    water = actions * max(water, 0) + (game.budget if decision == EXTINGUISHING else 0)
+    plantings = plantings if trees else 0
+    cells = seat.cells
+    for _ in range(plantings):
+        cells |= forest.open_cells(cells)
+    water = seat.total[WATER] + _most_yield(game, trees, WATER, plantings)
+    dousings = actions
+    if repeats or decision == BONUS or rules.cells_giving[EXTINGUISH] & cells & ~seat.cells:
+        water += _most_extra(game, EXTINGUISH)
+    else:
+        dousings = min(actions, min(to_begin, ~game.used >> EXTINGUISH & 1) + (bonuses >> EXTINGUISH & 1))
+    water = dousings * max(water, 0) + (game.budget if decision == EXTINGUISHING else 0)
     flowers = _most_yield(game, trees, FLOWER, plantings) + _ABILITY_GAIN * rules.flowers_vary
     if (
         seat.goal[TREES] - score(seat, TREES) <= steals + min(plantings, count_bits(trees & ~seat.kinds))
@@ -187,7 +197,7 @@ def _best_ending(search: _Search, start: Game, option: int, least: int, most: in
 @subroutine
 def _soundest(game: Game, favourite: int, most: int) -> int:
     search = _new_search()
-    search.steps_left = _MOST_STEPS
+    search.steps_left = _MOST_STEPS_WITH_ABILITIES if has_abilities(game) else _MOST_STEPS
     best = _best_ending(search, game, favourite, SURVIVES, most)
     sound = 1 << favourite
     others = 0 if best >= most else game.options & ~sound

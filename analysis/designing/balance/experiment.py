@@ -56,7 +56,7 @@ def _span_of(length: Any) -> list[float] | str | None:
     return [least, float(found[2])] if found[2] else [least - LEEWAY_IN_ROUNDS, least + LEEWAY_IN_ROUNDS]
 
 
-def _panels(lineup: Sequence[Player]) -> tuple[list[Player], list[Player]]:
+def _judges_and_others(lineup: Sequence[Player]) -> tuple[list[Player], list[Player]]:
     """Who judges, and who gives a second opinion. Nobody does, unless the judges are players that learn."""
     if not (learners := [player for player in lineup if weights_played_by(player)]):
         return list(lineup), []
@@ -102,14 +102,18 @@ class Balance(Experiment, BalanceArguments):
         for size in sizes:
             rules.check_players(size)
         free = RuleSpace(rules, sizes, free_values(as_texts(self.free), sizes, self.by_size)).free
-        judges, second = _panels(lineup)
+        judges, second = _judges_and_others(lineup)
         finalists = 1 + min(self.changes, len(free), 4)
-        line_ups = sum(len(line_ups_of(panel, sizes)) for panel in (judges, second) if panel)
+        line_ups = sum(len(line_ups_of(side, sizes)) for side in (judges, second) if side)
         searching = len(sizes) * most_games(effort, self.changes)
-        training = len(sizes) * effort * (_LEARNING + finalists) if second else 0
+        training = len(sizes) * effort * (_LEARNING + finalists * self.trainings) if second else 0
         judging = finalists * line_ups * self.games
         settings: dict[str, Any] = {"free": free, "players": sizes, "even": self.even, "changes": self.changes}
         settings |= {"length": _span_of(self.length), "effort": effort}
+        if self.trainings > 1 and second:
+            settings["trainings"] = self.trainings
+        elif self.trainings > 1:
+            warn_of_no_effect("trainings", "here, since no player that learns is named")
         words = f"up to {searching:,} games to search, " + (f"{training:,} to learn, " if training else "")
         return Plan(f"{words}and {judging:,} to judge", lineup, (), settings, searching + training + judging)
 
@@ -117,7 +121,7 @@ class Balance(Experiment, BalanceArguments):
         sizes = plan.settings["players"]
         effort = plan.settings["effort"]
         space = RuleSpace(session.manifest.rules, sizes, plan.settings["free"])
-        judges, second = _panels(plan.lineup)
+        judges, second = _judges_and_others(plan.lineup)
         generator = np.random.default_rng(session.seed)
         if second:
             drawn = space.drawn(_SETTINGS_LEARNED, self.changes * len(sizes), sizes, generator)
@@ -128,7 +132,7 @@ class Balance(Experiment, BalanceArguments):
         aim = Aim(plan.settings["even"], plan.settings["length"])
         search = FixSearch(session, space, line_ups, aim, self.changes, effort)
         fixes = [space.unchanged, *search.run(generator)]
-        setups, finalists = _finals(session, space, fixes, judges, second, effort)
+        setups, finalists = _finals(session, space, fixes, judges, second, effort, self.trainings)
         session.play(setups)
         for finalist in finalists[1:]:
             name = f"fix-{len(finalist['settings'])}.toml"
@@ -138,7 +142,13 @@ class Balance(Experiment, BalanceArguments):
 
 
 def _finals(
-    session: Session, space: RuleSpace, fixes: list[np.ndarray], judges: list[Player], second: list[Player], effort: int
+    session: Session,
+    space: RuleSpace,
+    fixes: list[np.ndarray],
+    judges: list[Player],
+    second: list[Player],
+    effort: int,
+    trainings: int,
 ) -> tuple[list[Setup], list[dict[str, Any]]]:
     """The setups that judge the fixes, on seeds that no search or training saw; and each fix with their numbers.
 
@@ -146,15 +156,17 @@ def _finals(
     """
     games_of = [[(space.rules_at(fix, size).at(size), size) for size in space.sizes] for fix in fixes]
     distinct = list(dict.fromkeys(game for games in games_of for game in games))
-    jobs = [Retraining(judge, (rules,), (size,), effort, "final") for rules, size in distinct for judge in judges]
+    jobs = [
+        Retraining(judge, (rules,), (size,), effort, "final", trainings) for rules, size in distinct for judge in judges
+    ]
     adapted = iter(retrained(session, jobs) if second else [job.player for job in jobs])
     setups: list[Setup] = []
     numbers: dict[tuple[Rules, int, str], range] = {}
     for rules, size in distinct:
         changes = rules.changes(space.rules.at(size))
         label = ", ".join(setting_text(*change) for change in changes.items()) or BASELINE
-        for name, panel in (("judges", [next(adapted) for _ in judges]), ("second", second)):
-            line_ups = line_ups_of(panel, [size]) if panel else []
+        for name, side in (("judges", [next(adapted) for _ in judges]), ("second", second)):
+            line_ups = line_ups_of(side, [size]) if side else []
             numbers[rules, size, name] = range(len(setups), len(setups) + len(line_ups))
             for at, lineup in enumerate(line_ups):
                 setups.append(Setup(label, rules, lineup, f"balance/final/{size}/{name}/{at}", paired=True))

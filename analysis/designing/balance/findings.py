@@ -14,7 +14,7 @@ from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Contents, Exhibit, games_of
-from lfsim.analysis.reports.learned_checks import luck_of
+from lfsim.analysis.reports.learned_checks import luck_of_retraining
 from lfsim.analysis.reports.phrases import MOST_TOLD, bare_points, in_points, number, percentage, percents
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
@@ -31,7 +31,7 @@ _COUNTS = {1: "one change", 2: "two changes", 3: "three changes"}
 
 @dataclass(frozen=True)
 class _Verdict:
-    """What one panel of players makes of a finalist."""
+    """What one set of players makes of a finalist."""
 
     groups: Sequence[Group]  # one for each table size
     imbalance: Estimate
@@ -141,8 +141,8 @@ def _finalists(run: Run, aim: Aim) -> list[_Finalist]:
     def group_of(*numbers: int) -> Group:
         return Group(samples[numbers[0]].setup.label, [samples[number] for number in numbers])
 
-    def verdict(finalist: dict[str, Any], panel: str) -> _Verdict:
-        groups, usual = ([group_of(*numbers) for numbers in side[panel]] for side in (finalist, stored[0]))
+    def verdict(finalist: dict[str, Any], by: str) -> _Verdict:
+        groups, usual = ([group_of(*numbers) for numbers in side[by]] for side in (finalist, stored[0]))
         keeps_length = not any(aim.length_missed(*pair).value for pair in zip(groups, usual, strict=True))
         stalls = any(map(Group.stalls, groups, usual))
         change = aim.change(groups, usual, len(stored) - 1)
@@ -152,7 +152,7 @@ def _finalists(run: Run, aim: Aim) -> list[_Finalist]:
         _Finalist(
             finalist["settings"],
             str(run.folder / finalist["file"]) if "file" in finalist else None,
-            [verdict(finalist, panel) for panel in ("judges", "second") if finalist[panel][0]],
+            [verdict(finalist, by) for by in ("judges", "second") if finalist[by][0]],
         )
         for finalist in stored
     ]
@@ -312,6 +312,7 @@ def balance_report(run: Run) -> Contents:
     fewest = baseline.verdict.fewest
     games = games_of(*(group for fix in finalists for group in fix.verdict.groups))
     margin = Estimate.rate(fewest / 2, fewest).high - 0.5
+    sureness = f"A share of {fewest:,} games is sure to within {in_points(margin)}."
     exhibit = partial(Exhibit, section="The fixes", is_printed=True, is_open=True)
     contents = Contents(title=f"Which few changes even the {listed(NOUNS[name] for name in aim.even)}?")
     contents.exhibits = [
@@ -329,12 +330,14 @@ def balance_report(run: Run) -> Contents:
             heading=f"Percent of {games} won by each route and seat, played by {baseline.verdict.players}",
             make_table=partial(_table_of_shares, finalists),
             make_shown=_shares_shown,
-            note=f"A share of {fewest:,} games is sure to within {in_points(margin)}.",
+            note="" if baseline.verdict.groups[0].members else sureness,
         ),
     ]
     page = before_and_after({fix.name: fix.verdict.groups for fix in finalists})
     contents.exhibits += [replace(shown, is_printed=False) for shown in page.exhibits]
-    contents.caveats = [*page.caveats, luck_of("retraining")] if is_retrained else page.caveats
+    contents.caveats = page.caveats
+    if is_retrained:
+        contents.caveats.append(luck_of_retraining(settings.get("trainings", 1)))
     if fewest >= FEWEST_GAMES_FOR_FINDINGS:
         contents.findings += _findings(baseline, found, aim, settings, pd.DataFrame(page.summary.get("differences")))
     contents.summary = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from scipy.optimize import isotonic_regression
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.stats.estimate import Estimate, columns_of
 from lfsim.analysis.stats.intervals import Z95, mean_and_error, ratio_interval, z_for
-from lfsim.analysis.stats.paired import block_mean
-from lfsim.analysis.stats.samples import Sample
+from lfsim.analysis.stats.members import ANY_NUMBER, SHARES, over_members
+from lfsim.analysis.stats.paired import block_mean, member_mean, share_members
+from lfsim.analysis.stats.samples import Group, Sample
 
 CHEAP, DEAR, NO_PRICE = "too cheap", "too dear", "no price makes it worth taking"
 # With fewer chances a game than this, nobody can afford a card, however keen the few who can.
@@ -30,6 +32,19 @@ def _turns(tally: Tally, kind: str) -> pd.DataFrame:
 
 
 def demand(sample: Sample, kind: str, name: str) -> dict[str, Any]:
+    """`_demand`, with intervals that cover a panel's members."""
+    found = _demand(sample, kind, name)
+    if found["chances"] and all(_demand(rest, kind, name)["chances"] for rest in sample.without_each_member):
+        for figure, bounds in ((TAKEN, SHARES), ("excess", ANY_NUMBER)) if sample.members else ():
+            found |= over_members(partial(_figure, figure, kind, name), sample, bounds).beside(figure)
+    return found
+
+
+def _figure(figure: str, kind: str, name: str, sample: Sample) -> Estimate:
+    return Estimate.of(_demand(sample, kind, name), figure)
+
+
+def _demand(sample: Sample, kind: str, name: str) -> dict[str, Any]:
     """How often a component was taken, and its `excess`: how much more than the others of its kind in these games.
 
     Trees are set against each other by the share of their stock that is planted. Whoever can pay for a dear tree
@@ -90,5 +105,7 @@ def price_verdict(probes: Sequence[dict[str, Any]], cost: int, is_affordable: bo
 
 def loss_without(barred: Sample, unbarred: Sample) -> Estimate:
     """The win rate that a seat loses when it alone may not take a component, seed by seed."""
-    loss = (block_mean(unbarred.finished, "gift") - block_mean(barred.finished, "gift")).estimate()
+    free, lacking = Group("", [unbarred.finished]), Group("", [barred.finished])
+    mean = member_mean if share_members(free, lacking) else block_mean
+    loss = (mean(free, "gift") - mean(lacking, "gift")).estimate()
     return replace(loss, low=max(loss.low, -1.0), high=min(loss.high, 1.0))

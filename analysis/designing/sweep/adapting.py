@@ -41,27 +41,29 @@ def _network(player: Player, size: int) -> Asset | None:
     """The weights that a learned player sits down with."""
     if weights_played_by(player) is None:
         return None
-    return next(asset for asset in player.settled(size).assets if asset.name == "weights")
+    return player.settled(size).networks()[0]
 
 
-def retrainings_for(setups: Sequence[Setup], games: int) -> dict[tuple[Rules, int, Asset | None], Retraining]:
+def retrainings_for(
+    setups: Sequence[Setup], games: int, trainings: int
+) -> dict[tuple[Rules, int, Asset | None], Retraining]:
     """One for each set of rules, table size and network, however many seats and line-ups share them."""
     return {
-        (setup.rules, setup.players, network): Retraining(player, (setup.rules,), (setup.players,), games)
+        (setup.rules, setup.players, network): Retraining(
+            player, (setup.rules,), (setup.players,), games, trainings=trainings
+        )
         for setup in setups
         for player in setup.lineup
         if (network := _network(player, setup.players))
     }
 
 
-def with_retrained_players(session: Session, setups: Sequence[Setup], games: int) -> list[Setup]:
-    jobs = retrainings_for(setups, games)
+def with_retrained_players(session: Session, setups: Sequence[Setup], games: int, trainings: int) -> list[Setup]:
+    jobs = retrainings_for(setups, games, trainings)
     trained = dict(zip(jobs, retrained(session, list(jobs.values())), strict=True))
 
     def seated(player: Player, setup: Setup) -> Player:
         learner = trained.get((setup.rules, setup.players, _network(player, setup.players)))
-        return (
-            player.with_assets(*(asset for asset in learner.assets if asset.name == "weights")) if learner else player
-        )
+        return player.with_networks(learner.networks()) if learner else player
 
     return [replace(setup, lineup=tuple(seated(player, setup) for player in setup.lineup)) for setup in setups]

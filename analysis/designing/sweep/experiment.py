@@ -46,7 +46,7 @@ class Sweep(Experiment, SweepArguments):
         if not self.retune:
             self.warn_if_given(["tune_games"], "without ", Argument("retune", True))
         if not self.retrain:
-            self.warn_if_given(["train_games"], "without ", Argument("retrain", True))
+            self.warn_if_given(["train_games", "trainings"], "without ", Argument("retrain", True))
 
     def named(self) -> Sequence[Named]:
         return each_named(self.strategies) or (["expert"] if self.retrain else NAMED)
@@ -59,10 +59,10 @@ class Sweep(Experiment, SweepArguments):
         """The games that come before any that count, by what they are for."""
         games = {}
         if self.retrain:
-            if not (jobs := retrainings_for(setups, self.train_games)):
+            if not (jobs := retrainings_for(setups, self.train_games, self.trainings)):
                 fix = ("Seat expert or a .npz file, or use ", Argument("retune", True), ".")
                 raise InputError(Argument("retrain", True), " needs a learned player. ", *fix)
-            games["train"] = len(jobs) * self.train_games
+            games["train"] = len(jobs) * self.train_games * self.trainings
         if self.retune:
             tunings = [tuning for setup in setups for tuning in tunings_at(setup, 0, varied)]
             if not tunings:
@@ -91,13 +91,15 @@ class Sweep(Experiment, SweepArguments):
             settings |= {"players": self.players, "line_ups": len(line_ups), "unplayable": grid.unplayable}
         if self.retrain:
             settings |= {"train_games": self.train_games}
+        if self.retrain and self.trainings > 1:
+            settings |= {"trainings": self.trainings}
         return Plan(words, lineup, grid.setups, settings, total)
 
     def play(self, session: Session, plan: Plan) -> None:
         setups = plan.setups
         line_ups = plan.settings.get("line_ups", 1)
         if self.retrain:
-            setups = with_retrained_players(session, setups, self.train_games)
+            setups = with_retrained_players(session, setups, self.train_games, self.trainings)
         if self.retune:
             varied = plan.settings["vary"]
             setups = [retuned(session, setup, at, varied, self.tune_games) for at, setup in enumerate(setups)]

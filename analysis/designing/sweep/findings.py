@@ -20,6 +20,7 @@ from lfsim.analysis.designing.changes import (
 from lfsim.analysis.designing.sweep.sweep_charts import BASELINE, SweepCharts, label_of, largest_change
 from lfsim.analysis.measuring.winners import summary_of
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, Contents, Exhibit, as_decided, games_of
+from lfsim.analysis.reports.learned_checks import luck_of_retraining
 from lfsim.analysis.reports.phrases import Form, bare_points, first_few, give_or_take, percents, signed
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate
@@ -205,7 +206,11 @@ def _caveats(run: Run) -> Iterator[Caveat]:
     for key, done in (("train_games", "trained"), ("tune_games", "tuned")):
         if games := settings.get(key):
             told = f"The players were {done} on {games:,} games at each setting, and at the baseline."
-            yield Caveat(f"{told} The intervals leave out the luck of that: another seed shows it.", is_note=True)
+            if key == "tune_games":
+                told += " The intervals leave out the luck of that: another seed shows it."
+            yield Caveat(told, is_note=True)
+    if settings.get("train_games"):
+        yield luck_of_retraining(settings.get("trainings", 1))
 
 
 def sweep_report(run: Run) -> Contents:

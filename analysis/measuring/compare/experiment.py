@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lfsim.analysis.arguments import Named, each_named, is_number
@@ -17,7 +18,9 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.runs.tasks import chunk_size
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.analysis.stats.samples import Sample, samples_of
+from lfsim.analysis.stats.intervals import z_for
+from lfsim.analysis.stats.members import jackknife_margin, over_members
+from lfsim.analysis.stats.samples import Group, Sample, samples_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Argument, Call, Value
 from lfsim.simcore.rulebook.rules import Rules
@@ -66,18 +69,27 @@ def _difference(samples: Sequence[Sample], labels: Sequence[str], test: Sequenti
     return Estimate(mean, max(mean - radius, -1.0), min(mean + radius, 1.0), games)
 
 
+def _rate(label: str, sample: Sample) -> Estimate:
+    return Estimate.rate(sample.wins_of(label), sample.tally.games)
+
+
 def _conclusion(samples: Sequence[Sample], settings: Mapping[str, float]) -> dict[str, Any]:
     # Heads-up, a game's difference lies between -1 and 1. Against a field it is that of two shares.
     test = SequentialTest(settings["alpha"], settings["beta"], settings["smallest"], 1 / len(samples))
     first, last = samples[0], samples[-1]
     labels = first.setup.labels[0], last.setup.labels[1 if last is first else 0]
+    again = [_difference(rest.samples, labels, test).value for rest in Group("", samples).finished.without_each_member]
+    test = replace(test, training_margin=float(jackknife_margin(again, z_for(min(test.alpha, test.beta)))))
     overall = _difference(samples, labels, test)
     judged = _difference([sample.finished for sample in samples], labels, test)
     found: dict[str, Any] = {"verdict": test.verdict(judged.value, judged.games) if judged.games else UNDECIDED}
     found |= {"difference": overall.value, "low": overall.low, "high": overall.high}
     for side, sample, label in zip("ab", (first, last), labels, strict=True):
-        rate = Estimate.rate(sample.wins_of(label), sample.tally.games)
+        rate = over_members(partial(_rate, label), sample)
         found[side] = {"strategy": label, **rate.columns("win_rate"), "finished": sample.finished.tally.games}
+        if sample.members:
+            found[side] |= over_members(partial(_rate, label), sample.finished).beside("among_finished")
+            found["training_margin"] = test.training_margin
     return found | judged.beside("finished_difference")
 
 

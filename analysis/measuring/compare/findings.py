@@ -20,7 +20,7 @@ def among_finished(row: dict[str, Any]) -> dict[str, Any]:
     """A stored win rate with the same among `finished` games. An earlier release did not count those."""
     finished = row.get("finished", row["games"])
     rate = Estimate.rate(min(row["win_rate"] * row["games"], finished), finished)
-    return row | {"finished": finished, **rate.beside("among_finished")}
+    return row if "among_finished" in row else row | {"finished": finished, **rate.beside("among_finished")}
 
 
 def games_in(rows: Sequence[dict[str, Any]]) -> str:
@@ -75,14 +75,18 @@ def comparison_report(run: Run) -> Contents:
     if result["verdict"] == NO_DIFFERENCE:
         # That verdict is the one that `beta` decides.
         error_rate = test["beta"]
-        radius = SequentialTest(**test, variance=1 / len(run.manifest.setups)).radius(finished, error_rate)
+        variance, margin = 1 / len(run.manifest.setups), result.get("training_margin", 0.0)
+        radius = SequentialTest(**test, variance=variance, training_margin=margin).radius(finished, error_rate)
         gap = Estimate(gap.value, gap.value - radius, gap.value + radius, finished)
         detail = f"Their win rates are less than {in_points(test['smallest'])} apart."
     elif not finished:
         detail = "There are no finished games to compare them by."
     elif result["verdict"] == UNDECIDED:
         doubt = f"After {counted(finished, games_in(rows).removesuffix('s'))}, that could be chance."
-        detail = Message(f"{detail} {doubt} Raise ", Argument("games"), " to find out.")
+        if result.get("training_margin", 0.0) > abs(gap.value):
+            detail += " The panel's members differ among themselves by more than that."
+        else:
+            detail = Message(f"{detail} {doubt} Raise ", Argument("games"), " to find out.")
     summary = test | {key: value for key, value in result.items() if key != "finished"} | sides
     exhibit = two_rates("comparison", title, rows, _method(gap, error_rate, test))
     return Contents([f"{title}. " + detail], [exhibit], summary, title=f"Is {first} better than {second}?")

@@ -8,6 +8,7 @@ import pandas as pd
 from lfsim.analysis.runs.habit_tally import ANY_CHOICE, BUSTED, GAMES, MOST_FRAGMENTS, PRODUCTS, SQUARES, TIMES
 from lfsim.analysis.runs.tally import HABIT
 from lfsim.analysis.stats.intervals import ratio_interval
+from lfsim.analysis.stats.members import table_over_members
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ACTION_NAMES, CELL_NAMES, DECISION_NAMES, DECLINE, DISCARD, DRAW, IGNORE, STOP, WORDS
 
@@ -22,6 +23,10 @@ def has_habits(group: Group) -> bool:
 
 def _shares(group: Group, habit: str, choices: Mapping[int, str]) -> pd.DataFrame:
     """A row for each strategy, situation that it met and choice, made or not."""
+    return table_over_members(lambda part: _shares_in(part, habit, choices), group, ["share"], [*_SITUATION, "choice"])
+
+
+def _shares_in(group: Group, habit: str, choices: Mapping[int, str]) -> pd.DataFrame:
     rows = [
         (group.strategies.index(sample.setup.labels[place]), *rest)
         for sample in group.samples

@@ -4,10 +4,12 @@ import pandas as pd
 
 from lfsim.analysis.runs.tally import RISK_BANDS, WIN_PARTS
 from lfsim.analysis.stats.intervals import Z95, mean_and_error, ratio_interval, with_interval
+from lfsim.analysis.stats.members import ANY_NUMBER, covering_members
 from lfsim.analysis.stats.samples import Group
 from lfsim.simcore.terms import ROUTE_NAMES, STOCK_NAMES
 
 
+@covering_members("mean", bounds=ANY_NUMBER)
 def mean_rounds(group: Group, z: float = Z95) -> pd.DataFrame:
     rows = [(rounds, games) for sample in group.samples for rounds, _, games in sample.tally.rows("rounds")]
     mean, error = mean_and_error(*(sum(rounds**power * games for rounds, games in rows) for power in (1, 2, 0)))
@@ -20,15 +22,18 @@ def _distribution(counts: pd.DataFrame, key: str) -> pd.DataFrame:
     return with_interval(frame.assign(of=total, share=frame["games"] / max(total, 1)), "share", total)
 
 
+@covering_members("share", by=["rounds"])
 def game_length(group: Group) -> pd.DataFrame:
     return _distribution(group.section("rounds", "rounds", "winners"), "rounds")
 
 
+@covering_members("share", by=["points_short"])
 def margins(group: Group) -> pd.DataFrame:
     """The points that the winner's nearest rival lacked on its best route. 0 went to the tie-break."""
     return _distribution(group.section("margin", "points_short"), "points_short")
 
 
+@covering_members("mean", by=["strategy", "score", "round"], bounds=ANY_NUMBER)
 def scores_by_round(group: Group) -> pd.DataFrame:
     """Each strategy's mean scores at each victory check, over the games that got that far."""
     rows = []
@@ -51,6 +56,7 @@ def scores_by_round(group: Group) -> pd.DataFrame:
     return frame.assign(mean=mean, low=mean - Z95 * error, high=mean + Z95 * error)
 
 
+@covering_members("share", by=["event"])
 def endings(group: Group) -> pd.DataFrame:
     ran_out = group.section("ran_out", "stocks")
     led = group.section("midgame", "led", "won", "finished").query("led == 1 and finished == 1")
@@ -65,6 +71,7 @@ def endings(group: Group) -> pd.DataFrame:
     return with_interval(frame.assign(share=frame["games"] / frame["of"]), "share", frame["of"])
 
 
+@covering_members("win_rate", by=["measure", "count"])
 def risk(group: Group) -> pd.DataFrame:
     """The win rate of seats by how often they busted, spent fragments and took varans."""
     rows = []

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lfsim.analysis.stats.intervals import Z95, with_interval
+from lfsim.analysis.stats.members import covering_members
 from lfsim.analysis.stats.samples import Group
 
 
@@ -23,6 +24,7 @@ def has_every_line_up(group: Group) -> bool:
     return len(group.samples) == comb(len(group.strategies) + group.players - 1, group.players)
 
 
+@covering_members("win_rate", by=["strategy", "field"])
 def _against_fields(group: Group, z: float) -> pd.DataFrame:
     names = group.strategies
     rows = []

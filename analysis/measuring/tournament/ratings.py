@@ -5,6 +5,7 @@ import pandas as pd
 
 from lfsim.analysis.measuring.tournament.matchups import line_ups
 from lfsim.analysis.stats.intervals import Z95
+from lfsim.analysis.stats.members import ANY_NUMBER, covering_members
 from lfsim.analysis.stats.samples import Group
 
 _ELO = 400 / np.log(10)
@@ -30,6 +31,7 @@ def _anchors(strength: np.ndarray, gap_errors: np.ndarray) -> np.ndarray:
     return max((sets == label for label in range(count)), key=lambda held: (held.sum(), strength[held].mean()))
 
 
+@covering_members("rating", "behind_best", by=["strategy"], bounds=ANY_NUMBER)
 def ratings(group: Group, z: float = Z95) -> pd.DataFrame:
     """On the Elo scale, around a mean of zero. The sandwich errors hold even where the model fits badly."""
     from scipy.optimize import minimize

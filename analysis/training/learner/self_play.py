@@ -35,6 +35,7 @@ class _SeatedActor:
         self.hooks = compiled_hooks(Actor)
         self.hooks.is_always_asked = True
         self.mind: Any = aligned(Actor._layout_)
+        self.members = [self.mind]
         state = self.mind._state
         state.network = self._network = weights.network
         state.buffer = own_buffer()

@@ -10,9 +10,9 @@ import numpy as np
 from lfsim.analysis.training.learner.actor import AFTERSTATE, BUFFER_ROWS, MOST_EVALUATED, BufferRow, SampleBuffer
 from lfsim.analysis.training.learner.recipe import Recipe
 from lfsim.simcore.chunks import Played
-from lfsim.simcore.encoding.ability_features import has_abilities
 from lfsim.simcore.encoding.forecast_layout import Forecast
 from lfsim.simcore.encoding.layout import INPUTS, inputs_for, parts_of
+from lfsim.simcore.engine.abilities import has_abilities
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.terms import ROUTE_NAMES
