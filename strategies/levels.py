@@ -1,4 +1,4 @@
-"""`novice`, `casual` and `regular`: `expert`'s network with three human failings, each in its own measure.
+"""`novice`, `casual` and `regular`: `expert-1`'s network with three human failings, each in its own measure.
 
 A choice depends on the position alone, so a game that is taken up again goes on as it would have.
 """
@@ -31,6 +31,7 @@ from lfsim.simcore.terms import (
     WATER,
     WIND,
 )
+from lfsim.strategies.assets import Asset
 from lfsim.strategies.base import Notes, Parameter
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.expert import Learned
@@ -124,7 +125,7 @@ def _calibrated() -> dict[str, dict[str, float]]:
 
 
 class Fallible(Learned):
-    """With no failing it plays as `expert` does."""
+    """With no failing it plays as `expert-1` does."""
 
     haste = Parameter(0.0, 0.0, 100.0, "Its pull towards what pays at once: the log odds that it adds for each point")
     inattention = Parameter(0.0, 0.0, 1.0, "How far it judges as if no rival were near a goal, or could rob it")
@@ -147,6 +148,10 @@ class Fallible(Learned):
             if at == 0 or score > best_score:
                 best, best_score = at, score
         return choice_of(game, options.option[best])
+
+    @classmethod
+    def _shipped(cls) -> tuple[Asset, ...]:
+        return shipped.assets_of(shipped.FIRST)
 
     @classmethod
     def _defaults(cls, players: int) -> dict[str, float]:

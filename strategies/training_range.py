@@ -72,6 +72,10 @@ def _is_met(key: str, value: Any, learned: Any) -> bool:
     return key.startswith("start_rocks") or (key in READINGS and READINGS[key] == value)
 
 
+def _is_about_abilities(key: str) -> bool:
+    return key.startswith("ability") or key.endswith((".ability", ".tags"))
+
+
 def _games_learned(weights: NetworkWeights, players: int) -> list[Rules]:
     """The rules that it met at this size of table; or at any, if it never met this one."""
     about = weights.about
@@ -96,5 +100,6 @@ def strange_rules(weights: NetworkWeights, rules: Rules, players: int) -> tuple[
         were = learned.changes(rules)
         keys = [key for key in changes if _needs_learning(key, rules)]
         near = [key for key in keys if weights.about.get("varied") and _is_met(key, changes[key], were.get(key))]
+        near += [key for key in keys if weights.about.get("abilities") and _is_about_abilities(key)]
         found.append(([key for key in keys if key not in near], near))
     return min(found, key=lambda keys: (len(keys[0]), len(keys[1])))

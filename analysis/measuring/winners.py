@@ -134,10 +134,15 @@ def _widest_by_seat(table: pd.DataFrame) -> str:
     return _in_group(told, best, table)
 
 
-def _member_summary(number: int, group: Group) -> dict[str, Any]:
+def members_of(group: Group) -> dict[str, Any]:
+    """With a panel, the key `members` of a summary."""
     tables = (wins.by_seat, wins.by_condition)
-    rows = {make.__name__: with_finished(make)(group).to_dict("records") for make in tables}
-    return {"member": number + 1, "games": group.games, **rows}
+    members = [
+        {"member": number + 1, "games": own.games}
+        | {make.__name__: with_finished(make)(own).to_dict("records") for make in tables}
+        for number, own in group.members.items()
+    ]
+    return {"members": members} if members else {}
 
 
 def summary_of(group: Group) -> dict[str, Any]:
@@ -148,7 +153,7 @@ def summary_of(group: Group) -> dict[str, Any]:
         "decisions": sum(count for sample in group.samples for _, count in sample.tally.rows("decisions")),
         "mean_rounds": float(mean_rounds(group)["mean"].iloc[0]),
         **{make.__name__: with_finished(make)(group).to_dict("records") for _, make, *_ in _SUBJECTS.values()},
-        **({"members": [_member_summary(*member) for member in group.members.items()]} if group.members else {}),
+        **members_of(group),
     }
 
 

@@ -14,6 +14,7 @@ from lfsim.simcore.rulebook.keys import SEAT_EXCEPTIONS
 from lfsim.simcore.rulebook.rules import Rules, standard_rules
 from lfsim.simcore.terms import ELEMENT_NAMES
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.training_range import stored_weights
 
 # Each set of rules that was played, with the size of its table.
 Played = Collection[tuple[Rules, int]]
@@ -66,6 +67,8 @@ def hard_to_judge(played: Played) -> dict[str, str]:
 
 def _can_judge(player: Player) -> bool:
     """A report runs no user's code, so it can tell only whether that reads abilities at all."""
+    if (stored := stored_weights(player)) and stored[0].about.get("abilities"):
+        return True
     return bool(_READS_ABILITIES.search(player.source)) if player.source else player.name == "search"
 
 
@@ -86,7 +89,8 @@ def blind_players(played: Played, players: Iterable[Player], commands: Collectio
     blind = {
         player.label: player.name == "master" and not player.source for player in players if not _can_judge(player)
     }
-    if "train" in commands:
+    # A training from nothing sees abilities, and one that goes on from a player sees what that does.
+    if "train" in commands and blind:
         blind["the trained player"] = False
     if not owners or not blind:
         return

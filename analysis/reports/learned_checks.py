@@ -60,7 +60,8 @@ def unsettled_training(setups: Sequence[Setup], named: Sequence[Player]) -> Iter
 
 def training_luck(players: Sequence[Player]) -> Iterator[Caveat]:
     """Nothing was measured of a user's own weights, and two files of one name may differ by luck alone."""
-    trained = [player for player in players if any(asset.data for asset in player.assets) and stored_weights(player)]
+    given = [player for player in players if any(asset.data for asset in player.assets) and stored_weights(player)]
+    trained = [player for player in given if len(player.networks()) == 1]
     if labels := list(dict.fromkeys(player.label for player in trained)):
         yield _luck_of(f"training {first_few(labels)}")
 

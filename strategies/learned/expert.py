@@ -67,4 +67,4 @@ class Expert1(Expert):
 
     @classmethod
     def _shipped(cls) -> tuple[Asset, ...]:
-        return shipped.assets_of("expert-1.npz")
+        return shipped.assets_of(shipped.FIRST)

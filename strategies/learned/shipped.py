@@ -15,6 +15,7 @@ from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 FOLDER = Path(__file__).parents[1] / "data"
 # What `expert` points to. Each route player went on from it, and has a file of its own.
 CURRENT = "expert-1.npz"
+FIRST = "expert-1.npz"
 GENERAL = WEIGHTS
 
 

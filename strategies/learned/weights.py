@@ -30,6 +30,7 @@ from lfsim.strategies.learned.network import (
     OUTCOME_OUTPUTS,
     STEPS,
     Network,
+    Shapes,
     shapes_for,
 )
 
@@ -77,6 +78,14 @@ class NetworkWeights:
             for layer, parts in self.layers.items()
             for part, numbers in zip(("weights", "bias"), dequantise(**parts), strict=True)
         }
+
+    def grown(self, shapes: Shapes) -> "NetworkWeights":
+        """With more inputs or units, none of which counts for anything until it has been trained."""
+        floats = self.floats()
+        for layer, shape in shapes.items():
+            for name, size in ((f"{layer}.weights", shape), (f"{layer}.bias", shape[:-2] + shape[-1:])):
+                floats[name] = np.pad(floats[name], [(0, more) for more in np.subtract(size, floats[name].shape)])
+        return NetworkWeights.quantised(floats, self.about)
 
     def _outputs(self, layer: str, outputs: slice = slice(None)) -> list[np.ndarray]:
         """The weights, scale and bias of some of a layer's outputs. The policy layers are laid side by side."""
@@ -158,7 +167,8 @@ def _check_note(about: dict[str, Any]) -> None:
         "a list of table sizes for each of its rules",
     )
     require("route", about.get("route") in (None, *ROUTE_NAMES), listed(ROUTE_NAMES, "or"))
-    require("varied", isinstance(about.get("varied", False), bool), "true or false")
+    for flag in ("varied", "abilities"):
+        require(flag, isinstance(about.get(flag, False), bool), "true or false")
     for settings in rules:
         try:
             standard_rules().changed(settings)

@@ -227,8 +227,9 @@ def test_review_finds_the_lost_tie_break_of_the_first_game(cli):
     points = review["chances"]
     assert points[-1]["chances"] == [0, 0, 1]
     assert [point["after"] for point in points[:6]] == ["start", "drawing", "turn", "turn", "turn", "upkeep"]
-    assert all(not any(point["luck"]) for point in points if point["after"] == "turn")
     for seat in review["seats"]:
+        costs = [mistake["cost"] for mistake in review["mistakes"] if mistake["seat"] == seat["seat"]]
+        assert seat["own_choices"] == pytest.approx(-sum(costs))
         causes = seat["luck"] + seat["own_choices"] + seat["others_choices"]
         assert seat["start"] + causes == pytest.approx(seat["end"])
 

@@ -16,19 +16,18 @@ from lfsim.simcore.engine.step import choice_of
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.terms import ATTRACT, DRAWING, PLANT
-from lfsim.strategies.learned import shipped
 from lfsim.strategies.user_networks import ABILITY_PARTS, option_abilities_of, seat_abilities_of
+from tests.networks import saved, with_forecast
 from tests.playing import recorded, setup_of, traces, write_strategy
 from tests.random_abilities import UTMOST, ability_settings
 from tests.strategies.test_heuristic_habits import position
-
-EXPERT = shipped.weights_of(shipped.current())
 
 
 def check_every_learner(changes):
     setup = setup_of(["master:budget=10", "search:budget=10", "expert"], changes | {"round_cap": 3})
     record = recorded(setup, 0)[1]
-    samples = self_play.play(TrainingConfig((setup.rules,), (3,), seed=1, games=1), 0, EXPERT, [EXPERT])
+    weights = with_forecast(noise=0.02)
+    samples = self_play.play(TrainingConfig((setup.rules,), (3,), seed=1, games=1), 0, weights, [weights])
     assert samples.value_targets.sum(axis=1) == pytest.approx(1, abs=1e-4)
     assert 0 <= samples.action_values.min() <= samples.action_values.max() <= 1.001
     turns = (choice for choice in choices_in(record) if choice.position.game.decision != DRAWING)
@@ -45,7 +44,8 @@ def test_they_stay_legal_under_any_abilities(changes):
 
 
 def test_they_stay_legal_where_every_limit_is_reached():
-    setup = setup_of(["master:budget=10", "search:budget=10", "expert"], UTMOST | {"round_cap": 2})
+    saved(with_forecast(noise=0.02))
+    setup = setup_of(["master:budget=10", "search:budget=10", "expert", "new.npz"], UTMOST | {"round_cap": 2})
     assert replay(recorded(setup, 0)[1]).game.round <= 2
 
 

@@ -168,7 +168,7 @@ def with_note(**changes):
     return spoiled(about=np.frombuffer(json.dumps(note).encode(), np.uint8))
 
 
-@pytest.mark.parametrize("key", ["players", "games", "rules", "players_by_rules", "route", "varied"])
+@pytest.mark.parametrize("key", ["players", "games", "rules", "players_by_rules", "route", "varied", "abilities"])
 @pytest.mark.parametrize("value", ["many", -1, 1e400, [], [7], [{"goal_moon": 3}], [{"goal_fire": "x"}], {"a": 1}])
 def test_an_edited_note_is_refused_by_its_key(key, value):
     with pytest.raises(lfsim.InputError, match=f"mine.npz .*'{key}' in its note"):
@@ -183,8 +183,8 @@ def test_a_note_that_was_edited_soundly_is_believed():
 
 
 def test_weights_for_another_encoding_are_refused():
-    with pytest.raises(lfsim.InputError, match="needs encoding 2, not 1"):
-        weights_in(with_note(encoding=2))
+    with pytest.raises(lfsim.InputError, match="needs encoding 3, and this lfsim knows 1 and 2"):
+        weights_in(with_note(encoding=3))
 
 
 def spoiled(**changes):
@@ -209,6 +209,7 @@ class Trap:
         lambda: spoiled(**{"first.bias": np.zeros(3, np.int32)}),
         lambda: spoiled(**{"value.weights": np.full((128, 16), 100, np.int8)}),
         lambda: with_note(shapes=shapes_for(512, 128, 128)),
+        lambda: with_note(encoding=2),
         lambda: with_note(shapes=shapes_for(250, 128, 128)),
         lambda: spoiled(huge=np.zeros(6_000_000, np.int8)),
     ],

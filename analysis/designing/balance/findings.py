@@ -10,6 +10,7 @@ import pandas as pd
 from lfsim.analysis.designing.balance.imbalance import STALLING_WEIGHT, WEIGHTS, Aim
 from lfsim.analysis.designing.before_after import WORSE, before_and_after, changes_told
 from lfsim.analysis.designing.changes import MEASURES, NOUNS, estimates
+from lfsim.analysis.measuring.winners import members_of
 from lfsim.analysis.reports import palette
 from lfsim.analysis.reports.chart_kinds import Curves
 from lfsim.analysis.reports.charts import Chart
@@ -89,7 +90,7 @@ def _size_summary(group: Group) -> dict[str, Any]:
     routes, seats, (length,) = (
         with_finished(MEASURES[measure][0])(group).to_dict("records") for measure in ("conditions", "seats", "length")
     )
-    summary = {"players": group.players, "games": group.games, "unfinished": group.unfinished}
+    summary = {"players": group.players, "games": group.games, "unfinished": group.unfinished} | members_of(group)
     return summary | {"by_condition": routes, "by_seat": seats, **Estimate.of(length, "mean").beside("mean_rounds")}
 
 

@@ -67,6 +67,12 @@ class TrainingConfig:
     def games_before(self) -> int:
         return int(self.start.about["games"]) if self.start else 0
 
+    @property
+    def knows_abilities(self) -> bool:
+        """Whether the result will have met random ones, in this training or an earlier one."""
+        knew = self.start and self.start.about.get("abilities")
+        return bool(knew or (self.is_varied and self.recipe.with_abilities))
+
     @cached_property
     def is_fine_tuning(self) -> bool:
         """A short training in a game that the player knows. Full steps would undo more than it has time to teach."""

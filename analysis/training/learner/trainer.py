@@ -111,7 +111,7 @@ def _about(config: TrainingConfig, games: int) -> dict[str, Any]:
         "players_by_rules": list(sizes_of.values()),
         **({} if config.route == ANY_ROUTE else {"route": ROUTE_NAMES[config.route]}),
         "varied": config.is_varied,
-        **({"abilities": True} if config.is_varied and config.recipe.with_abilities else {}),
+        **({"abilities": True} if config.knows_abilities else {}),
         "against": [player.label for player in config.against],
         "games": config.games_before + games,
     }
