@@ -2,6 +2,7 @@
 
 import ctypes
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import numba
@@ -28,7 +29,9 @@ class Contestant:
         self.name = player.label
         self.strategy = strategy
         values = dict(player.values)
-        self.members = [fresh_mind(strategy, values, rules, players, member.assets) for member in player.members()]
+        self.members: Sequence[Mind] = [
+            fresh_mind(strategy, values, rules, players, member.assets) for member in player.members()
+        ]
         self.mind = self.members[0]
         if player.version:
             self._set("_version", player.version)

@@ -73,7 +73,7 @@ def _is_met(key: str, value: Any, learned: Any) -> bool:
 
 
 def _is_about_abilities(key: str) -> bool:
-    return key.startswith("ability") or key.endswith((".ability", ".tags"))
+    return key.startswith("ability") or key.endswith((".ability", ".tags", ".repeat_action"))
 
 
 def _games_learned(weights: NetworkWeights, players: int) -> list[Rules]:

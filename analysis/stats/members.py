@@ -15,6 +15,7 @@ from lfsim.analysis.stats.intervals import Z95
 from lfsim.analysis.stats.samples import Group, Sample
 
 MakeTable = Callable[..., pd.DataFrame]
+Bounds = tuple[float, float]
 SHARES = (0.0, 1.0)
 ANY_NUMBER = (-np.inf, np.inf)
 
@@ -35,7 +36,7 @@ def widened(value: Any, low: Any, high: Any, margin: Any, is_whole: bool = True)
     return value - combine(value - low, margin), value + combine(high - value, margin)
 
 
-def over_members(figure_of: Callable[[Sample], Estimate], sample: Sample, bounds: Sequence[float] = SHARES) -> Estimate:
+def over_members(figure_of: Callable[[Sample], Estimate], sample: Sample, bounds: Bounds = SHARES) -> Estimate:
     """One figure of a sample, with a 95% interval that covers its members."""
     found = figure_of(sample)
     if not sample.without_each_member:
@@ -51,7 +52,7 @@ def table_over_members(
     figures: Sequence[str],
     keys: Sequence[str],
     z: float = Z95,
-    bounds: Sequence[float] = SHARES,
+    bounds: Bounds = SHARES,
 ) -> pd.DataFrame:
     """`keys` name a row. The first of `figures` has `low` and `high`, and any other its own two columns."""
     table = make_table(group)
@@ -71,7 +72,7 @@ def table_over_members(
 
 
 def covering_members(
-    *figures: str, by: Sequence[str] = (), bounds: Sequence[float] = SHARES
+    *figures: str, by: Sequence[str] = (), bounds: Bounds = SHARES
 ) -> Callable[[MakeTable], MakeTable]:
     """For a function that makes a table from a group, and perhaps a `z`."""
 

@@ -16,20 +16,21 @@ from lfsim import run
 from lfsim.analysis.reports.phrases import percent, points
 from lfsim.analysis.results import Results
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.scripts.maintenance.relearn import SHIPPED_STAGES, STAGES, WEIGHTS, stage_file
+from lfsim.scripts.maintenance.relearn import SIZES, TRAININGS, WEIGHTS, stage_file
 from lfsim.scripts.printing import say_table
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.registry import NAMED
 
-_SIZES = (2, 3, 4)
 # So many times fewer games are played where a search is seated.
 _SLOW = 24
-_HALFWAY = stage_file(WEIGHTS, 1, STAGES[SHIPPED_STAGES - 2])
+# The training that gave the shipped weights, and the same from another seed.
+_SHIPPED, _OTHER = "seed-1", "seed-2"
+_HALFWAY = stage_file(WEIGHTS, _SHIPPED, TRAININGS[_SHIPPED].stages[-2])
 _BEST_REPLY = WEIGHTS / "best-reply.npz"
 # `expert` after more training at one size of table.
-_FURTHER = {players: WEIGHTS / f"further-{players}p.npz" for players in _SIZES}
+_FURTHER = {players: WEIGHTS / f"further-{players}p.npz" for players in SIZES}
 _STRENGTH = ["player", "against", "games", "wins", "by its route"]
 
 
@@ -62,7 +63,7 @@ class _Judge:
             by_route = percent(Estimate.of(own.iloc[0], "share")) if route else ""
             yield [first, ", ".join(rivals), f"{rate.games:,}", percent(rate), by_route]
 
-    def moves(self, before: Any, after: Any, sizes: Sequence[int] = _SIZES) -> Iterator[dict[str, Any]]:
+    def moves(self, before: Any, after: Any, sizes: Sequence[int] = SIZES) -> Iterator[dict[str, Any]]:
         for players in sizes:
             shares = (self.play([player] * players).summary["by_condition"] for player in (before, after))
             for was, now in zip(*shares, strict=True):
@@ -91,9 +92,9 @@ def main(seed: int, games: int) -> None:
         moves = list(judge.moves(_HALFWAY, "expert"))
         _say_moves("Over the last doubling of training", moves)
         note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "last_doubling": moves}
-        trained = [known for known in STAGES if stage_file(WEIGHTS, 2, known).exists()]
+        trained = [known for known in TRAININGS[_OTHER].stages if stage_file(WEIGHTS, _OTHER, known).exists()]
         if trained:
-            first, second = (stage_file(WEIGHTS, training_seed, trained[-1]) for training_seed in (1, 2))
+            first, second = (stage_file(WEIGHTS, name, trained[-1]) for name in (_SHIPPED, _OTHER))
             gaps = list(judge.moves(first, second))
             _say_moves(f"Seed 2 against seed 1, after {trained[-1]:,} games", gaps)
             note |= {"other_seed_games": trained[-1], "other_seed": gaps}

@@ -19,6 +19,7 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.tally import tally_of
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Sample
+from lfsim.scripts.maintenance.relearn import SIZES
 from lfsim.scripts.printing import say_table
 from lfsim.simcore.chunks import Chunk, Played
 from lfsim.simcore.engine.drawing import next_seat
@@ -36,7 +37,7 @@ from lfsim.strategies.lookahead.endgame import WINNABLE, certain_result
 from lfsim.strategies.training_range import weights_played_by
 
 SEED = 2400
-SIZES = (2, 3, 4)
+POSITIONS, PLAYOUTS = 100, 400
 _FIRST_NETWORK = Player("expert-1", "expert-1")
 _CHUNK_GAMES = 1000
 
@@ -153,8 +154,10 @@ def _learned_player(name: str) -> Player:
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, required=True)
 @click.option("--games", default=12_000, show_default=True, type=click.IntRange(1), help="For strength, at each size.")
-@click.option("--positions", "asked", default=100, show_default=True, type=click.IntRange(1), help="At each size.")
-@click.option("--playouts", default=400, show_default=True, type=click.IntRange(2), help="For a true chance.")
+@click.option(
+    "--positions", "asked", default=POSITIONS, show_default=True, type=click.IntRange(1), help="At each size."
+)
+@click.option("--playouts", default=PLAYOUTS, show_default=True, type=click.IntRange(2), help="For a true chance.")
 @click.option("--turns", default=1000, show_default=True, type=click.IntRange(0), help="Proved last turns.")
 def main(names: Sequence[str], games: int, asked: int, playouts: int, turns: int) -> None:
     for player in list(map(_learned_player, names)):

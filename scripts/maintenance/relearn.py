@@ -1,60 +1,111 @@
-"""Train the shipped weights from nothing, in stages that each go on from the last.
+"""Run one of the long trainings behind the shipped weights, in stages that each go on from the last.
 
-Run it as `python -m lfsim.scripts.maintenance.relearn`. Run again, it goes on where it stopped,
+Run it as `python -m lfsim.scripts.maintenance.relearn expert-2 --stages 1`. Run again, it goes on where it stopped,
 so more --stages add to it.
 """
 
-from itertools import pairwise
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, cast
 
 import click
 
-from lfsim import train
+from lfsim.analysis.training.learner.config import TrainingConfig
+from lfsim.analysis.training.learner.recipe import RECIPES, Recipe
+from lfsim.analysis.training.learner.trainer import train
+from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import write_atomically
+from lfsim.simcore.native.cores import core_count
+from lfsim.simcore.rulebook.rules import standard_rules
+from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
+from lfsim.strategies.learned.weights import NetworkWeights, weights_in
 
-# The games learned from by the end of each stage.
-STAGES = (125_000, 500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000)
-SHIPPED_STAGES = 6
-# A route player then learns alone, for this share of those games. The further its route is from usual play, the more.
-_ROUTE_SHARES = {"trees": 0.01, "fire": 0.015, "flowers": 0.02}
 WEIGHTS = Path("results", "weights")
+SIZES = (2, 3, 4)
+# A route player learns alone, for this share of the stages' games. The further its route is from usual play, the more.
+_ROUTE_SHARES = {"trees": 0.01, "fire": 0.015, "flowers": 0.02}
+_DOUBLING = (125_000, 500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000)
+# Each takes about an hour on two cores.
+_MILLIONS = tuple(range(1_000_000, 9_000_000, 1_000_000))
 
 
-def stage_file(folder: Path, seed: int, games: int) -> Path:
-    return folder / f"seed-{seed}-{games // 1000}k.npz"
+@dataclass(frozen=True)
+class LongTraining:
+    seed: int  # of its first stage; each later one has the next
+    recipe: Recipe
+    stages: tuple[int, ...]  # the games played by the end of each
+    starts_from_first: bool = False  # from `expert-1`, or else from nothing
 
 
-def _train(file: Path, **request: Any) -> None:
+TRAININGS = {
+    "seed-1": LongTraining(100, RECIPES[1], _DOUBLING),  # it gave `expert-1`
+    "seed-2": LongTraining(200, RECIPES[1], _DOUBLING),
+    "expert-2": LongTraining(1000, RECIPES[2], _MILLIONS, starts_from_first=True),
+    **{
+        f"member-{number}": LongTraining(1000 + 100 * number, RECIPES[2], (125_000, 500_000, *_MILLIONS))
+        for number in range(1, 5)
+    },
+}
+
+
+def stage_file(folder: Path, name: str, games: int) -> Path:
+    return folder / f"{name}-{games // 1000}k.npz"
+
+
+def first_network_for(recipe: Recipe) -> NetworkWeights:
+    """`expert-1`, with the recipe's inputs and units."""
+    return shipped.weights_of(shipped.assets_of(shipped.FIRST)[0]).grown(recipe.shapes)
+
+
+def config_of(recipe: Recipe, start: NetworkWeights | None, games: int, seed: int) -> TrainingConfig:
+    """A seed gives the games that it gives in `lfsim train`."""
+    key = key_of(seed, "training") % 2**64
+    return TrainingConfig((standard_rules(),), SIZES, key, games, start=start, trial=recipe)
+
+
+def trained(file: Path, config: TrainingConfig, workers: int | None) -> NetworkWeights:
+    """What `file` holds, once it has been trained. Until then a checkpoint stands beside it."""
     try:
         if not file.exists():
-            click.echo(" ".join(train(**request, fresh_games=2400, out=file, resume=True).summary["findings"]))
+            checkpoint = file.with_suffix(".checkpoint")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            training = train(config, workers or core_count(), checkpoint)
+            write_atomically(file, training.stages[-1].to_bytes())
+            checkpoint.unlink()
+            click.echo(f"{training.games:,} games took {training.seconds:,.0f} seconds.")
+        click.echo(f"Strategy: {file}")
+        return weights_in(file.read_bytes(), str(file))
     except InputError as error:
         raise click.ClickException(str(error)) from None
-    click.echo(f"Strategy: {file}")
+
+
+def _ship(file: Path, training: LongTraining, weights: NetworkWeights, games: int, workers: int | None) -> None:
+    shipping = {shipped.GENERAL: file}
+    for route, name in enumerate(ROUTE_NAMES):
+        config = config_of(training.recipe, weights, int(_ROUTE_SHARES[name] * games), training.seed + 50 + route)
+        shipping[name] = file.parent / "routes" / f"{file.stem}-{name}.npz"
+        trained(shipping[name], replace(config, route=route), workers)
+    for name, source in shipping.items():
+        write_atomically(shipped.file_of(name), source.read_bytes())
 
 
 @click.command(help=__doc__)
-@click.option("--seed", default=1, show_default=True)
-@click.option("--stages", default=SHIPPED_STAGES, show_default=True, type=click.IntRange(1, len(STAGES)))
+@click.argument("name", type=click.Choice(list(TRAININGS)))
+@click.option("--stages", type=click.IntRange(1), help="By default, all.")
 @click.option("--ship", is_flag=True, help="Also train the route players, and copy all four into the package.")
 @click.option("--workers", type=click.IntRange(1), help="By default, one for each core.")
 @click.option("--out", default=WEIGHTS, show_default=True, type=Path, help="For each stage's file.")
-def main(seed: int, stages: int, ship: bool, workers: int | None, out: Path) -> None:
-    files = [stage_file(out, seed, games) for games in STAGES[:stages]]
-    for stage, (before, file) in enumerate(pairwise([None, *files])):
-        games = STAGES[stage] - (STAGES[stage - 1] if stage else 0)
-        _train(cast(Path, file), from_=before, games=games, seed=100 * seed + stage, workers=workers)
-    if ship:
-        shipping = {shipped.GENERAL: files[-1]}
-        for number, (route, share) in enumerate(_ROUTE_SHARES.items(), start=100 * seed + 50):
-            shipping[route] = file = files[-1].parent / "routes" / f"{files[-1].stem}-{route}.npz"
-            games = int(share * STAGES[stages - 1])
-            _train(file, from_=f"{files[-1]}:route={route}", games=games, seed=number, workers=workers)
-        for name, file in shipping.items():
-            write_atomically(shipped.file_of(name), file.read_bytes())
+def main(name: str, stages: int | None, ship: bool, workers: int | None, out: Path) -> None:
+    training = TRAININGS[name]
+    weights = first_network_for(training.recipe) if training.starts_from_first else None
+    before = 0
+    for stage, games in enumerate(training.stages[:stages]):
+        file = stage_file(out, name, games)
+        weights = trained(file, config_of(training.recipe, weights, games - before, training.seed + stage), workers)
+        before = games
+    if ship and weights:
+        _ship(file, training, weights, games, workers)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,8 @@ class Master(Learned):
         route = self.route - 1
         forward(activations, network, game, route)
         favourite = score_options(activations, network, game)
-        if (sound := calculated(activations, network, game, route, favourite)) != favourite:
+        sound = calculated(activations, network, game, route, favourite)
+        if sound != favourite:
             return choice_of(game, options.option[sound])
         top_score = scores[favourite]
         race = racing.new_race()

@@ -53,7 +53,10 @@ def test_the_first_network_goes_on_with_the_self_play_that_it_was_released_with(
 def test_other_self_play_needs_another_version_of_the_trainer():
     start = with_forecast()
     played = (self_play.play(replace(CONFIG, start=start), number, start, [start]) for number in range(4))
-    assert (VERSIONS[TRAINER], [zlib.crc32(samples.inputs.tobytes()) for samples in played]) == (2, [])
+    assert (VERSIONS[TRAINER], [zlib.crc32(samples.inputs.tobytes()) for samples in played]) == (
+        2,
+        [1794603509, 186906354, 164572915, 178418612],
+    )
 
 
 def test_the_gradient_is_the_slope_of_the_loss(weights, samples):

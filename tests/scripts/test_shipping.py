@@ -1,34 +1,77 @@
 """The commands that make and measure the shipped weights, on a few games, and with nothing written to the package."""
 
 import json
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import click
+import numpy as np
 import pytest
 
 import lfsim
-from lfsim.scripts.maintenance import judge_expert, relearn
+from lfsim.analysis.training.learner.recipe import RECIPES
+from lfsim.analysis.training.learner.trainer import train
+from lfsim.scripts.maintenance import judge_expert, measuring_stick, relearn, try_recipe
 from lfsim.strategies.learned import shipped
+from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
+from tests.networks import FIRST
 from tests.playing import ROOT
 
 
 def test_the_weights_can_be_learned_again_stage_by_stage(monkeypatch):
-    starts, written = [], {}
+    configs = []
 
-    def train_briefly(**request):
-        starts.append(str(request["from_"]))
-        return lfsim.train(**request | {"games": 192, "players": [2], "fresh_games": 2, "workers": 1})
+    def train_briefly(config, workers, checkpoint):
+        configs.append(config)
+        return train(replace(config, games=1, players=(2,)), 1, checkpoint)
 
     monkeypatch.setattr(relearn, "train", train_briefly)
-    monkeypatch.setattr(relearn, "write_atomically", written.__setitem__)
-    relearn.main(["--stages", "1"], standalone_mode=False)
-    relearn.main(["--stages", "2", "--ship"], standalone_mode=False)
+    monkeypatch.setattr(shipped, "file_of", lambda name: Path(f"{name}.npz"))
+    relearn.main(["member-1", "--stages", "1"], standalone_mode=False)
+    relearn.main(["member-1", "--stages", "2", "--ship"], standalone_mode=False)
 
-    first, second = (relearn.stage_file(relearn.WEIGHTS, 1, games) for games in relearn.STAGES[:2])
-    assert starts == ["None", str(first), *(f"{second}:route={route}" for route in ("trees", "fire", "flowers"))]
-    assert set(written) == set(shipped.FOLDER.glob(f"{Path(shipped.CURRENT).stem}*.npz"))
-    assert written[shipped.file_of(shipped.GENERAL)] == second.read_bytes()
-    assert len(set(written.values())) == 4
+    first, second = (relearn.stage_file(relearn.WEIGHTS, "member-1", games) for games in (125_000, 500_000))
+    assert set(relearn.WEIGHTS.iterdir()) == {first, second, relearn.WEIGHTS / "routes"}
+    starts = [config.start and config.start.to_bytes() for config in configs]
+    assert starts == [None, first.read_bytes(), *[second.read_bytes()] * 3]
+    assert [config.games for config in configs] == [125_000, 375_000, 5000, 7500, 10_000]
+    assert [config.route for config in configs] == [ANY_ROUTE, ANY_ROUTE, 0, 1, 2]
+    assert len({config.seed for config in configs}) == 5
+    assert shipped.file_of(shipped.GENERAL).read_bytes() == second.read_bytes()
+    assert len({file.read_bytes() for file in Path().glob("*.npz")}) == 4
+
+
+def test_a_stage_is_what_train_gives_with_its_seed():
+    file = lfsim.train(from_="expert-1", games=1, fresh_games=1, seed=5).summary["file"]
+    stage = relearn.trained(Path("stage.npz"), relearn.config_of(RECIPES[1], FIRST, 1, 5), None)
+    assert stage.to_bytes() == Path(file).read_bytes()
+
+
+def test_no_two_stages_share_a_seed():
+    seeds = [each.seed + at for each in relearn.TRAININGS.values() for at in (*range(len(each.stages)), 50, 51, 52)]
+    assert len(set(seeds)) == len(seeds)
+
+
+def test_a_trial_is_trained_once_and_then_measured(capsys):
+    asked = ["end-of-turn", "--games", "1", "--fresh-games", "20", "--positions", "2"]
+    try_recipe.main(asked, standalone_mode=False)
+    first = capsys.readouterr().out
+    try_recipe.main(asked, standalone_mode=False)
+    assert first.partition("games took")[2].partition("\n")[2] == capsys.readouterr().out
+    assert re.search(r"end-of-turn +[\d.]+% \(", first)
+
+
+def test_the_measuring_stick_finds_that_playing_on_makes_chances_truer(capsys):
+    measuring_stick.main(["expert-1", "--games", "8", "--positions", "8", "--turns", "20"], standalone_mode=False)
+    told = capsys.readouterr().out
+    errors = np.array(re.findall(r"\) +([\d.]+) +([\d.]+)$", told, re.MULTILINE), float)
+    at_once, in_a_review = errors.mean(axis=0)
+    assert len(errors) == 3
+    assert at_once > 2 * in_a_review
+    assert sum(map(int, re.findall(r"\d+ of (\d+)", told))) == 20
+    with pytest.raises(click.ClickException, match="no network"):
+        measuring_stick.main(["adaptive"], standalone_mode=False)
 
 
 def test_the_shipped_note_is_of_the_kind_that_judging_writes(monkeypatch, capsys):

@@ -8,7 +8,7 @@ from lfsim.simcore.encoding.forecast import forecast_for
 from lfsim.simcore.encoding.forecast_layout import EVEN_MARGIN, FORECAST_INPUTS, NEW_KIND, QUARTERS, Forecast
 from lfsim.simcore.encoding.layout import CHANCE_PARTS, parts_of
 from lfsim.simcore.encoding.option_features import Options, describe
-from lfsim.simcore.engine.streams import Stream
+from lfsim.simcore.engine.streams import LUCK_BITS, Stream
 from lfsim.simcore.native.structs import storage_of
 from lfsim.simcore.terms import DRAW, EXTINGUISH, FIRE, FRAGMENT, LONELINESS, MOVE, PLANT, SUN, TREES, WATER
 from lfsim.strategies.contestants import Contestant
@@ -42,7 +42,7 @@ def test_the_expected_line_is_the_mean_of_those_drawn():
     for _ in range(1500):
         line = start.copy()
         while line.game.seats[0].total[LONELINESS] < 2:
-            line.step(DRAW, int(generator.integers(1 << 31)))
+            line.step(DRAW, int(generator.integers(1 << LUCK_BITS)))
         totals.append(list(line.game.seats[0].total)[:5])
     seen = forecast_of(start.game).seats[0]
     assert list(seen.next_total) == list(seen.usual_total)
