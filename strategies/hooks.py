@@ -37,7 +37,7 @@ def methods_for(cls: type[Decider], decision: str) -> list[tuple[Any, Method]]:
 @cache
 def _built_in(owner: type[Decider], method: Method) -> Entry:
     signature = types.int64(type_of(owner._layout_), type_of(Game))
-    label = f"the {owner.__name__.lower()} strategy"
+    label = vars(owner).get("_compiled_as", f"the {owner.__name__.lower()} strategy")
     return Entry(method, label, signature, no_cpython_wrapper=True, _nrt=False)
 
 

@@ -127,6 +127,7 @@ def _calibrated() -> dict[str, dict[str, float]]:
 class Fallible(Learned):
     """With no failing it plays as `expert-1` does."""
 
+    _compiled_as = "the skill levels"
     haste = Parameter(0.0, 0.0, 100.0, "Its pull towards what pays at once: the log odds that it adds for each point")
     inattention = Parameter(0.0, 0.0, 1.0, "How far it judges as if no rival were near a goal, or could rob it")
     optimism = Parameter(0.0, -1.0, 1.0, "The share of the chance of a bust that it ignores. Below 0 it is timid")

@@ -26,7 +26,12 @@ _POSITION = (
     "By default the last turn."
 )
 _ADVICE_GAMES = "Games played on from each of the best turns. By default 2000, or fewer for a slow strategy."
-_REVIEW_GAMES = "Games that confirm each mistake. By default 1000, or fewer for a slow strategy."
+# Each takes about a second.
+CALIBRATION_GAMES = 300
+_REVIEW_GAMES = (
+    "Games that confirm each mistake. By default 1000, or fewer for a slow strategy. "
+    f"With {{calibration}}: the most games to read, by default {CALIBRATION_GAMES}."
+)
 Table = Annotated[int, Spec("Which line-up or setting, in a run of several.", "N", Between(0, MAX_GAMES))]
 GameGiven = File | dict[str, Any]  # in Python, a record or a position may be given as it is
 

@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 
 from lfsim.analysis.arguments import File, whole
-from lfsim.analysis.coaching.arguments import ReviewArguments, game_source
+from lfsim.analysis.coaching.arguments import CALIBRATION_GAMES, ReviewArguments, game_source
 from lfsim.analysis.coaching.calibration import calibration_of
 from lfsim.analysis.coaching.chance_curve import chance_curve
 from lfsim.analysis.coaching.game_page import game_page, warnings_heard
@@ -129,7 +129,7 @@ def review(asked: ReviewArguments) -> Review:
         raise InputError("Name one game, as in ", Call("review", (path, 0)), other_way)
     if asked.calibration:
         run = run_in(cast(File, asked.source))
-        return Review(calibration_of(run, asked.table, asked.games or MAX_GAMES, asked.workers))
+        return Review(calibration_of(run, asked.table, asked.games or CALIBRATION_GAMES, asked.workers))
     with warnings_heard() as about_the_record:
         record, strategies = _record_of(asked)
     if not record.events:
