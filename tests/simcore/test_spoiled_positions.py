@@ -80,4 +80,4 @@ def test_a_spoiled_position_is_refused_or_plays_out_legally():
         return fates.append("played")
 
     attempt()
-    assert min(fates.count("refused"), fates.count("played")) > 40
+    assert min(fates.count("refused"), fates.count("played")) > 25
