@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, cast
 
@@ -84,12 +85,26 @@ def _correct_curve(curve: list[dict[str, Any]], row: dict[str, Any]) -> None:
     point["chances"] = (chances / chances.sum()).tolist()
 
 
+def _take_out_foreseen(curve: list[dict[str, Any]], mistake: Mistake) -> None:
+    """Where `expert` would make the same mistake, the chances before it hold its cost already. That is taken out.
+
+    Otherwise the cards that led there would be blamed. The same games were played on, so those points are equal.
+    """
+    if later := [point for point in curve if point["event"] >= mistake.choice.event]:
+        after = later[0]["chances"]
+        avoided = (after - mistake.effect).clip(_TINY)
+        for point in takewhile(lambda point: point["chances"] == after, reversed(curve[: -len(later)])):
+            point["chances"] = (avoided / avoided.sum()).tolist()
+
+
 def review_of(record: GameRecord, playing: PlayingOn, games: int) -> dict[str, Any]:
     curve = chance_curve(record)
     choices = choices_in(record)
     end = replay(record)
     mistakes = mistakes_in(choices, end.game, playing, games)
     certain = [_certain_row(choice, choice.certain) for choice in choices if choice.certain]
+    for mistake in sorted(mistakes, key=lambda mistake: -mistake.choice.event):
+        _take_out_foreseen(curve, mistake)
     for row in certain:
         _correct_curve(curve, row)
     points = _with_causes(curve, mistakes)

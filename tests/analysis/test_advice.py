@@ -234,6 +234,16 @@ def test_review_finds_the_lost_tie_break_of_the_first_game(cli):
         assert seat["start"] + causes == pytest.approx(seat["end"])
 
 
+def test_a_mistake_that_the_judge_would_make_too_is_not_blamed_on_the_cards(cli):
+    cli("run expert-1 expert-1 expert-1 --games 3 --seed 4 --no-report --out three")
+    review = cli("review three 1 --games 40 --seed 1 --json").json
+    worst = review["mistakes"][0]
+    points = [point for point in review["chances"] if point["round"] == worst["round"] and point["after"] != "upkeep"]
+    assert (worst["seat"], worst["round"]) == (3, 6) and worst["cost"] > 0.8
+    assert points[0]["chances"][2] > 0.8 and points[-1]["chances"][2] == 0
+    assert all(abs(luck) < 0.01 for point in points[1:] for luck in point["luck"])
+
+
 def test_review_finds_a_planted_blunder_in_drawing(cli):
     """Seat 1 stops before the card that it knows would give it the water to win."""
     market = "hedgehog ram lemur bat goat frog bull crane dog stag panda bison"
