@@ -53,6 +53,7 @@ def game_page(
     chances: Sequence[Mapping[str, Any]] = (),
     mistakes: Sequence[Mapping[str, Any]] | None = None,
     warnings: Sequence[str] = (),
+    findings: Sequence[str] = (),
 ) -> str:
     """`chances` and `mistakes` are as `review` gives them. Each is placed by its `event`. None is no review."""
     game = game_view(record, strategies)
@@ -66,6 +67,7 @@ def game_page(
         ending=ending(outcome_of(replay(record)), strategies)[-1],
         game=game,
         warnings=warnings,
+        findings=findings,
         style="\n".join((_BOARD / name).read_text(encoding="utf-8") for name in _STYLES),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -15,7 +15,7 @@ from lfsim.analysis.coaching.chance_curve import chance_curve
 from lfsim.analysis.coaching.game_page import game_page, warnings_heard
 from lfsim.analysis.coaching.mistakes import USUAL_GAMES, Mistake, PlayedChoice, choices_in, mistakes_in
 from lfsim.analysis.coaching.playing_on import PlayingOn, playing_on
-from lfsim.analysis.coaching.review_text import calibration_parts, review_parts
+from lfsim.analysis.coaching.review_text import calibration_parts, certain_results, review_parts
 from lfsim.analysis.coaching.telling import Line, Telling, told_as_html
 from lfsim.analysis.python_calls import taking
 from lfsim.analysis.results import run_in
@@ -159,7 +159,8 @@ def review(asked: ReviewArguments) -> Review:
         title = f"Review of {path.name}, game {asked.game}" if is_stored else f"Review of {path.name}"
         players = strategies or ["player"] * record.players
         warnings = [*about_the_record, *summary["warnings"]]
-        page = game_page(record, players, title, summary["chances"], summary["mistakes"], warnings)
+        findings = list(certain_results(summary))
+        page = game_page(record, players, title, summary["chances"], summary["mistakes"], warnings, findings)
         write_new_files({Path(asked.html): page})
         summary["page"] = str(asked.html)
     return Review(summary, [Line(text, label) for label, text in legend_rows(record.rules, record.players)])

@@ -35,7 +35,7 @@ def _swings(points: list[dict[str, Any]]) -> Grid:
     return Grid("The largest swings, in points", ["round", "what", "moved", "luck", "choice"], rows)
 
 
-def _certain_results(review: dict[str, Any]) -> Iterator[str]:
+def certain_results(review: dict[str, Any]) -> Iterator[str]:
     for row in review["certain"]:
         seat = f"Seat {row['seat']}"
         when = f"its turn in round {row['round']}"
@@ -81,7 +81,7 @@ def review_parts(review: dict[str, Any], legend: Sequence[Line]) -> Telling:
     causes = ("luck", "own_choices", "others_choices")
     return [
         Line(ending),
-        *map(Line, _certain_results(review)),
+        *map(Line, certain_results(review)),
         Line(),
         *_mistakes(review, names),
         Grid(
