@@ -42,6 +42,9 @@ export class Viewer {
   #controls = div("controls");
   #findings = html("section", { class: "panel findings", hidden: true });
   #warnings = div("warnings");
+  #plot = div("");
+  /** @type {Curve | undefined} */
+  curve;
 
   /**
    * @param {Game} game
@@ -53,20 +56,28 @@ export class Viewer {
     this.onStep = onStep;
     this.more = more;
     this.steps = unfolded(game.steps);
-    this.curve = game.chances.length ? new Curve(game, (step) => this.show(step)) : undefined;
     const legend = div(
       "legend",
       game.strategies.map((name, who) => span("", spirit(who + 1), name)),
     );
+    this.chancesPanel = panel("chances", "Chance of winning, as expert judges it", this.#plot, legend);
+    this.#drawCurve(game.chances);
     this.warn([]);
     this.element = stage(
       div("bar", this.#caption, this.#controls),
       this.#board.element,
-      this.curve && panel("chances", "Chance of winning, as expert judges it", this.curve.element, legend),
+      this.chancesPanel,
       this.#warnings,
       this.#findings,
       panel("history", "Log", this.#log.element),
     );
+  }
+
+  /** @param {Game["chances"]} chances */
+  #drawCurve(chances) {
+    this.curve = chances.length ? new Curve({ ...this.game, chances }, (step) => this.show(step)) : undefined;
+    this.chancesPanel.hidden = !this.curve;
+    fill(this.#plot, this.curve?.element);
   }
 
   /** @param {string[]} warnings Those beside the game's own. */
@@ -80,13 +91,9 @@ export class Viewer {
     fill(this.#findings, html("h2", {}, "The costliest choices"), contents);
   }
 
-  /** @param {Mistake[]} mistakes @param {Game["chances"]} [chances] A review may correct those that were drawn first. */
+  /** @param {Mistake[]} mistakes @param {Game["chances"]} [chances] If the game came without them. */
   review(mistakes, chances) {
-    if (chances && this.curve) {
-      const corrected = new Curve({ ...this.game, chances }, (step) => this.show(step));
-      this.curve.element.replaceWith(corrected.element);
-      this.curve = corrected;
-    }
+    if (chances) this.#drawCurve(chances);
     this.mistakes = mistakes;
     this.isReviewed = true;
     this.curve?.number(mistakes, (place) => this.#choose(place));
