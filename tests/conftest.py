@@ -4,6 +4,7 @@ import os
 import tempfile
 from dataclasses import dataclass
 
+import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -13,6 +14,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+matplotlib.use("agg")  # on a desktop, pyplot would open windows
 
 
 def pytest_configure(config):
