@@ -68,6 +68,7 @@ class Api:
             "positions/play": positions.play,
             "reviews": reviews.review,
             "reviews/open": reviews.open,
+            "reviews/chances": reviews.chances,
             "reviews/try": reviews.try_another,
             "what-ifs": self._what_ifs.start,
         }

@@ -2,6 +2,7 @@
 
 import json
 
+from lfsim.analysis.coaching.chance_curve import chance_curve
 from lfsim.analysis.coaching.mistakes import USUAL_GAMES
 from lfsim.analysis.coaching.play import DEFAULT_BOTS
 from lfsim.analysis.coaching.playing_on import MOST_GAMES
@@ -35,8 +36,11 @@ class Reviews:
     def open(self, request: Fields) -> View:
         game = self._played(request)
         about = {"title": game.title, "warnings": [_IN_PLAY] if game.is_in_play else []}
-        # The chances take a second, so they come with the review.
         return game_view(game.record, game.strategies) | about | {"chances": []}
+
+    def chances(self, request: Fields) -> View:
+        """They take a second, which the board does not wait for."""
+        return {"chances": chance_curve(self._played(request).record)}
 
     def review(self, request: Fields) -> View:
         game = self._played(request)

@@ -188,8 +188,7 @@ def test_a_stored_game_and_an_uploaded_record_open(app, finished):
     uploaded = app.upload("C:\\Games\\Ours.JSONL", json.dumps(record)).json()
     assert uploaded == {"path": "uploads/ours.jsonl", "kind": "record"}
     assert app.post("reviews/open", path=uploaded["path"])["steps"] == stored["steps"]
-    review = app.result("reviews", path="built-ins", game=0, games=2)
-    assert review["chances"][-1]["event"] == len(record["events"])
+    assert app.post("reviews/chances", path="built-ins", game=0)["chances"][-1]["event"] == len(record["events"])
     assert app.get("download", path=finished["path"]).json()["events"] == app.saved(finished)["events"]
 
     home = app.get("home").json()

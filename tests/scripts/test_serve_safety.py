@@ -160,7 +160,7 @@ def test_a_run_with_stored_code_is_listed_but_never_opened(app, telltale):
     del manifest["seal"]
     manifest["players"][0]["source"] = (app.root / telltale).read_text()
     write_sealed(run / "manifest.json", manifest)
-    for route in ("reviews/open", "reviews", "reviews/try", "positions/open"):
+    for route in ("reviews/open", "reviews/chances", "reviews", "reviews/try", "positions/open"):
         assert "--allow" in app.refusal(403, route, path="sent", game=0)
     assert [run["allowed"] for run in app.get("home").json()["runs"]] == [False]
 

@@ -80,6 +80,13 @@ export class Viewer {
     fill(this.#plot, this.curve?.element);
   }
 
+  /** @param {Game["chances"]} chances They may come after the game. A review's own are kept. */
+  addChances(chances) {
+    if (this.isReviewed) return;
+    this.#drawCurve(chances);
+    this.show(this.at);
+  }
+
   /** @param {string[]} warnings Those beside the game's own. */
   warn(warnings) {
     fill(this.#warnings, warningList([...new Set([...(this.game.warnings ?? []), ...warnings])]));
@@ -91,7 +98,7 @@ export class Viewer {
     fill(this.#findings, html("h2", {}, "The costliest choices"), contents);
   }
 
-  /** @param {Mistake[]} mistakes @param {Game["chances"]} [chances] If the game came without them. */
+  /** @param {Mistake[]} mistakes @param {Game["chances"]} [chances] A review may correct those that were drawn first. */
   review(mistakes, chances) {
     if (chances) this.#drawCurve(chances);
     this.mistakes = mistakes;

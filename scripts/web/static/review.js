@@ -52,6 +52,7 @@ export async function reviewScreen(address, leaving) {
   viewer.show(numberIn("step") ?? 0);
   addEventListener("keydown", (event) => viewer.onKey(event), { signal: leaving });
   document.title = `${game.title} · lfsim`;
+  post("reviews/chances", source).then(({ chances }) => viewer.addChances(chances));
   findMistakes(viewer, source, leaving, address.has("step"));
   return viewer.element;
 }
