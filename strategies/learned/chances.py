@@ -22,7 +22,7 @@ from lfsim.strategies.lookahead.rollouts import ANY_ROUTE, start_rollout, win_sh
 _MARKET = MAX_PLAYERS
 _TINY = 1e-12
 # `python -m lfsim.scripts.maintenance.measuring_stick` says how near these bring a chance to the true one.
-_ROLLOUTS, _ROUNDS = 192, 3
+_ROLLOUTS, _ROUNDS = 192, 5
 
 
 @record
