@@ -93,7 +93,10 @@ def _take_out_foreseen(curve: list[dict[str, Any]], mistake: Mistake) -> None:
     if later := [point for point in curve if point["event"] >= mistake.choice.event]:
         after = later[0]["chances"]
         avoided = (after - mistake.effect).clip(_TINY)
-        for point in takewhile(lambda point: point["chances"] == after, reversed(curve[: -len(later)])):
+        # Before the lines were shown, the cards might not have offered the better turn.
+        this_round = [point for point in curve[: -len(later)] if point["round"] == later[0]["round"]]
+        lines_shown = [point for point in this_round if point["after"] in ("drawing", "turn")]
+        for point in takewhile(lambda point: point["chances"] == after, reversed(lines_shown)):
             point["chances"] = (avoided / avoided.sum()).tolist()
 
 

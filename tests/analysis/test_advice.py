@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from lfsim.analysis.coaching.advice_text import hint_parts
 from lfsim.analysis.coaching.advise import hint
 from lfsim.analysis.coaching.calibration import calibration_bands
 from lfsim.analysis.coaching.mistakes import choices_in
+from lfsim.analysis.coaching.review import _take_out_foreseen
 from lfsim.simcore.records.game_files import last_position, read_game
 from lfsim.simcore.records.replaying import replay
 from lfsim.simcore.rulebook.rules import standard_rules
@@ -243,6 +245,13 @@ def test_a_mistake_that_the_judge_would_make_too_is_not_blamed_on_the_cards(cli)
     assert (worst["seat"], worst["round"]) == (3, 6) and worst["cost"] > 0.8
     assert points[0]["chances"][2] > 0.8 and points[-1]["chances"][2] == 0
     assert all(abs(luck) < 0.01 for point in points[1:] for luck in point["luck"])
+
+
+def test_a_lucky_draw_that_was_thrown_away_changes_no_earlier_chance():
+    stages = [(4, "turn"), (5, "upkeep"), (5, "drawing"), (5, "turn")]
+    curve = [{"event": at, "round": when, "after": after, "chances": [1, 0]} for at, (when, after) in enumerate(stages)]
+    _take_out_foreseen(curve, SimpleNamespace(choice=SimpleNamespace(event=3), effect=np.array([0.9, -0.9])))
+    assert [point["chances"][1] for point in curve] == pytest.approx([0, 0, 0.9, 0])
 
 
 def test_review_finds_a_planted_blunder_in_drawing(cli):
