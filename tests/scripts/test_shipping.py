@@ -27,7 +27,8 @@ def test_the_weights_can_be_learned_again_stage_by_stage(monkeypatch):
         return train(replace(config, games=1, players=(2,)), 1, checkpoint)
 
     monkeypatch.setattr(relearn, "train", train_briefly)
-    monkeypatch.setattr(shipped, "file_of", lambda name: Path(f"{name}.npz"))
+    names = {file.name for file in shipped.FOLDER.glob(f"{Path(shipped.CURRENT).stem}*.npz")}
+    monkeypatch.setattr(shipped, "FOLDER", Path())
     relearn.main(["member-1", "--stages", "1"], standalone_mode=False)
     relearn.main(["member-1", "--stages", "2", "--ship"], standalone_mode=False)
 
@@ -39,6 +40,7 @@ def test_the_weights_can_be_learned_again_stage_by_stage(monkeypatch):
     assert [config.route for config in configs] == [ANY_ROUTE, ANY_ROUTE, 0, 1, 2]
     assert len({config.seed for config in configs}) == 5
     assert shipped.file_of(shipped.GENERAL).read_bytes() == second.read_bytes()
+    assert {file.name for file in Path().glob("*.npz")} == names
     assert len({file.read_bytes() for file in Path().glob("*.npz")}) == 4
 
 

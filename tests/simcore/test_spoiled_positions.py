@@ -58,7 +58,7 @@ def spoil(data, position):
 def test_a_spoiled_position_is_refused_or_plays_out_legally():
     fates = []
 
-    @settings(max_examples=250)
+    @settings(max_examples=400)
     @given(st.data(), st.integers(0, len(VARIANTS) - 1), st.integers(2, 4))
     def attempt(data, variant, players):
         positions = real_positions(variant, players)
@@ -80,4 +80,4 @@ def test_a_spoiled_position_is_refused_or_plays_out_legally():
         return fates.append("played")
 
     attempt()
-    assert min(fates.count("refused"), fates.count("played")) > 25
+    assert min(fates.count("refused"), fates.count("played")) > 40
