@@ -28,6 +28,7 @@ _ROUTE_SHARES = {"trees": 0.01, "fire": 0.015, "flowers": 0.02}
 _DOUBLING = (125_000, 500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000)
 # Each takes about an hour on two cores.
 _MILLIONS = tuple(range(1_000_000, 9_000_000, 1_000_000))
+_HALF_MILLIONS = tuple(range(500_000, 4_500_000, 500_000))
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,8 @@ TRAININGS = {
     "seed-2": LongTraining(200, RECIPES[1], _DOUBLING),
     "expert-2": LongTraining(1000, RECIPES[2], _MILLIONS, starts_from_first=True),
     **{
-        f"member-{number}": LongTraining(1000 + 100 * number, RECIPES[2], (125_000, 500_000, *_MILLIONS))
-        for number in range(1, 5)
+        f"member-{number}": LongTraining(1000 + 100 * number, RECIPES[2], _HALF_MILLIONS)
+        for number in range(1, 9)
     },
 }
 

@@ -15,13 +15,26 @@ from lfsim.simcore.engine.step import apply_to_turn
 from lfsim.simcore.engine.streams import LUCK_BITS, Stream, next_luck
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
-from lfsim.simcore.native.primitives import scratch
+from lfsim.simcore.native.primitives import scramble, scratch
 from lfsim.simcore.native.structs import Record, record
-from lfsim.simcore.terms import ACTING, DRAW, DRAWING, GAME_OVER, ROUND_OVER, STOP
+from lfsim.simcore.terms import (
+    ACTING,
+    ATTRACTING,
+    BONUS,
+    DRAW,
+    DRAWING,
+    EXTINGUISHING,
+    GAME_OVER,
+    PLACING,
+    ROUND_OVER,
+    STEALING,
+    STOP,
+)
 from lfsim.strategies.learned.network import Activations, Network, forward, greedy_option, predict_outcomes
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE, is_turn_over, win_share
 
 _MOST_CARDS_TRIED = 6
+_TABLE_SIZE, _LONGEST_PATH = 128, 16
 scratch_game = scratch(Game)
 
 
@@ -59,7 +72,41 @@ def _value_in_turn(activations: Activations, network: Network, game: Game, route
 
 @record
 class RestOfRound(Record):
+    """With a transposition table, since most options of a turn are the same steps in another order."""
+
     activations: Annotated[list[Activations], MAX_PLAYERS]  # by seat; the mover's judges the next round
+    hashes: Annotated[list[int], _TABLE_SIZE]
+    values: Annotated[list[float], _TABLE_SIZE]
+    path: Annotated[list[int], _LONGEST_PATH]  # the hashes of the turn that is being tried
+
+
+@kernel
+def _mixed(mark: int, first: int, second: int, third: int) -> int:
+    return scramble(mark + (first << 42) + (second << 21) + third)
+
+
+@subroutine
+def _turn_hash(game: Game, mover: int) -> int:
+    """Of all that the mover's turn can have changed so far."""
+    seat = game.seats[mover]
+    mark = _mixed(scramble(scramble(seat.kinds) + game.gaps), game.round, seat.cells, seat.rock)
+    mark = _mixed(mark, seat.fragments, seat.fire, seat.actions)
+    mark = _mixed(mark, game.circle[0], game.circle[1], game.circle[2])
+    for who in range(game.players):
+        tiles = game.seats[who].tiles
+        mark = _mixed(mark, tiles[0], tiles[1], tiles[2])
+    for tree in range(0, game.rules.tree_kinds, 2):
+        mark = _mixed(mark, game.tree_stock[tree], game.tree_stock[tree + 1], 0)
+    if is_turn_over(game, mover):
+        return mark
+    mark = _mixed(scramble(mark + game.options), game.decision, game.used, game.due.count)
+    if game.decision in (ATTRACTING, EXTINGUISHING):
+        return _mixed(mark, game.budget, 0, 0)
+    if game.decision == STEALING:
+        return _mixed(mark, game.jumps - game.robbed, game.jumped[game.robbed], 0)
+    if game.decision == BONUS:
+        return _mixed(mark, game.bonus, game.bonus_extra, 0)
+    return _mixed(mark, game.tree, 0, 0) if game.decision == PLACING else mark
 
 
 @subroutine
@@ -72,6 +119,23 @@ def round_start_value(activations: Activations, network: Network, copy: Game, mo
 
 
 @subroutine
+def _value_after_turn(
+    rest: RestOfRound, network: Network, copy: Game, mover: int, route: int, is_marked: bool
+) -> float:
+    for who in range(copy.players):
+        rest.activations[who].rivals_hash = 0
+        rest.activations[who].meets_others = is_marked
+    while copy.decision != ROUND_OVER:
+        apply_to_turn(copy, greedy_option(rest.activations[copy.seat], network, copy, ANY_ROUTE, False))
+    upkeep.end_round(copy)
+    if copy.decision == GAME_OVER:
+        return win_share(copy, copy.winners, mover, route)
+    copy.round += 1
+    abilities.begin_round(copy)
+    return round_start_value(rest.activations[mover], network, copy, mover, route)
+
+
+@subroutine
 def value_after_round(
     activations: Activations, rest: RestOfRound, network: Network, game: Game, route: int, option: int
 ) -> float:
@@ -79,21 +143,23 @@ def value_after_round(
     mover = game.seat
     copy = scratch_game()
     copy_game(copy, game)
-    apply_to_turn(copy, option)
-    for who in range(game.players):
-        rest.activations[who].rivals_hash = 0
-        rest.activations[who].meets_others = activations.meets_others
-    while copy.decision != ROUND_OVER:
-        if copy.seat == mover:
-            apply_to_turn(copy, greedy_option(activations, network, copy, route, False))
-        else:
-            apply_to_turn(copy, greedy_option(rest.activations[copy.seat], network, copy, ANY_ROUTE, False))
-    upkeep.end_round(copy)
-    if copy.decision == GAME_OVER:
-        return win_share(copy, copy.winners, mover, route)
-    copy.round += 1
-    abilities.begin_round(copy)
-    return round_start_value(rest.activations[mover], network, copy, mover, route)
+    steps = 0
+    while True:
+        apply_to_turn(copy, option)
+        mark = _turn_hash(copy, mover)
+        if rest.hashes[mark % _TABLE_SIZE] == mark:
+            value = rest.values[mark % _TABLE_SIZE]
+            break
+        rest.path[steps % _LONGEST_PATH] = mark
+        steps += 1
+        if is_turn_over(copy, mover):
+            value = _value_after_turn(rest, network, copy, mover, route, activations.meets_others)
+            break
+        option = greedy_option(activations, network, copy, route, False)
+    for step in range(min(steps, _LONGEST_PATH)):
+        mark = rest.path[step]
+        rest.hashes[mark % _TABLE_SIZE], rest.values[mark % _TABLE_SIZE] = mark, value
+    return value
 
 
 @subroutine
