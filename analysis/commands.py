@@ -7,6 +7,7 @@ EXPERIMENTS = {
     "run": "measuring.run:SingleRun",
     "compare": "measuring.compare.experiment:Comparison",
     "tournament": "measuring.tournament.experiment:Tournament",
+    "audit": "designing.audit.experiment:Audit",
     "sweep": "designing.sweep.experiment:Sweep",
     "balance": "designing.balance.experiment:Balance",
     "cards": "designing.cards.experiment:CardValues",

@@ -106,7 +106,17 @@ def compose(runs: Sequence[Run], names: Sequence[str] = ()) -> Contents:
     named = list(zip(runs, name_for_each(runs, names), strict=True))
     contents = _of_line_ups([(run, name) for run, name in named if not kind_of(run.manifest.command).report])
     contents.summary = {"games": sum(run.store.games_done for run in runs)} | contents.summary
-    for number, (run, name) in enumerate(named, start=1):
+    kinds = {kind_of(run.manifest.command) for run in runs}
+    compared = kinds.pop().compared if len(kinds) == 1 < len(runs) and all(run.is_complete for run in runs) else None
+    if compared:
+        labels = variant_names(named)
+        labels = (
+            labels
+            if len(set(labels)) == len(labels)
+            else [f"{number}: {run.folder}" for number, run in enumerate(runs, 1)]
+        )
+        contents.extend(compared(list(zip(runs, labels, strict=True))))
+    for number, (run, name) in enumerate([] if compared else named, start=1):
         if report := kind_of(run.manifest.command).report:
             own = report(run)
             contents.extend(own if len(runs) == 1 else _kept_apart(own, name or str(run.folder), number))

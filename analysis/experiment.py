@@ -38,8 +38,11 @@ class Experiment(ExperimentArguments):
 
     strategy_fields: ClassVar[tuple[str, ...]] = ("strategies",)
     usual_strategies: ClassVar[Sequence[str]] = NAMED
+    seats_functions: ClassVar[bool] = False  # whether a Python function may be one of its strategies
     # Without a report of its own, its games are pooled with those of other runs, and reported as `run`'s are.
     report: ClassVar["staticmethod[[Run], Contents] | None"] = None
+    # What sets several of its runs against the first, if they are not merely to stand side by side.
+    compared: ClassVar["staticmethod[[Sequence[tuple[Run, str]]], Contents] | None"] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -26,7 +26,7 @@ def _source_of(value: Any) -> str:
         return f"[{', '.join(map(_source_of, value))}]"
     if isinstance(value, os.PathLike):
         return repr(os.fspath(value))
-    return value.__name__ if isinstance(value, type) else repr(value)
+    return getattr(value, "__name__", type(value).__name__) if callable(value) else repr(value)
 
 
 def _call_text(call: Call) -> str:

@@ -7,10 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from lfsim.analysis import notebook_display
-from lfsim.analysis.arguments import File, ReportArguments, list_of, path
+from lfsim.analysis.arguments import File, ReportArguments, count, list_of, path, switch
 from lfsim.analysis.composing import compose
 from lfsim.analysis.game_rows import game_rows
 from lfsim.analysis.python_calls import for_python, in_pythons_words, taking
@@ -131,6 +132,20 @@ class Results:
         if len(self._runs) > 1 or not (file := self.folders[0] / DECISION_FILE).exists():
             raise InputError("Only a single run that was played with ", Argument("sample"), " has rows of decisions.")
         return pd.read_parquet(file)
+
+    @for_python
+    def positions(
+        self, games: int | None = None, *, file: File | None = None, options: bool = False
+    ) -> dict[str, np.ndarray] | Path:
+        """Each real choice in a single run's first `games`, as arrays with a row for each; or in a Parquet `file`."""
+        from lfsim.analysis.position_rows import position_arrays, write_positions
+
+        asked = (
+            run_in(self),
+            None if games is None else count(Argument("games"), games),
+            switch(Argument("options"), options),
+        )
+        return position_arrays(*asked) if file is None else write_positions(*asked, Path(path(Argument("file"), file)))
 
     @for_python
     def report(self, out: File | None = None) -> Path:

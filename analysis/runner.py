@@ -21,7 +21,9 @@ from lfsim.analysis.runs.session import Execution, Session
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Argument, Call
-from lfsim.strategies.loading.player_spec import parse_lineup
+from lfsim.strategies.loading.player_spec import Player, lineup_with_functions, parse_lineup
+from lfsim.strategies.policies import PolicyFunction
+from lfsim.strategies.training_range import as_stored_with
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -86,6 +88,11 @@ def _read_again(read: Callable[[], T], kept: T | None) -> T:
         return kept
 
 
+def _seated(experiment: Experiment) -> tuple[list[Player], dict[str, PolicyFunction]]:
+    named = experiment.named()
+    return lineup_with_functions(named) if experiment.seats_functions else (parse_lineup(named), {})
+
+
 def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) -> Results:
     """`given` holds just the arguments that the caller named. With `resume`, the others are as they were."""
     given = kind.checked(given)
@@ -96,16 +103,19 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
     rules = _read_again(
         experiment.rules_asked, stored.rules if stored and given.keys().isdisjoint(RULE_ARGUMENTS) else None
     )
-    lineup = _read_again(
-        lambda: parse_lineup(experiment.named()),
-        stored.strategies if stored and given.keys().isdisjoint(kind.strategy_fields) else None,
+    lineup, functions = _read_again(
+        lambda: _seated(experiment),
+        (stored.strategies, {}) if stored and given.keys().isdisjoint(kind.strategy_fields) else None,
     )
-    plan = experiment.plan(lineup, rules)
+    for player in (player for player in lineup if player.is_function and player.label not in functions):
+        raise InputError(f"A run does not keep the function {player.label}. To go on, name it again, from Python.")
+    # Pinned now, so that a resumed run goes on with the same weights.
+    plan = experiment.plan([player.with_shipped_assets() for player in lineup], rules)
     experiment.warn_of_idle_arguments()
     seed = cast(int, experiment.seed)
     if stored and not any(player_differences(stored.strategies, plan.lineup)):
         # Labels and shipped weights may have moved on since. The run keeps its own.
-        plan = experiment.plan(stored.strategies, rules)
+        plan = experiment.plan(list(map(as_stored_with, stored.strategies)), rules)
     asked = {name: _portable(getattr(experiment, name)) for name in defaults if name not in HOW_TO_PLAY}
     unusual = {
         name: value
@@ -131,6 +141,7 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
         not experiment.no_jit,
         experiment.resume,
         bar.update,
+        functions,
     )
     with Session(manifest, execution) as session, bar:
         again = {"games": experiment.games, "seed": seed, "out": experiment.out, "resume": True}

@@ -1,66 +1,102 @@
-"""Train Stable-Baselines3's masked PPO on lfsim's environment, and measure it as the strategy in network.py.
+"""Train a PyTorch agent by PPO against `adaptive`, many games at once, and then seat it in a run as a function.
 
-pip install "living-forest-sim[env]" sb3-contrib
-python examples/learn_with_ppo.py 50000
+pip install "living-forest-sim[env]" torch
+python examples/learn_with_ppo.py 3000000
 """
 
 import sys
 from typing import Any
 
-import gymnasium
 import numpy as np
 import torch
-from network import HIDDEN, Network
-from sb3_contrib import MaskablePPO
+from torch import nn
+from torch.distributions import Categorical
 
 import lfsim
-from lfsim.env import OBSERVATION_PARTS, env
+from lfsim.env import OBSERVATION_PARTS, vector_env
 
-SCALE = 0.1  # of the observation's counts
-POINT = 0.1  # a win is far off, so each point of score is rewarded too
-
-
-class OneSeat(gymnasium.Env):
-    """With one agent, the environment is an ordinary one of Gymnasium."""
-
-    def __init__(self, opponent: str) -> None:
-        self.game = env(opponents=[opponent])
-        size = self.game.observation_space("player_0")["observation"].shape
-        self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, size)
-        self.action_space = self.game.action_space("player_0")
-
-    def _look(self) -> tuple[Any, ...]:
-        self.seen, *rest = self.game.last()
-        return self.seen["observation"].astype(np.float32) * SCALE, *rest
-
-    def _points(self) -> int:
-        return int(self.seen["observation"][OBSERVATION_PARTS["seats.0.score_sum"]][0])
-
-    def action_masks(self) -> Any:
-        return self.seen["action_mask"]
-
-    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
-        self.game.reset(seed)
-        return self._look()[0], {}
-
-    def step(self, action: Any) -> tuple[Any, ...]:
-        before = self._points()
-        self.game.step(action)
-        observation, won, *rest = self._look()
-        return observation, won + POINT * (self._points() - before), *rest
+GAMES, STEPS, MINIBATCH, HIDDEN = 256, 32, 1024, 128
+RATE, GAMMA, LAMBDA, CLIP, ENTROPY = 0.002, 0.995, 0.9, 0.2, 0.01
+SCALE = 0.15  # of the observation's counts
+POINT = 0.05  # a win is far off, so each point of score is rewarded too
+SCORE = OBSERVATION_PARTS["seats.0.score_sum"].start
+PARTS = ("observation", "action_mask", "options")
 
 
+class Agent(nn.Module):
+    """An action's score is its own, plus what the network makes of its option's values."""
+
+    def __init__(self, inputs: int, actions: int, values: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(nn.Linear(inputs, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, HIDDEN), nn.ReLU())
+        self.actions, self.values, self.critic = (nn.Linear(HIDDEN, size) for size in (actions, values, 1))
+
+    def forward(self, observations: Any, masks: Any, options: Any) -> tuple[Categorical, Any]:
+        hidden = self.body(observations * SCALE)
+        rows, legal = masks.nonzero(as_tuple=True)
+        scores = self.actions(hidden)[rows, legal] + (options[rows, legal] * self.values(hidden)[rows]).sum(dim=1)
+        logits = torch.full(masks.shape, -30.0).index_put((rows, legal), scores)
+        return Categorical(logits=logits.masked_fill(masks == 0, -1e9), validate_args=False), self.critic(hidden)[:, 0]
+
+
+def tensors(seen: dict[str, np.ndarray]) -> list[Any]:
+    return [torch.from_numpy(seen[part]) for part in PARTS]
+
+
+@torch.no_grad()
+def play(seen: dict[str, np.ndarray], was_over: np.ndarray) -> tuple[list[Any], dict[str, np.ndarray], np.ndarray]:
+    """STEPS steps of every game, as samples with their advantages; and where the games then stand."""
+    steps = []
+    for _ in range(STEPS):
+        policy, value = agent(*tensors(seen))
+        action = policy.sample()
+        after, won, terminated, truncated, _ = games.step(action)
+        reward = won + POINT * (after["observation"][:, SCORE] - seen["observation"][:, SCORE])
+        is_over = terminated | truncated
+        # A game that was over ignored its action and began anew, so that step teaches nothing.
+        flags = map(torch.from_numpy, (reward.astype(np.float32), ~is_over, ~was_over))
+        steps.append((*tensors(seen), action, policy.log_prob(action), value, *flags))
+        seen, was_over = after, is_over
+    *given, values, rewards, goes_on, counts = map(torch.stack, zip(*steps, strict=True))
+    later, advantage, advantages = agent(*tensors(seen))[1], 0.0, torch.zeros_like(values)
+    for at in reversed(range(STEPS)):
+        advantage = rewards[at] - values[at] + GAMMA * goes_on[at] * (later + LAMBDA * advantage)
+        advantages[at], later = advantage, values[at]
+    return [part[counts] for part in (*given, advantages, advantages + values)], seen, was_over
+
+
+def learn(samples: list[Any]) -> None:
+    for rows in torch.randperm(len(samples[0])).repeat(2).split(MINIBATCH):
+        *seen, actions, were_likely, advantages, returns = (part[rows] for part in samples)
+        policy, values = agent(*seen)
+        ratio = (policy.log_prob(actions) - were_likely).exp()
+        advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)
+        gain = torch.min(ratio * advantages, ratio.clamp(1 - CLIP, 1 + CLIP) * advantages)
+        optimiser.zero_grad()
+        ((values - returns).square() - gain - ENTROPY * policy.entropy()).mean().backward()
+        optimiser.step()
+
+
+@torch.no_grad()
+def ppo(observations: np.ndarray, masks: np.ndarray, options: np.ndarray) -> Any:
+    return agent(*map(torch.from_numpy, (observations, masks, options)))[0].logits.argmax(dim=1)
+
+
+def say_strength(when: str) -> None:
+    row = lfsim.run([ppo, "adaptive"], games=2000, seed=1).summary["by_strategy"][0]
+    print(f"{when}: {row['win_rate']:.1%} ({row['low']:.1%} to {row['high']:.1%}) of {row['games']} games")
+
+
+torch.manual_seed(1)
 torch.set_num_threads(1)
-shape = {"net_arch": [HIDDEN], "activation_fn": torch.nn.ReLU}
-agent = MaskablePPO(
-    "MlpPolicy", OneSeat("random"), 0.002, n_steps=1024, batch_size=256, n_epochs=4, policy_kwargs=shape, seed=1
-)
-agent.learn(int(sys.argv[1]))
-
-first, first_bias = (tensor.detach().numpy().T for tensor in agent.policy.mlp_extractor.policy_net.parameters())
-last, last_bias = (tensor.detach().numpy().T for tensor in agent.policy.action_net.parameters())
-trained = Network(first=first * SCALE, first_bias=first_bias, last=last, last_bias=last_bias)
-for name, player in (("untrained", Network), ("trained", trained)):
-    rows = lfsim.run([player, "random"], games=1000, seed=1).summary["by_strategy"]
-    (row,) = (row for row in rows if row["strategy"] != "random")
-    print(f"{name}: {row['win_rate']:.1%} ({row['low']:.1%} to {row['high']:.1%}) of {row['games']} games")
+games = vector_env(GAMES, opponents=["adaptive"])
+seen, was_over = games.reset(seed=1)[0], np.zeros(GAMES, bool)
+agent = Agent(seen["observation"].shape[1], *seen["options"].shape[1:])
+optimiser = torch.optim.Adam(agent.parameters())
+say_strength("untrained")
+updates = max(int(sys.argv[1]) // (GAMES * STEPS), 1)
+for update in range(updates):
+    optimiser.param_groups[0]["lr"] = RATE * (1 - update / updates)
+    samples, seen, was_over = play(seen, was_over)
+    learn(samples)
+say_strength("trained")

@@ -1,6 +1,6 @@
 """A network of your own: one hidden layer from the observation to a score for each action.
 
-Its weights start as noise. learn_with_ppo.py trains some, and other weights need no compiling.
+Its weights start as noise. Other weights need no compiling: give them as `Network(first=array, ...)`.
 """
 
 from typing import Any

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lfsim.analysis.coaching.replay import replay
     from lfsim.analysis.coaching.review import review
     from lfsim.analysis.coaching.show import show
+    from lfsim.analysis.designing.audit.experiment import Audit
     from lfsim.analysis.designing.balance.experiment import Balance
     from lfsim.analysis.designing.cards.experiment import CardValues
     from lfsim.analysis.designing.sweep.experiment import Sweep
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     run = function_of(SingleRun)
     compare = function_of(Comparison)
     tournament = function_of(Tournament)
+    audit = function_of(Audit)
     sweep = function_of(Sweep)
     balance = function_of(Balance)
     cards = function_of(CardValues)
@@ -47,6 +49,7 @@ __all__ = [
     "StrategyError",
     "__version__",
     "advise",
+    "audit",
     "balance",
     "cards",
     "compare",

@@ -1,4 +1,4 @@
-"""Living Forest as a PettingZoo AEC environment, on the engine and encoding that all of lfsim uses.
+"""Living Forest as a PettingZoo environment and a Gymnasium one, on the engine and encoding that all of lfsim uses.
 
 See docs/environment.md.
 """
@@ -15,23 +15,29 @@ try:
 except ImportError as error:
     raise ImportError('lfsim.env needs PettingZoo. Install the extra: pip install "living-forest-sim[env]"') from error
 
-from lfsim.analysis.arguments import File, RuleArguments, Settings, each_named, seed_of, whole
+from lfsim._vector import LivingForestVector, Seen, observation_space, whole_seed
+from lfsim.analysis.arguments import File, RuleArguments, Settings, each_named, seed_of, switch, whole
+from lfsim.analysis.coaching.arguments import game_source
 from lfsim.analysis.python_calls import for_python
 from lfsim.simcore.encoding.option_features import ACTIONS, legal_actions
 from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.engine.streams import LUCK_BITS, key_of
 from lfsim.simcore.errors import InputError, warn
-from lfsim.simcore.limits import MAX_PLAYERS, MIN_PLAYERS
-from lfsim.simcore.messages import Value, listed, suggestion
+from lfsim.simcore.limits import MAX_ENVS, MAX_PLAYERS, MAX_WORKERS, MIN_PLAYERS
+from lfsim.simcore.messages import Argument, Value, listed, suggestion
 from lfsim.simcore.narration.board_words import GLUE, board_rows
+from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.positions.choices import option_text
 from lfsim.simcore.positions.moves import play_to_outside_choice
 from lfsim.simcore.positions.position import Position
+from lfsim.simcore.records.game_files import last_position, read_game
 from lfsim.simcore.records.writing import record_of
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.terms import DECISION_NAMES, GAME_OVER
 from lfsim.strategies.asking import Bot
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
+from lfsim.strategies.policies import allowed_text
+from lfsim.strategies.stepping import BY_LOT
 from lfsim.strategies.user_networks import (
     ACTION_COUNT,
     OBSERVATION_PARTS,
@@ -42,18 +48,7 @@ from lfsim.strategies.user_networks import (
     option_values_of,
 )
 
-__all__ = ["OBSERVATION_PARTS", "OPTION_PARTS", "LivingForest", "env"]
-
-Seen = dict[str, np.ndarray]
-
-
-def _counts(*shape: int) -> Any:
-    return spaces.Box(np.iinfo(np.int16).min, np.iinfo(np.int16).max, shape, np.int16)
-
-
-def _observation_space() -> Any:
-    parts = {"observation": _counts(OBSERVATION_SIZE), "options": _counts(ACTION_COUNT, OPTION_SIZE)}
-    return spaces.Dict(parts | {"action_mask": spaces.Box(0, 1, (ACTION_COUNT,), np.int8)})
+__all__ = ["OBSERVATION_PARTS", "OPTION_PARTS", "LivingForest", "env", "vector_env"]
 
 
 class LivingForest(AECEnv):
@@ -73,7 +68,7 @@ class LivingForest(AECEnv):
         self.players = players
         self.render_mode = render_mode
         self.possible_agents = [f"player_{number}" for number in range(players - len(opponents))]
-        self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: observation_space(True) for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents}
         self._opponents = opponents
         self._first_seat = seat
@@ -128,7 +123,7 @@ class LivingForest(AECEnv):
         if options and not self._has_warned_of_options:
             self._has_warned_of_options = True
             warn("reset takes no options, so ", Value(options), " is ignored. Give rules to env(settings=...).")
-        self._seed, self._games = (self._seed, self._games + 1) if seed is None else (_whole_seed(seed), 0)
+        self._seed, self._games = (self._seed, self._games + 1) if seed is None else (whole_seed(seed), 0)
         self._take_seats()
         self._position = Position(self.rules, self.players)
         self._steps = []
@@ -213,7 +208,7 @@ class LivingForest(AECEnv):
                 f"An action is one number, but {agent} was given {given.size}. Pick one that its mask allows."
             )
         if (action := given.item()) not in self._legal(agent):
-            allowed = ", ".join(f"{number} {move}" for number, move in self.legal_moves().items())
+            allowed = allowed_text(self._position.rules, self._position.game)
             raise InputError(f"{agent} cannot take the action ", Value(action), f". Its mask allows {allowed}.")
         self._take(ACTIONS[int(action)][1])
         self._play_on()
@@ -245,9 +240,15 @@ class LivingForest(AECEnv):
         """It holds nothing to release."""
 
 
-def _whole_seed(seed: Any) -> int:
-    # Libraries hand out seeds of any size.
-    return whole("seed", seed, 0, 2**128)
+def _table_asked(players: Any, opponents: Any, seat: Any) -> tuple[int, list[Player], int | None]:
+    """The number of players, the opponents, and the first agent's seat, or None if it is drawn by lot."""
+    rivals = parse_lineup(each_named(opponents))
+    if players is None:
+        players = len(rivals) + 1 if rivals else 3
+    size = whole("players", players, MIN_PLAYERS, MAX_PLAYERS)
+    if len(rivals) >= size:
+        raise InputError(f"{len(rivals)} opponents leave no seat for an agent among {size} players. Name fewer.")
+    return size, rivals, whole("seat", seat, 1, size) if seat is not None else None if rivals else 1
 
 
 @for_python
@@ -266,15 +267,44 @@ def env(
 
     `seat` is the first agent's, and the rest follow clockwise. Without it, a table with opponents is seated by lot.
     """
-    rivals = parse_lineup(each_named(opponents))
-    if players is None:
-        players = len(rivals) + 1 if rivals else 3
-    size = whole("players", players, MIN_PLAYERS, MAX_PLAYERS)
-    if len(rivals) >= size:
-        raise InputError(f"{len(rivals)} opponents leave no seat for an agent among {size} players. Name fewer.")
+    size, rivals, first = _table_asked(players, opponents, seat)
     if render_mode not in (None, *LivingForest.metadata["render_modes"]):
         raise InputError("render_mode is 'ansi' or 'human', not ", Value(render_mode), ".")
     in_force = RuleArguments(rules=rules, settings=settings, animals=animals, trees=trees).rules_asked()
     in_force.check_players(size)
-    first = whole("seat", seat, 1, size) if seat is not None else None if rivals else 1
     return OrderEnforcingWrapper(LivingForest(in_force, size, rivals, first, render_mode))
+
+
+@for_python
+def vector_env(
+    num_envs: int,
+    players: int | None = None,
+    *,
+    opponents: Any = (),
+    seat: int | None = None,
+    options: bool = True,
+    position: Any = None,
+    rules: File | None = None,
+    settings: Settings | None = None,
+    animals: File | None = None,
+    trees: File | None = None,
+    workers: int | None = None,
+) -> LivingForestVector:
+    """A Gymnasium `VectorEnv` of `num_envs` games, each as `env` plays it. One agent takes every seat that is free.
+
+    Without `options`, the observation leaves out that large part. `position` is a position or record to start from.
+    """
+    count = whole("num_envs", num_envs, 1, MAX_ENVS)
+    threads = core_count() if workers is None else whole("workers", workers, 1, MAX_WORKERS)
+    in_force = RuleArguments(rules=rules, settings=settings, animals=animals, trees=trees).rules_asked()
+    start = None if position is None else last_position(read_game(game_source(position), in_force, None))
+    if start:
+        if players not in (None, start.game.players):
+            raise InputError(f"The position has {start.game.players} seats, so leave players out.")
+        players, seat = start.game.players, start.game.seat + 1 if seat is None else seat
+    size, rivals, first = _table_asked(players, opponents, seat)
+    first_seat = BY_LOT if first is None else first - 1
+    table = start or Position(in_force, size)
+    return LivingForestVector(
+        count, table, bool(start), rivals, first_seat, switch(Argument("options"), options), threads
+    )

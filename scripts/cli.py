@@ -36,6 +36,7 @@ _COMMANDS = {
         strategies.strategies,
     ],
     "For designers": [
+        experiment_command("audit", "--quick --set goal_fire=13"),
         experiment_command("balance", "adaptive --free goal_fire=10..16 --free start_rocks.each=0..11"),
         experiment_command("sweep", "--vary goal_fire=10..15 --vary varans_per=tile,value"),
         experiment_command("cards", "--only wolf,bison --players 2"),

@@ -76,7 +76,7 @@ def experiment_command(name: str, example: str) -> click.Command:
 
         summary = present(carry_out(defined(name), given, command_line))
         if "file" in summary and not as_json:
-            say(f"Strategy: {summary['file']}")
+            say(f"{'Sheet' if name == 'cards' else 'Strategy'}: {summary['file']}")
 
     return conduct
 

@@ -170,7 +170,7 @@ class Chunk:
         """Get ready to play other games of the series, which is quicker than making another chunk."""
         self.games = games
         self.batch.first_game = games.start
-        self.batch.played = 0
+        self.batch.played, self.batch.end, self.batch.is_paused = 0, len(games), False
 
     def first_position(self) -> Position | None:
         """Where the chunk's first game began, if it has a start: with the unknown cards as they were dealt."""
@@ -180,19 +180,24 @@ class Chunk:
         """From another thread: make `play` return at the next decision."""
         self.batch.interrupt.raised = True
 
+    def _fill(self, results: Columns) -> bool:
+        """Whether all the games were played."""
+        batch = self.batch
+        try:
+            self._loop(batch, results)
+        except Exception as error:
+            raise self._fault(error, batch, self._minds) from None
+        if batch.match.is_illegal:
+            raise self._fault(None, batch, self._minds)
+        return batch.played == batch.end
+
     def play(self) -> Played | None:
         """Play the games; None if stopped first."""
         batch = self.batch
         players = len(self.lineup)
         results = np.empty((len(FIELDS), len(self.games), players), np.int32)
         play_batch.compile()  # a failure to compile is no strategy's fault
-        try:
-            self._loop(batch, results)
-        except Exception as error:
-            raise self._fault(error) from None
-        if batch.match.is_illegal:
-            raise self._fault(None)
-        if batch.played < len(self.games):
+        if not self._fill(results):
             return None
         seating = (np.arange(self.games.start, self.games.stop) % len(self.seatings)).astype(np.int32)
         if batch.member_count == 1:
@@ -225,13 +230,15 @@ class Chunk:
         journal = self.keep_journal()
         return self.play(), journal.steps[: journal.length]
 
-    def _fault(self, error: Exception | None) -> StrategyError:
-        match = self.batch.match
-        number = self.games.start + self.batch.played
-        game = match.game
-        place = self.seatings[number % len(self.seatings)][0][game.seat]
-        contestant = self.lineup[place]
-        return StrategyError(
-            f"Strategy '{contestant.name}' failed in game {number} of seed {self.seed} (seat {game.seat + 1}, "
-            f"round {game.round}): {fault_of(contestant, error, self._minds[place], match, self.rules)}"
-        )
+    def _place_of_mover(self, batch: Batch) -> int:
+        return self.seatings[(batch.first_game + batch.played) % len(self.seatings)][0][batch.match.game.seat]
+
+    def _whose_fault(self, batch: Batch) -> str:
+        game, name = batch.match.game, self.lineup[self._place_of_mover(batch)].name
+        where = f"game {batch.first_game + batch.played} of seed {self.seed} (seat {game.seat + 1}, round {game.round})"
+        return f"Strategy '{name}' failed in {where}"
+
+    def _fault(self, error: Exception | None, batch: Batch, minds: Sequence[Mind]) -> StrategyError:
+        place = self._place_of_mover(batch)
+        fault = fault_of(self.lineup[place], error, minds[place], batch.match, self.rules)
+        return StrategyError(f"{self._whose_fault(batch)}: {fault}")

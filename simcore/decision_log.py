@@ -17,12 +17,12 @@ from lfsim.simcore.engine.match import JOURNAL_STEPS, OPTION_BITS, Journal
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.start_state import deal
 from lfsim.simcore.engine.state import Aside, Game
-from lfsim.simcore.engine.step import apply_to_line, apply_to_turn, apply_upkeep, choice_of
+from lfsim.simcore.engine.step import apply, choice_of
 from lfsim.simcore.engine.streams import Stream
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import Columns, entry, kernel
-from lfsim.simcore.native.primitives import copy_bytes, count_bits, lowest_bit
+from lfsim.simcore.native.primitives import copy_bytes, count_bits, lowest_bit, scratch
 from lfsim.simcore.native.structs import Record, aligned, record, size_of
 from lfsim.simcore.terms import (
     ACTING,
@@ -52,13 +52,13 @@ CERTAIN = 10**9
 NO_CARD = -1
 _GAMES_IN_A_LOG = 250
 _GAME_BYTES = size_of(Game)
+_new_dealer = scratch(Stream)
 
 
 @record
 class _Follower(Record):
     game: Game
     aside: Aside
-    dealer: Stream
     step: int  # of the journal
     followed: int  # games
     row: int
@@ -101,13 +101,18 @@ def _note_offer(game: Game, offers: Columns, number: int) -> None:
 
 
 @kernel
-def _set_up(follower: _Follower, batch: Batch, number: int) -> None:
-    game = follower.game
+def set_up_again(game: Game, aside: Aside, batch: Batch, number: int, hiding: int) -> None:
     start = batch.start_state.game if batch.has_start_state else batch.seatings[number % batch.seating_count].start
     copy_bytes(game, start, _GAME_BYTES)
-    game.hiding = batch.hiding
+    game.hiding = hiding
     if batch.has_start_state:
-        deal(game, follower.aside, batch.start_state.unknowns, follower.dealer, game_key(batch.key, number))
+        deal(game, aside, batch.start_state.unknowns, _new_dealer(), game_key(batch.key, number))
+
+
+@kernel
+def _set_up(follower: _Follower, batch: Batch, number: int) -> None:
+    game = follower.game
+    set_up_again(game, follower.aside, batch, number, batch.hiding)
     for who in range(game.players):
         seat = game.seats[who]
         made = follower.made[who]
@@ -128,18 +133,15 @@ def _follow_game(follower: _Follower, journal: Journal, rows: Columns, offers: C
         option = step & (1 << OPTION_BITS) - 1
         follower.step += 1
         if game.decision >= REVEALING:
-            apply_upkeep(game, follower.aside, luck)
+            apply(game, follower.aside, 0, luck)
             continue
         _note(follower, rows, number, option)
         if game.decision == ATTRACTING and not follower.made[game.seat][ATTRACTING]:
             _note_offer(game, offers, number)
         follower.made[game.seat][game.decision] += 1
-        if game.decision != DRAWING:
-            apply_to_turn(game, option)
-        else:
-            apply_to_line(game, follower.aside, option, luck)
-            if option == DRAW:
-                rows[_DRAWN, 0, follower.row] = drawing.last_card(game)
+        apply(game, follower.aside, option, luck)
+        if option == DRAW:
+            rows[_DRAWN, 0, follower.row] = drawing.last_card(game)
         follower.row += 1
 
 
@@ -164,18 +166,29 @@ class DecisionLog:
     first_offers: np.ndarray  # by game, seat and card: whether it was affordable when the seat took its first card
 
 
+def whole_in_journal(chunk: Chunk, journal: Journal) -> Iterator[Chunk]:
+    """A chunk that has been played; or, if its journal overflowed, the chunk again and again with fewer games."""
+    games = chunk.games
+    if journal.length < JOURNAL_STEPS:
+        yield chunk
+        return
+    if len(games) == 1:
+        raise InputError(f"Game {games.start} has over {JOURNAL_STEPS:,} decisions, the limit. Lower round_cap.")
+    for half in (games[: len(games) // 2], games[len(games) // 2 :]):
+        journal.length = 0
+        chunk.rewind(half)
+        chunk.play()
+        yield from whole_in_journal(chunk, journal)
+
+
 def logs_of(chunk: Chunk, journal: Journal) -> Iterator[DecisionLog]:
     """The decisions of a chunk that has been played. Each log is valid until the next is asked for."""
+    for part in whole_in_journal(chunk, journal):
+        yield from _logs_of_whole(part, journal)
+
+
+def _logs_of_whole(chunk: Chunk, journal: Journal) -> Iterator[DecisionLog]:
     games = chunk.games
-    if journal.length == JOURNAL_STEPS:
-        if len(games) == 1:
-            raise InputError(f"Game {games.start} has over {JOURNAL_STEPS:,} decisions, the limit. Lower round_cap.")
-        for half in (games[: len(games) // 2], games[len(games) // 2 :]):
-            journal.length = 0
-            chunk.rewind(half)
-            chunk.play()
-            yield from logs_of(chunk, journal)
-        return
     follower = aligned(_Follower)
     rows = np.empty((len(FIELDS), 1, journal.length), np.int32)
     orders = np.array([order for order, _ in chunk.seatings])

@@ -15,6 +15,7 @@ MAX_STOCK = 999
 MAX_START_FRAGMENTS = 99
 MAX_ROUNDS = 1000
 MAX_MEMBERS = 16  # of a panel
+MAX_ENVS = 16_384  # games in a vector environment
 MAX_TAGS = 32
 MAX_CLAUSES = 8  # in one ability
 

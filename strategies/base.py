@@ -204,6 +204,11 @@ class Decider:
         return {}
 
     @classmethod
+    def _defaults_with(cls, defaults: dict[str, float], assets: Mapping[str, Asset]) -> dict[str, float]:
+        """The defaults that are written out for a player with these assets."""
+        return defaults
+
+    @classmethod
     def _prepare(cls, mind: Any, rules: Rules, players: int) -> None:
         """Work out, before any game, whatever the mind needs that depends on the rules alone."""
 

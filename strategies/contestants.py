@@ -16,6 +16,7 @@ from lfsim.simcore.terms import DECISION_NAMES, INHERIT, NO_CHOICE, READS_PILES
 from lfsim.strategies import view
 from lfsim.strategies.base import fresh_mind, is_built_in
 from lfsim.strategies.diagnosis import raised_at
+from lfsim.strategies.forbidding import ban_of, hooks_within
 from lfsim.strategies.hooks import Method, built_in_entries, compiled_hooks, hooks_of, methods_for
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.loading.rehearsal import rehearse, seated
@@ -41,10 +42,16 @@ class Contestant:
         jit = jit and not numba.config.DISABLE_JIT
         self.hooks = compiled_hooks(self.strategy) if jit else hooks_of(self.strategy, self._call_back)
         # A slow strategy gains nothing from a quicker loop, and a user's must keep its checks and tracebacks.
-        is_quick = is_built_in(strategy) and strategy._effort(dict(player.settled(players).values)) == 1
+        is_quick = is_built_in(strategy) and player.effort(players) == 1
         self.inlinable = built_in_entries(strategy) if is_quick else ()
         if player.source:
             self._set("_hooks", self.hooks)
+        if player.ban:
+            self._ban = ban_of(player.ban, rules.at(players))
+            self.hooks, self.inlinable = hooks_within(self._ban, self.hooks), ()
+            for mind in self.members:
+                vars(Mind)["_ban"].__set__(mind, self._ban)
+        if player.source:
             seated[player.code] = strategy.__module__
             if jit:
                 suspects = " ".join(f"{doubt}." for doubt in player.doubts)

@@ -37,6 +37,13 @@ def route_of(player: Player) -> int:
     return int(dict(player.settled(MAX_PLAYERS).values)["route"]) - 1
 
 
+def as_stored_with(player: Player, release: str = shipped.FIRST) -> Player:
+    """One that follows the newest weights keeps those of its day. What names none is from the days of the first."""
+    if player.networks() or player.strategy()._shipped() != shipped.assets_of(shipped.CURRENT):
+        return player
+    return player.with_assets(*shipped.assets_of(release))
+
+
 def _weights_in(assets: Iterable[Asset], route: int) -> NetworkWeights:
     return shipped.weights_of(shipped.asset_for(route, {asset.name: asset for asset in assets}))
 

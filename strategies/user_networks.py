@@ -19,17 +19,12 @@ from lfsim.simcore.native.layers import clear
 from lfsim.simcore.native.lowering import BYTE_POINTER
 from lfsim.simcore.native.primitives import count_bits, primitive, scratch
 from lfsim.simcore.native.structs import size_of
-from lfsim.simcore.terms import DECISIONS
 
 OBSERVATION_SIZE, OPTION_SIZE, ACTION_COUNT = INPUTS, OPTION_INPUTS, len(ACTIONS)
 OBSERVATION_PARTS, OPTION_PARTS = dict(parts_of(Observation)), dict(parts_of(OptionSeen))
 ABILITY_SIZE = 2 * EFFECT_COUNTS
 _PADDED_ABILITY_SIZE = size_of(OptionAbilities) // 2
 ABILITY_PARTS = dict(parts_of(OptionAbilities))
-
-# By decision and option: its place in the flat list of actions.
-ACTION_NUMBERS = np.full((DECISIONS, 64), -1)
-ACTION_NUMBERS[tuple(zip(*ACTIONS, strict=True))] = range(ACTION_COUNT)
 
 _new_observation = scratch(Observation)
 _new_options = scratch(Options)

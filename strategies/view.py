@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lfsim.simcore.encoding.agent_view import ACTION_NUMBERS
 from lfsim.simcore.engine import abilities, actions, circle, drawing, scoring, upkeep
 from lfsim.simcore.engine import state as engine
 from lfsim.simcore.engine.step import ILLEGAL, choice_of, option_of
@@ -28,7 +29,6 @@ from lfsim.simcore.terms import (
     SUN,
 )
 from lfsim.strategies.user_networks import (
-    ACTION_NUMBERS,
     observation_of,
     option_abilities_of,
     option_values_of,

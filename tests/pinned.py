@@ -9,6 +9,8 @@ import json
 import sys
 from dataclasses import replace
 
+from lfsim.strategies.loading.player_spec import parse_player
+from lfsim.strategies.training_range import as_stored_with
 from tests.playing import ROOT, setup_of
 
 FILE = ROOT / "tests" / "pinned.json"
@@ -61,7 +63,8 @@ def line_ups():
 
 
 def hash_of(names, settings, games, version, block):
-    setup = setup_of(names, settings)
+    """`expert` and `master` follow the newest weights, so their pins are those of runs stored with the first."""
+    setup = setup_of([as_stored_with(parse_player(name)) for name in names], settings)
     setup = replace(setup, lineup=tuple(replace(player, version=version) for player in setup.lineup))
     played = setup.chunk(SEED, range(block * games, block * games + games)).play()
     return hashlib.sha256(b"".join(played.columns[name].astype("<i4").tobytes() for name in COLUMNS)).hexdigest()[:12]

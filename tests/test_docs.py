@@ -28,6 +28,7 @@ FEWER = {
     "sweep": "24",
     "cards": "3",
     "balance": "3",
+    "audit": "6",
     "compare": "96",
     "tune": "1500",
     "train": "200",

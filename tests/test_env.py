@@ -208,7 +208,7 @@ def test_bad_arguments_are_named(arguments, cause):
 
 
 def test_the_example_trains_an_outside_agent():
-    pytest.importorskip("sb3_contrib")
+    pytest.importorskip("torch")
     command = [sys.executable, ROOT / "examples" / "learn_with_ppo.py", "1024"]
     done = subprocess.run(command, env=environment(), capture_output=True, text=True)
     assert [line.partition(":")[0] for line in done.stdout.splitlines()] == ["untrained", "trained"], done.stderr

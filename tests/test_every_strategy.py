@@ -34,7 +34,7 @@ TYPED = {
 }
 KINDS = TYPED | {"class": Shy, "expert's subclass": Fiery}
 LEARNED = {"expert", "master", "npz", "toml", "expert's subclass"}
-TUNABLE = {"heuristic", "search", "master", "plug-in", "class"}
+TUNABLE = {"heuristic", "search", "plug-in", "class"} | LEARNED
 SHORT = {"settings": {"round_cap": 1}, "seed": 1, "workers": 1}
 QUICK = SHORT | {"out": "run", "no_report": True}
 

@@ -11,6 +11,7 @@ import pytest
 
 import lfsim
 from lfsim.analysis.runs.stored_run import Run
+from lfsim.strategies.learned import shipped
 from tests.playing import ROOT
 from tests.test_stored_plug_in import keeps
 
@@ -47,14 +48,18 @@ def test_a_run_needs_none_of_the_files_that_its_players_came_from(cli):
 
 
 def test_weights_a_plug_in_and_a_subclass_of_expert_play_as_they_did(cli):
-    assert cli("run trained.npz careful.py no_moves.py --games 4 --seed 1 --out again --no-report").status == 0
+    """A subclass follows `expert` to newer weights, unless it is given the old ones."""
+    shutil.copyfile(shipped.FOLDER / shipped.FIRST, "first.npz")
+    line = "run trained.npz careful.py no_moves.py:weights=first.npz --games 4 --seed 1 --out again --no-report"
+    assert cli(line).status == 0
     assert traces_in("again") == EXPECTED["runs"]["own"]["traces"]
 
 
 @pytest.mark.parametrize("name", EXPECTED["positions"])
 def test_a_position_leads_to_the_same_games(cli, name):
     then = EXPECTED["positions"][name]
-    assert cli(f"run --from {name}.toml --games 12 --seed 1 --out again --no-report", *then["lineup"]).status == 0
+    lineup = [name.replace("expert", "expert-1") for name in then["lineup"]]
+    assert cli(f"run --from {name}.toml --games 12 --seed 1 --out again --no-report", *lineup).status == 0
     assert traces_in("again") == then["traces"]
 
 

@@ -31,6 +31,7 @@ from lfsim.simcore.records.writing import with_events
 from lfsim.simcore.terms import DRAW, DRAWING, ENOUGH, GAME_OVER
 from lfsim.strategies.asking import Bot
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
+from lfsim.strategies.training_range import as_stored_with
 
 PERSON = "you"
 DEFAULT_BOTS = ("expert",)
@@ -64,6 +65,7 @@ class LiveGame:
         self.seat = sitting.seat
         self._sitting = sitting
         others = [who for who in range(record.players) if who + 1 != self.seat]
+        lineup = [as_stored_with(player, sitting.weights) for player in lineup]
         self._bots = {
             who: _Rival(bot, record.rules, record.players, who) for who, bot in zip(others, lineup, strict=True)
         }

@@ -18,6 +18,7 @@ from lfsim.simcore.messages import Argument, Call, listed
 from lfsim.simcore.records.reading import GameRecord, check_texts, read_documents, record_from
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.assets import hash_of
+from lfsim.strategies.learned import shipped
 from lfsim.strategies.loading.player_spec import Player, parse_lineup
 
 OUT = Argument("out")
@@ -40,6 +41,7 @@ class Sitting:
     hashes: list[str] | None = None  # of each bot's code, parameters and weights
     deal: str = BY_PILE
     undos: tuple[dict[str, Any], ...] = ()  # each with the round, the events that were kept, and the moves taken back
+    weights: str = shipped.CURRENT  # those that `expert` and `master` had when the game began
 
     def with_bots(self, named: list[str], lineup: list[Player], folder: Path, file: Path) -> "Sitting":
         way = relative_to(folder.resolve(), file.resolve().parent)
@@ -87,7 +89,9 @@ def load(file: Path) -> tuple[GameRecord, Sitting]:
             raise ValueError
         deal = one_of(saved.get("deal", BY_EVENT), (BY_PILE, BY_EVENT))
         undos = tuple(map(dict, saved.get("undos", ())))
-        return record, Sitting(seat, seed_of(saved["seed"]), bots, str(saved.get("folder", ".")), hashes, deal, undos)
+        weights = one_of(saved.get("weights", shipped.FIRST), shipped.RELEASES)
+        folder = str(saved.get("folder", "."))
+        return record, Sitting(seat, seed_of(saved["seed"]), bots, folder, hashes, deal, undos, weights)
     except (ValueError, LookupError, TypeError):
         fix = (" saves one, and is left as it is. Choose another ", OUT, ".")
         raise InputError(f"{file} is not a game as ", Call("play"), *fix) from None

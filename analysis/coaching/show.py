@@ -78,7 +78,7 @@ def show(asked: ShowArguments) -> Retelling:
     if not wants_page:
         story = story_of(played) | {"game": game, "seed": seed, "strategies": strategies}
         if asked.why:
-            story["why"] = explained_choices(setups[table].chunk(seed, range(game, game + 1)))
+            story["why"] = explained_choices(run.chunk(table, range(game, game + 1)))
             if not story["why"]:
                 warn(Argument("why"), " explains the heuristics, and none of them made a choice in this game.")
         return Retelling(title, story, played.rules, draw)

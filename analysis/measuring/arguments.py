@@ -11,7 +11,7 @@ class RunArguments(ExperimentArguments):
     """Play games with one line-up, print win rates and write a report.
 
     Name two to four strategies, repeats allowed. With none, tree-rush, fire-extinguisher and lotus-engine play.
-    They are quick, but have habits: for findings about the game itself, seat expert.
+    They are quick, but have habits: for findings about the game itself, seat panel.
     """
 
     command = "run"

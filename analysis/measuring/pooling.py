@@ -90,7 +90,9 @@ def groups_of(named: Sequence[tuple[Run, str]]) -> tuple[list[Group], list[str],
         for players in sorted({sample.setup.players for sample in samples}):
             sized = [sample for sample in samples if sample.setup.players == players]
             # An engine or built-in of another version plays other games, so its runs stand apart.
-            kind = (name, run.manifest.versions_in_play, frozenset(sample.setup.identity() for sample in sized))
+            # So do those of a Python function, since nothing tells whether another run had the same one.
+            own = run.folder.resolve() if any(sample.setup.has_function for sample in sized) else None
+            kind = (name, own, run.manifest.versions_in_play, frozenset(sample.setup.identity() for sample in sized))
             for sample in (sample for sample in sized if sample.tally.games):
                 seeds = pools.setdefault(kind, _Pool(run, name)).line_ups.setdefault(sample.setup.identity(), {})
                 if other := seeds.get((seed, sample.setup.series)):

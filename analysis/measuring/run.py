@@ -26,6 +26,8 @@ _log = logging.getLogger("lfsim")
 
 
 class SingleRun(Experiment, RunArguments):
+    seats_functions = True
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.sample is not None:

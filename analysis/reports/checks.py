@@ -13,7 +13,7 @@ from lfsim.analysis.arguments import list_of
 from lfsim.analysis.reports.abilities import Played, blind_players, hard_to_judge, unlike_seats
 from lfsim.analysis.reports.contents import Caveat
 from lfsim.analysis.reports.fonts import stand_ins
-from lfsim.analysis.reports.learned_checks import training_luck, unfamiliar_rules, unsettled_training
+from lfsim.analysis.reports.learned_checks import single_network, training_luck, unfamiliar_rules
 from lfsim.analysis.reports.phrases import MOST_TOLD, first_few, percentage
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
@@ -175,7 +175,7 @@ def _origin(player: Player) -> str:
 
 
 def _namesakes(evidence: Evidence) -> Iterator[Caveat]:
-    for name in dict.fromkeys(player.name for player in evidence.players):
+    for name in dict.fromkeys(player.name for player in evidence.players if not player.is_function):
         alike = {player.label: player for player in evidence.players if player.name == name}
         if len({player.source for player in alike.values()}) > 1 or any(" #" in label for label in alike):
             yield Caveat(f"More than one is called {name}: {'; '.join(map(_origin, alike.values()))}.", is_note=True)
@@ -186,14 +186,14 @@ def _no_learned_player(evidence: Evidence) -> Iterator[Caveat]:
     # Only once it is seated does a user's class have the weights that it inherits.
     seated = {player for setup in evidence.setups for player in setup.lineup}
     if is_worth_asking and not any(map(stored_weights, seated.union(evidence.players))):
-        yield Caveat("Every bot has its habits, so check these findings with the learned player, expert.", is_note=True)
+        yield Caveat("Every bot has its habits, so check these findings with the learned players, panel.", is_note=True)
 
 
 def _routes_and_seats(evidence: Evidence) -> Iterator[Caveat]:
     """These matter only to a report that gives their shares."""
     if evidence.commands.difference(_ABOUT_STRATEGIES, ["cards"]):
         yield from unlike_seats(evidence.played)
-        yield from unsettled_training(evidence.setups, evidence.players)
+        yield from single_network(evidence.setups, evidence.players)
 
 
 def _unhashed_reading(evidence: Evidence) -> Iterator[Caveat]:

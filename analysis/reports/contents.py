@@ -16,6 +16,8 @@ from lfsim.simcore.messages import Message, listed
 # Below this, intervals rest too much on their approximation to support a finding.
 FEWEST_GAMES_FOR_FINDINGS = 50
 NO_FINDING = "These games show no difference that chance could not explain."
+# In place of an exhibit's name, for a page that opens with no chart.
+NO_LEAD = "-"
 
 MakeCharts = Callable[[pd.DataFrame], Iterable[Chart]]
 
@@ -60,6 +62,15 @@ class Caveat:
     headline: str = ""  # of a grave one, which is told among the findings too, straight after the verdict
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """What a section of a page comes to. It stands under the section's heading."""
+
+    word: str
+    text: str
+    note: str
+
+
 @dataclass
 class Contents:
     findings: list[str] = field(default_factory=list)  # the verdict comes first
@@ -71,6 +82,7 @@ class Contents:
     appendix: Sequence[str] = ()  # sections that the page folds away
     lead: str = ""  # the exhibit whose first chart shows the verdict
     no_finding: str = ""  # why there is none, if that is known
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # by section
 
     @property
     def verdict(self) -> str:
@@ -84,7 +96,7 @@ class Contents:
 
     @property
     def lead_chart(self) -> Chart | None:
-        exhibits = sorted(self.exhibits, key=lambda exhibit: exhibit.name != self.lead)
+        exhibits = sorted(self.exhibits, key=lambda exhibit: exhibit.name != self.lead) if self.lead != NO_LEAD else []
         return next((chart for exhibit in exhibits for chart in exhibit.charts), None)
 
     @property
@@ -96,6 +108,7 @@ class Contents:
         self.exhibits += other.exhibits
         self.summary |= other.summary
         self.caveats += other.caveats
+        self.verdicts |= other.verdicts
         self.title = self.title or other.title
         self.lead = self.lead or other.lead
         self.no_finding = self.no_finding or other.no_finding

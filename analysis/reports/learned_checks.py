@@ -1,4 +1,4 @@
-"""What may undermine findings about learned players: rules that they never met, and training that had not settled."""
+"""What may undermine findings about learned players: rules that they never met, and the luck of training."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,12 @@ from lfsim.analysis.runs.setups import Setup
 from lfsim.simcore.messages import Argument, Call, Message, listed
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
+from lfsim.strategies.learned.expert import Panel
 from lfsim.strategies.loading.player import Player
 from lfsim.strategies.training_range import stored_weights, strange_rules
+
+# In the note beside shipped weights: what they were compared with.
+_KINDS_OF_GAP = ("members", "last_doubling", "other_seed", "further")
 
 
 def unfamiliar_rules(setups: Sequence[Setup], is_sweep: bool = False) -> Iterator[Caveat]:
@@ -43,24 +47,25 @@ def unfamiliar_rules(setups: Sequence[Setup], is_sweep: bool = False) -> Iterato
             yield Caveat(told + advice, is_note=True)
 
 
-def unsettled_training(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[Caveat]:
-    """How far shipped weights' figures still moved in training. That holds for players retrained from them too."""
+def single_network(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[Caveat]:
+    """How far other networks differ from shipped weights. That holds for players retrained from them too."""
     sizes = {setup.players for setup in setups}
     players = {player for setup in setups for player in setup.lineup}
     players |= {
         player.settled(max(sizes)) for player in named if sizes and not player.source and stored_weights(player)
     }
-    for asset in sorted({asset for player in players for asset in player.assets}):
-        if note := shipped.note_on(asset):
-            moves = [*note["last_doubling"], *note.get("other_seed", ()), *note.get("further", ())]
-            if largest := max((abs(move["change"]) for move in moves if move["players"] in sizes), default=0.0):
-                told = f"More training, or another seed, has moved a route's share for expert by {in_points(largest)}."
-                yield Caveat(f"{told} Read those shares no more finely than that.", is_note=True)
+    if any(player.name == Panel.name and not player.source for player in players):
+        return
+    notes = filter(None, map(shipped.note_on, {asset for player in players for asset in player.assets}))
+    gaps = [gap for note in notes for kind in _KINDS_OF_GAP for gap in note.get(kind, ())]
+    if largest := max((abs(gap["change"]) for gap in gaps if gap["players"] in sizes), default=0.0):
+        told = f"Other networks differ from this one by up to {in_points(largest)} on a route's share"
+        yield Caveat(f"{told}, so seat panel for intervals that cover that.", is_note=True)
 
 
 def training_luck(players: Sequence[Player]) -> Iterator[Caveat]:
     """Nothing was measured of a user's own weights, and two files of one name may differ by luck alone."""
-    given = [player for player in players if any(asset.data for asset in player.assets) and stored_weights(player)]
+    given = [player for player in players if any(asset.data for asset in player.networks()) and stored_weights(player)]
     trained = [player for player in given if len(player.networks()) == 1]
     if labels := list(dict.fromkeys(player.label for player in trained)):
         yield _luck_of(f"training {first_few(labels)}")
@@ -71,7 +76,10 @@ def _luck_of(training: str, *remedy: object) -> Caveat:
     return Caveat(Message(told, *remedy), is_note=True)
 
 
-def luck_of_retraining(trainings: int) -> Caveat:
+def luck_of_retraining(trainings: int, named: Sequence[Player]) -> Caveat:
+    if any(len(player.networks()) > 1 for player in named):
+        told = "Each member of the panel was trained for each setting, and the intervals cover the luck of that."
+        return Caveat(told, is_note=True)
     if trainings == 1:
         return _luck_of("retraining", " With ", Argument("trainings", 4), " they cover it.")
     told = f"Each setting was trained {trainings} times, and the intervals cover the luck of that."

@@ -11,7 +11,7 @@ ENGINE, TRAINER = "engine", "trainer"
 # Whatever a manifest does not list is at 1. A network's weights are told apart by their hash.
 _BASES = {ENGINE: 1, "random": 1, "tree-rush": 1, "fire-extinguisher": 1, "lotus-engine": 1, "adaptive": 1}
 _BASES |= {"search": 1, "expert": 1}
-VERSIONS = _BASES | {"expert-1": 1, "master": 2, "novice": 1, "casual": 1, "regular": 1, TRAINER: 2}
+VERSIONS = _BASES | {"expert-1": 1, "panel": 1, "master": 2, "novice": 1, "casual": 1, "regular": 1, TRAINER: 2}
 # The earlier versions that a built-in can still play, for the runs that were stored with them.
 _KEPT = {("master", 1), (TRAINER, 1)}
 _LIBRARIES = ("numba", "numpy", "scipy", "cma")

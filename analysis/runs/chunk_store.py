@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lfsim.analysis.runs.manifest import Manifest, damaged, read_sealed, write_sealed
 from lfsim.analysis.runs.parts import note_of, part_name
+from lfsim.analysis.runs.stored_choices import save_choices
 from lfsim.analysis.runs.tally import Tally
 from lfsim.analysis.runs.tasks import ChunkTrace, TaskResult, chunks_of
 from lfsim.simcore.files import when_free, write_atomically
@@ -118,6 +119,8 @@ class Store:
         self.damaged = []
 
     def keep(self, result: TaskResult) -> None:
+        for choices in result.choices:
+            save_choices(self.folder, result.number, choices)
         for first, part in result.parts.items():
             # Polars reads every file in a folder, so a half-written one must lie elsewhere.
             write_atomically(self.folder / GAMES / part_name(result.number, first), part, drafts=self.folder)

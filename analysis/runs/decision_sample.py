@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from lfsim.analysis.runs import gate
 from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.stored_choices import stored_choices
 from lfsim.analysis.runs.tasks import chunk_size, chunks_of
 from lfsim.simcore.decision_log import CERTAIN, NO_CARD, SITUATION, DecisionLog, logs_of
 from lfsim.simcore.engine.state import Game
@@ -56,9 +57,9 @@ def _rows(setup: Setup, log: DecisionLog, shares: np.ndarray) -> dict[str, Any]:
     }
 
 
-def _frames(setup: Setup, seed: int, games: int, jit: bool) -> Iterator[Any]:
+def _frames(folder: Path, setup: Setup, seed: int, games: int, jit: bool) -> Iterator[Any]:
     for span in chunks_of(range(games), chunk_size(games, setup.effort)):
-        chunk = setup.chunk(seed, span, jit)
+        chunk = setup.chunk(seed, span, jit, stored_choices(folder, 0, setup, span))
         journal = chunk.keep_journal()
         won = gate.play(chunk).columns["won"]
         shares = won / won.sum(axis=1, keepdims=True).clip(1)
@@ -72,7 +73,7 @@ def write_decision_sample(folder: Path, setup: Setup, seed: int, games: int, jit
     with suppress(OSError, ValueError, LookupError, TypeError):
         if int(pq.read_schema(path).metadata[b"games"]) >= games:
             return
-    frames = _frames(setup, seed, games, jit)
+    frames = _frames(folder, setup, seed, games, jit)
     first = next(frames)
     schema = first.schema.with_metadata({"format": "1", "games": str(games)})
     with replacing(path) as draft, pq.ParquetWriter(draft, schema, compression="zstd") as writer:

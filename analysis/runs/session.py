@@ -2,13 +2,14 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from lfsim.analysis.runs import tasks
+from lfsim.analysis.runs.audit_log import audit_games
 from lfsim.analysis.runs.behaviour import resumed_versions
 from lfsim.analysis.runs.chunk_store import Progress, Store
 from lfsim.analysis.runs.executors import executor_for
@@ -22,6 +23,9 @@ from lfsim.simcore.decision_log import follow
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Argument, Message
+from lfsim.strategies.forbidding import ban_of
+from lfsim.strategies.lockstep import LANES
+from lfsim.strategies.policies import PolicyFunction
 
 _log = logging.getLogger("lfsim")
 _PLAIN_PYTHON_EFFORT = 100
@@ -39,6 +43,7 @@ class Execution:
     resume: bool = False
     # Told how many games are newly planned, and how many newly played.
     on_progress: Callable[[int, int], None] = lambda planned, played: None
+    functions: Mapping[str, PolicyFunction] = field(default_factory=dict)  # those that take seats, by label
 
 
 def _players_of(setup: Setup) -> list[Any]:
@@ -68,6 +73,8 @@ class Session:
             # A user's strategy that cannot be compiled should leave no folder behind.
             users = [player for player in self.manifest.strategies if player.source]
             self._get_ready(Setup("", self.manifest.rules, (player,) * 4) for player in users)
+            for player in (player for player in self.manifest.strategies if player.ban):
+                ban_of(player.ban, self.manifest.rules)
             exits.callback(claim(self.folder, execution.resume).release)
             if (self.folder / MANIFEST).exists():
                 self._take_up(Manifest.load(self.folder))
@@ -116,10 +123,13 @@ class Session:
                 play_batch.compile()
                 if setup.count_decisions:
                     follow.compile()
+                if setup.is_audited:
+                    audit_games.compile()
 
     def _size(self, setups: Sequence[Setup], games: int) -> int:
         effort = max(setup.effort for setup in setups) * (1 if self.execution.jit else _PLAIN_PYTHON_EFFORT)
-        return tasks.chunk_size(games * len(setups), effort, self.executor.cores)
+        size = tasks.chunk_size(games * len(setups), effort, self.executor.cores)
+        return max(size, LANES) if self.execution.functions else size
 
     def _run(self, wanted: Sequence[tuple[Task, list[range]]], keep: Callable[[TaskResult], None]) -> None:
         """Play, for each setup's model task, the games in its gaps."""
@@ -129,7 +139,7 @@ class Session:
         pace = Pace(self.executor, efforts, games, first.chunk_games, has_rows=bool(first.owner))
         long = tasks.long_setups([(task.setup, sum(map(len, gaps))) for task, gaps in wanted], self.executor.cores)
         jobs = (
-            (replace(task, games=span, is_long=is_long),)
+            (replace(task, games=span, is_long=is_long, outside=self.execution.functions),)
             for (task, gaps), is_long in zip(wanted, long, strict=True)
             for span in pace.spans(task.number, gaps)
         )
@@ -142,9 +152,10 @@ class Session:
 
     def _check_alike(self, setup: Setup, sample: ChunkTrace | None, built_by: str) -> None:
         """Versions and hashes should tell of any change. Playing a stored chunk again catches what they miss."""
-        users = {player.code for player in setup.lineup if player.source}
+        users: set[Any] = {player.code for player in setup.lineup if player.source}
+        users |= {player.label for player in setup.lineup if player.is_function}
         if sample and not (built_by == build() and users <= self._proven):
-            if not tasks.plays_alike(setup, self.seed, sample):
+            if not tasks.plays_alike(setup, self.seed, sample, self.execution.functions):
                 causes = tasks.possible_changes(setup, built_by)
                 self._refuse([f"its games now play differently, so {causes} has changed"])
             self._proven |= users

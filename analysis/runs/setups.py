@@ -15,6 +15,7 @@ from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.rulebook.spelling import as_played
 from lfsim.strategies.contestants import Contestant
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.lockstep import LockstepChunk, Outside
 
 _contestant = lru_cache(maxsize=256)(Contestant)
 # This also keeps a chunk small enough for all its decisions to fit in one journal.
@@ -34,6 +35,7 @@ class Setup:
     count_decisions: bool = False
     start: PositionSpec | None = None  # the position that every game goes on from
     paired: bool = False  # its tally keeps what a difference from another of its series needs: see stats/paired.py
+    is_audited: bool = False  # its tally keeps the notes of audit_log.py
 
     @property
     def players(self) -> int:
@@ -46,7 +48,7 @@ class Setup:
     @property
     def effort(self) -> float:
         efforts = [player.strategy()._effort(dict(player.values)) for player in self.lineup]
-        return max(*efforts, _EFFORT_OF_COUNTING if self.count_decisions else 0)
+        return max(*efforts, _EFFORT_OF_COUNTING if self.count_decisions or self.is_audited else 0)
 
     def settled(self) -> "Setup":
         self.rules.check_players(self.players)
@@ -55,9 +57,14 @@ class Setup:
     def at_versions(self, versions: Mapping[str, int]) -> "Setup":
         return replace(self, lineup=tuple(at_version(player, versions) for player in self.lineup))
 
-    def chunk(self, seed: int, games: range, jit: bool = True) -> Chunk:
+    @property
+    def has_function(self) -> bool:
+        return any(player.is_function for player in self.lineup)
+
+    def chunk(self, seed: int, games: range, jit: bool = True, outside: Outside | None = None) -> Chunk:
+        """`outside` decides for any Python functions in the line-up."""
         lineup = [_contestant(player, self.rules, self.players, jit) for player in self.lineup]
-        return Chunk(
+        chunk = (LockstepChunk if self.has_function else Chunk)(
             self.rules,
             lineup,
             seed,
@@ -68,6 +75,9 @@ class Setup:
             count_usage=self.count_usage,
             start=_position(self.start, self.rules) if self.start else None,
         )
+        if isinstance(chunk, LockstepChunk):
+            chunk.outside = outside or {}
+        return chunk
 
     def identity(self) -> tuple[Any, ...]:
         """Equal for setups whose games are samples of the same thing."""
@@ -92,6 +102,7 @@ def setups_to_json(setups: Iterable[Setup], rules: Rules) -> dict[str, Any]:
             **({"count_decisions": True} if setup.count_decisions else {}),
             **({"start": setup.start.to_json()} if setup.start else {}),
             **({"paired": True} if setup.paired else {}),
+            **({"audited": True} if setup.is_audited else {}),
         }
         for setup in setups
     ]
@@ -112,6 +123,7 @@ def setups_from_json(data: Mapping[str, Any], rules: Rules, folder: Path) -> Seq
             count_decisions=entry.get("count_decisions", False),
             start=spec_from(entry["start"]) if "start" in entry else None,
             paired=entry.get("paired", False),
+            is_audited=entry.get("audited", False),
         )
         for entry in data["tables"]
     ]

@@ -9,8 +9,9 @@ from lfsim.analysis.runs.chunk_store import GAMES, Store
 from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.parts import part_name, rows_of
 from lfsim.analysis.runs.session import Session
+from lfsim.analysis.runs.stored_choices import stored_choices
 from lfsim.analysis.runs.tasks import plays_alike, possible_changes
-from lfsim.simcore.chunks import Played
+from lfsim.simcore.chunks import Chunk, Played
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Call, Message
 from lfsim.simcore.records.reading import GameRecord
@@ -59,6 +60,11 @@ class Run:
         resume = Call(self.manifest.command, (), {"resume": True, "out": str(self.folder)})
         return [Message(f"The run in {self.folder} is incomplete: it holds {held}. Finish it with ", resume, ".")]
 
+    def chunk(self, number: int, games: range) -> Chunk:
+        """To play some of its games again."""
+        setup = self.manifest.setups[number]
+        return setup.chunk(self.manifest.seed, games, outside=stored_choices(self.folder, number, setup, games))
+
     def replayed(self, number: int, game: int) -> tuple[GameRecord, list[str]]:
         """One game's record and who sat where, if this lfsim plays it as it was played."""
         manifest = self.manifest
@@ -70,24 +76,32 @@ class Run:
             advice = f"Its games are 0 to {manifest.games - 1}." if self.is_complete else self.warnings()[0]
             raise InputError(f"{self.folder} does not hold game {game}. ", advice)
         setup = manifest.setups[number]
-        chunk = setup.chunk(manifest.seed, games)
+        chunk = self.chunk(number, games)
         played, steps = chunk.play_with_journal()
-        if played is None or not self._matches(number, games, played):
-            causes = possible_changes(setup, manifest.build) or "something"
-            told = f"Game {game} now plays differently from how it was stored, so {causes} has changed."
-            raise InputError(f"{told} Put that back to retell it. ", Call("report"), " still reads the run.")
+        played = self.checked(number, games, played)
         order, handicap = played.seatings[played.seating[0]]
         record = record_of(setup.rules, setup.players, handicap, steps, chunk.first_position())
         return record, [setup.labels[place] for place in order]
+
+    def checked(self, number: int, games: range, played: Played | None) -> Played:
+        """Games that were played again, if the first of them went as it was stored."""
+        if played is None or not self._matches(number, games, played):
+            causes = possible_changes(self.manifest.setups[number], self.manifest.build) or "something"
+            told = f"Game {games.start} now plays differently from how it was stored, so {causes} has changed."
+            raise InputError(f"{told} Put that back to retell it. ", Call("report"), " still reads the run.")
+        return played
 
     def _matches(self, number: int, games: range, played: Played) -> bool:
         manifest = self.manifest
         setup = self.manifest.setups[number]
         if manifest.summary_only or not (self.folder / GAMES).is_dir():
             sample = self.store.progress[number].sample
-            return not (sample and possible_changes(setup, manifest.build)) or plays_alike(setup, manifest.seed, sample)
+            if not (sample and possible_changes(setup, manifest.build)):
+                return True
+            choices = stored_choices(self.folder, number, setup, range(*sample[:2]))
+            return plays_alike(setup, manifest.seed, sample, choices)
         paths = (self.folder / GAMES).glob(part_name(number, 0).replace("0" * 13, "*"))
         part = max(path for path in set(paths) - set(self.store.damaged) if path.name <= part_name(number, games.start))
         stored = pq.read_table(part, filters=[("game", "=", games.start)]).to_pydict()
         again = rows_of(played, number, games, setup.labels)
-        return all(stored[name] == again[name].tolist() for name in stored)
+        return all(stored[name] == again[name][: setup.players].tolist() for name in stored)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lfsim.analysis.runs import gate
+from lfsim.analysis.runs.audit_tally import audit_tally
 from lfsim.analysis.runs.habit_tally import habit_tally
 from lfsim.analysis.runs.parts import encode_part, rows_of
 from lfsim.analysis.runs.setups import Setup
@@ -15,6 +16,7 @@ from lfsim.simcore.decision_log import logs_of
 from lfsim.simcore.engine.batch import play_batch
 from lfsim.simcore.native.cache import source_hash
 from lfsim.simcore.rulebook.rules import Rules
+from lfsim.strategies.lockstep import Choices, LockstepChunk, Outside
 
 _MOST_GAMES = 20_000
 _FEWEST_GAMES = 250
@@ -64,6 +66,7 @@ class Task:
     wins_only: bool = False
     chunk_games: int = _MOST_GAMES
     is_long: bool = False  # whether the run has enough games like these to be worth building a loop for
+    outside: Outside | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ class TaskResult:
     sample: ChunkTrace  # of its first chunk
     parts: dict[int, bytes]  # by their first games
     seconds: float
+    choices: Sequence[Choices] = ()  # of each chunk, where Python functions took seats
 
 
 def play_task(task: Task) -> TaskResult:
@@ -82,21 +86,27 @@ def play_task(task: Task) -> TaskResult:
     total = Tally()
     samples = []
     parts = {}
+    choices = []
     seconds = 0.0
     for games in chunks_of(task.games, task.chunk_games):
-        chunk = setup.chunk(task.seed, games, task.jit)
+        chunk = setup.chunk(task.seed, games, task.jit, task.outside)
         play_batch.compile()  # before the clock starts, since it says nothing of a worker's pace
-        journal = chunk.keep_journal() if setup.count_decisions and not task.wins_only else None
+        journal = chunk.keep_journal() if (setup.count_decisions or setup.is_audited) and not task.wins_only else None
         if len(games) >= _FEWEST_GAMES:
             chunk.tailor(may_build=task.is_long)
         started = time.perf_counter()
         played = gate.play(chunk)
-        habits = journal and habit_tally(logs_of(chunk, journal), setup.labels, chunk.rules)
+        if isinstance(chunk, LockstepChunk) and isinstance(chunk.outside, Choices) and not task.wins_only:
+            choices.append(chunk.outside)
+        if journal and setup.is_audited:
+            notes = audit_tally(chunk, journal, setup.lineup[0])
+        else:
+            notes = habit_tally(logs_of(chunk, journal), setup.labels, chunk.rules) if journal else Tally()
         if games.stop == task.games.stop:
             gate.give_way()
         tally = tally_of(played, setup.rules, task.wins_only)
-        if habits:
-            tally += habits
+        if journal:
+            tally += notes
         if setup.paired:
             add_blocks(tally, played, games)
         if task.owner:
@@ -105,13 +115,13 @@ def play_task(task: Task) -> TaskResult:
         total += tally
         samples.append((games.start, games.stop, tally.trace))
         seconds += time.perf_counter() - started
-    return TaskResult(task.number, task.games, total, samples[0], parts, seconds)
+    return TaskResult(task.number, task.games, total, samples[0], parts, seconds, choices)
 
 
-def plays_alike(setup: Setup, seed: int, sample: ChunkTrace) -> bool:
+def plays_alike(setup: Setup, seed: int, sample: ChunkTrace, outside: Outside | None = None) -> bool:
     """Whether this lfsim plays a stored chunk of a setup as it was played then."""
     first, end, trace = sample
-    return play_task(Task(setup, 0, seed, range(first, end), wins_only=True)).tally.trace == trace
+    return play_task(Task(setup, 0, seed, range(first, end), wins_only=True, outside=outside)).tally.trace == trace
 
 
 def possible_changes(setup: Setup, built_by: str) -> str:
@@ -119,6 +129,8 @@ def possible_changes(setup: Setup, built_by: str) -> str:
     causes = []
     if users := dict.fromkeys(player.label for player in setup.lineup if player.source):
         causes.append(f"something that {' or '.join(users)} reads")
+    if functions := dict.fromkeys(player.label for player in setup.lineup if player.is_function):
+        causes.append(f"what the function {' or '.join(functions)} chooses")
     if built_by != build():
         causes.append(f"the engine's behaviour (lfsim was {built_by}, and is {build()})")
     return " or ".join(causes)

@@ -13,6 +13,7 @@ from lfsim.analysis.training.learner.config import TrainingConfig
 from lfsim.analysis.training.learner.trainer import train
 from lfsim.simcore.engine.streams import key_of
 from lfsim.simcore.files import read_bytes, when_free, write_atomically
+from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.assets import MAX_ASSET_BYTES, WEIGHTS, Asset
@@ -25,6 +26,11 @@ USUAL_GAMES = 100_000
 _FOLDER = "weights"
 
 
+def trainings_of(player: Player, asked: int = 1) -> int:
+    """Each member of a panel is trained at least once."""
+    return max(asked, len(player.settled(MAX_PLAYERS).networks()))
+
+
 @dataclass(frozen=True)
 class Retraining:
     player: Player  # any with a network
@@ -34,12 +40,16 @@ class Retraining:
     series: str = ""  # another series trains on other games
     trainings: int = 1  # with more, each on other games, the result is a panel
 
+    @property
+    def count(self) -> int:
+        return trainings_of(self.player, self.trainings)
+
     def each_training(self) -> list["Retraining"]:
         """The nth of any two jobs trains on the same seeds, so that they can be compared member by member."""
-        members = self.player.members()
+        members = self.player.settled(self.players[0]).members()
         return [
             replace(self, player=members[at % len(members)], series=f"{self.series}/{at}" if at else self.series)
-            for at in range(self.trainings)
+            for at in range(self.count)
         ]
 
 
@@ -89,4 +99,4 @@ def retrained(session: Session, jobs: Sequence[Retraining]) -> list[Player]:
     """Each job's player, with a new network for each of its trainings."""
     paths = _files(session, [training for job in jobs for training in job.each_training()])
     networks = map(_network_in, paths)
-    return [job.player.with_networks(list(islice(networks, job.trainings))) for job in jobs]
+    return [job.player.with_networks(list(islice(networks, job.count))) for job in jobs]

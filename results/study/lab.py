@@ -22,6 +22,7 @@ _TURN = 24
 _BATCH = 192
 # Written last, so it also marks a run as finished.
 _COST = "cpu-seconds.txt"
+_FIRST_NETWORK = Path(__file__).parents[1] / "weights" / "seed-1-8000k.npz"
 
 
 def _digest(data: bytes) -> str:
@@ -43,6 +44,22 @@ def style_of(player: str | Path) -> str:
     return _digest(games.select_dtypes("number").to_csv().encode())
 
 
+def _with_first_network(named: Any, folder: Path) -> Any:
+    """This study is of the network that is now `expert-1`. Its tables know the players by their names of then."""
+    name, _, settings = str(named).partition(":")
+    if name == "expert":
+        strategy = ":".join(filter(None, ["expert-1", settings]))
+    elif name == "master" or name.endswith("variants.py"):
+        strategy = f"{named}{',' if settings else ':'}weights={_FIRST_NETWORK}"
+    else:
+        return named
+    label = str(named) if name in ("expert", "master") else "variant"
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder / f"{_digest(str(named).encode())}.toml"
+    file.write_text(f"strategy = {json.dumps(strategy)}\nname = {json.dumps(label)}\n", encoding="utf-8")
+    return file
+
+
 class Lab:
     def __init__(self, folder: Path, store: Path, scale: float, workers: int | None, is_quick: bool) -> None:
         self.folder = folder
@@ -50,7 +67,7 @@ class Lab:
         self.scale = scale
         self.workers = workers
         self.is_quick = is_quick
-        self.expert_style = style_of("expert")
+        self.expert_style = style_of("expert-1")
         self.stage = ""
         self._costs: dict[Path, tuple[str, float]] = {}
         self._retrained: set[Path] = set()  # the same below the runs' folder as in the store
@@ -91,7 +108,8 @@ class Lab:
         games = self.games(games)
         seed, folder = self._place([command.__name__, strategies, options], games)
         how = {"games": games, "seed": seed, "out": folder, "resume": folder.exists(), "workers": self.workers}
-        return self._results(folder, lambda: command(strategies, summary_only=True, **how, **options))
+        seated = [_with_first_network(named, self.folder / "players") for named in strategies]
+        return self._results(folder, lambda: command(seated, summary_only=True, **how, **options))
 
     def retrained(self, games: int, again: bool = False, **rules: Any) -> Path:
         """`expert` after more training under some rules, at every size of table. `again` has another seed.
@@ -108,7 +126,9 @@ class Lab:
         how: dict[str, Any] = {"games": games, "seed": seed, "out": file, "resume": folder.exists()}
         self._results(
             file.with_suffix(".training"),
-            lambda: lfsim.train(from_="expert", players=SIZES, fresh_games=_TURN, workers=self.workers, **how, **rules),
+            lambda: lfsim.train(
+                from_="expert-1", players=SIZES, fresh_games=_TURN, workers=self.workers, **how, **rules
+            ),
         )
         return file
 

@@ -24,7 +24,11 @@ from lfsim.simcore.tailoring import tailor as tailoring
 
 # In a benchmark of fewer games, which is only a trial, building the loops would take most of the time.
 _FEWEST_TO_TAILOR = 10_000
-_USED_BY = {"peer": ("engine", "expert", "workers"), "baseline": ("compile",), "scale": ("size",)}
+_USED_BY = {
+    "peer": ("engine", "expert", "env", "workers"),
+    "baseline": ("expert", "compile", "first-use"),
+    "scale": ("size",),
+}
 
 
 def _processor() -> str:
@@ -48,7 +52,7 @@ def _get_ready(bench: Bench, sections: list[str]) -> None:
     if bench.baseline:
         timed([*bench.baseline, "--help"])
     tell("Compiling whatever is not in the cache.")
-    timed_run(["random", "tree-rush"] + (["expert"] if "expert" in sections else []), 1, "--no-report")
+    timed_run(["random", "tree-rush"] + (["expert", "master"] if "expert" in sections else []), 1, "--no-report")
     setups = []
     if {"engine", "workers", "others", "size", "memory"} & set(sections):
         setups += [standard_setup(lineup[:players]) for lineup in QUICK_LINE_UPS.values() for players in (2, 3, 4)]

@@ -1,23 +1,29 @@
 """What the benchmark measures, section by section."""
 
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 
 from lfsim.scripts.bench.processes import LFSIM, PYTHON, peer_speed, timed, timed_run
 from lfsim.scripts.maintenance.peers import other_games
 from lfsim.scripts.printing import tell
 from lfsim.simcore.messages import counted
 from lfsim.simcore.native.cores import core_count
+from lfsim.simcore.records.game_files import EXAMPLE
 from lfsim.simcore.rulebook.rules import Rules
 
 _NAMED = ("tree-rush", "fire-extinguisher", "lotus-engine", "tree-rush")
 QUICK_LINE_UPS = {"random": ("random",) * 4, "named": _NAMED}
 VARIANT_PLAYERS = 3
 _GAMES_PER_PEER_SECOND = 100_000
-_EXPERT_EFFORT = 10  # it plays this many times fewer games
+# Each plays this many times fewer games.
+LEARNED_EFFORTS = {"expert-1": 10, "expert:breadth=0": 20, "expert": 50, "master": 2000}
+_POSITIONS_EFFORT = 100
 _GAMES_PER_CLUSTER_TASK = 500
+_STEPPING = "lfsim.scripts.maintenance.peers.stepping_speed"
 # The heading that a measure stands under, its name, its unit and its value.
 Reading = tuple[str, str, str, float]
 
@@ -70,10 +76,48 @@ def _variant(bench: Bench) -> Iterator[Reading]:
 
 
 def _expert(bench: Bench) -> Iterator[Reading]:
-    rate, _ = _rates(["expert"] * 3, max(bench.games // _EXPERT_EFFORT, 1))
-    yield "speed", f"expert, {_where(3)}", "games/s", rate
+    for name, effort in LEARNED_EFFORTS.items():
+        games = max(bench.games // effort, 1)
+        rate, _ = _rates([name] * 3, games)
+        yield "speed", f"{name}, {_where(3)}", "games/s", rate
+        if bench.peer:
+            yield "ratios", f"{name} against the peer, 3 players", "x", rate / peer_speed(bench.peer, 3, bench.games)
+        if bench.baseline and name == "expert-1":
+            theirs = timed_run(["expert"] * 3, games, "--no-report", "--workers", "1", program=bench.baseline).json
+            yield "ratios", "expert-1 against the baseline's expert", "x", rate * theirs["play_seconds"] / games
+
+
+def _environment(bench: Bench) -> Iterator[Reading]:
+    if not find_spec("pettingzoo"):
+        tell('The environment is not measured: that needs PettingZoo. Install the extra: pip install ".[env]"')
+        return
+
+    def measured(what: str) -> dict[str, float]:
+        return timed([*PYTHON, "-m", _STEPPING, what, str(bench.games / _GAMES_PER_PEER_SECOND)]).json
+
+    own = measured("lfsim")
+    yield "speed", "vector_env(256) against two random, 1 worker", "steps/s", own["steps"]
+    yield "speed", "the same with options", "steps/s", own["steps_with_options"]
+    yield "speed", "the same on every core", "steps/s", own["steps_on_all_cores"]
+    yield "speed", "the PettingZoo environment", "steps/s", own["single_steps"]
+    yield "speed", "a Python function in a run, besides its own time", "decisions/s", own["function_decisions"]
     if bench.peer:
-        yield "ratios", "expert against the peer, 3 players", "x", rate / peer_speed(bench.peer, 3, bench.games)
+        yield "ratios", "steps for each game of the peer", "x", own["steps"] / peer_speed(bench.peer, 3, bench.games)
+    for game, steps in measured("pgx").items() if find_spec("pgx") else ():
+        yield "speed", f"pgx's {game}", "steps/s", steps
+        yield "ratios", f"steps against pgx's {game}", "x", own["steps"] / steps
+
+
+def _positions(bench: Bench) -> Iterator[Reading]:
+    peaks = []
+    for games in (max(bench.games // _POSITIONS_EFFORT, 1) * times for times in (1, 10)):
+        run = timed([*PYTHON, "-m", _STEPPING, "positions", str(games)])
+        yield "size", f"the positions of {games:,} games, to a file", "s", run.seconds
+        if run.megabytes:
+            peaks.append(run.megabytes)
+            yield "size", f"the positions of {games:,} games, to a file", "MB", run.megabytes
+    if peaks:
+        yield "ratios", "peak memory of positions, for ten times the games", "x", peaks[1] / peaks[0]
 
 
 def _workers(bench: Bench) -> Iterator[Reading]:
@@ -103,6 +147,7 @@ def _other_games(bench: Bench) -> Iterator[Reading]:
 def _network(bench: Bench) -> Iterator[Reading]:
     found = timed([*PYTHON, "-m", "lfsim.scripts.maintenance.peers.network_speed"]).json
     yield "network", "the network, one thread", "decisions/s", found["decisions"]
+    yield "ratios", "the network in batches against one decision at a time", "x", found["batched"] / found["decisions"]
     yield "network", "training, 3 players", "games/s", found["training_games"]
     yield "network", "the gradient, one thread", "decisions/s", found["samples"]
     yield "network", "the gradient and the optimiser", "decisions/s", found["learning"]
@@ -150,6 +195,36 @@ def _compiling(bench: Bench) -> Iterator[Reading]:
         yield "ratios", "first run against the baseline's", "x", own / theirs
 
 
+def _first_uses(program: Sequence[str]) -> dict[str, float]:
+    """For each command, how much longer it takes the first time than the second, after one run of expert."""
+    waits = {}
+    with tempfile.TemporaryDirectory() as folder:
+        cache, run, game = (str(Path(folder, name)) for name in ("cache", "run", "game.jsonl"))
+        timed(
+            [*program, "run", *["expert"] * 3, "--games", "1", "--seed", "1", "--no-report", "--out", run],
+            LFSIM_CACHE=cache,
+        )
+        Path(game).write_text(timed([*program, "show", run, "0", "--record"], LFSIM_CACHE=cache).output, "utf-8")
+        few = ["--games", "20", "--seed", "1"]
+        uses = {"advise": [str(EXAMPLE), *few], "review": [game, "--games", "2", "--seed", "1"]}
+        uses["play"] = ["--seat", "2", "--seed", "1", "--out"]
+        for name, words in uses.items():
+            own = str(shutil.copytree(cache, Path(folder, name)))
+            saved = ([str(Path(folder, f"{time}.jsonl"))] if name == "play" else [] for time in range(2))
+            first, second = (timed([*program, name, *words, *out], LFSIM_CACHE=own).seconds for out in saved)
+            waits[name] = max(first - second, 0.0)
+    return waits
+
+
+def _first_use(bench: Bench) -> Iterator[Reading]:
+    theirs = _first_uses(bench.baseline) if bench.baseline else {}
+    for name, wait in _first_uses(LFSIM).items():
+        yield "start", f"the wait for the first {name}", "s", wait
+        if theirs.get(name):
+            yield "start", f"the baseline's wait for the first {name}", "s", theirs[name]
+            yield "ratios", f"the wait for the first {name} against the baseline's", "x", wait / theirs[name]
+
+
 def _growth(lineup: Sequence[str], sizes: Sequence[int], *options: str) -> Iterator[Reading]:
     runs = [timed_run(lineup, games, *options) for games in sizes]
     how = "".join(f", {option}" for option in options)
@@ -178,14 +253,17 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Reading]]] = {
     "engine": _engine,
     "variant": _variant,
     "expert": _expert,
+    "env": _environment,
     "workers": _workers,
     "others": _other_games,
     "network": _network,
     "cluster": _cluster,
     "start": _start_up,
     "compile": _compiling,
+    "first-use": _first_use,
     "size": _size,
+    "positions": _positions,
     "memory": _memory,
 }
 # These are slow, so they are taken in the first repeat only.
-TAKEN_ONCE = ("workers", "cluster", "compile", "size", "memory")
+TAKEN_ONCE = ("workers", "cluster", "compile", "first-use", "size", "positions", "memory")

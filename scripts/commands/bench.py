@@ -12,7 +12,8 @@ _GAMES = "Games in each timed run, for each worker."
 _REPEATS = "Times that each is measured."
 _PEER = "A program that prints games_per_second as JSON. {players} and {games} are filled in."
 _ONLY = (
-    "Some of engine,variant,expert,workers,others,network,cluster,start,compile,size,memory. By default all but memory."
+    "Some of engine, variant, expert, env, workers, others, network, cluster, start, compile, first-use, size, "
+    "positions and memory, with commas between them. By default all but memory."
 )
 
 
@@ -20,7 +21,7 @@ _ONLY = (
 @click.option("--games", type=COUNT, default="100k", show_default=True, help=_GAMES)
 @click.option("--repeats", type=click.IntRange(1, 100), default=3, show_default=True, metavar="N", help=_REPEATS)
 @click.option("--peer", metavar="COMMAND", help=_PEER)
-@click.option("--baseline", metavar="COMMAND", help="Another installed lfsim, to set the first run against.")
+@click.option("--baseline", metavar="COMMAND", help="Another installed lfsim, to set compiling and expert-1 against.")
 @click.option("--only", metavar="SECTIONS", help=_ONLY)
 @click.option("--memory", is_flag=True, help="Also set 1,000 times --games against 10 times, with --summary-only.")
 @click.option("--scale", is_flag=True, help="Also set 100 times --games against 10 times, in time and memory.")

@@ -1,6 +1,6 @@
-"""Measure the shipped weights on seeds that training never used, and note how far they had settled.
+"""Measure the shipped networks on seeds that training never used, and note how far they differ.
 
-Run it in a clone as `python -m lfsim.scripts.maintenance.judge_expert`. It rewrites the note beside the weights.
+Run it in a clone as `python -m lfsim.scripts.maintenance.judge_expert`. It rewrites the note beside `expert`'s weights.
 """
 
 import json
@@ -13,34 +13,30 @@ from typing import Any
 import click
 
 from lfsim import run
-from lfsim.analysis.reports.phrases import percent, points
+from lfsim.analysis.reports.phrases import give_or_take, percent
 from lfsim.analysis.results import Results
 from lfsim.analysis.stats.estimate import Estimate
-from lfsim.scripts.maintenance.relearn import SIZES, TRAININGS, WEIGHTS, stage_file
+from lfsim.scripts.maintenance.relearn import SIZES, WEIGHTS
 from lfsim.scripts.printing import say_table
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.registry import NAMED
 
-# So many times fewer games are played where a search is seated.
-_SLOW = 24
-# The training that gave the shipped weights, and the same from another seed.
-_SHIPPED, _OTHER = "seed-1", "seed-2"
-_HALFWAY = stage_file(WEIGHTS, _SHIPPED, TRAININGS[_SHIPPED].stages[-2])
-_BEST_REPLY = WEIGHTS / "best-reply.npz"
-# `expert` after more training at one size of table.
-_FURTHER = {players: WEIGHTS / f"further-{players}p.npz" for players in SIZES}
+# So many times fewer games are played where a search is seated, and against a heuristic.
+_SLOW, _LOPSIDED = 6, 4
+_BEST_REPLY = WEIGHTS / f"best-reply-to-{shipped.CURRENT}"
 _STRENGTH = ["player", "against", "games", "wins", "by its route"]
 
 
 def _matches() -> list[list[str]]:
-    lineups = [["expert", rival] for rival in ("adaptive", *NAMED, "search")]
-    lineups += [["expert", *["adaptive"] * rivals] for rivals in (2, 3)] + [["master", "expert"]]
+    members = [str(shipped.member_file(number)) for number in range(1, shipped.PANEL_MEMBERS + 1)]
+    players = ["expert", "expert:breadth=0", *members]
+    lineups = [[player, *["expert-1"] * (size - 1)] for player in players for size in SIZES]
+    lineups += [["master", "expert-1"], ["master", "expert"]]
+    lineups += [["expert", rival] for rival in ("adaptive", *NAMED, "search")]
     lineups += [[f"expert:route={route}", rival] for route, rival in zip(ROUTE_NAMES, NAMED, strict=True)]
-    if _BEST_REPLY.exists():
-        lineups.append([str(_BEST_REPLY), "expert"])
-    return lineups
+    return lineups + ([[str(_BEST_REPLY), "expert"]] if _BEST_REPLY.exists() else [])
 
 
 class _Judge:
@@ -51,59 +47,55 @@ class _Judge:
 
     def play(self, lineup: Sequence[Any]) -> Results:
         seed = next(self.seeds)
-        games = self.games // (_SLOW if {"search", "master"} & set(lineup) else 1)
-        return run(lineup, games=games, seed=seed, summary_only=True, out=self.folder / str(seed))
+        fewer = _SLOW if {"search", "master"} & set(lineup) else _LOPSIDED if lineup[-1] in ("adaptive", *NAMED) else 1
+        return run(lineup, games=self.games // fewer, seed=seed, summary_only=True, out=self.folder / str(seed))
 
     def strength(self, lineups: Sequence[Sequence[str]]) -> Iterator[list[str]]:
         for first, *rivals in lineups:
             results = self.play([first, *rivals])
             route = first.partition("route=")[2]
-            rate = Estimate.of(results.summary["by_strategy"][0], "win_rate")
-            own = results.table("wins_by_condition").query("strategy == @first and condition == @route")
-            by_route = percent(Estimate.of(own.iloc[0], "share")) if route else ""
-            yield [first, ", ".join(rivals), f"{rate.games:,}", percent(rate), by_route]
-
-    def moves(self, before: Any, after: Any, sizes: Sequence[int] = SIZES) -> Iterator[dict[str, Any]]:
-        for players in sizes:
-            shares = (self.play([player] * players).summary["by_condition"] for player in (before, after))
-            for was, now in zip(*shares, strict=True):
-                change = Estimate.of(now, "share") - Estimate.of(was, "share")
-                move = {"players": players, "condition": now["condition"], "share": now["share"]}
-                yield move | change.columns("change")
+            rate = Estimate.of(own := results.summary["by_strategy"][0], "win_rate")
+            shares = results.table("wins_by_condition").query("strategy == @first and condition == @route")
+            by_route = percent(Estimate.of(shares.iloc[0], "share")) if route else ""
+            yield [own["strategy"], ", ".join(rivals), f"{rate.games:,}", percent(rate), by_route]
 
 
-def _say_moves(title: str, moves: Sequence[dict[str, Any]]) -> None:
-    rows = [
-        [str(move["players"]), move["condition"], f"{move['share']:.1%}", points(Estimate.of(move, "change"))]
-        for move in moves
-    ]
-    say_table(title, ["players", "route", "share", "change"], rows)
+def _shares(name: str, players: int, summary: dict[str, Any]) -> list[str]:
+    routes = [give_or_take(Estimate.of(row, "share"), "%") for row in summary["by_condition"]]
+    seats = [give_or_take(Estimate.of(row, "win_rate"), "%") for row in summary["by_seat"]]
+    return [str(players), name, *routes, ", ".join(seats)]
+
+
+def _gaps(players: int, expert: dict[str, Any], panel: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for member in panel["members"]:
+        for own, theirs in zip(expert["by_condition"], member["by_condition"], strict=True):
+            gap = Estimate.of(theirs, "share") - Estimate.of(own, "share")
+            yield {
+                "players": players,
+                "member": member["member"],
+                "condition": own["condition"],
+                **gap.columns("change"),
+            }
 
 
 @click.command(help=__doc__)
 @click.option("--seed", default=9000, show_default=True, help="Each match has the next.")
-@click.option("--games", default=24_000, show_default=True)
+@click.option("--games", default=12_000, show_default=True, type=click.IntRange(48))
 def main(seed: int, games: int) -> None:
-    if not _HALFWAY.exists():
-        raise click.ClickException(f"There is no {_HALFWAY} here. Run this from the top folder of a clone.")
+    if not WEIGHTS.exists():
+        raise click.ClickException(f"There is no {WEIGHTS} here. Run this from the top folder of a clone.")
+    rows: list[list[str]] = []
+    gaps: list[dict[str, Any]] = []
     with tempfile.TemporaryDirectory() as folder:
         judge = _Judge(Path(folder), seed, games)
+        for players in SIZES:
+            expert, panel = (judge.play([name] * players).summary for name in ("expert", "panel"))
+            rows += [_shares("expert", players, expert), _shares("panel", players, panel)]
+            rows += [_shares(f"member {member['member']}", players, member) for member in panel["members"]]
+            gaps += _gaps(players, expert, panel)
+        say_table("Each in every seat", ["players", "who", *ROUTE_NAMES, "seats"], rows)
         say_table("Strength", _STRENGTH, list(judge.strength(_matches())))
-        moves = list(judge.moves(_HALFWAY, "expert"))
-        _say_moves("Over the last doubling of training", moves)
-        note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "last_doubling": moves}
-        trained = [known for known in TRAININGS[_OTHER].stages if stage_file(WEIGHTS, _OTHER, known).exists()]
-        if trained:
-            first, second = (stage_file(WEIGHTS, name, trained[-1]) for name in (_SHIPPED, _OTHER))
-            gaps = list(judge.moves(first, second))
-            _say_moves(f"Seed 2 against seed 1, after {trained[-1]:,} games", gaps)
-            note |= {"other_seed_games": trained[-1], "other_seed": gaps}
-        if further := {size: file for size, file in _FURTHER.items() if file.exists()}:
-            moves = [move for size, file in further.items() for move in judge.moves("expert", file, [size])]
-            _say_moves("With more training at one size of table", moves)
-            note["further"] = moves
-            lineups = [[str(file), *["expert"] * (size - 1)] for size, file in further.items()]
-            say_table("Their strength", _STRENGTH, list(judge.strength(lineups)))
+    note = {"format": 1, "sha256": shipped.current().digest, "seed": seed, "members": gaps}
     write_atomically((shipped.FOLDER / shipped.CURRENT).with_suffix(".json"), json.dumps(note, indent=1) + "\n")
 
 

@@ -18,13 +18,14 @@ from lfsim.simcore.files import write_atomically
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.assets import MEMBER
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.weights import NetworkWeights, weights_in
 
 WEIGHTS = Path("results", "weights")
 SIZES = (2, 3, 4)
-# A route player learns alone, for this share of the stages' games. The further its route is from usual play, the more.
-_ROUTE_SHARES = {"trees": 0.01, "fire": 0.015, "flowers": 0.02}
+# A route player learns alone. The further its route is from usual play, the longer.
+_ROUTE_SHARES = {"trees": 1, "fire": 1.5, "flowers": 2}
 _DOUBLING = (125_000, 500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000)
 # Each takes about an hour on two cores.
 _MILLIONS = tuple(range(1_000_000, 9_000_000, 1_000_000))
@@ -37,15 +38,16 @@ class LongTraining:
     recipe: Recipe
     stages: tuple[int, ...]  # the games played by the end of each
     starts_from_first: bool = False  # from `expert-1`, or else from nothing
+    route_games: int = 80_000  # for the shortest training of a route player
 
 
 TRAININGS = {
     "seed-1": LongTraining(100, RECIPES[1], _DOUBLING),  # it gave `expert-1`
     "seed-2": LongTraining(200, RECIPES[1], _DOUBLING),
-    "expert-2": LongTraining(1000, RECIPES[2], _MILLIONS, starts_from_first=True),
+    "expert-2": LongTraining(1000, RECIPES[2], _MILLIONS, starts_from_first=True, route_games=20_000),
     **{
-        f"member-{number}": LongTraining(1000 + 100 * number, RECIPES[2], _HALF_MILLIONS)
-        for number in range(1, 9)
+        f"{MEMBER}{number}": LongTraining(1000 + 100 * number, RECIPES[2], _HALF_MILLIONS)
+        for number in range(1, shipped.PANEL_MEMBERS + 1)
     },
 }
 
@@ -81,10 +83,11 @@ def trained(file: Path, config: TrainingConfig, workers: int | None) -> NetworkW
         raise click.ClickException(str(error)) from None
 
 
-def _ship(file: Path, training: LongTraining, weights: NetworkWeights, games: int, workers: int | None) -> None:
+def _ship_as_expert(file: Path, training: LongTraining, weights: NetworkWeights, workers: int | None) -> None:
     shipping = {shipped.GENERAL: file}
     for route, name in enumerate(ROUTE_NAMES):
-        config = config_of(training.recipe, weights, int(_ROUTE_SHARES[name] * games), training.seed + 50 + route)
+        games = int(_ROUTE_SHARES[name] * training.route_games)
+        config = config_of(training.recipe, weights, games, training.seed + 50 + route)
         shipping[name] = file.parent / "routes" / f"{file.stem}-{name}.npz"
         trained(shipping[name], replace(config, route=route), workers)
     for name, source in shipping.items():
@@ -94,7 +97,9 @@ def _ship(file: Path, training: LongTraining, weights: NetworkWeights, games: in
 @click.command(help=__doc__)
 @click.argument("name", type=click.Choice(list(TRAININGS)))
 @click.option("--stages", type=click.IntRange(1), help="By default, all.")
-@click.option("--ship", is_flag=True, help="Also train the route players, and copy all four into the package.")
+@click.option(
+    "--ship", is_flag=True, help="Copy it into the package: as a member, or as expert with its route players."
+)
 @click.option("--workers", type=click.IntRange(1), help="By default, one for each core.")
 @click.option("--out", default=WEIGHTS, show_default=True, type=Path, help="For each stage's file.")
 def main(name: str, stages: int | None, ship: bool, workers: int | None, out: Path) -> None:
@@ -105,8 +110,10 @@ def main(name: str, stages: int | None, ship: bool, workers: int | None, out: Pa
         file = stage_file(out, name, games)
         weights = trained(file, config_of(training.recipe, weights, games - before, training.seed + stage), workers)
         before = games
-    if ship and weights:
-        _ship(file, training, weights, games, workers)
+    if ship and name.startswith(MEMBER):
+        write_atomically(shipped.member_file(int(name.removeprefix(MEMBER))), file.read_bytes())
+    elif ship and weights:
+        _ship_as_expert(file, training, weights, workers)
 
 
 if __name__ == "__main__":

@@ -67,6 +67,8 @@ class Batch(Record):
     key: int
     first_game: int
     played: int
+    end: int  # it plays until `played` is this
+    is_paused: bool  # in the middle of a game, which the next call goes on with
     has_start_state: bool
     start_state: Annotated[StartState, LINK]
     seating_count: int
@@ -155,17 +157,19 @@ def _note_result(batch: Batch, results: Columns) -> None:
 def play_batch(batch: Batch, results: Columns) -> None:
     """Fill `results[field, game, seat]`."""
     match = batch.match
-    while batch.played < results.shape[1]:
+    while batch.played < batch.end:
         number = batch.first_game + batch.played
         seating = batch.seatings[number % batch.seating_count]
         member = batch.members[number // batch.seating_count % batch.member_count]
-        _set_up(batch, seating, member, number)
+        if not batch.is_paused:
+            _set_up(batch, seating, member, number)
         while play_round(match):
             _note_round(batch, seating, member.sums)
             if match.counts_usage:
                 for who in range(match.game.players):
                     count_turn(member.sums.usage, match.turn_usage[who], match.game)
-        if match.game.decision != GAME_OVER:
+        batch.is_paused = match.game.decision != GAME_OVER
+        if batch.is_paused:
             return
         _note_result(batch, results)
         if match.counts_usage:

@@ -34,10 +34,16 @@ _MARKET = MAX_PLAYERS
 
 
 @record
+class Opaque(Record):
+    """What only the code that linked it can read."""
+
+
+@record
 class Mind(Record):
     """A seat's own memory. A strategy adds its parameters and notes after these fields."""
 
     _stream: Stream
+    _ban: Annotated[Opaque, LINK]  # if choices are forbidden to it
 
 
 @record

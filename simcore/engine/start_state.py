@@ -6,7 +6,7 @@ from lfsim.simcore.engine.abilities import recount
 from lfsim.simcore.engine.drawing import remember_seat
 from lfsim.simcore.engine.match import Match
 from lfsim.simcore.engine.state import Aside, Game, Pile, Piles, Seat
-from lfsim.simcore.engine.step import apply_to_line, apply_to_turn
+from lfsim.simcore.engine.step import apply
 from lfsim.simcore.engine.streams import Stream, next_luck, pick, start_stream
 from lfsim.simcore.engine.upkeep import level_to_reveal, note_barred_slots, reveal
 from lfsim.simcore.limits import MAX_PLAYERS
@@ -148,15 +148,12 @@ def copy_game(copy: Game, game: Game) -> None:
     copy_bytes(copy, game, _GAME_BYTES)
 
 
-@subroutine
+@kernel
 def take_option(match: Match, option: int, spares_luck: bool) -> None:
     """With `spares_luck` only a draw uses luck up, so that options meet the same cards for as long as they can."""
     game = match.game
-    if game.decision != DRAWING:
-        apply_to_turn(game, option)
-    else:
-        luck = 0 if spares_luck and option != DRAW else next_luck(match.chance[game.seat])
-        apply_to_line(game, match.aside, option, luck)
+    needs_luck = game.decision == DRAWING and (option == DRAW or not spares_luck)
+    apply(game, match.aside, option, next_luck(match.chance[game.seat]) if needs_luck else 0)
 
 
 @subroutine

@@ -3,7 +3,7 @@
 from lfsim.simcore.engine import abilities, actions, drawing, upkeep
 from lfsim.simcore.engine.state import BOARD_BYTES, Aside, Game
 from lfsim.simcore.native.compiling import entry, kernel
-from lfsim.simcore.native.primitives import copy_bytes, lowest_bit
+from lfsim.simcore.native.primitives import copy_bytes, lowest_bit, scratch
 from lfsim.simcore.native.vectors import slots_equal
 from lfsim.simcore.terms import (
     ACTING,
@@ -27,6 +27,7 @@ from lfsim.simcore.terms import (
 )
 
 ILLEGAL = -1
+_unused_aside = scratch(Aside)
 
 
 @kernel
@@ -120,3 +121,9 @@ def apply(game: Game, aside: Aside, option: int, luck: int) -> None:
         apply_to_turn(game, option)
     elif game.decision != GAME_OVER:
         apply_upkeep(game, aside, luck)
+
+
+@kernel
+def step_in_turn(game: Game, option: int) -> None:
+    """As `apply_to_turn`, for code that can spare a call better than the seconds that another copy takes to compile."""
+    apply(game, _unused_aside(), option, 0)

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast, get_args, get_origin
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba import types
-from numba.core import config
+from numba.core import cgutils, config
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 from numba.core.registry import CPUDispatcher
 
@@ -20,6 +21,7 @@ from lfsim.simcore.native.cache import cache_folder
 from lfsim.simcore.native.cores import core_count
 from lfsim.simcore.native.lowering import type_of
 from lfsim.simcore.native.optimising import Pipeline
+from lfsim.simcore.native.primitives import primitive
 from lfsim.simcore.native.structs import storage_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,6 +33,7 @@ _SPECIAL = {None: types.none, Columns: types.int32[:, :, ::1]}
 COMMON = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 _COMPILING = "Compiling %s. This happens once; later runs start at once."
 _lock = threading.RLock()
+_announced: set[str] = set()
 
 
 def _numba_type(annotation: Any) -> Any:
@@ -119,6 +122,29 @@ def _numba_setting(name: str, value: object) -> Iterator[None]:
         setattr(config, name, users_value)
 
 
+def _announce(label: str) -> None:
+    """Several entries may make up one thing."""
+    if label not in _announced:
+        _announced.add(label)
+        _log.info(_COMPILING, label)
+
+
+def _entries_called_by(function: Callable[..., Any]) -> list["Entry"]:
+    """Through any kernels. Cached code holds only their names, so they must be loaded before it is."""
+    found: dict[Any, None] = {}
+    waiting = [function]
+    while waiting:
+        caller = waiting.pop()
+        names = caller.__code__.co_names
+        named = [caller.__globals__.get(name) for name in names]
+        named += [vars(module).get(name) for module in filter(inspect.ismodule, named) for name in names]
+        for called in named:
+            if isinstance(called, Kernel | Entry) and called not in found:
+                found[called] = None
+                waiting += [called.py_func] if isinstance(called, Kernel) else []
+    return [called for called in found if isinstance(called, Entry)]
+
+
 class Entry:
     """Compiled code that Python or the engine calls. It is loaded from the cache, or built, on first use."""
 
@@ -145,7 +171,7 @@ class Entry:
             folder = cache_folder(module)
             if not any(folder.glob(f"*.{name}-*.nbi")):
                 self._background = BackgroundCompile(f"{module}:{name}.compile", LFSIM_CACHE=str(folder.parent))
-                _log.info(_COMPILING, self.label)
+                _announce(self.label)
 
     def compile(self) -> Any:
         # The engine has no plain form, and numba needs its own compiled helpers to compile it.
@@ -156,13 +182,15 @@ class Entry:
     def _load_or_compile(self) -> Any:
         if self._background:
             self._background.finish()
+        for called in _entries_called_by(self.function):
+            llvm.add_symbol(called.symbol, called.address)
         signature = self.signature or _signature_of(self.function)
         dispatcher = CPUDispatcher(self.function, targetoptions=self.options, pipeline_class=self.pipeline)
         with _numba_setting("CACHE_DIR", str(cache_folder(self.function.__module__) / self.folder)):
             dispatcher._cache = self.cache(self.function)
         if loaded := dispatcher._cache.load_overload(signature, dispatcher.targetctx):
             return loaded
-        _log.info(_COMPILING, self.label)
+        _announce(self.label)
         started = time.perf_counter()
         dispatcher.compile(signature)
         _log.debug("Compiled %s in %.1f s.", self.label, time.perf_counter() - started)
@@ -177,10 +205,45 @@ class Entry:
         """Where `primitives.call_hook` finds the code."""
         return int(self.compiled.library.get_pointer_to_function(self.compiled.fndesc.llvm_func_name))
 
+    @property
+    def symbol(self) -> str:
+        """The name by which other compiled code calls it."""
+        return f"{self.function.__module__}.{self.function.__qualname__}"
+
     def __call__(self, *args: Any) -> Any:
         return self.compiled.entry_point(*args)
+
+    def open_to_compiled_code(self) -> "Entry":
+        """Let kernels call it. Unlike a subroutine it is then compiled once, not once for each entry that uses it."""
+
+        def emit(context: Any, builder: Any, _: Any, *args: Any) -> Any:
+            signature = _signature_of(self.function)
+            kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+            called = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
+            status, result = context.call_conv.call_function(
+                builder, called, signature.return_type, signature.args, args
+            )
+            with cgutils.if_unlikely(builder, status.is_error):
+                context.call_conv.return_status_propagate(builder, status)
+            return result
+
+        return primitive(lambda: _signature_of(self.function).return_type, emit)(self)
+
+
+class _SharedSubroutine(Entry):
+    def __call__(self, *args: Any) -> Any:
+        return self.function(*args)
 
 
 def entry(label: str) -> Callable[[Callable[..., Any]], Entry]:
     """Make a function callable from Python at compiled speed, without the interpreter lock."""
-    return lambda function: Entry(function, label)
+    return lambda function: Entry(function, label).open_to_compiled_code()
+
+
+def shared(label: str) -> Callable[[F], F]:
+    """A large subroutine that several entries use. Called from Python it runs as the plain function it is."""
+
+    def decorate(function: F) -> F:
+        return cast(F, _SharedSubroutine(function, label, no_cpython_wrapper=True, _nrt=False).open_to_compiled_code())
+
+    return decorate

@@ -89,6 +89,11 @@ def _by_avx2(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
     return builder.add(sums, call_named(builder, "llvm.x86.avx2.pmadd.wd", sums.type, pairs, _all(pairs, 1)))
 
 
+def _by_arm_dot_product(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
+    """It reads both as signed, which a weight below 128 allows."""
+    return call_named(builder, "llvm.aarch64.neon.sdot.v4i32.v16i8", sums.type, sums, weights, inputs)
+
+
 def _plainly(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
     lanes = builder.mul(widened(builder, weights), widened(builder, inputs))
     for count in (2 * sums.type.count, sums.type.count):
@@ -103,6 +108,8 @@ def _instructions(context: Any) -> tuple[Any, int, int]:
         return _by_vnni, 16, 16
     if "+avx2" in features:
         return _by_vnni if "+avxvnni" in features else _by_avx2, 8, 8
+    if "+dotprod" in features:
+        return _by_arm_dot_product, 4, 16
     return _plainly, 4, 8
 
 

@@ -30,7 +30,7 @@ def primitive(returns: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
             key = staticmethod(function)
 
             def generic(self, args: Any, keywords: Any) -> Any:
-                plain = [types.int64 if isinstance(arg, types.Integer) else arg for arg in args]
+                plain = [types.int64 if isinstance(arg, types.Integer) else types.unliteral(arg) for arg in args]
                 return (returns if isinstance(returns, types.Type) else returns())(*plain)
 
         infer_global(function, types.Function(Typing))

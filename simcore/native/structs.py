@@ -143,5 +143,11 @@ def bytes_of(value: Any, field: str | None = None) -> bytes:
     return ctypes.string_at(address_of(value) + place.offset, place.size)
 
 
+def column_of(records: Any, offset: int, kind: Any, *shape: int) -> np.ndarray:
+    """The field at `offset` in each of an array of records, as a NumPy array that shares their memory."""
+    strides = (size_of(records) // len(records), *np.empty(shape, kind).strides)
+    return np.ndarray((len(records), *shape), kind, np.frombuffer(records, np.uint8), offset, strides)
+
+
 def offset_of(cls: Any, field: str) -> int:
     return int(getattr(cls, field).offset)

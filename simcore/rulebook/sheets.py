@@ -23,22 +23,20 @@ from lfsim.simcore.rulebook.workbooks import MAX_COLUMNS, MAX_ROWS, Sheet, Uncal
 
 _SYNONYMS = {"tag": "tags", "abilities": "ability"}
 _MOST_NAMED = 8
-_TOTALS = ("total", "totals", "sum", "subtotal", "grand_total", "average")
+TOTALS = ("total", "totals", "sum", "subtotal", "grand_total", "average")
 # As spreadsheets show a failed formula, in any language: #REF!, #NAME?, #BEZUG!, #N/A, Err:502, ####.
 _FAILED_FORMULA = re.compile(r"#[\w/¡¿ ]{2,20}[!?]|#(N/?[ADV]|Н/Д|#+)|Err:\d{3}", re.IGNORECASE)
 
 
-def _check_quotes(row: list[str], separator: str, kind: str, where: str) -> None:
+def _check_quotes(row: list[str], separator: str, columns: int, where: str) -> None:
     """A note may span lines, but not lines that are rows of the sheet."""
     for line in (line for cell in row for line in cell.split("\n")[1:]):
         cells = [cell.strip(' "+-') for cell in line.split(separator, MAX_COLUMNS)]
-        if len(cells) >= len(NEEDED_COLUMNS[kind]) and any(
-            cell.isdigit() or fold_key(cell) == "cost" for cell in cells
-        ):
+        if len(cells) >= columns and any(cell.isdigit() or fold_key(cell) == "cost" for cell in cells):
             raise InputError(f"{where}: a quote is left open, and swallows the rows below. Close or remove it.")
 
 
-def _csv_sheets(text: str, path: Path, kind: str) -> Iterator[Sheet]:
+def _csv_sheets(text: str, path: Path, columns: int) -> Iterator[Sheet]:
     """The text as each separator would divide it."""
     for separator in ",;\t|":
         try:
@@ -46,7 +44,7 @@ def _csv_sheets(text: str, path: Path, kind: str) -> Iterator[Sheet]:
         except csv.Error as error:
             raise InputError(f"{path} is not a readable CSV file: {error}. Check its quotes.") from None
         for number, row in enumerate(rows, start=1):
-            _check_quotes(row, separator, kind, f"{path}, row {number}")
+            _check_quotes(row, separator, columns, f"{path}, row {number}")
         yield Sheet([[from_csv_text(cell.strip()) for cell in row] for row in rows], is_cut=len(rows) > MAX_ROWS)
 
 
@@ -100,14 +98,19 @@ def _warn_of_ignored(header: list[str], rows: list[list[str]], positions: dict[s
         warn(ignored, f" Did you mean '{meant[0]}'?" if meant else " The games are played as if that were blank.")
 
 
+def check_calculated(cell: str) -> None:
+    """Raises ValueError for a formula that has no value."""
+    if isinstance(cell, Uncalculated):
+        raise ValueError(
+            "no spreadsheet has calculated this formula yet. Open the file in one, recalculate it and save it"
+        )
+    if _FAILED_FORMULA.fullmatch(cell):
+        raise ValueError(f"{cell[:40]} is a spreadsheet's error, not a value. Mend the cell")
+
+
 def _value_of(column: str, cell: str, where: str) -> Any:
     try:
-        if isinstance(cell, Uncalculated):
-            raise ValueError(
-                "no spreadsheet has calculated this formula yet. Open the file in one, recalculate it and save it"
-            )
-        if _FAILED_FORMULA.fullmatch(cell):
-            raise ValueError(f"{cell[:40]} is a spreadsheet's error, not a value. Mend the cell")
+        check_calculated(cell)
         return parse_value(column, cell)
     except ValueError as error:
         ending = "" if str(error).endswith("?") else "."
@@ -148,7 +151,7 @@ def _components_on(sheet: Sheet, kind: str, path: Path) -> tuple[Any, ...]:
             raise InputError(f"{where}: more cells than the header has. Quote text with separators.")
         if len(row) <= last_needed:
             raise InputError(f"{where}: fewer cells than the header has. Complete or remove the row.")
-        if fold_key(cells["name"]).strip(":") in _TOTALS:
+        if fold_key(cells["name"]).strip(":") in TOTALS:
             raise InputError(f"{where}: '{cells['name']}' looks like a row of totals. Remove or rename it.")
         values = {column: _value_of(column, cell, where) for column, cell in cells.items()}
         if (first := first_seen.setdefault(fold_key(values["name"]), number)) != number:
@@ -161,13 +164,23 @@ def _components_on(sheet: Sheet, kind: str, path: Path) -> tuple[Any, ...]:
     return tuple(components)
 
 
+def sheets_in(path: Path, encoding: str | None, headings: Sequence[str]) -> list[Sheet]:
+    """Those of a workbook, each with its title; or a CSV file as each separator would divide it."""
+    data = read_bytes(path)
+    if data.startswith(b"PK\3\4"):
+        return read_workbook(data, path, headings)
+    return list(_csv_sheets(decoded(data, path, encoding)[0], path, len(headings) - 1))
+
+
 def read_components(kind: str, path: Path, encoding: str | None = None) -> tuple[Any, ...]:
     """The animals or trees in a CSV or .xlsx file."""
     data = read_bytes(path)
     if data.startswith(b"PK\3\4"):
         return _components_on(_choose_sheet(read_workbook(data, path, READ_COLUMNS[kind]), kind, path), kind, path)
     text, found = decoded(data, path, encoding)
-    components = _components_on(_choose_sheet(list(_csv_sheets(text, path, kind)), kind, path), kind, path)
+    components = _components_on(
+        _choose_sheet(list(_csv_sheets(text, path, len(NEEDED_COLUMNS[kind]))), kind, path), kind, path
+    )
     if found == "cp1252" and not encoding and (names := [row.name for row in components if not row.name.isascii()]):
         read_as = f"{path} is read as Windows-1252, so a name is '{names[0]}'."
         warn(read_as, " If that is wrong, give its ", Argument("encoding"), ".")

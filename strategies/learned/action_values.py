@@ -11,10 +11,10 @@ from lfsim.simcore.engine import abilities, drawing, upkeep
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.start_state import copy_game
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.engine.step import apply_to_turn
+from lfsim.simcore.engine.step import step_in_turn
 from lfsim.simcore.engine.streams import LUCK_BITS, Stream, next_luck
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.compiling import kernel, shared, subroutine
 from lfsim.simcore.native.primitives import scramble, scratch
 from lfsim.simcore.native.structs import Record, record
 from lfsim.simcore.terms import (
@@ -43,6 +43,14 @@ def is_won(game: Game) -> bool:
     return game.decision == ROUND_OVER and winners(game) != 0
 
 
+@kernel
+def own_chance(activations: Activations, network: Network, route: int) -> float:
+    """After `forward`: that of a win that counts."""
+    predict_outcomes(activations, network)
+    outcomes = activations.outcomes
+    return outcomes[0] + outcomes[1] + outcomes[2] if route == ANY_ROUTE else outcomes[route]
+
+
 @subroutine
 def afterstate_value(activations: Activations, network: Network, copy: Game, mover: int, route: int) -> float:
     """The chance of a win that counts. This spoils `copy` for any further play."""
@@ -52,9 +60,7 @@ def afterstate_value(activations: Activations, network: Network, copy: Game, mov
         copy.used = 0
     copy.options = 0
     forward(activations, network, copy, route)
-    predict_outcomes(activations, network)
-    outcomes = activations.outcomes
-    return outcomes[0] + outcomes[1] + outcomes[2] if route == ANY_ROUTE else outcomes[route]
+    return own_chance(activations, network, route)
 
 
 @subroutine
@@ -62,9 +68,9 @@ def _value_in_turn(activations: Activations, network: Network, game: Game, route
     """Nothing in a turn is left to luck, so one sample is enough."""
     copy = scratch_game()
     copy_game(copy, game)
-    apply_to_turn(copy, option)
+    step_in_turn(copy, option)
     while not is_turn_over(copy, game.seat):
-        apply_to_turn(copy, greedy_option(activations, network, copy, route, False))
+        step_in_turn(copy, greedy_option(activations, network, copy, route, False))
     if is_won(copy):
         return win_share(copy, winners(copy), game.seat, route)
     return afterstate_value(activations, network, copy, game.seat, route)
@@ -126,7 +132,7 @@ def _value_after_turn(
         rest.activations[who].rivals_hash = 0
         rest.activations[who].meets_others = is_marked
     while copy.decision != ROUND_OVER:
-        apply_to_turn(copy, greedy_option(rest.activations[copy.seat], network, copy, ANY_ROUTE, False))
+        step_in_turn(copy, greedy_option(rest.activations[copy.seat], network, copy, ANY_ROUTE, False))
     upkeep.end_round(copy)
     if copy.decision == GAME_OVER:
         return win_share(copy, copy.winners, mover, route)
@@ -135,7 +141,7 @@ def _value_after_turn(
     return round_start_value(rest.activations[mover], network, copy, mover, route)
 
 
-@subroutine
+@shared("the network")
 def value_after_round(
     activations: Activations, rest: RestOfRound, network: Network, game: Game, route: int, option: int
 ) -> float:
@@ -145,7 +151,7 @@ def value_after_round(
     copy_game(copy, game)
     steps = 0
     while True:
-        apply_to_turn(copy, option)
+        step_in_turn(copy, option)
         mark = _turn_hash(copy, mover)
         if rest.hashes[mark % _TABLE_SIZE] == mark:
             value = rest.values[mark % _TABLE_SIZE]

@@ -6,10 +6,10 @@ from lfsim.simcore.encoding.observation import places_after
 from lfsim.simcore.engine.match import Match, Mind
 from lfsim.simcore.engine.start_state import take_option
 from lfsim.simcore.engine.state import NOBODY, Game
-from lfsim.simcore.engine.step import apply_upkeep
+from lfsim.simcore.engine.step import apply
 from lfsim.simcore.engine.streams import next_luck
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.compiling import entry, kernel, subroutine
+from lfsim.simcore.native.compiling import entry, kernel, shared
 from lfsim.simcore.native.layers import clear
 from lfsim.simcore.native.primitives import count_bits, scramble, scratch
 from lfsim.simcore.native.structs import Record, record
@@ -66,14 +66,14 @@ def _predict_wins(rollout: Rollout, network: Network, game: Game) -> None:
             rollout.wins[who][route] = activations.outcomes[3 * places_after(game, game.seat, who) + route] / possible
 
 
-@subroutine
+@shared("the chances of winning")
 def play_on(rollout: Rollout, network: Network, last_round: int, seat: int) -> None:
     """Fill in `wins` at the first real choice of an action phase, from `last_round` on, by any seat but `seat`."""
     match, game = rollout.match, rollout.match.game
     while game.decision != GAME_OVER:
         is_due = game.round > last_round or (game.round == last_round and game.seat != seat)
         if game.decision >= REVEALING:
-            apply_upkeep(game, match.aside, next_luck(match.chance[_MARKET]))
+            apply(game, match.aside, 0, next_luck(match.chance[_MARKET]))
         elif is_due and game.decision != DRAWING and count_bits(game.options) > 1:
             _predict_wins(rollout, network, game)
             return

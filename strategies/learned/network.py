@@ -15,7 +15,7 @@ from lfsim.simcore.encoding.observation import observe, observe_own, rivals_hash
 from lfsim.simcore.encoding.option_features import MOST_OPTIONS, Options, describe
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.compiling import kernel, shared, subroutine
 from lfsim.simcore.native.layers import (
     ONE,
     SUM_ONE,
@@ -221,7 +221,7 @@ def _update_forecast(activations: Activations, game: Game, have_rivals_changed: 
     activations.forecast.table.meets_others = activations.meets_others
 
 
-@subroutine
+@shared("the network")
 def forward(activations: Activations, network: Network, game: Game, route: int) -> None:
     """Observe the game and run the hidden layers. Unless `route` is ANY_ROUTE, only a win by it counts."""
     rivals = rivals_hash(game)
@@ -249,7 +249,7 @@ def _add_consequences(activations: Activations, network: Network, game: Game) ->
         activations.scores[at] = weigh(weights, activations.consequences[at])
 
 
-@subroutine
+@shared("the network")
 def score_options(activations: Activations, network: Network, game: Game) -> int:
     """After `forward`: score each option, and give the place of the best among them."""
     options, scores = activations.options, activations.scores
@@ -311,7 +311,7 @@ def odds_of(lead: float) -> float:
     return odds
 
 
-@subroutine
+@shared("the network")
 def predict_outcomes(activations: Activations, network: Network) -> None:
     """After `forward`: the chance of each outcome, by a softmax."""
     logits, outcomes = activations.value_logits, activations.outcomes

@@ -8,14 +8,15 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.terms import ROUTE_NAMES
-from lfsim.strategies.assets import WEIGHTS, Asset, hash_of
+from lfsim.strategies.assets import MEMBER, WEIGHTS, Asset, as_members, hash_of
 from lfsim.strategies.learned.weights import NetworkWeights, weights_in
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 
 FOLDER = Path(__file__).parents[1] / "data"
-# What `expert` points to. Each route player went on from it, and has a file of its own.
-CURRENT = "expert-1.npz"
-FIRST = "expert-1.npz"
+# `expert` points to the last. Each route player went on from one of these, and has a file of its own.
+RELEASES = ("expert-1.npz", "expert-2.npz")
+FIRST, CURRENT = RELEASES[0], RELEASES[-1]
+PANEL, PANEL_MEMBERS = "panel.npz", 4
 GENERAL = WEIGHTS
 
 
@@ -29,13 +30,26 @@ def assets_of(release: str) -> tuple[Asset, ...]:
     return tuple(Asset(name, hash_of(file_of(name, release).read_bytes())) for name in (GENERAL, *ROUTE_NAMES))
 
 
+def member_file(number: int) -> Path:
+    return file_of(f"{MEMBER}{number}", PANEL)
+
+
+@cache
+def panel_assets() -> tuple[Asset, ...]:
+    """The weights that stand for it where one network is needed, and then each member's."""
+    files = map(member_file, range(1, PANEL_MEMBERS + 1))
+    members = [Asset(GENERAL, hash_of(file.read_bytes())) for file in files]
+    return members[0], *as_members(members)
+
+
 def current() -> Asset:
     return assets_of(CURRENT)[0]
 
 
 def asset_for(route: int, assets: Mapping[str, Asset]) -> Asset:
-    """Weights that a player was given serve for every route."""
-    return assets[GENERAL if route == ANY_ROUTE or assets[GENERAL].data else ROUTE_NAMES[route]]
+    """Weights that a player was given serve for every route, as do a panel's."""
+    general = assets[GENERAL]
+    return general if route == ANY_ROUTE or general.data else assets.get(ROUTE_NAMES[route], general)
 
 
 @cache
@@ -48,6 +62,12 @@ def weights_of(asset: Asset) -> NetworkWeights:
     if (data := asset.data or _by_hash().get(asset.digest)) is None:
         raise InputError(f"This lfsim does not ship the weights {asset.digest[:12]}. Upgrade lfsim.")
     return weights_in(data)
+
+
+def is_of_first_encoding(assets: Mapping[str, Asset]) -> bool:
+    """Weights that only a later lfsim ships are not."""
+    asset = assets[GENERAL]
+    return bool(asset.data or asset.digest in _by_hash()) and weights_of(asset).encoding == 1
 
 
 def note_on(asset: Asset) -> dict[str, Any] | None:

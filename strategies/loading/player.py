@@ -24,13 +24,16 @@ from lfsim.strategies.assets import (
     numbers_of,
 )
 from lfsim.strategies.base import Choice, Decider, Parameter, check_asset, default_values, parameters_of
+from lfsim.strategies.forbidding import MOST_LETTERS, NEVER
 from lfsim.strategies.loading.capturing import PROGRAM, Places
 from lfsim.strategies.loading.plugins import is_self_contained, strategy_in
 from lfsim.strategies.loading.rehearsal import doubts_about
 from lfsim.strategies.loading.restoring import is_part_of_program, restore
+from lfsim.strategies.policies import Policy
 from lfsim.strategies.registry import BUILT_IN
 
 STORED_PLAYER = "player.json"
+_BAN = "never-list"  # no field of a strategy can have this name
 _NOT_HELD_WHOLE = "its run holds its file, but not what the file imports or reads, so a change in that goes unseen"
 
 
@@ -78,11 +81,34 @@ class Player:
         """Equal for settled players who play alike, whatever their labels and wherever their files lie."""
         return self.name, self.values, self.source, tuple((asset.name, asset.digest) for asset in self.assets)
 
+    @property
+    def is_function(self) -> bool:
+        """Whether it stands for a Python function, which is no part of it: a run is handed that apart."""
+        return self.name == Policy.name and not self.source
+
+    @property
+    def ban(self) -> str:
+        """What is forbidden to it, as it was typed."""
+        return next(((asset.data or b"").decode() for asset in self.assets if asset.name == _BAN), "")
+
+    def with_ban(self, text: str) -> "Player":
+        """On top of any that it has. The names are checked once the rules are known."""
+        if not text.strip() or len(text) > MOST_LETTERS:
+            raise InputError(f"{NEVER} needs what to forbid, as in {NEVER}=wolf, in at most {MOST_LETTERS:,} letters.")
+        return self.with_assets(
+            Asset.of(_BAN, "+".join(filter(None, [self.ban, text.strip()])).encode(errors="replace"))
+        )
+
+    def effort(self, players: int) -> float:
+        return self.strategy()._effort(dict(self.settled(players).values))
+
     def strategy(self) -> type[Decider]:
         if self.has_program:
             return restore(self.assets, self.places)
         if self.source:
             return strategy_in(self.source, self.path, self.name)
+        if self.is_function:
+            return Policy
         if self.name not in BUILT_IN:
             raise InputError(f"This lfsim has no strategy called '{self.name[:60]}'. Upgrade lfsim.")
         return BUILT_IN[self.name]
@@ -116,7 +142,11 @@ class Player:
         known = [*declared, *strategy._assets]
         names = {fold_key(name): name for name in known}
         place = f"{origin}: " if origin else ""
+        player = self
         for key, value in settings.items():
+            if fold_key(key) == NEVER and NEVER not in names:
+                player = player.with_ban("+".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
+                continue
             if (name := key if key in known else names.get(fold_key(key))) is None:
                 raise InputError(f"{place}{self.name} has no parameter ", Value(key), ". ", suggestion(key, known))
             try:
@@ -133,13 +163,20 @@ class Player:
                 raise
             except ValueError as error:
                 raise InputError(f"{place}{self.name}, parameter {name}: ", error, ".") from None
-        return replace(self, values=tuple(sorted(values.items()))).with_assets(*assets)
+        return replace(player, values=tuple(sorted(values.items()))).with_assets(*assets)
 
     def settled(self, players: int) -> "Player":
         """With every parameter and shipped asset written out, so that a later change of defaults cannot alter it."""
-        strategy = self.strategy()
-        values = default_values(strategy, players) | dict(self.values)
-        return replace(self, values=tuple(sorted(values.items()))).with_assets(*strategy._shipped(), *self.assets)
+        strategy, player = self.strategy(), self.with_shipped_assets()
+        assets = {asset.name: asset for asset in player.assets}
+        values = strategy._defaults_with(default_values(strategy, players), assets) | dict(self.values)
+        return replace(player, values=tuple(sorted(values.items())))
+
+    def with_shipped_assets(self) -> "Player":
+        """One that has its networks already is given no further members."""
+        shipped = self.strategy()._shipped()
+        wanted = [asset for asset in shipped if not (asset.name.startswith(MEMBER) and self.networks())]
+        return self.with_assets(*wanted, *self.assets)
 
     def typed_values(self) -> dict[str, float | str]:
         """Its parameters as a user types them: a choice by its word."""
@@ -158,7 +195,7 @@ class Player:
         # A file that was stored without its program holds no hash of what it read.
         elif stored.has_program or not self.has_program:
             for name in sorted({asset.name for asset in self._given_assets(stored) | stored._given_assets(self)}):
-                told = "a helper or a value that it uses" if name == PROGRAM else name.partition(".")[0]
+                told = {PROGRAM: "a helper or a value that it uses", _BAN: NEVER}.get(name, name.partition(".")[0])
                 yield f"what {self.label} reads has changed: {told}"
 
     def _given_assets(self, other: "Player") -> set[Asset]:
@@ -169,7 +206,8 @@ class Player:
         strategy = self.strategy()
         values = self.settled(players).typed_values()
         declared = parameters_of(strategy)
-        parameters = [{"name": name, **asdict(declared[name]), "default": values[name]} for name in declared]
+        shown = [name for name in declared if name in values]
+        parameters = [{"name": name, **asdict(declared[name]), "default": values[name]} for name in shown]
         idea = " ".join((strategy.__doc__ or "No description.").split())
         return {"name": self.label, "idea": idea, "parameters": parameters}
 
@@ -199,7 +237,7 @@ class Player:
         """The strategy file `file`, and last. Before it, for a player that no name or file gives, a folder of it."""
         files = {}
         strategy = self.name
-        is_given_assets = any(asset.data and asset.name in self.strategy()._assets for asset in self.assets)
+        is_given_assets = any(asset.data and asset.name in (*self.strategy()._assets, _BAN) for asset in self.assets)
         if is_given_assets or (self.source and not (Path(self.path).is_absolute() and Path(self.path).is_file())):
             folder = file.with_suffix(".player")
             stored = json.dumps({"format": 1, **replace(self, values=()).to_json()}, indent=1).encode()

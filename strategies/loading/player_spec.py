@@ -13,16 +13,17 @@ from typing import Any
 
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format, fold_key, fold_name, read_bytes, read_text, read_toml
-from lfsim.simcore.messages import Value, suggestion
+from lfsim.simcore.messages import Call, Value, suggestion
 from lfsim.simcore.rulebook.rule_files import parse_settings
 from lfsim.strategies.base import Decider, is_built_in, weights_of
 from lfsim.strategies.loading.capturing import Program
 from lfsim.strategies.loading.labels import told_apart, with_unused_label
 from lfsim.strategies.loading.player import STORED_PLAYER, Player
 from lfsim.strategies.loading.plugins import is_self_contained, name_of, program_of, run_file, strategy_in
+from lfsim.strategies.policies import Policy, PolicyFunction, is_function, name_of_function
 from lfsim.strategies.registry import BUILT_IN
 
-__all__ = ["Player", "PlayerSpec", "parse_lineup", "parse_player", "with_unused_label"]
+__all__ = ["Player", "PlayerSpec", "lineup_with_functions", "parse_lineup", "parse_player", "with_unused_label"]
 
 PlayerSpec = str | os.PathLike[str] | type[Decider] | Decider | Player
 
@@ -163,6 +164,9 @@ def parse_player(spec: PlayerSpec) -> Player:
         player = _with_settings(_from_class(type(spec)), spec._settings, Path())
     elif isinstance(spec, type) and issubclass(spec, Decider):
         player = _from_class(spec)
+    elif is_function(spec):
+        places = [part for command in ("run", "compare", "tournament") for part in (", ", Call(command))][1:]
+        raise InputError(f"The function {name_of_function(spec)} can be seated only in these: ", *places, ".")
     else:
         raise InputError(f"{spec!r:.60} is not a strategy. Give a name, a file, or a class built on Strategy.")
     player = replace(player, label=unicodedata.normalize("NFC", player.label))
@@ -185,3 +189,18 @@ def parse_lineup(specs: Iterable[PlayerSpec]) -> list[Player]:
         lineup.append(lineup[first] if (first := given.index(spec)) < at else parse_player(spec))
     labelled = told_apart({player: _file_of(spec) for player, spec in zip(lineup, given, strict=True)})
     return [labelled[player] for player in lineup]
+
+
+def lineup_with_functions(specs: Iterable[Any]) -> tuple[list[Player], dict[str, PolicyFunction]]:
+    """As `parse_lineup`, where Python functions may take seats too; and those functions, by their labels."""
+    given = list(specs)
+    lineup = parse_lineup(spec for spec in given if not is_function(spec))
+    functions: dict[str, PolicyFunction] = {}
+    for at, function in enumerate(given):
+        if is_function(function):
+            if (label := next((label for label, known in functions.items() if known == function), None)) is None:
+                name = " ".join(name_of_function(function).split())[:MAX_LABEL]
+                label = with_unused_label(Player(name, Policy.name), lineup).label
+            functions[label] = function
+            lineup.insert(at, Player(label, Policy.name))
+    return lineup, functions

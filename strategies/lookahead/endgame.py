@@ -6,7 +6,7 @@ from typing import Annotated
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.start_state import copy_game
 from lfsim.simcore.engine.state import BOARD_BYTES, NOBODY, Game
-from lfsim.simcore.engine.step import apply_to_turn
+from lfsim.simcore.engine.step import step_in_turn
 from lfsim.simcore.native.compiling import entry, kernel
 from lfsim.simcore.native.primitives import bits_of, copy_bytes, lowest_bit
 from lfsim.simcore.native.structs import U8, Record, record
@@ -41,7 +41,7 @@ def _try_next(game: Game, node: _Node, who: int) -> None:
     # Attracted cards score nothing this round, so none is taken. At worst they were the last that `who` could afford.
     if game.decision == ATTRACTING and who != NOBODY:
         game.seats[who].barred_slots = -1
-    apply_to_turn(game, option)
+    step_in_turn(game, option)
 
 
 @entry("the search of a last round")

@@ -8,8 +8,8 @@ from lfsim.simcore.engine.actions import plantable_with, tiles_within
 from lfsim.simcore.engine.drawing import next_seat
 from lfsim.simcore.engine.scoring import score, winners
 from lfsim.simcore.engine.state import BOARD_BYTES, Game, Seat
-from lfsim.simcore.engine.step import apply_to_turn, copy_board
-from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.engine.step import copy_board, step_in_turn
+from lfsim.simcore.native.compiling import kernel, shared, subroutine
 from lfsim.simcore.native.primitives import copy_bytes, count_bits, lowest_bit, scratch
 from lfsim.simcore.native.structs import U8, Record, record
 from lfsim.simcore.terms import (
@@ -172,7 +172,7 @@ def _best_ending(search: _Search, start: Game, option: int, least: int, most: in
     """After `option`, by a depth-first search. It looks only for endings from `least` to `most`."""
     game = search.game
     copy_board(game, start)
-    apply_to_turn(game, option)
+    step_in_turn(game, option)
     best = least - 1
     depth = 0
     while search.steps_left:
@@ -189,13 +189,16 @@ def _best_ending(search: _Search, start: Game, option: int, least: int, most: in
             break
         node = search.path[depth - 1]
         copy_bytes(game, node.board, BOARD_BYTES)
-        apply_to_turn(game, lowest_bit(node.untried))
+        step_in_turn(game, lowest_bit(node.untried))
         node.untried &= node.untried - 1
     return best
 
 
-@subroutine
-def _soundest(game: Game, favourite: int, most: int) -> int:
+@shared("the network")
+def _soundest(game: Game, favourite: int) -> int:
+    most = _best_in_sight(game)
+    if most == LOSES or (most == SURVIVES and not winners(game)):
+        return 1 << favourite
     search = _new_search()
     search.steps_left = _MOST_STEPS_WITH_ABILITIES if has_abilities(game) else _MOST_STEPS
     best = _best_ending(search, game, favourite, SURVIVES, most)
@@ -217,7 +220,4 @@ def sound_options(game: Game, favourite: int) -> int:
     """As bits: `favourite`, unless other options reach a better ending. Then it is those that reach the best."""
     if game.decision in (DRAWING, ATTRACTING) or next_seat(game, game.seat) != game.sacred_tree:
         return 1 << favourite
-    most = _best_in_sight(game)
-    if most == LOSES or (most == SURVIVES and not winners(game)):
-        return 1 << favourite
-    return _soundest(game, favourite, most)
+    return _soundest(game, favourite)

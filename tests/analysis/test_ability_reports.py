@@ -8,6 +8,7 @@ from lfsim.analysis.reports.abilities import blind_players
 from lfsim.analysis.results import results_in
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategies.loading.player import Player
+from lfsim.strategies.training_range import as_stored_with
 from tests.playing import ROOT
 
 HOW = {"seed": 1, "workers": 1, "summary_only": True}
@@ -19,15 +20,17 @@ WOLF = {"animals.wolf.ability": "+1 fragment"}
     "settings, player, told",
     [
         (WOLF, Player("adaptive", "adaptive"), "adaptive cannot judge the ability of the wolf."),
-        (WOLF, Player("master", "master"), "within a round or so"),
+        (WOLF, as_stored_with(Player("master", "master")), "within a round or so"),
+        (WOLF, Player("expert", "expert"), ""),
+        (WOLF, Player("panel", "panel"), ""),
         (WOLF, Player("mine", "mine", (), "class Mine(Expert): pass"), "mine cannot judge"),
         (WOLF, Player("mine", "mine", (), "game.card_ability(card)"), ""),
         (WOLF, Player("search", "search"), ""),
-        ({"ability.2": "fireproof"}, Player("expert", "expert"), "seat 2's spirit"),
-        ({"ability.4": "fireproof", "ability_2p": "+1 action"}, Player("expert", "expert"), ""),
-        ({"animals.wolf.ability": "+1 sun", "trees.3-sun.ability": "repeat any"}, Player("expert", "expert"), ""),
-        ({"animals.wolf.ability": "+1 sun per cards"}, Player("expert", "expert"), "looks weaker than it is"),
-        ({}, Player("expert", "expert"), ""),
+        ({"ability.2": "fireproof"}, Player("expert-1", "expert-1"), "seat 2's spirit"),
+        ({"ability.4": "fireproof", "ability_2p": "+1 action"}, Player("expert-1", "expert-1"), ""),
+        ({"animals.wolf.ability": "+1 sun", "trees.3-sun.ability": "repeat any"}, Player("expert-1", "expert-1"), ""),
+        ({"animals.wolf.ability": "+1 sun per cards"}, Player("expert-1", "expert-1"), "looks weaker than it is"),
+        ({}, Player("expert-1", "expert-1"), ""),
     ],
 )
 def test_who_is_said_to_be_blind_to_what(settings, player, told):

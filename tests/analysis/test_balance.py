@@ -63,18 +63,18 @@ def test_a_length_to_keep_rules_out_the_evenest_fix():
     assert (fix["settings"], fix["keeps_length"]) == ({"goal_fire": 9}, True)
 
 
-def test_expert_is_retrained_on_each_fix_and_heuristics_give_a_second_opinion(cli):
+def test_the_panel_is_retrained_on_each_fix_and_heuristics_give_a_second_opinion(cli):
     line = "balance --set goal_fire=6 --free goal_fire=12 --players 2 --even conditions --games 200 --seed 1"
     summary = cli(f"{line} --out run --no-report --json").json
     (fix,) = summary["fixes"]
-    assert (fix["played_by"], fix["confirmed"]) == ("expert", True)
+    assert (fix["played_by"], fix["confirmed"]) == ("panel", True)
     assert all(name in fix["second_opinion"]["played_by"] for name in NAMED)
-    assert "luck of retraining" in summary["scope"]
-    assert "no more finely" in summary["scope"]
+    assert "Each member of the panel was trained for each setting" in summary["scope"]
+    assert [member["games"] for member in fix["by_size"][0]["members"]] == [50] * 4
     assert fix["flagged"] == (not fix["second_opinion"]["confirmed"])
     seated = [setup.lineup[0] for setup in Manifest.load(Path("run")).setups]
-    assert len({player.identity for player in seated if player.name == "expert"}) == 2
-    assert len(list(Path("run/weights").glob("*.npz"))) == 3
+    assert len({player.identity for player in seated if player.name == "panel"}) == 2
+    assert len(list(Path("run/weights").glob("*.npz"))) == 3 * 4
     assert json.dumps(cli("balance --resume --out run --no-report --json").json["fixes"]) == json.dumps([fix])
 
 

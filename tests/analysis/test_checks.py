@@ -48,7 +48,7 @@ def test_the_page_carries_the_doubts_too(cli):
 
 def test_a_clean_run_has_no_warning_but_points_to_the_learned_player():
     summary = lfsim.run(games=100, seed=1).summary
-    assert summary["warnings"] == [] and "expert" in summary["scope"]
+    assert summary["warnings"] == [] and "panel" in summary["scope"]
 
 
 def test_an_entrant_that_never_wins_blurs_no_other_rating():

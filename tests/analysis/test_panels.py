@@ -130,5 +130,5 @@ def test_several_trainings_make_a_panel_at_each_setting_and_resume(cli):
 
 def test_balance_judges_each_fix_with_each_training():
     asked = {"free": "goal_flowers=6,12", "players": 2, "even": "conditions", "changes": 1}
-    found = lfsim.balance(**asked, games=200, trainings=2, seed=1).summary
+    found = lfsim.balance("expert-1", **asked, games=200, trainings=2, seed=1).summary
     assert [member["games"] for member in found["baseline"]["by_size"][0]["members"]] == [100, 100]

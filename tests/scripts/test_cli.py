@@ -149,6 +149,7 @@ def test_strategies_are_listed_with_documented_parameters(cli):
         "regular",
         "expert",
         "expert-1",
+        "panel",
         "master",
         "random",
     ]

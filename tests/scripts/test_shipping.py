@@ -29,19 +29,23 @@ def test_the_weights_can_be_learned_again_stage_by_stage(monkeypatch):
     monkeypatch.setattr(relearn, "train", train_briefly)
     names = {file.name for file in shipped.FOLDER.glob(f"{Path(shipped.CURRENT).stem}*.npz")}
     monkeypatch.setattr(shipped, "FOLDER", Path())
-    relearn.main(["member-1", "--stages", "1"], standalone_mode=False)
-    relearn.main(["member-1", "--stages", "2", "--ship"], standalone_mode=False)
+    relearn.main(["seed-1", "--stages", "1"], standalone_mode=False)
+    relearn.main(["seed-1", "--stages", "2", "--ship"], standalone_mode=False)
 
-    first, second = (relearn.stage_file(relearn.WEIGHTS, "member-1", games) for games in (125_000, 500_000))
+    first, second = (relearn.stage_file(relearn.WEIGHTS, "seed-1", games) for games in (125_000, 500_000))
     assert set(relearn.WEIGHTS.iterdir()) == {first, second, relearn.WEIGHTS / "routes"}
     starts = [config.start and config.start.to_bytes() for config in configs]
     assert starts == [None, first.read_bytes(), *[second.read_bytes()] * 3]
-    assert [config.games for config in configs] == [125_000, 375_000, 5000, 7500, 10_000]
+    assert [config.games for config in configs] == [125_000, 375_000, 80_000, 120_000, 160_000]
     assert [config.route for config in configs] == [ANY_ROUTE, ANY_ROUTE, 0, 1, 2]
     assert len({config.seed for config in configs}) == 5
     assert shipped.file_of(shipped.GENERAL).read_bytes() == second.read_bytes()
     assert {file.name for file in Path().glob("*.npz")} == names
     assert len({file.read_bytes() for file in Path().glob("*.npz")}) == 4
+
+    relearn.main(["member-2", "--stages", "1", "--ship"], standalone_mode=False)
+    assert (configs[-1].start, len(configs)) == (None, 6)
+    assert shipped.member_file(2).read_bytes() == relearn.stage_file(relearn.WEIGHTS, "member-2", 500_000).read_bytes()
 
 
 def test_a_stage_is_what_train_gives_with_its_seed():
@@ -84,8 +88,7 @@ def test_the_shipped_note_is_of_the_kind_that_judging_writes(monkeypatch, capsys
 
     [(file, text)] = written.items()
     note, stored = json.loads(text), json.loads(file.read_text(encoding="utf-8"))
-    for part in ("last_doubling", "other_seed", "further"):
-        assert [move.keys() for move in note.pop(part)] == [move.keys() for move in stored.pop(part)]
+    assert [gap.keys() for gap in note.pop("members")] == [gap.keys() for gap in stored.pop("members")]
     assert note == stored
     assert "expert:route=flowers" in capsys.readouterr().out
 

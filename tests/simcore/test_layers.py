@@ -1,4 +1,3 @@
-import platform
 import subprocess
 import sys
 from typing import Annotated
@@ -67,9 +66,9 @@ def test_compiled_layers_give_what_the_python_says():
     assert agrees()
 
 
-@pytest.mark.parametrize("features", ["", "+avx2", "+avx2,+avxvnni"])
+@pytest.mark.parametrize("features", ["", "+avx2", "+avx2,+avxvnni", "+neon,+dotprod"])
 def test_and_so_do_those_of_other_processors(features):
-    if features and (platform.machine() != "x86_64" or not get_host_cpu_features().get(features.split("+")[-1])):
+    if features and not get_host_cpu_features().get(features.split("+")[-1]):
         pytest.skip("This processor cannot run that code.")
     done = subprocess.run(
         [sys.executable, "-c", "from tests.simcore.test_layers import agrees; print(agrees())"],

@@ -27,7 +27,7 @@ from lfsim.strategies.learned.network import HIDDEN, Activations, shapes_for
 from lfsim.strategies.learned.weights import NetworkWeights, weights_in
 from tests.playing import recorded, sample_of, setup_of, traces
 
-FILE = shipped.FOLDER / shipped.CURRENT
+FILE = shipped.FOLDER / shipped.FIRST
 
 
 def decisions(setup, game=0):
@@ -47,7 +47,7 @@ def choice(player, game):
 
 
 def test_the_shipped_weights_are_small():
-    assert 0 < sum(path.stat().st_size for path in shipped.FOLDER.glob("*.npz")) < 2_000_000
+    assert 0 < sum(path.stat().st_size for path in shipped.FOLDER.glob("*.npz")) < 3_000_000
 
 
 def test_every_count_has_one_name():
@@ -77,8 +77,9 @@ def test_the_mask_and_the_described_options_are_the_engines():
         ]
 
 
-def test_adding_only_what_changed_gives_what_a_fresh_look_gives():
-    setup, looks = setup_of(["expert"] * 3), 0
+@pytest.mark.parametrize("name", ["expert-1", "expert:breadth=0"])
+def test_adding_only_what_changed_gives_what_a_fresh_look_gives(name):
+    setup, looks = setup_of([name] * 3), 0
     seats = [Contestant(setup.lineup[0], setup.rules, 3) for _ in range(3)]
     for game in decisions(setup):
         fresh, kept = Contestant(setup.lineup[0], setup.rules, 3), seats[game.seat]
@@ -106,6 +107,30 @@ def test_it_judges_a_card_that_it_never_saw_by_its_values():
     assert takes(plant=3, wind=2, water=2) > 0.8 > 0.3 > takes(plant=-3, wind=-2, symbol="solitary")
 
 
+def test_what_it_remembers_of_a_turn_changes_no_choice():
+    """So a game that is taken up in the middle of a turn goes on as it would have."""
+    abilities = {"ability": "bonus move+1; repeat plant if trees >= 2", "bonus_actions": "optional", "laps": True}
+    for setup in (setup_of(["expert:breadth=30"] * 3, settings) for settings in ({}, abilities)):
+        for number in range(3):
+            seats = [Contestant(setup.lineup[0], setup.rules, 3) for _ in range(3)]
+            for game in decisions(setup, number):
+                assert choice(Contestant(setup.lineup[0], setup.rules, 3), game) == choice(seats[game.seat], game)
+
+
+def test_playing_the_round_out_wins_games_and_master_wins_more():
+    assert sample_of(["expert", "expert:breadth=0"], 1500).wins_of("expert") > 820
+    assert sample_of(["master:rounds=1", "expert:breadth=0"], 200).wins_of("master:rounds=1") > 120
+
+
+def test_the_panel_is_four_networks_of_their_own_and_a_report_on_it_needs_no_caveat():
+    members = setup_of(["panel"] * 2).lineup[0].members()
+    assert len({tuple(traces(setup_of([member] * 2), range(4))) for member in members}) == 4
+    assert traces(setup_of(["panel:route=fire"] * 2), range(4)) != traces(setup_of(["panel"] * 2), range(4))
+    summary = lfsim.run(["panel"] * 2, games=8, seed=1).summary
+    assert [member["games"] for member in summary["members"]] == [2] * 4
+    assert "Other networks" not in summary["scope"] and "luck" not in summary["scope"]
+
+
 def test_expert_is_far_stronger_than_adaptive():
     assert sample_of(["expert", "adaptive"], 1000).wins_of("expert") > 780
 
@@ -127,9 +152,8 @@ def test_chances_sum_to_one_and_end_as_the_result(players):
     assert [seat for seat, chance in enumerate(win_chances(end.game), 1) if chance] == end.position.winners
 
 
-def test_expert_1_is_the_first_released_network_whatever_expert_becomes(monkeypatch):
+def test_expert_1_is_the_first_released_network_whatever_expert_becomes():
     assert traces(setup_of(["expert-1"] * 2), range(20)) == traces(setup_of([str(FILE)] * 2), range(20))
-    monkeypatch.setattr(shipped, "CURRENT", "expert-2.npz")
     assert {asset.name: asset.digest[:12] for asset in setup_of(["expert-1"] * 2).lineup[0].assets} == {
         "weights": "a9b3173a0e9f",
         "trees": "0571cc9ae51b",
@@ -152,7 +176,7 @@ def test_a_wider_network_plays_at_the_same_table():
         for part in ("scale", "bias"):
             layers[layer][part][..., outputs] = parts[part]
     Path("wide.npz").write_bytes(NetworkWeights(layers, released.about).to_bytes())
-    mixed, alike = (setup_of([name, "expert"], fixed_seats=True) for name in ("wide.npz", "expert"))
+    mixed, alike = (setup_of([name, "expert-1"], fixed_seats=True) for name in ("wide.npz", "expert-1"))
     assert traces(mixed, range(20)) == traces(alike, range(20))
     game = next(decisions(alike))
     wide, narrow = (
@@ -233,7 +257,7 @@ def test_a_report_says_when_the_rules_are_strange_to_it(settings, warned, noted)
     summary = lfsim.run(["expert"] * 2, games=4, seed=1, settings=settings, summary_only=True).summary
     assert any("far from those it learned" in warning for warning in summary["warnings"]) == warned
     assert ("only now and then" in summary["scope"]) == noted
-    assert "no more finely" in summary["scope"]
+    assert "seat panel for intervals that cover that" in summary["scope"]
 
 
 def test_a_report_on_trained_weights_says_that_their_luck_is_left_out():
@@ -257,4 +281,4 @@ def test_a_report_says_how_far_training_had_settled_at_its_size_of_table(monkeyp
     }
     monkeypatch.setattr(shipped, "note_on", lambda asset: note)
     scope = lfsim.run(["expert"] * 2, games=4, seed=1, summary_only=True).summary["scope"]
-    assert f"for expert by {100 * max(abs(moved), abs(gap), further):.0f} points." in scope
+    assert f"by up to {100 * max(abs(moved), abs(gap), further):.0f} points on a route's share" in scope

@@ -33,7 +33,7 @@ def rate_of(count, name):
     return columns[count].sum() / columns["rounds"].sum()
 
 
-def test_they_were_calibrated_with_the_network_that_they_play_with():
+def test_they_were_calibrated_below_todays_expert():
     assert CALIBRATED["made_by"]["sha256"] == shipped.current().digest, "run scripts.maintenance.calibrate_levels"
 
 
@@ -45,7 +45,7 @@ def test_each_level_wins_about_seven_games_in_ten_against_the_one_below(above, b
 @pytest.mark.parametrize("players, route", [(2, "any"), (3, "fire"), (4, "any")])
 def test_without_a_failing_it_plays_experts_games(players, route):
     flawless = setup_of([f"{failing()},route={route}"] * players)
-    assert traces(flawless, range(30)) == traces(setup_of([f"expert:route={route}"] * players), range(30))
+    assert traces(flawless, range(30)) == traces(setup_of([f"expert-1:route={route}"] * players), range(30))
 
 
 def test_no_choice_is_left_to_chance():
@@ -68,7 +68,7 @@ def test_optimism_busts_more_and_timidity_less():
 
 
 def test_overlooking_rivals_loses_games():
-    assert sample_of(["expert", failing(inattention=1)], 1000).wins_of("expert") > 580
+    assert sample_of(["expert-1", failing(inattention=1)], 1000).wins_of("expert-1") > 580
 
 
 @settings(max_examples=8)
@@ -83,7 +83,7 @@ def test_unfamiliar_rules_bring_the_warning_that_expert_gets(level):
     def warnings(name):
         return [str(caveat).replace(name, "") for caveat in unfamiliar_rules([setup_of([name] * 2, {"bust_limit": 5})])]
 
-    assert warnings(level) == warnings("expert") != []
+    assert warnings(level) == warnings("expert-1") != []
 
 
 def test_the_search_finds_the_weakness_that_loses_seven_in_ten():

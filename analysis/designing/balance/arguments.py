@@ -16,8 +16,8 @@ _TRAININGS = "Train each fix K times, so that the intervals cover the luck of tr
 class BalanceArguments(ExperimentArguments):
     """Find the fewest changes that even the routes and seats.
 
-    By default expert learns the settings and is retrained on each fix, and heuristics give a second opinion.
-    Name only heuristics, such as adaptive, for a quick answer with no training.
+    By default panel learns the settings and is retrained on each fix, and heuristics give a second opinion.
+    Name expert-1 for a quicker judge, or only heuristics, such as adaptive, for an answer with no training.
     """
 
     command = "balance"

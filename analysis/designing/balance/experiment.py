@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.arguments import as_texts, list_of, sizes_of, warn_of_no_effect
+from lfsim.analysis.arguments import Named, as_texts, each_named, list_of, sizes_of, warn_of_no_effect
 from lfsim.analysis.designing.balance.arguments import BalanceArguments
 from lfsim.analysis.designing.balance.findings import balance_report
 from lfsim.analysis.designing.balance.fix_search import FixSearch, most_games
@@ -16,10 +16,11 @@ from lfsim.analysis.designing.balance.rule_space import RuleSpace, free_values
 from lfsim.analysis.designing.sweep.grids import line_ups_of
 from lfsim.analysis.designing.sweep.sweep_charts import BASELINE
 from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.runs.manifest import Manifest
 from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
-from lfsim.analysis.training.retraining import Retraining, retrained
+from lfsim.analysis.training.retraining import Retraining, retrained, trainings_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Argument, Call, Value
 from lfsim.simcore.rulebook.components import KINDS
@@ -63,6 +64,11 @@ def _judges_and_others(lineup: Sequence[Player]) -> tuple[list[Player], list[Pla
     return learners, [player for player in lineup if player not in learners] or parse_lineup(NAMED)
 
 
+def _share_of(games: int, judge: Player) -> int:
+    """A panel's members share the games of a training, or its four would take four times as long."""
+    return max(games // trainings_of(judge), 1)
+
+
 def _write_rules(session: Session, name: str, rules: Rules, settings: dict[str, Any]) -> str:
     """The whole game as a rules file, so that this file alone plays it. Gives its name in the run folder."""
     written = OutputLedger(session.folder)
@@ -78,7 +84,7 @@ def _write_rules(session: Session, name: str, rules: Rules, settings: dict[str, 
 
 
 class Balance(Experiment, BalanceArguments):
-    usual_strategies = ("expert",)
+    usual_strategies = ("panel",)
     report = staticmethod(balance_report)
 
     def __post_init__(self) -> None:
@@ -91,6 +97,12 @@ class Balance(Experiment, BalanceArguments):
         super().warn_of_idle_arguments()
         if self.by_size and len(sizes_of(self.players)) == 1:
             warn_of_no_effect("by_size", "with one size of table")
+
+    def named(self) -> Sequence[Named]:
+        """A run that has begun keeps its judge, since the usual one has not always been the same."""
+        if self.stored_settings() is not None and not each_named(self.strategies):
+            return Manifest.load(self.folder).strategies
+        return super().named()
 
     def _effort(self) -> int:
         """More `games` for a run that has begun go to judging its fixes. Its search stays as it was."""
@@ -106,7 +118,8 @@ class Balance(Experiment, BalanceArguments):
         finalists = 1 + min(self.changes, len(free), 4)
         line_ups = sum(len(line_ups_of(side, sizes)) for side in (judges, second) if side)
         searching = len(sizes) * most_games(effort, self.changes)
-        training = len(sizes) * effort * (_LEARNING + finalists * self.trainings) if second else 0
+        finals = sum(_share_of(effort, judge) * trainings_of(judge, self.trainings) for judge in judges)
+        training = len(sizes) * (_LEARNING * effort * len(judges) + finalists * finals) if second else 0
         judging = finalists * line_ups * self.games
         settings: dict[str, Any] = {"free": free, "players": sizes, "even": self.even, "changes": self.changes}
         settings |= {"length": _span_of(self.length), "effort": effort}
@@ -127,7 +140,8 @@ class Balance(Experiment, BalanceArguments):
             drawn = space.drawn(_SETTINGS_LEARNED, self.changes * len(sizes), sizes, generator)
             met = tuple(space.rules.changed(space.settings(fix)) for fix in drawn)
             games = _LEARNING * effort * len(sizes)
-            judges = retrained(session, [Retraining(judge, met, tuple(sizes), games) for judge in judges])
+            jobs = [Retraining(judge, met, tuple(sizes), _share_of(games, judge)) for judge in judges]
+            judges = retrained(session, jobs)
         line_ups = {size: line_ups_of(judges, [size]) for size in sizes}
         aim = Aim(plan.settings["even"], plan.settings["length"])
         search = FixSearch(session, space, line_ups, aim, self.changes, effort)
@@ -157,7 +171,9 @@ def _finals(
     games_of = [[(space.rules_at(fix, size).at(size), size) for size in space.sizes] for fix in fixes]
     distinct = list(dict.fromkeys(game for games in games_of for game in games))
     jobs = [
-        Retraining(judge, (rules,), (size,), effort, "final", trainings) for rules, size in distinct for judge in judges
+        Retraining(judge, (rules,), (size,), _share_of(effort, judge), "final", trainings)
+        for rules, size in distinct
+        for judge in judges
     ]
     adapted = iter(retrained(session, jobs) if second else [job.player for job in jobs])
     setups: list[Setup] = []

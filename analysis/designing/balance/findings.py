@@ -338,7 +338,7 @@ def balance_report(run: Run) -> Contents:
     contents.exhibits += [replace(shown, is_printed=False) for shown in page.exhibits]
     contents.caveats = page.caveats
     if is_retrained:
-        contents.caveats.append(luck_of_retraining(settings.get("trainings", 1)))
+        contents.caveats.append(luck_of_retraining(settings.get("trainings", 1), run.manifest.strategies))
     if fewest >= FEWEST_GAMES_FOR_FINDINGS:
         contents.findings += _findings(baseline, found, aim, settings, pd.DataFrame(page.summary.get("differences")))
     contents.summary = {

@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lfsim.analysis.arguments import Named, each_named, list_of
+from lfsim.analysis.arguments import Named, each_named, list_of, warn_of_no_effect
 from lfsim.analysis.designing.cards.arguments import CardsArguments
 from lfsim.analysis.designing.cards.findings import cards_report
 from lfsim.analysis.designing.cards.price_probes import games_to_probe, probe_prices
+from lfsim.analysis.designing.cards.repricing import ROUNDS, games_planned, price_choice, reprice
+from lfsim.analysis.designing.cards.repricing_findings import repricing_report
 from lfsim.analysis.experiment import Experiment, Plan
+from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
+from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.training.retraining import trainings_of
 from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
@@ -17,6 +22,7 @@ from lfsim.simcore.messages import Argument, Value, suggestion
 from lfsim.simcore.rulebook.components import MARKET_LEVELS
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.strategies.loading.player_spec import Player
+from lfsim.strategies.training_range import weights_played_by
 
 
 def _on_sale(rules: Rules, only: Sequence[str]) -> list[Handicap]:
@@ -39,8 +45,12 @@ def _barring(rules: Rules, lineup: tuple[Player, ...], cards: Sequence[Handicap]
     ]
 
 
+def _report(run: Run) -> Contents:
+    return repricing_report(run) if run.manifest.settings.get("reprice") else cards_report(run)
+
+
 class CardValues(Experiment, CardsArguments):
-    report = staticmethod(cards_report)
+    report = staticmethod(_report)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -48,11 +58,18 @@ class CardValues(Experiment, CardsArguments):
         if list_of(self.only) and not names:
             raise InputError(Argument("only"), " names nothing. Write it as wolf,bison, or leave it out.")
         self.settle(only=names)
+        if self.reprice and names:
+            raise InputError(Argument("reprice", True), " moves all prices together. Leave out ", Argument("only"), ".")
+
+    def warn_of_idle_arguments(self) -> None:
+        super().warn_of_idle_arguments()
+        if not self.reprice:
+            self.warn_if_given(["changes", "trainings"], "without ", Argument("reprice", True))
 
     @property
     def _has_prices(self) -> bool:
         """A stored run without `only` gave gifts alone, by default to adaptive, and goes on as it began."""
-        return (stored := self.stored_settings()) is None or "only" in stored
+        return (stored := self.stored_settings()) is None or bool({"only", "reprice"} & set(stored))
 
     def named(self) -> Sequence[Named]:
         return each_named(self.strategies) or ["expert" if self._has_prices else "adaptive"]
@@ -63,6 +80,8 @@ class CardValues(Experiment, CardsArguments):
             cause = f", but {len(lineup)} strategies are named."
             raise InputError(Argument("players"), " is ", Value(self.players), cause, " Leave it out.")
         rules.check_players(len(lineup))
+        if self.reprice:
+            return self._repricing_plan(lineup, rules)
         cards = _on_sale(rules, self.only)
         seated = tuple(lineup)
         setups = [Setup("no gift", rules, seated, "cards", count_usage=True)]
@@ -78,7 +97,24 @@ class CardValues(Experiment, CardsArguments):
         total = self.games * len(setups) + probes
         return Plan(f"up to {total:,} games: {words}", lineup, setups, settings, total)
 
+    def _repricing_plan(self, lineup: list[Player], rules: Rules) -> Plan:
+        """More `games` for a run that has begun go to judging its prices. Its search stays as it was."""
+        price_choice(rules, self.changes)
+        effort = (self.stored_settings() or {}).get("effort", self.games)
+        learners = sum(trainings_of(player) for player in set(lineup) if weights_played_by(player))
+        if self.trainings > 1 and not learners:
+            warn_of_no_effect("trainings", "here, since no player that learns is named")
+        settings = {"reprice": True, "changes": self.changes, "trainings": self.trainings, "effort": effort}
+        total = games_planned(effort, learners, self.trainings)
+        return Plan(
+            f"about {total:,} games, to set prices in {ROUNDS} rounds and judge them", lineup, (), settings, total
+        )
+
     def play(self, session: Session, plan: Plan) -> None:
+        if self.reprice:
+            setup = Setup("", session.manifest.rules, tuple(plan.lineup), count_usage=True)
+            session.conclude(reprice(session, setup, self.changes, plan.settings["effort"], self.trainings))
+            return
         session.play(plan.setups)
         plain = session.manifest.setups[0]
         cards = _on_sale(session.manifest.rules, self.only)

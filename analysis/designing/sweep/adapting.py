@@ -37,24 +37,22 @@ def retuned(session: Session, setup: Setup, number: int, varied: Iterable[str], 
     return replace(setup, lineup=tuple(tuned.get(player, player) for player in setup.lineup))
 
 
-def _network(player: Player, size: int) -> Asset | None:
+def _networks(player: Player, size: int) -> tuple[Asset, ...]:
     """The weights that a learned player sits down with."""
-    if weights_played_by(player) is None:
-        return None
-    return player.settled(size).networks()[0]
+    return tuple(player.settled(size).networks()) if weights_played_by(player) else ()
 
 
 def retrainings_for(
     setups: Sequence[Setup], games: int, trainings: int
-) -> dict[tuple[Rules, int, Asset | None], Retraining]:
+) -> dict[tuple[Rules, int, tuple[Asset, ...]], Retraining]:
     """One for each set of rules, table size and network, however many seats and line-ups share them."""
     return {
-        (setup.rules, setup.players, network): Retraining(
+        (setup.rules, setup.players, networks): Retraining(
             player, (setup.rules,), (setup.players,), games, trainings=trainings
         )
         for setup in setups
         for player in setup.lineup
-        if (network := _network(player, setup.players))
+        if (networks := _networks(player, setup.players))
     }
 
 
@@ -63,7 +61,7 @@ def with_retrained_players(session: Session, setups: Sequence[Setup], games: int
     trained = dict(zip(jobs, retrained(session, list(jobs.values())), strict=True))
 
     def seated(player: Player, setup: Setup) -> Player:
-        learner = trained.get((setup.rules, setup.players, _network(player, setup.players)))
+        learner = trained.get((setup.rules, setup.players, _networks(player, setup.players)))
         return player.with_networks(learner.networks()) if learner else player
 
     return [replace(setup, lineup=tuple(seated(player, setup) for player in setup.lineup)) for setup in setups]

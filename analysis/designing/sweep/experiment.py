@@ -62,7 +62,7 @@ class Sweep(Experiment, SweepArguments):
             if not (jobs := retrainings_for(setups, self.train_games, self.trainings)):
                 fix = ("Seat expert or a .npz file, or use ", Argument("retune", True), ".")
                 raise InputError(Argument("retrain", True), " needs a learned player. ", *fix)
-            games["train"] = len(jobs) * self.train_games * self.trainings
+            games["train"] = self.train_games * sum(job.count for job in jobs.values())
         if self.retune:
             tunings = [tuning for setup in setups for tuning in tunings_at(setup, 0, varied)]
             if not tunings:

@@ -210,7 +210,7 @@ def _caveats(run: Run) -> Iterator[Caveat]:
                 told += " The intervals leave out the luck of that: another seed shows it."
             yield Caveat(told, is_note=True)
     if settings.get("train_games"):
-        yield luck_of_retraining(settings.get("trainings", 1))
+        yield luck_of_retraining(settings.get("trainings", 1), run.manifest.strategies)
 
 
 def sweep_report(run: Run) -> Contents:

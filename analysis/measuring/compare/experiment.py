@@ -114,6 +114,7 @@ def _report(run: Run) -> Contents:
 
 class Comparison(Experiment, CompareArguments):
     strategy_fields = ("first", "second", "field")
+    seats_functions = True
     report = staticmethod(_report)
 
     def __post_init__(self) -> None:

@@ -15,6 +15,8 @@ MAX_ENTRANTS = 12
 
 
 class Tournament(Experiment, TournamentArguments):
+    seats_functions = True
+
     def plan(self, lineup: list[Player], rules: Rules) -> Plan:
         entrants = list(dict.fromkeys(lineup))
         sizes = sizes_of(self.players)

@@ -11,7 +11,7 @@ from lfsim.simcore.engine.batch import Batch
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.start_state import copy_game
 from lfsim.simcore.engine.state import SLOTS, UNAVAILABLE, Game
-from lfsim.simcore.engine.step import apply_to_turn, choice_of
+from lfsim.simcore.engine.step import choice_of, step_in_turn
 from lfsim.simcore.engine.streams import LUCK_BITS, Stream, next_luck
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import kernel, subroutine
@@ -195,7 +195,7 @@ def _store_any_afterstate(state: ActorState, game: Game, option: int) -> None:
     copy = scratch_game()
     copy_game(copy, game)
     if game.decision != DRAWING:
-        apply_to_turn(copy, option)
+        step_in_turn(copy, option)
         if not is_turn_over(copy, game.seat) or is_won(copy):
             return
     afterstate_value(state.activations, state.network, copy, game.seat, state.route)

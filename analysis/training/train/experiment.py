@@ -16,6 +16,7 @@ from lfsim.analysis.stats.samples import Sample
 from lfsim.analysis.training.improving import Improvement
 from lfsim.analysis.training.learner import trainer
 from lfsim.analysis.training.learner.config import TrainingConfig
+from lfsim.analysis.training.retraining import trainings_of
 from lfsim.analysis.training.train.arguments import TrainArguments
 from lfsim.analysis.training.train.findings import training_report
 from lfsim.simcore.engine.streams import key_of
@@ -78,7 +79,9 @@ class Train(Improvement, TrainArguments):
         if self.from_ and not weights_played_by(lineup[0]):
             fix = ("Give ", Argument("from_", "expert"), " or a .npz file.")
             raise InputError(f"{lineup[0].label} has no network to go on from. ", *fix)
-        if self.from_ and lineup[0].strategy() not in (Expert, Expert1):
+        if self.from_ and trainings_of(lineup[0]) > 1:
+            warn(f"Only the first member of {lineup[0].label} is trained, so the result is a single network.")
+        elif self.from_ and lineup[0].strategy() not in (Expert, Expert1):
             warn(
                 f"Only the network of {lineup[0].label} is trained. The result plays as expert does, with that network."
             )
@@ -86,8 +89,6 @@ class Train(Improvement, TrainArguments):
         length = f"for {self.minutes:g} minutes" if self.minutes else f"{self.games:,} games"
         goal = "a best reply" if self.against else "the game"
         words = f"{length} to learn {goal} at {', '.join(map(str, sizes))} players"
-        # Pinned now, so that a resumed run goes on against the same weights.
-        lineup = [player.with_assets(*player.strategy()._shipped(), *player.assets) for player in lineup]
         return Plan(words, lineup, (), {"players": sizes, "is_timed": bool(self.minutes), "from": bool(self.from_)})
 
     def _train(self, session: Session, config: TrainingConfig) -> trainer.Training:

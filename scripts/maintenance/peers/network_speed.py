@@ -1,4 +1,4 @@
-"""The network beside ONNX Runtime, and its training beside PyTorch, on one thread. Run as a module; prints JSON."""
+"""`expert-1` beside ONNX Runtime, and its training beside PyTorch, on one thread. Run as a module; prints JSON."""
 
 import json
 import time
@@ -20,8 +20,9 @@ from lfsim.simcore.encoding.layout import Observation
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import LUCK_BITS
 from lfsim.simcore.limits import MAX_PLAYERS
-from lfsim.simcore.native.compiling import entry
-from lfsim.simcore.native.structs import Record, record
+from lfsim.simcore.native.compiling import entry, kernel
+from lfsim.simcore.native.layers import activate, add_products, clear, update_inputs
+from lfsim.simcore.native.structs import Record, aligned, record
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import DRAWING, GAME_OVER, REVEALING
@@ -33,6 +34,7 @@ from lfsim.strategies.plain_draws import is_plain_draw
 from lfsim.strategies.user_networks import observation_of
 
 _DECISIONS = 2048
+_BATCH = 16
 _PLAYERS = 3
 _SECONDS = 0.3
 _SAMPLES = 1024
@@ -49,7 +51,7 @@ class _Decisions(Record):
     seat: Annotated[list[int], _DECISIONS]
     kind: Annotated[list[int], _DECISIONS]
     seen: Annotated[list[Observation], _DECISIONS]
-    activations: Annotated[list[Activations], MAX_PLAYERS]
+    activations: Annotated[list[Activations], MAX_PLAYERS * _BATCH]
 
 
 @entry("the network's benchmark")
@@ -59,6 +61,35 @@ def _run_all(decisions: _Decisions, network: Network) -> None:
         activations.seen = decisions.seen[at]
         run_hidden_layers(activations, network)
         run_policy_layer(activations, network, decisions.kind[at])
+
+
+@kernel
+def _activations_at(decisions: _Decisions, game: int, step: int) -> Activations:
+    return decisions.activations[MAX_PLAYERS * game + decisions.seat[game * (_DECISIONS // _BATCH) + step]]
+
+
+@entry("the network's benchmark")
+def _run_in_batches(decisions: _Decisions, network: Network) -> None:
+    """The same decisions as if several games went side by side: a layer for all of them, and then the next."""
+    first, second, third = network.first[0][0], network.second[0][0], network.third[0][0]
+    for step in range(_DECISIONS // _BATCH):
+        for game in range(_BATCH):
+            own = _activations_at(decisions, game, step)
+            own.seen = decisions.seen[game * (_DECISIONS // _BATCH) + step]
+            update_inputs(own.inputs, own.change, own.seen, network.steps)
+            add_products(own.first_sums[0], first.weights, own.change)
+            activate(own.first[0], own.first_sums[0], first.scale, first.bias)
+        for game in range(_BATCH):
+            own = _activations_at(decisions, game, step)
+            clear(own.sums)
+            add_products(own.sums, second.weights, own.first[0])
+            activate(own.second[0], own.sums, second.scale, second.bias)
+        for game in range(_BATCH):
+            own = _activations_at(decisions, game, step)
+            clear(own.sums)
+            add_products(own.sums, third.weights, own.second[0])
+            activate(own.third[0], own.sums, third.scale, third.bias)
+            run_policy_layer(own, network, decisions.kind[game * (_DECISIONS // _BATCH) + step])
 
 
 def _per_second(action: Callable[[], object], count: int) -> float:
@@ -77,7 +108,7 @@ def _asked() -> Iterator[Game]:
     luck = np.random.default_rng(1)
     while True:
         position = Position(rules, _PLAYERS)
-        bots = [Bot(Player("expert", "expert"), rules, _PLAYERS, seat) for seat in range(_PLAYERS)]
+        bots = [Bot(Player("expert-1", "expert-1"), rules, _PLAYERS, seat) for seat in range(_PLAYERS)]
         while (game := position.game).decision != GAME_OVER:
             is_plain = game.decision == DRAWING and is_plain_draw(game)
             if game.decision < REVEALING and game.options.bit_count() > 1 and not is_plain:
@@ -87,7 +118,7 @@ def _asked() -> Iterator[Game]:
 
 
 def _decisions() -> _Decisions:
-    decisions: Any = _Decisions()
+    decisions: Any = aligned(_Decisions)
     for at, game in enumerate(islice(_asked(), _DECISIONS)):
         decisions.seat[at] = game.seat
         decisions.kind[at] = game.decision
@@ -100,7 +131,7 @@ def _with_optimiser(gradient_speed: float, step: Callable[[], object]) -> float:
 
 
 def speeds() -> dict[str, float]:
-    weights = shipped.weights_of(shipped.current())
+    weights = shipped.weights_of(shipped.assets_of(shipped.FIRST)[0])
     config = TrainingConfig((standard_rules(),), (_PLAYERS,), 1, _TRAINING_GAMES, start=weights)
     found = {"training_games": _TRAINING_GAMES / trainer.train(config).seconds}
     samples = Samples.joined([self_play.play(config, number, weights, [weights]) for number in range(4)])
@@ -109,6 +140,7 @@ def speeds() -> dict[str, float]:
     floats = weights.floats()
     temperature = config.temperature(0)
     found["decisions"] = _per_second(lambda: _run_all(decisions, weights.network), _DECISIONS)
+    found["batched"] = _per_second(lambda: _run_in_batches(decisions, weights.network), _DECISIONS)
     found["samples"] = _per_second(lambda: gradient_of(floats, samples, temperature), len(samples))
     gradient = gradient_of(floats, samples, temperature)
     optimiser = Optimiser.starting_at(floats)

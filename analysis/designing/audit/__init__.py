@@ -1,0 +1,1 @@
+"""`audit`: a designer's check-up of some rules, on one page."""
