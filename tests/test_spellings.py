@@ -12,6 +12,7 @@ from lfsim.simcore.rulebook.spelling import as_played
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.weights import weights_in
 from lfsim.strategies.training_range import strange_rules
+from tests.networks import FIRST
 from tests.playing import setup_of, traces
 
 EXPERT = shipped.weights_of(shipped.current())
@@ -108,5 +109,7 @@ def test_they_train_the_same_weights():
         ({"animals.owl.tags": "bird"}, []),
     ],
 )
-def test_abilities_and_goals_by_seat_are_strange_to_the_network(changes, far):
-    assert strange_rules(EXPERT, standard_rules().changed(changes), 2) == (far, [])
+def test_abilities_and_goals_by_seat_are_strange_to_a_network_that_never_met_them(changes, far):
+    rules, abilities = standard_rules().changed(changes), [key for key in far if "ability" in key]
+    assert strange_rules(FIRST, rules, 2) == (far, [])
+    assert strange_rules(EXPERT, rules, 2) == ([key for key in far if key not in abilities], abilities)

@@ -124,8 +124,7 @@ def ranking(position: Position, playing: PlayingOn, games: int, every_first_choi
         entrants.append(search.including(winning_steps))
     trials = [Trial(position, turn, "advice") for turn in dict.fromkeys(entrants)]
     _race(playing, trials, games)
-    # What is proven needs no second opinion, whose player takes ten seconds to compile.
-    again = {} if certain else _second_opinions(playing, trials, games)
+    again = _second_opinions(playing, trials, games)
     trials[: len(again)] = sorted(again, key=lambda trial: -again[trial].wins)
     unbeaten = [trial for trial in trials if winning_steps and trial.wins == trial.games]
     certain_wins = [trial for trial in unbeaten if wins_for_certain(position, trial.turn.steps)]

@@ -135,9 +135,9 @@ def _race_hash(game: Game, mover: int) -> int:
 
 @subroutine
 def _is_kingmaker(auditor: _Auditor, start: Game, actual: int) -> bool:
-    """Whether every turn that is tried loses the game this round, and some give the win to other seats than had it."""
+    """Whether every turn that is tried loses the game this round, and different ones make different seats the winner."""
     game, mover = scratch_game(), start.seat
-    has_choice, different = False, 0
+    sole_winners, different = actual if count_bits(actual) == 1 else 0, 0
     for _ in range(_TURNS_TRIED):
         copy_game(game, start)
         while not is_turn_over(game, mover):
@@ -157,8 +157,8 @@ def _is_kingmaker(auditor: _Auditor, start: Game, actual: int) -> bool:
         won = winners(game)
         if not won or won >> mover & 1:
             return False
-        has_choice |= won & actual == 0
-    return has_choice
+        sole_winners |= won if count_bits(won) == 1 else 0
+    return count_bits(sole_winners) > 1
 
 
 @kernel
@@ -167,7 +167,7 @@ def _note_end(auditor: _Auditor, rows: Columns, row: int) -> None:
     for who in range(game.players):
         rows[_CELLS, row, who], rows[_TREES, row, who] = game.seats[who].cells, game.seats[who].kinds
         rows[_WON, row, who], rows[_ROUNDS, row, who] = game.winners >> who & 1, game.round
-        has_rivals_to_pick = game.players > 2 and count_bits(game.winners) == 1 and not game.winners >> who & 1
+        has_rivals_to_pick = game.players > 2 and game.winners != 0 and not game.winners >> who & 1
         if has_rivals_to_pick and auditor.has_begun[who]:
             rows[_KINGMAKER, row, who] = _is_kingmaker(auditor, auditor.turn_starts[who], game.winners)
 

@@ -238,7 +238,7 @@ def test_review_finds_the_lost_tie_break_of_the_first_game(cli):
 
 def test_a_mistake_that_the_judge_would_make_too_is_not_blamed_on_the_cards(cli):
     cli("run expert-1 expert-1 expert-1 --games 3 --seed 4 --no-report --out three")
-    review = cli("review three 1 --games 40 --seed 1 --json --html page.html").json
+    review = cli("review three 1 --by expert-1 --games 40 --seed 1 --json --html page.html").json
     assert "Seat 3 had already lost before its turn in round 7." in Path("page.html").read_text(encoding="utf-8")
     worst = review["mistakes"][0]
     points = [point for point in review["chances"] if point["round"] == worst["round"] and point["after"] != "upkeep"]

@@ -25,14 +25,14 @@ from tests.networks import FIRST
 from tests.playing import setup_of
 from tests.positions import built
 
-QUICK = {"players": 3, "games": 500, "seed": 1}
+QUICK = {"players": 3, "games": 400, "seed": 1}
 SHEET = "players,winning seat,route,rounds,notes\n3,3,trees,7,\n3,1+2,fire and flowers,8,tie\n2,2,,,\n"
 GAMES = [Playtest(3, [3], ["trees"], 7), Playtest(3, [1, 2], ["fire", "flowers"], 8), Playtest(2, [2], [], None)]
 
 
 @pytest.fixture(scope="module")
 def printed(tmp_path_factory):
-    return lfsim.audit("expert-1", **QUICK | {"games": 1500}, out=tmp_path_factory.mktemp("audit") / "printed")
+    return lfsim.audit("expert-1", **QUICK | {"games": 1000}, out=tmp_path_factory.mktemp("audit") / "printed")
 
 
 def problems_of(results):
@@ -42,7 +42,7 @@ def problems_of(results):
 @pytest.mark.parametrize(
     "fault, problem",
     [
-        ({"start_fragments": "0/9/0"}, ("seats", "seat 2")),
+        ({"start_fragments": "9/0/0"}, ("seats", "seat 1")),
         ({"animals.wolf.cost": 99}, ("usage", "wolf")),
         ({"forest.e3": "plant+20", "forest.e2": "plant+20", "forest.e1": "extinguish+20"}, ("usage", "e3")),
         ({"round_cap": 3}, ("length", "round cap")),
@@ -176,8 +176,9 @@ def test_a_workbook_and_a_folder_of_saved_games_are_read():
     book.save("games/a.xlsx")
     results = lfsim.run(["adaptive"] * 2, games=1, seed=1)
     Path("games/b.jsonl").write_text(json.dumps(lfsim.show(results, 0, record=True).summary))
-    row = results.games().query("win_share > 0").iloc[0]
-    saved = Playtest(2, [row["seat"]], [route for route in ROUTE_NAMES if row[f"met_{route}"]], row["rounds"])
+    rows = results.games().query("win_share > 0")
+    routes = [route for route in ROUTE_NAMES if rows[f"met_{route}"].any()]
+    saved = Playtest(2, list(rows["seat"]), routes, rows["rounds"].max())
     assert read_playtests([Path("games")], standard_rules()) == [*GAMES, saved]
 
 

@@ -174,6 +174,7 @@ def test_a_game_that_an_earlier_release_saved_goes_on_as_it_would_have(typing):
     typing(f"{START} --out new.jsonl", ["safe"])
     saved = json.loads(Path("new.jsonl").read_text())
     saved["play"]["deal"] = "event"  # as earlier releases dealt
+    saved["play"]["weights"] = "expert-1.npz"
     Path("new.jsonl").write_text(json.dumps(saved))
     Path("old.jsonl").write_text(json.dumps(saved | {"play": {"seat": 2, "seed": 3, "bots": ["random", "tree-rush"]}}))
     for name in ("old", "new"):

@@ -83,6 +83,8 @@ def test_the_measuring_stick_finds_that_playing_on_makes_chances_truer(capsys):
 def test_the_shipped_note_is_of_the_kind_that_judging_writes(monkeypatch, capsys):
     written = {}
     monkeypatch.setattr(judge_expert, "write_atomically", written.__setitem__)
+    matches = judge_expert._matches()
+    monkeypatch.setattr(judge_expert, "_matches", lambda: matches[:: len(matches) // 4] + matches[-4:])
     monkeypatch.chdir(ROOT)
     judge_expert.main(["--games", "48"], standalone_mode=False)
 

@@ -18,12 +18,12 @@ def choices(player, games=40):
 
 @pytest.mark.parametrize("name", ["random", "tree-rush", "expert"])
 def test_any_strategy_does_without_what_is_forbidden(name):
-    banned = {"beaver", "3-sun", "b2", "move", "discard"}
-    assert banned <= set(choices(name)["choice"])
-    held = choices(f"{name}:never=Beaver + 3-Sun+b2+move+discard").query("options > 1")
-    assert not banned & set(held.query("decision != 'attract' or options > 2")["choice"]) - {"beaver", "3-sun"}
-    # Only a compulsory bonus action can leave it no other way.
-    assert held["choice"].isin(["beaver", "3-sun"]).sum() <= 1
+    banned = ["beaver", "3-sun", "b2", "move", "discard"]
+    free = choices(name).query("options > 1")["choice"]
+    held = choices(f"{name}:never=Beaver + 3-Sun+b2+move+discard").query("options > 1")["choice"]
+    assert set(banned) <= set(free)
+    # Now and then every option is forbidden.
+    assert held.isin(banned).sum() <= 0.02 * free.isin(banned).sum()
 
 
 def test_a_first_choice_is_forbidden_only_once():

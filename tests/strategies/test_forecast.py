@@ -90,7 +90,7 @@ def test_an_ability_counts_among_a_trees_yields_and_a_seats_expected_totals():
 
 @pytest.mark.parametrize("settings", [{}, {"ability": "+1 water per fire; +1 plant if cards >= 6; bonus attract"}])
 def test_adding_only_what_changed_gives_what_a_fresh_look_gives(settings):
-    setup, looks = setup_of([saved(with_forecast(noise=0.02))] * 3, settings), 0
+    setup, looks = setup_of([f"{saved(with_forecast(noise=0.02))}:breadth=0"] * 3, settings), 0
     seats = [Contestant(setup.lineup[0], setup.rules, 3) for _ in range(3)]
     for game in decisions(setup):
         fresh, kept = Contestant(setup.lineup[0], setup.rules, 3), seats[game.seat]

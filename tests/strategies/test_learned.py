@@ -98,7 +98,7 @@ def test_it_judges_a_card_that_it_never_saw_by_its_values():
         blank = {"cost": 4, "sun": 0, "water": 0, "plant": 0, "wind": 0, "flower": 0, "symbol": ""}
         cards = [replace(one, **blank | values) if one.name == "wolf" else one for one in rules.animals]
         setup = replace(setup_of(["expert"] * 2, count_usage=True), rules=replace(rules, animals=tuple(cards)))
-        counts = setup.chunk(1, range(300)).play().usage
+        counts = setup.chunk(1, range(1500)).play().usage
         return (
             counts["attracted"][rules.number_of("animals", "wolf")]
             / counts["offered"][rules.number_of("animals", "wolf")]

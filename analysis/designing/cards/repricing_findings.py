@@ -154,7 +154,7 @@ def repricing_report(run: Run) -> Contents:
         contents.caveats.append(luck_of_retraining(run.manifest.settings["trainings"], run.manifest.strategies))
     contents.summary = {
         "file": str(run.folder / result["sheet"]),
-        "changes": changed[["name", "cost", "new_cost"]].to_dict("records"),
+        "changes": changed[["name", "cost", "new_cost"]].sort_values("name").to_dict("records"),
         "spread": was.beside("before") | now.beside("after"),
         "animals": table.astype(object).where(table.notna(), None).to_dict("records"),
         "differences": effects.summary["differences"],
