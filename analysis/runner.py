@@ -103,9 +103,10 @@ def carry_out(kind: type[Experiment], given: Mapping[str, Any], caller: Caller) 
     rules = _read_again(
         experiment.rules_asked, stored.rules if stored and given.keys().isdisjoint(RULE_ARGUMENTS) else None
     )
+    no_functions: dict[str, PolicyFunction] = {}
     lineup, functions = _read_again(
         lambda: _seated(experiment),
-        (stored.strategies, {}) if stored and given.keys().isdisjoint(kind.strategy_fields) else None,
+        (stored.strategies, no_functions) if stored and given.keys().isdisjoint(kind.strategy_fields) else None,
     )
     for player in (player for player in lineup if player.is_function and player.label not in functions):
         raise InputError(f"A run does not keep the function {player.label}. To go on, name it again, from Python.")

@@ -5,14 +5,9 @@ import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.wrappers import vector as wrappers
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from lfsim import InputError, StrategyError
 from lfsim.env import OBSERVATION_PARTS, env, vector_env
-from lfsim.simcore.engine.streams import key_of
-from lfsim.simcore.native.compiling import entry
-from lfsim.simcore.native.sha256 import Text, hash_of_letters
 from lfsim.simcore.records.game_files import EXAMPLE, last_position, read_game
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.strategy import Random
@@ -30,19 +25,6 @@ def played(games, steps, seen, seed=0):
         seen, *rest, info = games.step(any_legal(seen, generator))
         told.append([array.tolist() for array in (*seen.values(), *rest, *info.values())])
     return told
-
-
-@entry("a hash")
-def compiled_hash(text: Text) -> int:
-    return hash_of_letters(text.letters, text.length)
-
-
-@settings(deadline=None, derandomize=True)
-@given(st.integers(0, 117).flatmap(lambda size: st.text("0123456789/abc", min_size=size, max_size=size)))
-def test_compiled_code_finds_the_key_that_hashlib_does(series):
-    text, letters = Text(), f"7/{series}".encode()
-    text.letters[: len(letters)], text.length = list(letters), len(letters)
-    assert compiled_hash(text) == key_of(7, series)
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def _race_hash(game: Game, mover: int) -> int:
 
 @subroutine
 def _is_kingmaker(auditor: _Auditor, start: Game, actual: int) -> bool:
-    """Whether every turn that is tried loses the game this round, and different ones make different seats the winner."""
+    """Whether every turn that is tried loses the game this round, and they do not all give it to the same seat."""
     game, mover = scratch_game(), start.seat
     sole_winners, different = actual if count_bits(actual) == 1 else 0, 0
     for _ in range(_TURNS_TRIED):

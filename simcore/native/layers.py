@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from lfsim.simcore.native.lowering import BYTE, INT, SHORT, WORD, advance, call_named
+from lfsim.simcore.native.lowering import BYTE, INT, SHORT, WORD, advance, call_named, features_of
 from lfsim.simcore.native.primitives import primitive
 from lfsim.simcore.native.structs import I32, U8, Record, record
 from lfsim.simcore.native.vectors import broadcast, clamped, load_vector, pair_sums, reduced, store_vector, widened
@@ -103,7 +103,7 @@ def _plainly(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
 
 def _instructions(context: Any) -> tuple[Any, int, int]:
     """How this processor best adds four products to each sum, the sums in a vector, and the vectors it can hold."""
-    features = context.codegen().magic_tuple()[2].split(",")
+    features = features_of(context)
     if "+avx512vnni" in features:
         return _by_vnni, 16, 16
     if "+avx2" in features:

@@ -111,6 +111,11 @@ def call_named(builder: Any, name: str, returns: Any, *args: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
 
+def features_of(context: Any) -> list[str]:
+    """Of the processor that the code is for, such as +avx2."""
+    return list(context.codegen().magic_tuple()[2].split(","))
+
+
 def advance(builder: Any, pointer: Any, offset: Any) -> Any:
     return builder.gep(pointer, [WORD(offset) if isinstance(offset, int) else offset], inbounds=True)
 

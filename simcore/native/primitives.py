@@ -13,7 +13,15 @@ from numba.core import callconv, cgutils
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
-from lfsim.simcore.native.lowering import BYTE_POINTER, WORD, call_named, item_address, type_of, with_alias_tag
+from lfsim.simcore.native.lowering import (
+    BYTE_POINTER,
+    WORD,
+    call_named,
+    features_of,
+    item_address,
+    type_of,
+    with_alias_tag,
+)
 from lfsim.simcore.native.structs import R, address_of, size_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -67,7 +75,7 @@ def either(condition: bool, if_true: int, if_false: int) -> int:
 
 
 def _emit_nth_bit(context: Any, builder: Any, signature: Any, bits: Any, skip: Any) -> Any:
-    if "+bmi2" in context.codegen().magic_tuple()[2]:
+    if "+bmi2" in features_of(context):
         bit = call_named(builder, "llvm.x86.bmi.pdep.64", WORD, builder.shl(WORD(1), skip), bits)
         return builder.cttz(bit, cgutils.true_bit)
     return context.compile_internal(builder, _nth_bit_by_steps, signature, [bits, skip])

@@ -196,6 +196,7 @@ def test_the_benchmark_sets_each_measure_beside_a_peer(cli, monkeypatch):
     # The same measures, but for the empty cache: compiling afresh would double this suite's time.
     monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])
     monkeypatch.setattr(sections, "timed_run", lambda *words, **_: processes.timed_run(*words))
+    monkeypatch.setattr(sections, "LEARNED_EFFORTS", {"expert": 50})
     Path("peer.py").write_text("import json, sys\nprint(json.dumps({'games_per_second': 1000 * int(sys.argv[1])}))")
     results = cli(
         "bench --games 200 --repeats 1 --only engine,variant,expert,compile,size --set ability=fireproof --json --peer",

@@ -13,6 +13,7 @@ from lfsim.analysis.designing.audit.playtests import playtests_report
 from lfsim.analysis.reports.contents import NO_LEAD, Contents, Exhibit, Verdict
 from lfsim.analysis.reports.phrases import number, percent, points
 from lfsim.analysis.runs.stored_run import Run
+from lfsim.analysis.stats.estimate import Estimate
 from lfsim.simcore.messages import Argument, Message
 
 _QUESTIONS: Sequence[Callable[[AuditGames], Answer]] = (
@@ -32,7 +33,8 @@ def answers_of(games: AuditGames) -> list[Answer]:
 
 
 def figure_text(check: Check) -> str:
-    return {"%": percent, "points": points}.get(check.unit, number)(check.found)
+    worded: dict[str, Callable[[Estimate], str]] = {"%": percent, "points": points}
+    return worded.get(check.unit, number)(check.found)
 
 
 def _problem_table(problems: list[Check]) -> pd.DataFrame:
