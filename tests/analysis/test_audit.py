@@ -97,10 +97,10 @@ def test_the_notes_agree_with_the_engines_own_counts_in_chunks_of_any_size():
 
 @pytest.mark.parametrize("wind, is_kingmaker", [(1, True), (0, False)])
 def test_a_kingmaker_can_rob_one_of_two_leaders_but_not_stop_the_game(wind, is_kingmaker):
-    """Seats 1 and 2 are both just at the fire goal. Seat 3 can jump only seat 1, who wins the tie-break."""
+    """Seats 1 and 2 are both just at the fire goal. Seat 3 can jump only seat 1, who is two ahead in the tie-break."""
     leader = {"fire": 11, "line": ["bee"]}
-    seats = [leader | {"rock": 1, "tiles": {"trees": 2, "fire": 1, "flowers": 1}}, leader | {"rock": 7}]
-    seats.append({"rock": 0, "line": ["hare" if wind else "bee"], "tiles": {"trees": 0, "fire": 1, "flowers": 1}})
+    seats = [leader | {"rock": 1, "tiles": {"trees": 2, "fire": 1, "flowers": 2}}, leader | {"rock": 7}]
+    seats.append({"rock": 0, "line": ["hare" if wind else "bee"], "tiles": {"trees": 0, "fire": 1, "flowers": 0}})
     start = built({"round": 7, "sacred_tree": 1, "turn": 3, "phase": "actions", "circle": [], "seats": seats})
     setup = setup_of(["expert-1"] * 3)
     chunk = Chunk(start.rules, setup.chunk(1, range(0)).lineup, 1, range(4), start=start)
