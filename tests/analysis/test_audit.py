@@ -44,7 +44,7 @@ def problems_of(results):
     [
         ({"start_fragments": "9/0/0"}, ("seats", "seat 1")),
         ({"animals.wolf.cost": 99}, ("usage", "wolf")),
-        ({"forest.e3": "plant+20", "forest.e2": "plant+20", "forest.e1": "extinguish+20"}, ("usage", "e3")),
+        ({"forest.e1": "fragment+12"}, ("usage", "e1")),
         ({"round_cap": 3}, ("length", "round cap")),
         ({"goal_trees": 5, "goal_fire": 4, "goal_flowers": 6}, ("length", "rounds")),
     ],

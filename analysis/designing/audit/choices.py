@@ -29,7 +29,9 @@ USUAL, OPENING_COST = 0.9, 0.02
 DEAD, MUST, CELL_WORTH = 0.02, 0.95, 0.08
 # A card that fewer games than this ever let a seat pay for is as good as missing from the box.
 _HARDLY_AFFORDED = 0.002
+_UNPAYABLE = 5  # the weight of such a problem
 _MOST_CHARTED = 12
+_CELLS_TOLD = f"A cell is named by its column, a to e, and its row, 1 to 3. The starting tree is on {START_CELL_NAME}."
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def _firsts(section: str, sample: Sample) -> tuple[Counter[int], int]:
 def usual_openings(sample: Sample) -> Iterator[Opening]:
     rules = sample.setup.rules
     kinds = {
-        "first_actions": (ACTION_NAMES, "a seat's first turn includes the action {}"),
+        "first_actions": (ACTION_NAMES, "a seat's first turn includes the {} action"),
         "first_card": ([card.name for card in rules.animals], "a seat's first card is the {}"),
         "first_tree": ([tree.name for tree in rules.trees], "a seat's first tree is the {}"),
         "first_cell": (CELL_NAMES, "a seat's first tree goes on {}"),
@@ -95,7 +97,7 @@ def opening(games: AuditGames) -> Answer:
     tried = [(each, games.gains[each.ban] * -1) for each in usual_openings(sample) if each.ban in games.gains]
     checks = [_opening_check(*pair, among(size, games.judge)) for pair in tried]
     limit = f"No first choice may be made over {USUAL:.0%} of the time, "
-    limit += f"if forbidding it costs over {in_points(OPENING_COST)}."
+    limit += f"if forbidding it costs over {in_points(OPENING_COST)}. {_CELLS_TOLD}"
     if not tried:
         return Answer("Is there only one opening?", [], "No seat made a choice in these games.", limit, [])
     table = pd.DataFrame(
@@ -161,7 +163,7 @@ def _uses(sample: Sample) -> Iterator[_Use]:
                 card.name,
                 f"hardly anybody can pay {card.cost} for the {card.name}, which is taken in {{}} of games",
                 taken,
-                3.5,
+                _UNPAYABLE,
             )
         elif taken.value < 0.5:
             yield _Use("animal", card.name, told, taken)
@@ -176,7 +178,7 @@ def _uses(sample: Sample) -> Iterator[_Use]:
                 tree.name,
                 f"{{}} of seats plant the {tree.name} tree",
                 share("audit_trees", number),
-                3.5 if is_too_dear else 1,
+                _UNPAYABLE if is_too_dear else 1,
             )
     for number, cell in enumerate(CELL_NAMES):
         if cell != START_CELL_NAME:
@@ -192,10 +194,14 @@ def _uses(sample: Sample) -> Iterator[_Use]:
         )
     for number, action in enumerate(ACTION_NAMES):
         is_ever_open = noted(sample, "open").get((number,))
-        told = f"the action {action} is taken in {{}} of the turns in which it is open"
+        told = f"the {action} action is taken in {{}} of the turns in which it is open"
         if not is_ever_open:
             yield _Use(
-                "action", action, f"the action {action} is open in {{}} of turns", share("audit_open", number), 3.5
+                "action",
+                action,
+                f"the {action} action is open in {{}} of turns",
+                share("audit_open", number),
+                _UNPAYABLE,
             )
         else:
             yield _Use("action", action, told, share("audit_taken", number, "audit_open"), 1.5)
@@ -208,7 +214,8 @@ def _cell_checks(games: AuditGames, rules: Rules, where: str) -> Iterator[Check]
         for ban, (does, verb, sign) in trials.items():
             if gain := games.gains.get(ban):
                 found = gain * sign
-                text = f"{where}, a seat that {does} {cell} {verb} {in_points(found.value)} of win rate."
+                text = f"{where}, a seat that {does} the bonus cell {cell} ({rules.value_of(f'forest.{cell}')}) "
+                text += f"{verb} {in_points(found.value)} of win rate."
                 figure = f"{where}: what a seat {verb} if it {does} {cell}"
                 yield Check("usage", cell, figure, found, -1, CELL_WORTH, 0.04, text, 3, "points")
 
@@ -281,5 +288,6 @@ def usage(games: AuditGames) -> Answer:
         exhibits.append(replace(cells, make_charts=lambda table: [gaps.chart("bonus_cells", title, table)]))
     limit = f"Every animal, tree, cell, rock and action must be taken {DEAD:.0%} to {MUST:.0%} of the time. "
     limit += "A cell without a bonus may be taken always. "
-    limit += f"No bonus cell may be worth more than {in_points(CELL_WORTH)} of win rate to one seat."
+    limit += f"No bonus cell may be worth more than {in_points(CELL_WORTH)} of win rate to one seat. "
+    limit += f"That seat has not learned to do without the cell, so its loss may be overstated. {_CELLS_TOLD}"
     return Answer("Is anything dead, or a must?", checks, _usage_text(uses, checks), limit, exhibits)

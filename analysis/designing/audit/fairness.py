@@ -32,7 +32,7 @@ def games_to_show(share: float, fair: float) -> int:
 
 
 def among(size: int, level: str) -> str:
-    return f"With {size} players, all {level}"
+    return f"Among {size} {level} bots"
 
 
 def _table(games: AuditGames, make_table: Any) -> pd.DataFrame:
@@ -82,6 +82,10 @@ def seats(games: AuditGames) -> Answer:
     text = (
         "The seats are fair at every level. The furthest off is this. " if worst.verdict == FINE else ""
     ) + worst.text
+    size, seat, level = table.iloc[checks.index(worst)][["players", "seat", "level"]]
+    if level != games.judge:
+        judged = table[(table["players"] == size) & (table["seat"] == seat)].iloc[-1]
+        text += f" {among(size, games.judge)}, it wins {percentage(judged['win_rate'])}."
     bars = Bars("win_rate", "seat", "Share of the wins", "level", palette.of_strategies(games.levels), fair_share=True)
     exhibit = Exhibit("seats", "", "Wins by seat", table.copy, partial(_charts, "seats", bars, "Wins by seat"))
     limit = f"No seat may be more than {in_points(SEAT_LEEWAY)} from its fair share, at any level of skill."
@@ -94,8 +98,8 @@ def _beginners_game(table: pd.DataFrame, levels: Sequence[str]) -> Iterator[Chec
     for (size, route), rows in table.groupby(["players", "condition"], sort=False):
         weak, strong = (Estimate.of(rows.iloc[at], "share") for at in (0, -1))
         theirs, judges = percents(weak.value, strong.value)
-        text = f"With {size} players, the {route} goal decides {theirs} of games between {levels[0]}s, "
-        text += f"and {judges} when all are {levels[-1]}."
+        text = f"{among(size, levels[0])}, {share_told('conditions', route, theirs, 'games')}. "
+        text += f"{among(size, levels[-1])}, it decides {judges}."
         figure = f"With {size} players: wins by {route} for {levels[0]}, less those for {levels[-1]}"
         yield Check(
             "routes", route, figure, weak - strong, -LEVELS_APART, LEVELS_APART, LEVELS_APART, text, 1, "points"
@@ -115,10 +119,10 @@ def routes(games: AuditGames) -> Answer:
     text = (
         "Every route is in play at every level. The furthest off is this. " if worst.verdict == FINE else ""
     ) + worst.text
-    text += _elsewhere(checks, worst, table)
     gaps = list(_beginners_game(table, games.levels))
     if (widest := worst_of_each(gaps)[0]).verdict == PROBLEM:
-        text += f" Beginners play another game. {widest.text}"
+        text = f"{'' if widest.text.startswith(text) else text} Beginners play another game. {widest.text}".strip()
+    text += _elsewhere(checks, worst, table)
     bars = Bars("share", "level", "Share of the wins", "condition", palette.CONDITIONS)
     exhibit = Exhibit("routes", "", "Wins by route", table.copy, partial(_charts, "routes", bars, "Wins by route"))
     limit = f"Each goal must decide {ROUTE_RANGE[0]:.0%} to {ROUTE_RANGE[1]:.0%} of games, at any "
@@ -155,5 +159,6 @@ def skill(games: AuditGames) -> Answer:
     title = f"Each level against the one below, with {size} players"
     exhibit = Exhibit("skill", "", "Skill", table.copy, lambda shown: [bars.chart("skill", title, shown)])
     limit = f"Each level must win {in_points(SKILL_EDGE)} more than its fair share against the one below. "
+    limit += f"From the weakest to the strongest, the bots are {listed(games.levels)}. "
     limit += "The levels were spaced on the printed game, at 70% heads-up, so this shows what a change does to skill."
     return Answer("Does skill matter?", checks, text, limit, [exhibit])
