@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from lfsim.scripts.printing import say, say_table, say_wrapped
 
 _SECTIONS = {
@@ -21,7 +23,8 @@ _NOTE = (
 
 
 def _figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.{2 if value >= 0.1 else 3}f}"
+    small = np.format_float_positional(value, 2, fractional=False, trim="-")
+    return f"{value:,.0f}" if value >= 100 else f"{value:.2f}" if value >= 0.1 else small
 
 
 def _row(measure: dict[str, Any]) -> list[str]:
