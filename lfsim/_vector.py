@@ -17,7 +17,7 @@ from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Value
 from lfsim.simcore.positions.position import Position
 from lfsim.strategies.loading.player import Player
-from lfsim.strategies.policies import action_numbers, allowed_text
+from lfsim.strategies.policies import action_numbers, allowed_text, are_allowed
 from lfsim.strategies.stepping import ManyGames
 
 Seen = dict[str, np.ndarray]
@@ -126,13 +126,12 @@ class LivingForestVector(VectorEnv):
             numbers = action_numbers(actions, self.num_envs)
         except ValueError as error:
             raise InputError(f"step was given {error}.") from None
-        in_range = numbers.clip(0, ACTION_COUNT - 1)
-        is_taken = games.is_due | ((in_range == numbers) & (games.seen["action_mask"][self._rows, in_range] > 0))
+        is_taken = games.is_due | are_allowed(numbers, games.seen["action_mask"], self._rows)
         if not is_taken.all():
             row = int(is_taken.argmin())
             allowed = allowed_text(self.rules, games.game_of(row))
             raise InputError(f"Game {row} cannot take the action {numbers[row]}. Its mask allows {allowed}.")
-        games.actions[:] = in_range
+        games.actions[:] = numbers
         seen, info = self._step_all()
         return seen, games.rewards.copy(), games.terminated.copy(), games.truncated.copy(), info
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from lfsim.simcore.chunks import Chunk, Competitor
-from lfsim.simcore.encoding.agent_view import ACTION_COUNT, arrays_of
+from lfsim.simcore.encoding.agent_view import arrays_of
 from lfsim.simcore.engine.batch import Batch, play_batch
 from lfsim.simcore.errors import StrategyError
 from lfsim.simcore.native.compiling import Columns, entry
@@ -22,6 +22,7 @@ from lfsim.strategies.policies import (
     PolicyFunction,
     action_numbers,
     allowed_text,
+    are_allowed,
     called,
     wants_options,
 )
@@ -173,8 +174,7 @@ class LockstepChunk(Chunk):
             actions = action_numbers(given, len(rows))
         except ValueError as error:
             raise fault(rows[0], f"its function returned {error}") from None
-        in_range = actions.clip(0, ACTION_COUNT - 1)
-        if not (is_legal := (in_range == actions) & (view["action_mask"][rows, in_range] > 0)).all():
+        if not (is_legal := are_allowed(actions, view["action_mask"], rows)).all():
             at = is_legal.argmin()
             allowed = allowed_text(self.rules, batches[rows[at]].match.game)
             raise fault(

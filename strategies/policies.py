@@ -108,5 +108,11 @@ def action_numbers(given: Any, count: int) -> np.ndarray:
     return numbers.reshape(count).astype(np.int64)
 
 
+def are_allowed(actions: np.ndarray, masks: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For each action, whether the mask in its row allows it. A number that is no action's is never allowed."""
+    in_range = actions.clip(0, ACTION_COUNT - 1)
+    return np.asarray((in_range == actions) & (masks[rows, in_range] > 0))
+
+
 def allowed_text(rules: Rules, game: Game) -> str:
     return ", ".join(f"{action} {option_text(rules, game, ACTIONS[action][1])}" for action in legal_actions(game))
