@@ -27,6 +27,6 @@ class AuditArguments(ExperimentArguments):
     judge: Annotated[Named, Spec(metavar="[STRATEGY]")] = None
     _: KW_ONLY
     players: Annotated[Sizes, Spec("The sizes of table to check.", "LIST")] = "2,3,4"
-    quick: Annotated[bool, Spec("Take about one minute in place of ten, and find only the large problems.")] = False
+    quick: Annotated[bool, Spec("Take under a minute in place of six, and find only the large problems.")] = False
     playtests: Annotated[File | Sequence[File], Spec(_PLAYTESTS, "FILE", _files, many=True)] = ()
     games: Annotated[int, Spec("Games for each table size and skill level, and for each trial.", check=count)] = 16_000

@@ -14,7 +14,7 @@ from lfsim.analysis.reports.phrases import MOST_TOLD
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.messages import counted, listed
 
-_NEW, _GONE, _EASED, _STAYS = "new", "gone", "no longer clear", "stays"
+_OUTCOMES = _NEW, _GONE, _EASED, _STAYS = "new", "gone", "no longer clear", "stays"
 _SECTION = "The audits"
 
 
@@ -50,7 +50,7 @@ def _changes(before: Sequence[Answer], after: Sequence[Answer]) -> Iterator[_Cha
 
 
 def _findings(name: str, changes: Sequence[_Change]) -> Iterator[str]:
-    of = {outcome: [each for each in changes if each.outcome == outcome] for outcome in (_NEW, _GONE, _EASED, _STAYS)}
+    of = {outcome: [each for each in changes if each.outcome == outcome] for outcome in _OUTCOMES}
     gone, new, stays = (
         counted(len(of[kind]), "problem") if of[kind] else "no problem" for kind in (_GONE, _NEW, _STAYS)
     )
@@ -66,7 +66,6 @@ def _findings(name: str, changes: Sequence[_Change]) -> Iterator[str]:
 
 
 def _table(name: str, changes: Sequence[_Change]) -> pd.DataFrame:
-    order = (_NEW, _GONE, _EASED, _STAYS)
     rows = [
         (
             name,
@@ -75,7 +74,7 @@ def _table(name: str, changes: Sequence[_Change]) -> pd.DataFrame:
             *(figure_text(side) if side else "" for side in (each.before, each.after)),
             each.outcome,
         )
-        for each in sorted(changes, key=lambda each: order.index(each.outcome))
+        for each in sorted(changes, key=lambda each: _OUTCOMES.index(each.outcome))
     ]
     return pd.DataFrame(rows, columns=["variant", "subject", "figure", "before", "after", "problem"])
 

@@ -59,7 +59,7 @@ def audit_report(run: Run) -> Contents:
         return Contents()
     games = AuditGames.of(run)
     answers = answers_of(games)
-    checks = [check for answer in answers for check in answer.checks]
+    checks = sorted((check for answer in answers for check in answer.checks), key=lambda check: check.rank)
     problems = problems_among(checks)
     contents = Contents(
         [_verdict(answers, problems)], title=f"An audit of {run.manifest.rules.summary()}", lead=NO_LEAD
@@ -80,7 +80,7 @@ def audit_report(run: Run) -> Contents:
     }
     if rows := run.manifest.result.get("playtests"):
         contents.extend(playtests_report([Playtest(**row) for row in rows], games))
-    every = pd.DataFrame(check.row() for check in sorted(checks, key=lambda check: check.rank))
+    every = pd.DataFrame(check.row() for check in checks)
     section = "Every problem"
     contents.exhibits += [
         Exhibit("problems", section, "The worst first", lambda: _problem_table(problems), is_open=True),
@@ -92,8 +92,5 @@ def audit_report(run: Run) -> Contents:
 
 
 def _check_table(checks: list[Check]) -> pd.DataFrame:
-    rows = [
-        (check.figure, figure_text(check), check.found.games, check.verdict)
-        for check in sorted(checks, key=lambda check: check.rank)
-    ]
+    rows = [(check.figure, figure_text(check), check.found.games, check.verdict) for check in checks]
     return pd.DataFrame(rows, columns=["figure", "found", "games", "verdict"])
