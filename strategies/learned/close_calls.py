@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from lfsim.simcore.engine.state import Game
-from lfsim.simcore.native.compiling import kernel, subroutine
+from lfsim.simcore.native.compiling import kernel, shared
 from lfsim.simcore.native.layers import WEIGHED_ONE
 from lfsim.simcore.native.primitives import scratch
 from lfsim.simcore.native.structs import Record, record
@@ -12,6 +12,7 @@ from lfsim.strategies.learned.network import Activations, Network, best_option, 
 from lfsim.strategies.lookahead.last_turn import sound_options
 from lfsim.strategies.lookahead.rollouts import ANY_ROUTE
 
+USUAL_BREADTH = 4.0
 _MOST_TRIED = 3
 # The chance of winning that an option is given for each unit of the policy's log odds.
 _TRUST = 0.005
@@ -62,7 +63,7 @@ def unless_unsound(activations: Activations, network: Network, game: Game, route
     return option
 
 
-@subroutine
+@shared("the network")
 def weighed_option(
     activations: Activations, rest: RestOfRound, network: Network, game: Game, route: int, breadth: float
 ) -> int:

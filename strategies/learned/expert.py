@@ -12,7 +12,7 @@ from lfsim.strategies.assets import Asset
 from lfsim.strategies.base import Choice, Decider, Notes, Parameter, parameters_of
 from lfsim.strategies.learned import shipped
 from lfsim.strategies.learned.action_values import RestOfRound
-from lfsim.strategies.learned.close_calls import weighed_option
+from lfsim.strategies.learned.close_calls import USUAL_BREADTH, weighed_option
 from lfsim.strategies.learned.network import Activations, Network, best_option
 from lfsim.strategies.learned.weights import weights_in
 from lfsim.strategies.plain_draws import is_plain_draw, plain_draw
@@ -50,7 +50,9 @@ class Expert(Learned):
     """A network that learned the game by playing, and was told only who won. At a close call it plays the round out."""
 
     name = "expert"
-    breadth = Parameter(4.0, 0.0, 100.0, "It plays the round out after options whose log odds are this near the best")
+    breadth = Parameter(
+        USUAL_BREADTH, 0.0, 100.0, "It plays the round out after options whose log odds are this near the best"
+    )
     _rest = Notes(RestOfRound)
 
     def decide(self, game: Game) -> int:
