@@ -28,5 +28,5 @@ class CardsArguments(ExperimentArguments):
     only: Annotated[Sequence[str] | str, Spec(_ONLY, "NAMES", many=True)] = ()
     reprice: Annotated[bool, Spec("Set new prices for all the animals together, and write their sheet.")] = False
     changes: Annotated[int | None, Spec("With {reprice}: the most prices that may change.", "N", _CHANGES)] = None
-    trainings: Annotated[int, Spec(_TRAININGS, "K", Between(1, MAX_MEMBERS))] = 1
+    trainings: Annotated[int, Spec(_TRAININGS, "K", Between(1, MAX_MEMBERS))] = 4
     games: Annotated[int, Spec(_GAMES, check=count)] = 10_000

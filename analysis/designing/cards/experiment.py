@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lfsim.analysis.arguments import Named, each_named, list_of, warn_of_no_effect
+from lfsim.analysis.arguments import Named, each_named, list_of
 from lfsim.analysis.designing.cards.arguments import CardsArguments
 from lfsim.analysis.designing.cards.findings import cards_report
 from lfsim.analysis.designing.cards.price_probes import games_to_probe, probe_prices
@@ -14,7 +14,6 @@ from lfsim.analysis.reports.contents import Contents
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.runs.stored_run import Run
-from lfsim.analysis.training.retraining import trainings_of
 from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import fold_key
@@ -101,9 +100,8 @@ class CardValues(Experiment, CardsArguments):
         """More `games` for a run that has begun go to judging its prices. Its search stays as it was."""
         price_choice(rules, self.changes)
         effort = (self.stored_settings() or {}).get("effort", self.games)
-        learners = sum(trainings_of(player) for player in set(lineup) if weights_played_by(player))
-        if self.trainings > 1 and not learners:
-            warn_of_no_effect("trainings", "here, since no player that learns is named")
+        if not (learners := [player for player in set(lineup) if weights_played_by(player)]):
+            self.warn_if_given(["trainings"], "here, since no player that learns is named")
         settings = {"reprice": True, "changes": self.changes, "trainings": self.trainings, "effort": effort}
         total = games_planned(effort, learners, self.trainings)
         return Plan(

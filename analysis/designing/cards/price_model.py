@@ -11,11 +11,12 @@ from scipy.special import expit, logit
 from lfsim.simcore.rulebook.components import AnimalRow
 
 _SYMBOLS = ("solitary", "", "gregarious")  # from worst to best
-# One more sun of price takes about so much off the log odds of being taken. That guess counts as much as moving
-# so many cards by one.
-_USUAL_SLOPE, _WEIGHT_OF_USUAL, _LEAST_SLOPE = 0.3, 30.0, 0.15
-# In log odds: how far a card may lie from what its like suggest, and a player's quirks from the truth.
-_OWN_SPREAD, _QUIRKS = 0.3, 0.15
+# One more sun of price takes about so much off the log odds of being taken.
+_USUAL_SLOPE, _LEAST_SLOPE = 0.4, 0.05
+# The priors' standard deviations, in log odds. A card's own are how far it may lie from its like.
+_WORTH_SPREAD, _OWN_SPREAD, _LEVEL_SPREAD, _USUAL_SLOPE_SPREAD, _OWN_SLOPE_SPREAD = 3.0, 0.4, 0.5, 0.05, 0.15
+_QUIRKS = 0.15  # of one player, from the truth
+_MEMORY = 0.7  # the weight of a round beside the next, since the player and the other prices move on
 # A change costs as much as moving a price by so many more.
 _COST_OF_A_CHANGE = 1.0
 _PENALTIES = np.geomspace(0.02, 1e-5, 16)
@@ -67,29 +68,48 @@ class Demand:
         return np.asarray(information / (1 + information * _QUIRKS**2))
 
 
-def slope_of(seen: Sequence[Demand]) -> float:
-    """From how each card's log odds have moved with its own price since the start."""
-    first, products, squares = seen[0], _WEIGHT_OF_USUAL * _USUAL_SLOPE, _WEIGHT_OF_USUAL
-    for later in seen[1:]:
-        is_known = (first.chances > 0) & (later.chances > 0)
-        moved, fallen = (later.prices - first.prices)[is_known], (first.log_odds - later.log_odds)[is_known]
-        if len(moved):
-            products += (moved - moved.mean()) @ fallen
-            squares += (moved - moved.mean()) @ moved
-    return max(products / squares, _LEAST_SLOPE)
+@dataclass(frozen=True)
+class DemandCurves:
+    """Each card's log odds of being taken: a straight line in its price."""
+
+    prices: np.ndarray  # the latest that were played
+    log_odds: np.ndarray  # at those
+    slopes: np.ndarray  # what one more sun takes off
+
+    def rates_at(self, prices: np.ndarray, tilts: np.ndarray | float = 0.0) -> np.ndarray:
+        """`prices` has a row for each card."""
+        return np.asarray(
+            expit((self.log_odds + tilts)[:, None] - self.slopes[:, None] * (prices - self.prices[:, None]))
+        )
 
 
-def appeal_of(cards: Sequence[AnimalRow], seen: Demand, slope: float) -> np.ndarray:
-    """Each card's log odds of being taken if it were free. The less is known of it, the more its like count."""
+def demand_curves(cards: Sequence[AnimalRow], seen: Sequence[Demand]) -> DemandCurves:
+    """A Bayesian regression on all rounds. The less is known of a card, the more its like count."""
     values = np.array(
         [[1, *card.elements, card.symbol == "solitary", card.symbol == "gregarious"] for card in cards], float
     )
-    own = seen.log_odds + slope * seen.prices
-    weights = seen.precision / (1 + seen.precision * _OWN_SPREAD**2)
-    fit = np.linalg.solve(
-        values.T @ (weights[:, None] * values) + 0.1 * np.eye(values.shape[1]), values.T @ (weights * own)
+    each, last = np.eye(len(cards)), seen[-1].prices
+    # The unknowns: each value's worth, each card's own appeal, each round's level, the usual slope, each card's own.
+    spreads = np.concatenate(
+        [
+            np.full(values.shape[1], _WORTH_SPREAD),
+            np.full(len(cards), _OWN_SPREAD),
+            np.full(len(seen), _LEVEL_SPREAD),
+            [_USUAL_SLOPE_SPREAD],
+            np.full(len(cards), _OWN_SLOPE_SPREAD),
+        ]
     )
-    return np.asarray(values @ fit + weights * _OWN_SPREAD**2 * (own - values @ fit))
+
+    def design(number: int) -> np.ndarray:
+        prices, level = seen[number].prices, np.tile(np.eye(len(seen))[number], (len(cards), 1))
+        return np.column_stack([values, each, level, -prices, each * (last - prices)])
+
+    rows = np.vstack([design(number) for number in range(len(seen))])
+    observed = np.concatenate([demand.log_odds + _USUAL_SLOPE * demand.prices for demand in seen])
+    weights = np.concatenate([demand.precision * _MEMORY**age for age, demand in enumerate(seen[::-1])][::-1])
+    fit = np.linalg.solve(rows.T @ (weights[:, None] * rows) + np.diag(spreads**-2.0), rows.T @ (weights * observed))
+    slopes = _USUAL_SLOPE + fit[-len(cards) - 1] + fit[-len(cards) :]
+    return DemandCurves(last, design(len(seen) - 1) @ fit - _USUAL_SLOPE * last, slopes.clip(_LEAST_SLOPE))
 
 
 class PriceChoice:
@@ -118,14 +138,15 @@ class PriceChoice:
         return np.asarray(self._prices[np.arange(len(self.today)), found.x.reshape(self._prices.shape).argmax(axis=1)])
 
     def next_prices(
-        self, appeal: np.ndarray, slope: float, last: Demand, wanted_spread: float, step: int
+        self, curves: DemandCurves, tilts: np.ndarray, seen: Sequence[Demand], wanted_spread: float, step: int
     ) -> np.ndarray:
         """The fewest and smallest changes that are expected to bring the spread down so far; or else the nearest.
 
-        No price moves by more than `step` from the last.
+        No price moves by more than `step` from the last. A card is priced as if its log odds were `tilts` higher.
         """
-        target = np.nanmean(last.rates) if last.chances.any() else 0.5
-        misses = (expit(appeal[:, None] - slope * self._prices) - target) ** 2
+        first, last = seen[0], seen[-1]
+        target = np.nanmean(first.rates) if first.chances.any() else 0.5
+        misses = (curves.rates_at(self._prices, tilts) - target) ** 2
         sizes = (
             np.abs(self._prices - self.today[:, None]).clip(max=self._prices.shape[1])
             + _COST_OF_A_CHANGE * self._is_changed
@@ -137,6 +158,6 @@ class PriceChoice:
         for penalty in _PENALTIES:
             found = self.cheapest(misses + penalty * sizes + is_far + is_beyond)
             prices = prices if found is None else found
-            if spread_of(expit(appeal - slope * prices)) <= wanted_spread:
+            if spread_of(curves.rates_at(prices[:, None])) <= wanted_spread:
                 break
         return prices

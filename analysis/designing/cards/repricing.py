@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lfsim.analysis.designing.cards.price_model import Demand, PriceChoice, appeal_of, slope_of, spread_of
+from lfsim.analysis.designing.cards.price_model import Demand, PriceChoice, demand_curves, spread_of
 from lfsim.analysis.designing.changes import estimates, unevenness
 from lfsim.analysis.designing.sweep.adapting import with_retrained_players
 from lfsim.analysis.runs.manifest import digest
@@ -14,26 +14,27 @@ from lfsim.analysis.runs.output_ledger import OutputLedger
 from lfsim.analysis.runs.session import Session
 from lfsim.analysis.runs.setups import Setup
 from lfsim.analysis.stats.samples import Group, Sample
+from lfsim.analysis.training.retraining import trainings_of
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.messages import Argument
 from lfsim.simcore.rulebook.components import MARKET_LEVELS, AnimalRow
 from lfsim.simcore.rulebook.rules import Rules
 from lfsim.simcore.rulebook.sheets import components_csv
 from lfsim.simcore.terms import ROUTE_NAMES
+from lfsim.strategies.loading.player_spec import Player
 
 BEFORE, AFTER = "today's prices", "repricing"
 SHEET = "repriced-animals.csv"
 # The most that a price moves in each round. A card's use can fall off a cliff, so later rounds only trim.
-_STEPS = (3, 2, 2, 1, 1, 1)
+_STEPS = (3, 2, 2, 1, 1, 1, 1, 1)
 ROUNDS = len(_STEPS)
 # In times `--games`: the training in each round, and then that of each player who judges.
-_LEARNING, _FINAL_LEARNING = 3, 6
+_LEARNING, _FINAL_LEARNING = 3, 5
 GOAL = 0.5  # of today's spread
-# Fresh players never agree wholly with the one that set the prices, so the search aims lower.
-_AIM = 0.38
-# A route that wins too often has its cards made dearer: by so much in log odds for each element and share of games.
-_TILT = 1.5
-_ROUTES_ELEMENTS = ("plant", "water", "flower")
+# Players never do quite as expected, so a round aims lower. Fresh ones differ again, so the choice keeps a margin too.
+_AIM, _ENOUGH = 0.4, 0.48
+# A route that wins too often has what helps it made dearer: by so much in log odds for each share of games too many.
+_HARM_TO_TREES, _HELP_OF_WATER, _HELP_OF_FLOWERS = 2.5, 0.5, 0.65
 # In choosing among the rounds, a point of unevenness in the routes counts as so many hundredths of today's spread.
 _PRICE_OF_UNEVENNESS = 2.0
 # No animal is priced more than 1 above the dearest of today's that costs at most this.
@@ -67,8 +68,10 @@ def _priced(rules: Rules, prices: Sequence[int]) -> Rules:
     return rules.changed({f"animals.{card.name}.cost": int(price) for card, price in pairs if price != card.cost})
 
 
-def games_planned(games: int, learners: int, trainings: int) -> int:
-    return games * (ROUNDS + 3 + learners * (ROUNDS * _LEARNING + 2 * _FINAL_LEARNING * trainings))
+def games_planned(games: int, learners: Sequence[Player], trainings: int) -> int:
+    searching = sum(ROUNDS * _LEARNING * trainings_of(player) for player in learners)
+    judging = sum(2 * _FINAL_LEARNING * trainings_of(player, trainings) for player in learners)
+    return games * (ROUNDS + 3 + searching + judging)
 
 
 def _round_row(number: int, sample: Sample, today: np.ndarray) -> dict[str, Any]:
@@ -85,10 +88,15 @@ def _round_row(number: int, sample: Sample, today: np.ndarray) -> dict[str, Any]
     return row | unevenness("conditions", group).beside("unevenness")
 
 
+def _helps(card: AnimalRow) -> list[float]:
+    """How much the card's being cheap helps each route. Any card costs a planter a turn, and lights a fire."""
+    return [-_HARM_TO_TREES, _HELP_OF_WATER * max(card.water, 0), _HELP_OF_FLOWERS * max(card.flower, 0)]
+
+
 def _rounds(session: Session, setup: Setup, choice: PriceChoice, games: int) -> list[dict[str, Any]]:
     """The first has today's prices."""
     rules, cards = setup.rules, on_sale(setup.rules)
-    helps = np.array([[max(getattr(card, element), 0) for element in _ROUTES_ELEMENTS] for card in cards])
+    helps = np.array([_helps(card) for card in cards])
     tilts, prices = np.zeros(len(ROUTE_NAMES)), choice.today
     seen, rows = list[Demand](), list[dict[str, Any]]()
     for number, step in enumerate((*_STEPS, 0)):
@@ -101,10 +109,10 @@ def _rounds(session: Session, setup: Setup, choice: PriceChoice, games: int) -> 
         seen.append(demand_in(sample))
         rows.append(row := _round_row(number, sample, choice.today))
         if row["unevenness"] > rows[0]["unevenness"]:
-            tilts += _TILT * (np.array([row[route] for route in ROUTE_NAMES]) - 1 / len(ROUTE_NAMES))
-        slope = slope_of(seen)
-        appeal = appeal_of(cards, seen[-1], slope) + helps @ tilts
-        prices = choice.next_prices(appeal, slope, seen[-1], _AIM * rows[0]["spread"], step) if step else prices
+            tilts += np.array([row[route] for route in ROUTE_NAMES]) - 1 / len(ROUTE_NAMES)
+        if step:
+            curves = demand_curves(cards, seen)
+            prices = choice.next_prices(curves, helps @ tilts, seen, _AIM * rows[0]["spread"], step)
     return rows
 
 
@@ -113,7 +121,7 @@ def _best(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
     first, *others = rows
 
     def miss(row: dict[str, Any]) -> float:
-        too_wide = max(row["spread"] / max(first["spread"], 1e-9) - _AIM, 0)
+        too_wide = max(row["spread"] / max(first["spread"], 1e-9) - _ENOUGH, 0)
         return float(too_wide + _PRICE_OF_UNEVENNESS * max(row["unevenness"] - first["unevenness"], 0))
 
     return min(others, key=lambda row: (miss(row), row["sun_moved"]))

@@ -79,8 +79,11 @@ class TrainingConfig:
         if not self.start or self.against or self.route != ANY_ROUTE:
             return False
         games = self.games or _GAMES_IN_A_MINUTE * (self.minutes or 0)
-        is_known = set(self.players) <= set(self.start.about["players"]) and not any(
-            strange_rules(self.start, rules, players)[0] for rules in self.rules for players in self.players
+        far = (
+            key for rules in self.rules for size in self.players for key in strange_rules(self.start, rules, size)[0]
+        )
+        is_known = set(self.players) <= set(self.start.about["players"]) and all(
+            map(self.recipe.needs_no_full_steps, far)
         )
         return is_known and games <= _FINE_TUNING_GAMES * self.games_before
 

@@ -28,6 +28,10 @@ class Recipe:
     def shapes(self) -> Shapes:
         return shapes_for(*self.widths, self.encoding)
 
+    def needs_no_full_steps(self, key: str) -> bool:
+        """However far this rule has moved. One animal's price changes little else about the game."""
+        return self.encoding > 1 and key.startswith("animals.") and key.endswith(".cost")
+
 
 RECIPES = {
     1: Recipe(
