@@ -28,7 +28,9 @@ def wilson(rate: Any, games: Any, z: float = Z95) -> tuple[Any, Any]:
 
 def with_interval(frame: pd.DataFrame, rate: str, games: Any = None, seats: Any = 1, z: float = Z95) -> pd.DataFrame:
     """Add `low` and `high`. A rate per seat of a strategy with several seats is judged as their joint share."""
-    low, high = wilson(frame[rate] * seats, frame["games"] if games is None else games, z)
+    # Arithmetic on pandas' columns would take a third of a report's time.
+    rates, games, seats = map(np.asarray, (frame[rate], frame["games"] if games is None else games, seats))
+    low, high = wilson(rates * seats, games, z)
     return frame.assign(low=low / seats, high=high / seats)
 
 
