@@ -19,6 +19,7 @@ from lfsim._vector import LivingForestVector, Seen, observation_space, whole_see
 from lfsim.analysis.arguments import File, RuleArguments, Settings, each_named, seed_of, switch, whole
 from lfsim.analysis.coaching.arguments import game_source
 from lfsim.analysis.python_calls import for_python
+from lfsim.simcore.encoding.agent_view import ACTION_COUNT
 from lfsim.simcore.encoding.option_features import ACTIONS, legal_actions
 from lfsim.simcore.engine.match import OPTION_BITS
 from lfsim.simcore.engine.streams import LUCK_BITS, key_of
@@ -39,7 +40,6 @@ from lfsim.strategies.loading.player_spec import Player, parse_lineup
 from lfsim.strategies.policies import allowed_text
 from lfsim.strategies.stepping import BY_LOT
 from lfsim.strategies.user_networks import (
-    ACTION_COUNT,
     OBSERVATION_PARTS,
     OBSERVATION_SIZE,
     OPTION_PARTS,

@@ -1,5 +1,6 @@
 """Everything that a strategy file imports. See docs/writing-strategies.md."""
 
+from lfsim.simcore.encoding.agent_view import ACTION_COUNT
 from lfsim.simcore.rulebook.abilities import COUNTS, EFFECTS
 from lfsim.simcore.terms import (
     ACTING,
@@ -40,7 +41,6 @@ from lfsim.strategies.random_play import Random
 from lfsim.strategies.user_networks import (
     ABILITY_PARTS,
     ABILITY_SIZE,
-    ACTION_COUNT,
     OBSERVATION_PARTS,
     OBSERVATION_SIZE,
     OPTION_PARTS,

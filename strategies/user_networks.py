@@ -11,7 +11,7 @@ from numba.core import cgutils
 from lfsim.simcore.encoding.ability_features import EFFECT_COUNTS, AbilitiesSeen, OptionAbilities, describe_abilities
 from lfsim.simcore.encoding.layout import INPUTS, OPTION_INPUTS, Observation, OptionSeen, parts_of
 from lfsim.simcore.encoding.observation import observe
-from lfsim.simcore.encoding.option_features import ACTIONS, Options, describe
+from lfsim.simcore.encoding.option_features import Options, describe
 from lfsim.simcore.engine.state import Game
 from lfsim.simcore.native.checked import UsersFunction
 from lfsim.simcore.native.compiling import Entry, Kernel
@@ -20,7 +20,7 @@ from lfsim.simcore.native.lowering import BYTE_POINTER
 from lfsim.simcore.native.primitives import count_bits, primitive, scratch
 from lfsim.simcore.native.structs import size_of
 
-OBSERVATION_SIZE, OPTION_SIZE, ACTION_COUNT = INPUTS, OPTION_INPUTS, len(ACTIONS)
+OBSERVATION_SIZE, OPTION_SIZE = INPUTS, OPTION_INPUTS
 OBSERVATION_PARTS, OPTION_PARTS = dict(parts_of(Observation)), dict(parts_of(OptionSeen))
 ABILITY_SIZE = 2 * EFFECT_COUNTS
 _PADDED_ABILITY_SIZE = size_of(OptionAbilities) // 2

@@ -94,7 +94,8 @@ def run_line(cli, line, request):
 )
 def test_what_a_page_shows_works(cli, page, request):
     ran = 0
-    shutil.copytree(ROOT / "examples" / "expansion", "examples/expansion")
+    for folder in ("examples/expansion", "results/positions"):
+        shutil.copytree(ROOT / folder, folder)
     for language, block in re.findall(
         r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
     ):
@@ -133,7 +134,9 @@ def test_the_heuristics_can_be_tuned_again():
         assert tuned[name]["3"] == shipped[name]["3"]
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "results" / "README.md"], ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize(
+    "page", [*PAGES, *sorted(ROOT.glob("results/*.md"))], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page

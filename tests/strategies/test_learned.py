@@ -282,3 +282,12 @@ def test_a_report_says_how_far_training_had_settled_at_its_size_of_table(monkeyp
     monkeypatch.setattr(shipped, "note_on", lambda asset: note)
     scope = lfsim.run(["expert"] * 2, games=4, seed=1, summary_only=True).summary["scope"]
     assert f"by up to {100 * max(abs(moved), abs(gap), further):.0f} points on a route's share" in scope
+
+
+def test_expert_takes_a_card_for_an_ability_that_it_has_not_been_trained_on(tmp_path):
+    def first_picks(ability):
+        settings, out = {"animals.tortoise.ability": ability}, tmp_path / ability.replace(" ", "")
+        run = lfsim.run(["expert:breadth=0"] * 2, games=400, seed=1, settings=settings, decisions=True, out=out)
+        return run.table("habit_first_cards").set_index("card").loc["tortoise", "share"]
+
+    assert first_picks("-1 plant per cards") < 0.03 < first_picks("none") < 0.3 < 0.8 < first_picks("+1 action")

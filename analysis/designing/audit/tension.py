@@ -21,6 +21,10 @@ MOST_DECIDED = 2 / 3
 _FEWEST_GOING_ON = 0.05
 
 
+def _most_for_favourite(size: int) -> float:
+    return 1 / size + MOST_DECIDED * (1 - 1 / size)
+
+
 def _part(section: str, at: int, sample: Sample) -> tuple[int, int]:
     """The games with a 1 at that place of the key, and all that the section counts."""
     counts = noted(sample, section)
@@ -67,7 +71,7 @@ def _checks(where: str, size: int, found: dict[str, Estimate]) -> list[Check]:
     lasts = f"{where}, a game lasts {rounds.value:.1f} rounds."
     stalls = f"{where}, {percentage(unfinished.value)} of games reach the round cap with no winner."
     leads = f"{where}, the favourite at the halfway point wins {percentage(favourite.value)} of games."
-    most = 1 / size + MOST_DECIDED * (1 - 1 / size)
+    most = _most_for_favourite(size)
     return [
         Check(
             "length",
@@ -120,7 +124,9 @@ def length(games: AuditGames) -> Answer:
         Exhibit("finishes", "", "Length, comebacks and close finishes", table.copy, forms=forms, is_open=True),
     ]
     limit = f"A game must last {ROUNDS[0]} to {ROUNDS[1]} rounds, and at most {MANY_UNFINISHED:.0%} may be unfinished. "
-    limit += "At the halfway point the favourite may win at most 83% of games of two, 78% of three and 75% of four. "
+    two, three, four = (f"{_most_for_favourite(size):.0%}" for size in (2, 3, 4))
+    limit += f"At the halfway point the favourite may win at most {two} of games of two, "
+    limit += f"{three} of three and {four} of four. "
     limit += "The favourite is the seat to which the network gives the best chance."
     return Answer("Is it over too early?", checks, text, limit, exhibits)
 
