@@ -1,7 +1,7 @@
 """Run one of the long trainings behind the shipped weights, in stages that each go on from the last.
 
-Run it as `python -m lfsim.scripts.maintenance.relearn expert-2 --stages 1`. Run again, it goes on where it stopped,
-so more --stages add to it.
+Run it as `python -m lfsim.scripts.maintenance.relearn expert-2 --stages 1`. Run again, it goes on from the last stage
+that it finds, so more --stages add to it.
 """
 
 from dataclasses import dataclass, replace
@@ -43,7 +43,6 @@ class LongTraining:
 
 TRAININGS = {
     "seed-1": LongTraining(100, RECIPES[1], _DOUBLING),  # it gave `expert-1`
-    "seed-2": LongTraining(200, RECIPES[1], _DOUBLING),
     "expert-2": LongTraining(1000, RECIPES[2], _MILLIONS, starts_from_first=True, route_games=20_000),
     **{
         f"{MEMBER}{number}": LongTraining(1000 + 100 * number, RECIPES[2], _HALF_MILLIONS)
@@ -105,11 +104,12 @@ def _ship_as_expert(file: Path, training: LongTraining, weights: NetworkWeights,
 def main(name: str, stages: int | None, ship: bool, workers: int | None, out: Path) -> None:
     training = TRAININGS[name]
     weights = first_network_for(training.recipe) if training.starts_from_first else None
-    before = 0
-    for stage, games in enumerate(training.stages[:stages]):
-        file = stage_file(out, name, games)
-        weights = trained(file, config_of(training.recipe, weights, games - before, training.seed + stage), workers)
-        before = games
+    ends = training.stages[:stages]
+    files = [stage_file(out, name, games) for games in ends]
+    last_done = max((stage for stage, file in enumerate(files) if file.exists()), default=0)
+    for stage, file in list(enumerate(files))[last_done:]:
+        games = ends[stage] - (ends[stage - 1] if stage else 0)
+        weights = trained(file, config_of(training.recipe, weights, games, training.seed + stage), workers)
     if ship and name.startswith(MEMBER):
         write_atomically(shipped.member_file(int(name.removeprefix(MEMBER))), file.read_bytes())
     elif ship and weights:

@@ -45,6 +45,10 @@ def test_the_weights_can_be_learned_again_stage_by_stage(monkeypatch):
 
     relearn.main(["member-2", "--stages", "1", "--ship"], standalone_mode=False)
     assert (configs[-1].start, len(configs)) == (None, 6)
+    second.rename(relearn.stage_file(relearn.WEIGHTS, "member-3", 1_000_000))
+    relearn.main(["member-3", "--stages", "3"], standalone_mode=False)
+    assert (configs[-1].games, len(configs)) == (500_000, 7)
+    assert configs[-1].start.to_bytes() == shipped.file_of(shipped.GENERAL).read_bytes()
     assert shipped.member_file(2).read_bytes() == relearn.stage_file(relearn.WEIGHTS, "member-2", 500_000).read_bytes()
 
 
