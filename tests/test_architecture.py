@@ -22,8 +22,7 @@ def imports_of(folder):
 @pytest.mark.parametrize("folder", ["examples", "results"])
 def test_the_examples_and_the_study_use_only_the_public_api(folder):
     used = [name for name in imports_of(folder) if name[0] == "lfsim" and name[1:]]
-    wording = ["lfsim", "simcore", "messages", "listed"]
-    assert {name[1] for name in used if name != wording} <= {"strategy", "env", *lfsim.__all__}
+    assert {name[1] for name in used} <= {"strategy", "env", *lfsim.__all__}
 
 
 def test_every_package_is_installed():

@@ -1,6 +1,8 @@
-"""The study's verdicts follow from its figures. CI runs its quick form, whose games are too few to reach most."""
+"""The study's pages follow from its tables. CI also runs its quick form, which measures every table on a few games."""
 
 import importlib
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -9,145 +11,124 @@ import lfsim
 from lfsim import Estimate
 from tests.playing import ROOT
 
+RESULTS = ROOT / "results"
+
 
 @pytest.fixture
 def study(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "results")
+    monkeypatch.syspath_prepend(RESULTS)
     return lambda name: importlib.import_module(f"study.{name}")
+
+
+@pytest.fixture
+def published(study):
+    return study("tables").Tables.stored_in(RESULTS / "tables")
 
 
 def around(value, margin=0.01):
     return Estimate(value, value - margin, value + margin, 10_000)
 
 
-def verdict_of(study, number, effects):
-    claims = study("claims")
-    tests = pd.DataFrame(
-        {"claim": claim, "part": "", "players": players, "outcome": claims.outcome_of(around(effect))}
-        | around(effect).columns("effect")
-        for claim in range(1, 11)
-        for players, effect in zip((2, 3, 4), effects, strict=True)
-    )
-    return claims.verdicts(tests).set_index("claim").loc[number, ["verdict", "condition", "players"]].tolist()
+def tables_of(study, **rows):
+    tables = study("tables")
+    return tables.Tables(lambda name: tables.as_csv(pd.DataFrame(rows[name])))
 
 
-@pytest.mark.parametrize(
-    ("number", "effects", "expected"),
-    [
-        (5, (0.05, 0.02, 0.1), ["Yes", "", 3]),
-        (5, (-0.05, -0.02, -0.1), ["No", "", 3]),
-        (5, (0.05, 0.0, -0.1), ["In part", "Yes at 2 players; no at 4 players; not shown at 3 players.", 4]),
-        (5, (-0.05, 0.0, -0.1), ["No", "No at 2 and 4 players; not shown at 3 players.", 3]),
-        (9, (0.0, 0.105, 0.0), ["Yes", "", 3]),
-    ],
-)
-def test_a_claim_is_answered_by_the_test_that_decides_it(study, number, effects, expected):
-    assert verdict_of(study, number, effects) == expected
+def test_the_pages_are_what_the_tables_give_and_every_check_holds(study, published):
+    writing = study("writing")
+    texts = writing.written(published)
+    for name, template in writing.PAGES.items():
+        assert (RESULTS / name).read_text("utf-8") == texts[template]
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert writing.with_findings(readme, texts) == readme
+    assert {file.stem for file in RESULTS.glob("tables/*")} == set(study("contents").MEASUREMENTS)
 
 
-@pytest.mark.parametrize(
-    ("routes", "first_seat", "standing", "reasons"),
-    [
-        ((0.4, 0.3, 0.3), 0.5, "balanced", "All within the limits"),
-        ((0.4, 0.3, 0.3), 0.52, "too near the limits to call", "Near a limit: seat 1 and seat 2"),
-        ((0.6, 0.3, 0.1), 0.45, "not balanced", "Too many wins: trees and seat 2. Too few wins: flowers and seat 1"),
-    ],
-)
-def test_balance_is_judged_by_whole_intervals(study, routes, first_seat, standing, reasons):
-    figures = dict(zip(("trees", "fire", "flowers"), routes, strict=True))
-    figures |= {"seat 1": first_seat, "seat 2": 1 - first_seat, "rounds": 9}
-    table = pd.DataFrame(
-        {"who": "expert", "players": 2, "measure": name} | around(value).columns("value")
-        for name, value in figures.items()
-    )
-    case, findings = study("headlines").Case(table, "expert", 2), study("findings")
-    assert (findings.standing(case), findings.reasons(case)) == (standing, reasons)
+def test_a_sentence_that_the_data_no_longer_support_is_named(study, published):
+    third_seat = published.rows("printed", who="panel", players=3, measure="seat 3").index
+    published["printed"].loc[third_seat, ["value", "low", "high"]] = 0.33, 0.32, 0.34
+    with pytest.raises(study("writing").Unsupported, match=r"study\.md\.jinja: .*third seat wins 33% of games"):
+        study("writing").written(published)
 
 
-@pytest.mark.parametrize(("moved", "apart"), [(0.02, -0.03), (-0.05, 0.01), (0.01, 0.07)])
-def test_the_caution_tells_a_further_stage_from_another_training(study, moved, apart):
-    rows = [("last stage", "fire", moved), ("training 2", "trees", apart), ("master", "fire", 1), ("x", "seat 1", 1)]
-    told = study("findings").caution(pd.DataFrame(rows, columns=["gap", "measure", "difference"]))
-    parts = f"{100 * abs(moved):.1f} points between the last two", f"{100 * abs(apart):.1f} points between independent"
-    assert [part in told for part in parts] == [moved != 0.02] * 2
+def test_every_chart_is_drawn_from_the_tables(study, published):
+    charts = {name: draw(published) for name, draw in study("charts").CHARTS.items()}
+    assert set(charts) == {file.stem for file in RESULTS.glob("charts/*")}
+    rates = published.rows("printed", who="panel", players=3, member=0).query("measure.str.startswith('seat')")
+    assert [bar.get_height() for bar in charts["seats"].axes[1].patches] == rates["value"].tolist()
 
 
-def test_advice_is_given_only_where_doing_otherwise_surely_lost(study):
-    losses = {("inward", 2): -0.1, ("inward", 3): -0.1, ("inward", 4): -0.012, ("douses", 2): 0.1}
-    trials = pd.DataFrame(
-        {"trial": trial, "players": players, "habit": habit, "measure": "win rate"}
-        | around(losses.get((habit, players), 0.0)).columns("change")
-        for trial in ("among experts", "among experts, at length")
-        for habit in study("variants").HABITS
-        for players in (2, 3, 4)
-    )
-    commitment = pd.DataFrame(
-        {"players": players} | around(gain).columns("gain") for players in (2, 3, 4) for gain in (-0.2, 0.0)
-    )
-    shown = study("advice").advice(trials, commitment).query("is_shown")
-    assert shown["players"].tolist() == [2, 3]
-    assert shown["advice"].str.contains("huddled").all()
+def test_one_table_is_reproduced_alone():
+    command = [sys.executable, RESULTS / "rebuild.py", "--only", "habit_cells", "--out", "again"]
+    told = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Every figure is the same as the published one." in told.stdout
+    assert told.stderr.count("Measuring") == 1
 
 
-def test_the_most_clearly_mispriced_is_furthest_outside_its_range(study):
-    columns = ["name", "cost", "suggested_low", "suggested_high", "verdict"]
-    rows = [("vague", 9, 0, 8, "too dear"), ("sure", 9, 5, 6, "too dear"), ("cheap", 2, 8, 9, "too cheap")]
-    assert study("cards").mispriced(pd.DataFrame(rows, columns=columns), "too dear")["name"].tolist() == [
-        "sure",
-        "vague",
+def test_an_interval_covers_how_the_members_differ_and_is_no_narrower_than_their_games(study):
+    over_members = study("tables").over_members
+    apart = over_members([around(value) for value in (0.30, 0.34, 0.38, 0.42)])
+    assert (apart.value, apart.high - apart.value) == pytest.approx((0.36, 0.0822), abs=1e-4)
+    alike = over_members([around(0.3)] * 4)
+    assert (alike.low, alike.games) == (pytest.approx(0.295), 40_000)
+
+
+def shares_rows(study, rules, flowers_by_member):
+    found = [
+        {"trees": around((1 - rarest) / 2), "fire": around((1 - rarest) / 2), "flowers": around(rarest, 0.001)}
+        | {"seat 1": around(0.5), "seat 2": around(0.5), "rounds": around(8)}
+        for rarest in flowers_by_member
     ]
+    return study("tables").member_rows(found, rules=rules, who="panel, retrained", players=2)
 
 
-def test_the_readme_has_room_for_the_findings(study):
-    text = study("writing").filled((ROOT / "README.md").read_text("utf-8"), {"chart": "A\\1\n", "findings": "B\n"})
-    assert "<!-- study: chart -->\nA\\1\n<!-- study: end -->" in text
-    assert "<!-- study: findings -->\nB\n<!-- study: end -->" in text
+@pytest.mark.parametrize(
+    ("after", "outcome"), [((0.13, 0.19, 0.23, 0.28), "yes"), ((0.25, 0.12, 0.30, 0.16), "not shown")]
+)
+def test_rules_are_compared_within_each_member(study, after, outcome):
+    before = shares_rows(study, "printed", (0.10, 0.15, 0.20, 0.25))
+    tables = tables_of(study, retrained=before + shares_rows(study, "goals of 14", after))
+    [(_, falls)] = study("claims")._higher_goals(tables, 2)
+    fall = study("tables").over_members(falls)
+    assert (study("claims").outcome_of(fall), fall.value) == (outcome, pytest.approx(0.0325))
+
+
+@pytest.mark.parametrize(("trees_gain", "expected"), [(0.2, 0.0), (0.1, 0.1)])
+def test_a_gain_that_any_player_has_against_weakened_rivals_is_not_the_fire_players(study, trees_gain, expected):
+    rows = [
+        row
+        for route, gain in (("fire", 0.2), ("trees", trees_gain))
+        for rivals, rate in (("", 0.3), (", rivals buy cheap", 0.3 + gain))
+        for row in study("tables").member_rows([{"win rate": around(rate)}], trial=f"{route} only{rivals}", players=2)
+    ]
+    [gain] = study("claims").fires_own_gain(tables_of(study, trials=rows), "buy cheap", 2)
+    assert gain.value == pytest.approx(expected)
+
+
+def test_the_search_passes_over_a_setting_that_harms_a_weak_player_or_gains_too_little(study):
+    imbalances = {"printed": (0.3, 0.3, 0), "harmful": (0.0, 0.4, 1), "good": (0.1, 0.3, 1), "fussy": (0.095, 0.1, 2)}
+    found = pd.DataFrame(
+        {"setting": setting, "who": who, "imbalance": imbalance, "changes": changes}
+        for setting, (*both, changes) in imbalances.items()
+        for who, imbalance in zip(("panel", "novice"), both, strict=True)
+    )
+    assert study("fix_search")._ranked(found, ["panel"], "printed") == ["good", "fussy", "printed"]
 
 
 def test_the_variant_is_expert_but_for_its_habit(tmp_path):
     def choices(player):
         out = tmp_path / str(len(list(tmp_path.iterdir())))
         rows = lfsim.run([player, "adaptive"], games=12, seed=1, sample=12, workers=1, out=out).decisions()
-        return rows.query("strategy != 'adaptive' and options > 1")["choice"].tolist()
+        return rows.query("strategy != 'adaptive' and options > 1")
 
-    variant = f"{ROOT}/results/study/variants.py:variant:habit="
+    variant = f"{RESULTS}/study/variants.py:variant:habit="
     usual = choices("expert")
-    assert choices(variant + "none") == usual
-    for habit, choice in (("stays-put", "move"), ("lets-burn", "extinguish"), ("hoards", "discard")):
-        assert choice in usual
-        assert choice not in choices(variant + habit)
-
-
-def headlines_with(routes_by_name, first_seat, margin):
-    rest = {"seat 1": first_seat, "seat 2": 1 - first_seat, "rounds": 9}
-    return pd.DataFrame(
-        {"who": who, "players": 2, "measure": name} | around(value, margin).columns("value")
-        for who, (trees, fire, flowers) in routes_by_name.items()
-        for name, value in ({"trees": trees, "fire": fire, "flowers": flowers} | rest).items()
-    )
-
-
-def readings_with(rarest_by_name):
-    routes = {who: ((1 - rarest) / 2, (1 - rarest) / 2, rarest) for who, rarest in rarest_by_name.items()}
-    return headlines_with(routes, first_seat=0.5, margin=0.001)
-
-
-@pytest.mark.parametrize(("again", "outcome"), [(0.28, "yes"), (0.18, "not shown")])
-def test_higher_goals_even_the_routes_only_if_both_retrainings_say_so(study, again, outcome):
-    table = readings_with({"standard": 0.2, "standard, again": 0.21, "goals of 14": 0.3, "goals of 14, again": again})
-    [test] = study("claims").higher_goals(None, {"readings": table}, 2)
-    assert study("claims").outcome_of(test.effect) == outcome
-    assert test.effect.value == pytest.approx(0.1)
-
-
-@pytest.mark.parametrize(("again", "is_told"), [(0.6, True), (0.2, False)])
-def test_a_reading_changes_the_leader_only_if_both_standard_trainings_had_another(study, again, is_told):
-    fires = {"standard": 0.6, "again": again, "rulebook": 0.2}
-    table = headlines_with({who: (0.8 - fire, fire, 0.2) for who, fire in fires.items()}, first_seat=0.6, margin=0.01)
-    first, second, other = ([study("headlines").Case(table, who, 2)] for who in fires)
-    told = study("findings").agreement(first, [other], second)
-    assert ("trees at 2 players for “rulebook”" in told) == is_told
-    assert "The best seat is the same in 1 of the 1" in told
+    assert choices(variant + "none")["choice"].tolist() == usual["choice"].tolist()
+    assert "discard" in set(usual["choice"]) - set(choices(variant + "hoards")["choice"])
+    risky = "decision == 'draw' and fragments == 0 and bust_chance > 0"
+    by_rule = choices(variant + "stops-at,limit=0.3").query(risky)
+    assert ((by_rule["choice"] == "draw") == (by_rule["bust_chance"] <= 0.3)).all()
+    assert set(by_rule["choice"]) == {"draw", "stop"}
 
 
 def test_a_stored_player_is_not_trained_again_unless_the_request_changed(study, tmp_path, monkeypatch):
@@ -155,12 +136,12 @@ def test_a_stored_player_is_not_trained_again_unless_the_request_changed(study, 
 
     def train(out, **request):
         trainings.append(request["games"])
-        out.with_suffix(".training").mkdir(parents=True)
+        out.parent.mkdir(parents=True)
         out.write_text(f"training {len(trainings)}")
 
     def rebuilt(runs, games):
-        lab = study("lab").Lab(tmp_path / runs, tmp_path / "store", 1, 1, False)
-        player = lab.retrained(games).read_text()
+        lab = study("lab").Lab(tmp_path / runs, tmp_path / "store", 1, 1)
+        player = lab.retrained(lab.members[0], games).read_text()
         lab.store_retrained()
         return player, [file.read_text() for file in lab.store.glob("*/*")]
 
@@ -168,16 +149,3 @@ def test_a_stored_player_is_not_trained_again_unless_the_request_changed(study, 
     assert rebuilt("first", 192) == rebuilt("fresh-clone", 192) == ("training 1", ["training 1"])
     assert rebuilt("first", 384) == ("training 2", ["training 2"])
     assert trainings == [192, 384]
-
-
-@pytest.mark.parametrize(("trees_gain", "outcomes"), [(0.2, ["not shown"] * 2), (0.1, ["no", "yes"])])
-def test_a_gain_that_any_player_has_against_weakened_rivals_does_not_feed_the_fire(study, trees_gain, outcomes):
-    trials = pd.DataFrame(
-        {"trial": f"against a {route} player", "players": 2, "habit": habit, "measure": measure}
-        | around(gain).columns("change")
-        for route, gain in (("fire", 0.2), ("trees", trees_gain))
-        for habit in ("buys-one", "buys-cheap")
-        for measure in ("win rate", "rounds")
-    )
-    starved, fed, _ = study("claims").feeding_fire(None, {"habit_trials": trials}, 2)
-    assert [study("claims").outcome_of(test.effect) for test in (starved, fed)] == outcomes

@@ -1,77 +1,36 @@
-"""What `expert` does, and what happens when one of its habits is forced or forbidden."""
+"""What the panel does at a table of three. These tables describe its play, and test nothing."""
 
-from pathlib import Path
+from collections.abc import Callable
 
 import pandas as pd
 
 import lfsim
 from lfsim import Estimate
-from study.lab import SIZES, Lab
-from study.routes import ROUTE_PLAYERS
-from study.variants import HABITS
+from study.lab import ROUTES, Lab
+from study.shares import PANEL
+from study.tables import Tables, member_rows
 
-AMONG_EXPERTS = "among experts"
-AGAINST_FIRE = "against a fire player"
-AMONG_PLANTERS = "among planters"
-AGAINST_TREES = "against a trees player"
-AT_LENGTH = "among experts, at length"
-ROUNDS = "rounds"
-_VARIANT = Path(__file__).with_name("variants.py")
-# These change few games, so their effect takes more to show.
-_POOR_LINE = ["bold-on-one", "timid-on-one"]
-_GAMES = 6000
-_GAMES_AT_LENGTH = 60_000
-_OBSERVED_GAMES = 2400
-_OBSERVED = ("habit_drawing", "habit_opening", "habit_trees", "habit_cells", "habit_first_cards", "habit_actions")
-# The first seat's player, the player in every other seat, and the habits that the variant is given in turn.
-_TRIALS: dict[str, tuple[str | Path, str | Path, list[str]]] = {
-    AMONG_EXPERTS: (_VARIANT, "expert", [habit for habit in HABITS if habit not in ("none", "buys-one")]),
-    AT_LENGTH: (_VARIANT, "expert", _POOR_LINE),
-    AGAINST_FIRE: (ROUTE_PLAYERS["fire"], _VARIANT, ["lets-burn", "buys-one", "buys-cheap"]),
-    AGAINST_TREES: (ROUTE_PLAYERS["trees"], _VARIANT, ["lets-burn", "buys-one", "buys-cheap"]),
-    AMONG_PLANTERS: (_VARIANT, ROUTE_PLAYERS["trees"], ["douses"]),
-}
+_PLAYERS, _GAMES = 3, 4800
+_COUNTS = ("plant_actions", "move_actions", "extinguish_actions", "attract_actions", "steals", "rounds")
 
 
-def trials(lab: Lab) -> pd.DataFrame:
-    """The first player's win rate and the game's length under each habit, and their changes on the same seeds."""
-    rows = []
-    for trial, (first, rival, habits) in _TRIALS.items():
-        for players in SIZES:
-            line_up = [first, *[rival] * (players - 1)]
-            games = _GAMES_AT_LENGTH if trial == AT_LENGTH else _GAMES
-            sweep = lab.play(lfsim.sweep, line_up, games, vary={"variant.habit": ["none", *habits]})
-            rates = sweep.table("sweep_strategies")
-            rates = rates[rates["strategy"] == rates["strategy"].iloc[0]]
-            for measure, table, column in (
-                ("win rate", rates, "win_rate"),
-                (ROUNDS, sweep.table("sweep_length"), "mean"),
-            ):
-                rows += [
-                    {"trial": trial, "players": players, "habit": row["variant.habit"], "measure": measure}
-                    | Estimate.of(row, column).columns("value")
-                    | Estimate.of(row, "difference").beside("change")
-                    for row in table.to_dict("records")
-                    if row["variant.habit"] in ("none", *habits)
-                ]
-    return pd.DataFrame(rows)
+def observed(name: str) -> Callable[[Lab, Tables], pd.DataFrame]:
+    """One of lfsim's own tables of habits."""
+
+    def measure(lab: Lab, _: Tables) -> pd.DataFrame:
+        run = lab.play(lfsim.run, [PANEL] * _PLAYERS, _GAMES, decisions=True)
+        return run.table(name).drop(columns=["group", "strategy", "players"])
+
+    return measure
 
 
-def tried(
-    table: pd.DataFrame, trial: str, players: int, habit: str, column: str = "change", measure: str = "win rate"
-) -> Estimate:
-    found = table.set_index(["trial", "players", "habit", "measure"]).sort_index()
-    return Estimate.of(found.loc[trial, players, habit, measure], column)
+def _means(games: pd.DataFrame) -> dict[str, Estimate]:
+    return {count: Estimate.paired(games[count].to_numpy(), 0 * games[count].to_numpy()) for count in _COUNTS}
 
 
-def among_experts(table: pd.DataFrame, players: int, habit: str, column: str = "change") -> Estimate:
-    """From the longest trial that the habit had."""
-    return tried(table, AT_LENGTH if habit in _POOR_LINE else AMONG_EXPERTS, players, habit, column)
-
-
-def observed(lab: Lab) -> dict[str, pd.DataFrame]:
-    runs = [lab.play(lfsim.run, ["expert"] * players, _OBSERVED_GAMES, decisions=True) for players in SIZES]
-    return {
-        name: pd.concat([run.table(name) for run in runs], ignore_index=True).drop(columns=["group", "strategy"])
-        for name in _OBSERVED
-    }
+def winners(lab: Lab, _: Tables) -> pd.DataFrame:
+    """What a winner by each route did in its game. Actions include bonus actions."""
+    runs = lab.play_members(["{member}"] * _PLAYERS, _GAMES, summary_only=False)
+    won = [run.games().query("win_share == 1") for run in runs]
+    by_route = {route: [_means(games[games[f"met_{route}"]]) for games in won] for route in ROUTES}
+    return pd.DataFrame(row for route, found in by_route.items() for row in member_rows(found, route=route))

@@ -2,135 +2,111 @@
 
 import hashlib
 import json
-import os
 import shutil
-import tempfile
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import lfsim
 
 SEED = 2026
+HERE = Path(__file__).resolve().parents[1]
 NAMED = ("tree-rush", "fire-extinguisher", "lotus-engine")
 ROUTES = ("trees", "fire", "flowers")
 SIZES = (2, 3, 4)
+# In a strategy, this stands for the file of one member of the panel.
+MEMBER = "{member}"
 # Every seating order of two, three or four players comes round equally often in this many games.
 _TURN = 24
 # Training goes by whole batches.
 _BATCH = 192
-# Written last, so it also marks a run as finished.
-_COST = "cpu-seconds.txt"
-_FIRST_NETWORK = Path(__file__).parents[1] / "weights" / "seed-1-8000k.npz"
+# Written last, so it marks a run as finished.
+_DONE = "done"
+_SHIPPED = HERE.parent / "strategies" / "data"
 
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
 
-def _processor_seconds() -> float:
-    return sum(os.times()[:4])
-
-
 def _told(request: Any, tell_file: Callable[[Path], str]) -> str:
     return _digest(json.dumps([SEED, request], default=tell_file, sort_keys=True).encode())
 
 
-def style_of(player: str | Path) -> str:
-    """A digest of a few of its games. Other weights, or another engine, give another."""
-    with tempfile.TemporaryDirectory() as folder:
-        games = lfsim.run([player, "adaptive"], games=_TURN, seed=SEED, out=folder).games()
-    return _digest(games.select_dtypes("number").to_csv().encode())
-
-
-def _with_first_network(named: Any, folder: Path) -> Any:
-    """This study is of the network that is now `expert-1`. Its tables know the players by their names of then."""
-    name, _, settings = str(named).partition(":")
-    if name == "expert":
-        strategy = ":".join(filter(None, ["expert-1", settings]))
-    elif name == "master" or name.endswith("variants.py"):
-        strategy = f"{named}{',' if settings else ':'}weights={_FIRST_NETWORK}"
-    else:
-        return named
-    label = str(named) if name in ("expert", "master") else "variant"
-    folder.mkdir(parents=True, exist_ok=True)
-    file = folder / f"{_digest(str(named).encode())}.toml"
-    file.write_text(f"strategy = {json.dumps(strategy)}\nname = {json.dumps(label)}\n", encoding="utf-8")
-    return file
-
-
 class Lab:
-    def __init__(self, folder: Path, store: Path, scale: float, workers: int | None, is_quick: bool) -> None:
+    """A quick one plays so little that it shows only that everything runs."""
+
+    def __init__(self, folder: Path, store: Path, scale: float, workers: int | None, is_quick: bool = False) -> None:
         self.folder = folder
         self.store = store
         self.scale = scale
         self.workers = workers
         self.is_quick = is_quick
-        self.expert_style = style_of("expert-1")
-        self.stage = ""
-        self._costs: dict[Path, tuple[str, float]] = {}
-        self._retrained: set[Path] = set()  # the same below the runs' folder as in the store
-
-    @property
-    def costs(self) -> dict[str, float]:
-        """For each stage, the processor seconds that its runs took, whenever they were played."""
-        totals: defaultdict[str, float] = defaultdict(float)
-        for stage, seconds in self._costs.values():
-            totals[stage] += seconds
-        return totals
+        self.sizes = SIZES[:1] if is_quick else SIZES
+        self.members = sorted(_SHIPPED.glob("panel-member-*.npz"))[: 2 if is_quick else None]
+        self.reports: dict[str, lfsim.Results] = {}  # whose own pages go beside the study's, by the name of the file
+        self._retrained: set[Path] = set()
 
     def games(self, full: int, step: int = _TURN) -> int:
         return max(int(full * self.scale) // step, 1) * step
 
-    def training_games(self, full: int) -> int:
-        return self.games(full, _BATCH)
+    def _place(self, request: Any, games: int, depends_on: Sequence[Path] = ()) -> tuple[int, Path]:
+        """The seed follows from what is asked, so a new experiment changes no other.
 
-    def _place(self, request: Any, games: int) -> tuple[int, Path]:
-        """The seed follows from what is asked, so a new experiment changes no other. The folder follows from all
-        that shapes the games, so a run is played again when its weights, files or scale change."""
+        The folder follows from all that shapes the games, so a run is played again when its files or its size change.
+        """
         seed = int(_told(request, lambda file: file.name), 16)
-        name = _told([request, seed, games, self.expert_style], lambda file: _digest(file.read_bytes()))
-        return seed, self.folder / name
+        return seed, self.folder / _told([request, seed, games, depends_on], lambda file: _digest(file.read_bytes()))
 
-    def _results(self, folder: Path, play: Callable[[], lfsim.Results]) -> lfsim.Results:
-        if (folder / _COST).exists():
-            results = lfsim.load(folder)
-        else:
-            began = _processor_seconds()
-            results = play()
-            (folder / _COST).write_text(f"{_processor_seconds() - began:.1f}\n")
-        self._costs.setdefault(folder, (self.stage, float((folder / _COST).read_text() or 0)))
+    def play(
+        self,
+        command: Callable[..., lfsim.Results],
+        strategies: Sequence[str],
+        games: int,
+        member: Path | None = None,
+        **options: Any,
+    ) -> lfsim.Results:
+        """Files among the options must be paths, so that their contents count."""
+        games = self.games(games)
+        seed, folder = self._place([command.__name__, strategies, member, options], games, _files_behind(strategies))
+        if (folder / _DONE).exists():
+            return lfsim.load(folder)
+        seated = [name.format(member=member, study=HERE / "study") for name in strategies]
+        how = {"games": games, "seed": seed, "out": folder, "resume": folder.exists(), "workers": self.workers}
+        results = command(seated, **({"summary_only": True} | how | options))
+        (folder / _DONE).touch()
         return results
 
-    def play(self, command: Callable[..., lfsim.Results], strategies: Any, games: int, **options: Any) -> lfsim.Results:
-        """Files among the strategies and options must be paths, so that their contents count."""
-        games = self.games(games)
-        seed, folder = self._place([command.__name__, strategies, options], games)
-        how = {"games": games, "seed": seed, "out": folder, "resume": folder.exists(), "workers": self.workers}
-        seated = [_with_first_network(named, self.folder / "players") for named in strategies]
-        return self._results(folder, lambda: command(seated, summary_only=True, **how, **options))
+    def play_members(self, strategies: Sequence[str], games: int, **options: Any) -> list[lfsim.Results]:
+        """One run for each member, who share the games."""
+        return [self.play(lfsim.run, strategies, games // len(self.members), one, **options) for one in self.members]
 
-    def retrained(self, games: int, again: bool = False, **rules: Any) -> Path:
-        """`expert` after more training under some rules, at every size of table. `again` has another seed.
+    def advice(self, position: Path, games: int) -> dict[str, Any]:
+        games = self.games(games)
+        seed, folder = self._place(["advise", position], games, _files_behind(["expert"]))
+        if not (folder / _DONE).exists():
+            summary = lfsim.advise(position, games=games, seed=seed, workers=self.workers).summary
+            folder.mkdir(exist_ok=True)
+            (folder / "advice.json").write_text(json.dumps(summary), encoding="utf-8")
+            (folder / _DONE).touch()
+        return dict(json.loads((folder / "advice.json").read_text(encoding="utf-8")))
+
+    def retrained(self, member: Path, games: int, **rules: Any) -> Path:
+        """A member after more training under some rules, at every size of table.
 
         A stored one comes first: training rounds differently on each kind of processor, and play does not.
         """
-        games = self.training_games(games)
-        seed, folder = self._place(["train again" if again else "train", rules], games)
-        # One name for all, so that a report sees the same strategy before and after a change.
-        file = folder / ("retrained-again.npz" if again else "retrained-expert.npz")
-        self._retrained.add(player := file.relative_to(self.folder))
+        games = self.games(games, _BATCH)
+        seed, _ = self._place(["train", member], games)
+        _, folder = self._place(["train", member, rules], games)
+        self._retrained.add(player := Path(folder.name, member.name))
         if (stored := self.store / player).exists():
             return stored
-        how: dict[str, Any] = {"games": games, "seed": seed, "out": file, "resume": folder.exists()}
-        self._results(
-            file.with_suffix(".training"),
-            lambda: lfsim.train(
-                from_="expert-1", players=SIZES, fresh_games=_TURN, workers=self.workers, **how, **rules
-            ),
-        )
-        return file
+        if not (folder / _DONE).exists():
+            how = {"games": games, "seed": seed, "out": self.folder / player, "resume": folder.exists()}
+            lfsim.train(from_=member, players=self.sizes, fresh_games=_TURN, workers=self.workers, **how, **rules)
+            (folder / _DONE).touch()
+        return self.folder / player
 
     def store_retrained(self) -> None:
         """Leave in the store the retrained players that were asked for, and none from an earlier study."""
@@ -138,6 +114,15 @@ class Lab:
             if not (stored := self.store / player).exists():
                 stored.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(self.folder / player, stored.with_suffix(".part")).replace(stored)
-        for stored in self.store.glob("*/retrained-*.npz"):
+        for stored in self.store.glob("*/*.npz"):
             if stored.relative_to(self.store) not in self._retrained:
                 stored.unlink()
+
+
+def _files_behind(strategies: Sequence[str]) -> list[Path]:
+    """Those that the players' names do not show."""
+    names = " ".join(strategies)
+    patterns = {"panel": "panel-*.npz", "expert": "expert-*.npz", "master": "expert-*.npz"}
+    patterns |= dict.fromkeys(("novice", "casual", "regular"), "levels.json")
+    files = {file for name, pattern in patterns.items() if name in names for file in _SHIPPED.glob(pattern)}
+    return sorted([*files, *[HERE / "study" / "variants.py"] * ("variants.py" in names)])

@@ -1,18 +1,16 @@
-"""`expert` with one habit forced on it or forbidden to it. Every other choice is still the network's."""
+"""A network with one habit forced on it. Every other choice is still its own."""
 
 from lfsim.strategy import (
     ACTING,
-    ATTRACT,
     ATTRACTING,
     DISCARD,
     DONE,
     DRAW,
     DRAWING,
     EXTINGUISH,
-    FRAGMENT,
-    MOVE,
     PLACING,
     PLANT,
+    STEALING,
     STOP,
     SUN,
     WATER,
@@ -20,27 +18,16 @@ from lfsim.strategy import (
     Choice,
     Expert,
     Game,
+    Parameter,
 )
 
-HABITS = {
-    "none": "plays as `expert`",
-    "keeps-varans": "spends no fragment on a varan, unless it has bust",
-    "takes-busts": "spends fragments only on varans that have not bust it",
-    "hoards": "spends no fragment",
-    "bold-on-one": "draws at any odds, with no fragment and a line that affords at most one action",
-    "timid-on-one": "takes no risk, with no fragment and a line that affords at most one action",
-    "bold-on-more": "draws at any odds short of a sure bust, with no fragment and a line that affords more",
-    "douses": "extinguishes whenever it can",
-    "lets-burn": "never chooses to extinguish",
-    "stays-put": "never chooses to move",
-    "buys-one": "takes one card each time that it attracts",
-    "buys-cheap": "takes the cheapest cards until its sun is spent, each time that it attracts",
-    "outward": "plants as far from the starting tree as it can",
-    "inward": "plants as near to the starting tree as it can",
-}
+HABITS = (
+    "none", "keeps-varans", "takes-busts", "hoards", "bold-on-one", "timid-on-one", "stops-at", "always-stops-at",
+    "douses", "buys-one", "buys-cheap", "robs-for-itself", "robs-to-hurt", "outward", "inward",
+)  # fmt: skip
 (
-    KEEPS_VARANS, TAKES_BUSTS, HOARDS, BOLD_ON_ONE, TIMID_ON_ONE, BOLD_ON_MORE,
-    DOUSES, LETS_BURN, STAYS_PUT, BUYS_ONE, BUYS_CHEAP, OUTWARD, INWARD,
+    KEEPS_VARANS, TAKES_BUSTS, HOARDS, BOLD_ON_ONE, TIMID_ON_ONE, STOPS_AT, ALWAYS_STOPS_AT,
+    DOUSES, BUYS_ONE, BUYS_CHEAP, ROBS_FOR_ITSELF, ROBS_TO_HURT, OUTWARD, INWARD,
 ) = range(1, len(HABITS))  # fmt: skip
 # The network counts on its fragments to undo a bust. Where they may not, it stops above these odds.
 UNINSURED_ODDS = 0.25
@@ -55,9 +42,7 @@ def _actions_afforded(game: Game) -> int:
 def _gambling(game: Game, habit: int, own: int) -> int:
     if not game.can(DRAW) or game.fragments() > 0 or game.bust_chance() == 0:
         return own
-    if _actions_afforded(game) > 1:
-        return DRAW if habit == BOLD_ON_MORE and game.bust_chance() < 1 else own
-    return DRAW if habit == BOLD_ON_ONE else STOP if habit == TIMID_ON_ONE else own
+    return own if _actions_afforded(game) > 1 else DRAW if habit == BOLD_ON_ONE else STOP
 
 
 def _spending(game: Game, habit: int, own: int) -> int:
@@ -69,18 +54,18 @@ def _spending(game: Game, habit: int, own: int) -> int:
     return own
 
 
-def _instead_of(game: Game, shunned: int) -> int:
-    for action in (PLANT, MOVE, ATTRACT, EXTINGUISH, FRAGMENT):
-        if action != shunned and game.can(action):
-            return action
-    return shunned
+def _by_rule_of_thumb(game: Game, habit: int, limit: float, own: int) -> int:
+    is_open = game.can(DRAW) and own != DISCARD and game.bust_chance() > 0
+    if not is_open or (habit == STOPS_AT and game.fragments() > 0):
+        return own
+    return DRAW if game.bust_chance() <= limit else STOP
 
 
-def _acting(game: Game, habit: int, own: int) -> int:
-    if habit == DOUSES and game.can(EXTINGUISH):
-        return EXTINGUISH
-    is_shunned = (habit == LETS_BURN and own == EXTINGUISH) or (habit == STAYS_PUT and own == MOVE)
-    return _instead_of(game, own) if is_shunned else own
+def _highest_score(game: Game, seat: int, own: int) -> int:
+    for route in game.options():
+        if game.score(route, seat) > game.score(own, seat):
+            own = route
+    return own
 
 
 def _cheapest(game: Game, own: int) -> int:
@@ -102,18 +87,23 @@ def _farthest(game: Game, sign: int, own: int) -> int:
 
 
 class Variant(Expert):
-    """`expert` with one habit."""
+    """A network with one habit."""
 
-    habit = Choice(tuple(HABITS))
+    habit = Choice(HABITS)
+    limit = Parameter(0.25, 0.0, 1.0, "With a rule of thumb for drawing, the highest chance of a bust that it accepts")
 
     def decide(self, game: Game) -> int:  # type: ignore[override]
         habit, own = self.habit, super().decide(game)  # type: ignore[arg-type]
         if game.decision == DRAWING and KEEPS_VARANS <= habit <= HOARDS:
             return _spending(game, habit, own)
-        if game.decision == DRAWING and BOLD_ON_ONE <= habit <= BOLD_ON_MORE:
+        if game.decision == DRAWING and BOLD_ON_ONE <= habit <= TIMID_ON_ONE:
             return _gambling(game, habit, own)
-        if game.decision == ACTING:
-            return _acting(game, habit, own)
+        if game.decision == DRAWING and STOPS_AT <= habit <= ALWAYS_STOPS_AT:
+            return _by_rule_of_thumb(game, habit, self.limit, own)
+        if game.decision == ACTING and habit == DOUSES and game.can(EXTINGUISH):
+            return EXTINGUISH
+        if game.decision == STEALING and ROBS_FOR_ITSELF <= habit <= ROBS_TO_HURT:
+            return _highest_score(game, game.me if habit == ROBS_FOR_ITSELF else game.victim, own)
         if game.decision == ATTRACTING and habit == BUYS_ONE and game.can(DONE):
             return DONE
         if game.decision == ATTRACTING and habit == BUYS_CHEAP:

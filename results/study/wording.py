@@ -1,50 +1,34 @@
-"""Figures as words, and rows as Markdown."""
+"""Figures as the pages print them."""
 
 from collections.abc import Iterable, Sequence
-from statistics import NormalDist
 
 from lfsim import Estimate
-from lfsim.simcore.messages import listed
 
 
-def widened(estimate: Estimate, tests: int) -> Estimate:
-    """With an interval such that this many of them hold at once, 95 times in 100."""
-    factor = NormalDist().inv_cdf(1 - 0.025 / tests) / NormalDist().inv_cdf(0.975)
-    value = estimate.value
-    return Estimate(
-        value, value - factor * (value - estimate.low), value + factor * (estimate.high - value), estimate.games
-    )
+def _value(figure: Estimate | float) -> float:
+    return figure.value if isinstance(figure, Estimate) else figure
 
 
-def _signed(number: float, places: int) -> str:
-    return f"{number:+z.{places}f}".replace("-", "−")
+def percent(share: Estimate | float) -> str:
+    return f"{_value(share):.0%}"
 
 
-def rate(share: Estimate) -> str:
-    return f"{share.value:.1%} ({100 * share.low:z.1f} to {100 * share.high:.1f})"
+def points(gap: Estimate | float) -> str:
+    """Percentage points, to the nearest one."""
+    return "1 point" if (number := round(100 * _value(gap))) == 1 else f"{number} points"
 
 
-def margin(share: Estimate) -> str:
-    return f"±{100 * max(share.high - share.value, share.value - share.low):.1f}"
+def whole(count: Estimate | float) -> str:
+    return f"{_value(count):,.0f}"
 
 
-def brief(share: Estimate) -> str:
-    return f"{100 * share.value:.1f} {margin(share)}"
+def margin(figure: Estimate) -> float:
+    return max(figure.high - figure.value, figure.value - figure.low)
 
 
-def effect(gap: Estimate, unit: str = "") -> str:
-    """In percentage points, unless the unit is rounds."""
-    scale, places = (1, 2) if unit == "rounds" else (100, 1)
-    value, low, high = (_signed(scale * number, places) for number in (gap.value, gap.low, gap.high))
-    return f"{value} {unit}".strip() + f" ({low} to {high})"
-
-
-def at_sizes(sizes: Iterable[int]) -> str:
-    return f"at {listed(sizes)} players"
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def give_or_take(figure: Estimate, scale: float = 100, places: int = 1, sign: str = "") -> str:
+    """For a table: by default in per cent, or in points."""
+    return f"{scale * figure.value:{sign}z.{places}f} ±{scale * margin(figure):.{places}f}".replace("-", "−")
 
 
 def markdown(headings: Sequence[object], rows: Iterable[Sequence[object]]) -> str:

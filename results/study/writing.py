@@ -1,91 +1,62 @@
-"""Writing the study: its tables, its charts, its two pages, and its part of the project's README."""
+"""Filling in the pages. A statement stands in a `check`, with what must be true of the data for it to hold."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 import jinja2
-import pandas as pd
-from matplotlib.figure import Figure
 
 from lfsim import Estimate
-from study import cards, figures, findings, guide, habits, headlines, ladder, rules, variants, wording
-from study.headlines import cases
-from study.lab import SEED, SIZES
-from study.ladder import EXPERT, Ladder
+from study import lab, shares, trials, wording
+from study.shares import Shares
+from study.tables import Tables
 
-Tables = dict[str, pd.DataFrame]
-_README_PARTS = ("chart", "findings")
-
-
-def _charts(tables: Tables, rungs: Ladder) -> Iterator[tuple[str, Figure]]:
-    climb, others = ([cases(tables["ladder"], rung.name) for rung in side] for side in (rungs.climb, rungs.others))
-    yield (
-        "conditions",
-        figures.balance("How games between experts are won, and from which seat", cases(tables["ladder"], EXPERT)),
-    )
-    yield "ladder_routes", figures.ladder("The routes' shares as skill rises", climb, others, of_routes=True)
-    yield "ladder_seats", figures.ladder("The seats' win rates as skill rises", climb, others, of_routes=False)
-    title = "Players that keep to one route, against each other"
-    axis = "Win rate (%). The line is a fair share"
-    yield (
-        "routes",
-        figures.by_size(title, axis, tables["tournament"], "strategy", "win_rate", {n: 1 / n for n in SIZES}),
-    )
-    trials = tables["habit_trials"]
-    trials = trials[
-        (trials["trial"] == habits.AMONG_EXPERTS) & (trials["measure"] != habits.ROUNDS) & (trials["habit"] != "none")
-    ]
-    title = "What one habit does to an expert among experts"
-    axis = "Change in its win rate, in points"
-    yield "habits", figures.by_size(title, axis, trials, "habit", "change", dict.fromkeys(SIZES, 0))
-    if "fix" in tables:
-        sides = cases(tables["readings"], rules.STANDARD), cases(tables["fix"], rules.FIXED)
-        yield "fix", figures.balance("Before the fix (pale) and after it, with players retrained", *sides)
+_TEMPLATES = Path(__file__).with_name("pages")
+PAGES = {"README.md": "study", "method.md": "method", "guide.md": "guide"}
+README_PART = "findings"
+_START, _END = "<!-- study: findings -->\n", "<!-- study: end -->"
 
 
-def _save_all(folder: Path, suffix: str, things: dict[str, Any], save: Callable[[Any, Path], object]) -> None:
-    """The folder is the study's own, so what an earlier rebuild left there goes."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, thing in things.items():
-        save(thing, folder / f"{name}{suffix}")
-    for path in folder.glob(f"*{suffix}"):
-        if path.stem not in things:
-            path.unlink()
+class Unsupported(click.ClickException):
+    def __init__(self, sentences: list[str]) -> None:
+        listed = "".join(f"\n  {sentence}" for sentence in sentences)
+        super().__init__(
+            f"The data do not support these sentences. Rewrite each in study/pages, with its check.{listed}"
+        )
 
 
-def _save_table(table: pd.DataFrame, path: Path) -> None:
-    table.to_csv(path, index=False, float_format="%.5f", lineterminator="\n")
+def written(tables: Tables) -> dict[str, str]:
+    """The text of each template, by its name."""
+    unsupported = []
 
+    def check(*conditions: object, caller: Callable[[], str]) -> str:
+        if not all(conditions):
+            unsupported.append(f"{template}.md.jinja: {' '.join(caller().split())}")
+        return caller()
 
-def filled(readme: str, parts: Mapping[str, str]) -> str:
-    """The README with each part between its markers."""
-    for part, told in parts.items():
-        before, start, rest = readme.partition(f"<!-- study: {part} -->\n")
-        _, end, after = rest.partition("<!-- study: end -->")
-        if not end:
-            raise click.ClickException(f"README.md needs the lines <!-- study: {part} --> and <!-- study: end -->.")
-        readme = before + start + told + end + after
-    return readme
-
-
-def write_study(tables: Tables, rungs: Ladder, out: Path, readme: Path | None, **facts: Any) -> None:
-    _save_all(out / "tables", ".csv", tables, _save_table)
-    _save_all(out / "charts", ".png", dict(_charts(tables, rungs)), figures.save)
     pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("pages")),
-        undefined=jinja2.StrictUndefined,
-        keep_trailing_newline=True,
-        trim_blocks=True,
+        loader=jinja2.FileSystemLoader(_TEMPLATES), undefined=jinja2.StrictUndefined, keep_trailing_newline=True
     )
-    for module in (cards, findings, guide, headlines, ladder, rules, wording):
-        pages.globals |= {name: thing for name, thing in vars(module).items() if not name.startswith("_")}
-    pages.globals |= {"of": Estimate.of, "HABITS": variants.HABITS, "UNINSURED_ODDS": variants.UNINSURED_ODDS}
-    pages.globals |= facts | {"tables": tables, "rungs": rungs, "SEED": SEED, "judge": cases(tables["ladder"], EXPERT)}
-    pages.filters |= {"rows": lambda table: table.to_dict("records"), "quoted": "“{}”".format, "coded": "`{}`".format}
-    for name, page in (("README.md", "study"), ("guide.md", "guide")):
-        (out / name).write_text(pages.get_template(f"{page}.md.jinja").render(), encoding="utf-8")
-    parts = {part: pages.get_template(f"readme_{part}.md.jinja").render() for part in _README_PARTS}
-    if readme:
-        readme.write_text(filled(readme.read_text(encoding="utf-8"), parts), encoding="utf-8")
+    pages.globals |= {
+        name: thing for module in (lab, shares, trials) for name, thing in vars(module).items() if name.isupper()
+    }
+    pages.globals |= {"check": check, "tables": tables, "of": Estimate.of, "markdown": wording.markdown}
+    pages.globals |= {"among": partial(Shares, tables), "cost": partial(trials.cost, tables)}
+    pages.globals |= {"starting_rocks": shares.starting_rocks}
+    pages.filters |= {name: getattr(wording, name) for name in ("percent", "points", "whole", "margin", "give_or_take")}
+    pages.filters["records"] = lambda table: table.to_dict("records")
+    texts = {}
+    for template in (*PAGES.values(), README_PART):
+        texts[template] = pages.get_template(f"{template}.md.jinja").render().lstrip()
+    if unsupported:
+        raise Unsupported(unsupported)
+    return texts
+
+
+def with_findings(readme: str, texts: Mapping[str, str]) -> str:
+    before, start, rest = readme.partition(_START)
+    _, end, after = rest.partition(_END)
+    if not end:
+        raise click.ClickException(f"README.md needs the lines {_START.strip()} and {_END}.")
+    return before + start + texts[README_PART] + end + after
