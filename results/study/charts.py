@@ -59,7 +59,7 @@ def _in_percent(axis: Any) -> None:
 
 
 def seats(tables: Tables) -> Figure:
-    note = f"The line is a fair share. These are the games of four strong bots. {_WHISKERS}"
+    note = f"The line is a fair share. These are the games of five strong bots. {_WHISKERS}"
     figure, panels = _by_size("How often each seat wins the printed game", 3.2, note, sharey=True, width_ratios=SIZES)
     for players, ax in panels:
         shares = Shares(tables, PANEL, players)
@@ -187,7 +187,13 @@ def ladder(tables: Tables) -> Figure:
     for players, ax in panels:
         for seat, marker in zip(range(1, players + 1), "osD^", strict=False):
             rates = [Shares(tables, who, players).seats[seat] for who in LADDER]
-            style = {"fmt": marker, "ms": 4, "linewidth": 1, "color": _SEAT_COLOURS[seat], "label": f"Seat {seat}"}
+            style: dict[str, Any] = {
+                "fmt": marker,
+                "ms": 4,
+                "linewidth": 1,
+                "color": _SEAT_COLOURS[seat],
+                "label": f"Seat {seat}",
+            }
             ax.errorbar(_values(rates), LADDER, xerr=_whiskers(rates), **style)
         ax.axvline(1 / players, color=_FAINT, linewidth=0.8)
         ax.locator_params(axis="x", nbins=4)

@@ -103,7 +103,7 @@ class Lab:
         if (stored := self.store / player).exists():
             return stored
         if not (folder / _DONE).exists():
-            how = {"games": games, "seed": seed, "out": self.folder / player, "resume": folder.exists()}
+            how: dict[str, Any] = {"games": games, "seed": seed, "out": self.folder / player, "resume": folder.exists()}
             lfsim.train(from_=member, players=self.sizes, fresh_games=_TURN, workers=self.workers, **how, **rules)
             (folder / _DONE).touch()
         return self.folder / player

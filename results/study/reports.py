@@ -1,6 +1,7 @@
 """What the study takes from lfsim's own commands: the audit, the new prices, and advice on the guide's positions."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ _AUDIT_GAMES, _ADVICE_GAMES = 16_000, 4000
 
 
 def audited(name: str) -> Callable[[Lab, Tables], pd.DataFrame]:
-    def audit(judges: list[str], **options: object) -> lfsim.Results:
+    def audit(judges: list[str], **options: Any) -> lfsim.Results:
         return lfsim.audit(*judges, **options)
 
     def measure(lab: Lab, _: Tables) -> pd.DataFrame:
