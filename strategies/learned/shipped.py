@@ -16,7 +16,7 @@ FOLDER = Path(__file__).parents[1] / "data"
 # `expert` points to the last. Each route player went on from one of these, and has a file of its own.
 RELEASES = ("expert-1.npz", "expert-2.npz")
 FIRST, CURRENT = RELEASES[0], RELEASES[-1]
-PANEL, PANEL_MEMBERS = "panel.npz", 4
+PANEL, PANEL_MEMBERS = "panel.npz", 5
 GENERAL = WEIGHTS
 
 

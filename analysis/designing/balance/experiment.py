@@ -65,7 +65,7 @@ def _judges_and_others(lineup: Sequence[Player]) -> tuple[list[Player], list[Pla
 
 
 def _share_of(games: int, judge: Player) -> int:
-    """A panel's members share the games of a training, or its four would take four times as long."""
+    """A panel's members share the games of a training, or its five would take five times as long."""
     return max(games // trainings_of(judge), 1)
 
 
