@@ -144,13 +144,16 @@ def _cells(row: Any) -> tuple[str, str, str]:
     return give_or_take(was, "%"), give_or_take(now, "%"), points(gap, "")
 
 
+def _label(row: Any) -> str:
+    if row["measure"] == "unevenness":
+        return f"Unevenness of {NOUNS[row['key']]}"
+    return str(row["figure"] if row["measure"] == "strategies" else sentence(row["figure"]))
+
+
 def _shown(table: pd.DataFrame) -> pd.DataFrame:
     """Rates and rounds share its columns, so each row is written out here."""
     has_games = (table["games_before"] > 0) & (table["games_after"] > 0)
-    rows = [
-        (row["figure"] if row["measure"] == "strategies" else sentence(row["figure"]), *_cells(row), row["effect"])
-        for row in as_decided(table[has_games]).to_dict("records")
-    ]
+    rows = [(_label(row), *_cells(row), row["effect"]) for row in as_decided(table[has_games]).to_dict("records")]
     return pd.DataFrame(rows, columns=["figure", "before", "after", "change", "effect"])
 
 

@@ -23,7 +23,8 @@ MEASUREMENTS: dict[str, Callable[[Lab, Tables], pd.DataFrame]] = {
     "strengths": strengths.strengths,
     "tournament": strengths.tournament,
     **{f"audit_{name}": reports.audited(name) for name in ("checks", "finishes", "favourite", "usage")},
-    "prices": reports.prices,
+    "prices": reports.repriced("use.csv"),
+    "price_effects": reports.repriced("before_after_3p.csv"),
     "positions": reports.positions,
     "masters": shares.masters,
 }

@@ -26,9 +26,9 @@ def audited(name: str) -> Callable[[Lab, Tables], pd.DataFrame]:
     return measure
 
 
-def prices(*_: object) -> pd.DataFrame:
-    """As `lfsim cards --reprice` measured them. It trains its players, so another processor would not repeat it."""
-    return pd.read_csv(PRICES.with_name("use.csv"))
+def repriced(file: str) -> Callable[[Lab, Tables], pd.DataFrame]:
+    """As `lfsim cards --reprice` measured it. That trains its players, so another processor would not repeat it."""
+    return lambda *_: pd.read_csv(PRICES.with_name(file))
 
 
 def positions(lab: Lab, _: Tables) -> pd.DataFrame:

@@ -85,7 +85,7 @@ def test_two_audits_make_a_before_and_after_and_one_resumes(printed, cli):
 def test_the_notes_agree_with_the_engines_own_counts_in_chunks_of_any_size():
     setup = setup_of(["panel"] * 3, count_usage=True, is_audited=True)
     whole, pieces = (play_task(Task(setup, 0, 1, range(16), chunk_games=size)).tally for size in (16, 3))
-    assert whole.counts == pieces.counts and len(whole.members()) == 4
+    assert whole.counts == pieces.counts and len(whole.members()) == 5
     chunk = setup.chunk(1, range(16))
     journal, played = chunk.keep_journal(), chunk.play()
     log = audit_log(chunk, FIRST.network)

@@ -70,7 +70,7 @@ def test_the_panel_is_retrained_on_each_fix_and_heuristics_give_a_second_opinion
     assert (fix["played_by"], fix["confirmed"]) == ("panel", True)
     assert all(name in fix["second_opinion"]["played_by"] for name in NAMED)
     assert "Each member of the panel was trained for each setting" in summary["scope"]
-    assert [member["games"] for member in fix["by_size"][0]["members"]] == [50] * 4
+    assert [member["games"] for member in fix["by_size"][0]["members"]] == [40] * 5
     assert fix["flagged"] == (not fix["second_opinion"]["confirmed"])
     seated = [setup.lineup[0] for setup in Manifest.load(Path("run")).setups]
     assert len({player.identity for player in seated if player.name == "panel"}) == 2

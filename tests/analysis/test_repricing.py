@@ -90,6 +90,8 @@ def test_it_warns_when_the_routes_get_less_even():
             ["tree-rush", "fire-extinguisher", "lotus-engine"], reprice=True, games=1500, seed=1
         ).summary
     assert any("make the routes less even" in warning for warning in summary["warnings"])
+    told = " ".join(summary["findings"])
+    assert "What gets worse: " in told and "Neither the routes nor the seats" not in told
 
 
 @pytest.mark.parametrize(

@@ -122,12 +122,12 @@ def test_playing_the_round_out_wins_games_and_master_wins_more():
     assert sample_of(["master:rounds=1", "expert:breadth=0"], 200).wins_of("master:rounds=1") > 120
 
 
-def test_the_panel_is_four_networks_of_their_own_and_a_report_on_it_needs_no_caveat():
+def test_the_panel_is_five_networks_of_their_own_and_a_report_on_it_needs_no_caveat():
     members = setup_of(["panel"] * 2).lineup[0].members()
-    assert len({tuple(traces(setup_of([member] * 2), range(4))) for member in members}) == 4
+    assert len({tuple(traces(setup_of([member] * 2), range(4))) for member in members}) == 5
     assert traces(setup_of(["panel:route=fire"] * 2), range(4)) != traces(setup_of(["panel"] * 2), range(4))
-    summary = lfsim.run(["panel"] * 2, games=8, seed=1).summary
-    assert [member["games"] for member in summary["members"]] == [2] * 4
+    summary = lfsim.run(["panel"] * 2, games=10, seed=1).summary
+    assert [member["games"] for member in summary["members"]] == [2] * 5
     assert "Other networks" not in summary["scope"] and "luck" not in summary["scope"]
 
 

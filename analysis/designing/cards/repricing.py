@@ -23,7 +23,7 @@ from lfsim.simcore.rulebook.sheets import components_csv
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.loading.player_spec import Player
 
-BEFORE, AFTER = "today's prices", "repricing"
+BEFORE, AFTER = "today's prices", "new prices"
 SHEET = "repriced-animals.csv"
 # The most that a price moves in each round. A card's use can fall off a cliff, so later rounds only trim.
 _STEPS = (3, 2, 2, 1, 1, 1, 1, 1)

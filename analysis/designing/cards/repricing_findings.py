@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lfsim.analysis.designing.before_after import WORSE, before_and_after
+from lfsim.analysis.designing.before_after import BETTER, WORSE, before_and_after, changes_told
 from lfsim.analysis.designing.cards.price_model import spread_of
 from lfsim.analysis.designing.cards.prices import TAKEN, demand
 from lfsim.analysis.designing.cards.repricing import AFTER, BEFORE, GOAL, demand_in, on_sale
@@ -16,13 +16,13 @@ from lfsim.analysis.reports.chart_kinds import Gaps
 from lfsim.analysis.reports.charts import Chart
 from lfsim.analysis.reports.contents import FEWEST_GAMES_FOR_FINDINGS, Caveat, Contents, Exhibit
 from lfsim.analysis.reports.learned_checks import luck_of_retraining
-from lfsim.analysis.reports.phrases import MOST_TOLD, give_or_take, percent
+from lfsim.analysis.reports.phrases import MOST_TOLD, give_or_take, percent, sentence
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.analysis.stats.estimate import Estimate, columns_of
 from lfsim.analysis.stats.intervals import Z95
 from lfsim.analysis.stats.members import over_members
 from lfsim.analysis.stats.samples import Group, Sample, samples_of
-from lfsim.simcore.messages import Argument, Message, counted
+from lfsim.simcore.messages import Argument, Message, counted, listed
 from lfsim.simcore.terms import ROUTE_NAMES
 from lfsim.strategies.training_range import stored_weights
 
@@ -93,6 +93,17 @@ def _changes_told(table: pd.DataFrame) -> Iterator[str]:
             yield f"{counted(len(rows), 'price')} {'goes' if len(rows) == 1 else 'go'} {word}.{''.join(told)}"
 
 
+def _side_effects(differences: pd.DataFrame) -> Iterator[str]:
+    routes = differences[differences["measure"] == "conditions"]
+    was, now = (listed([f"{share:.0%}" for share in routes[side]]) for side in ("before", "after"))
+    yield f"{sentence(listed(routes['key']))} win {was} of games at today's prices, and {now} at the new ones."
+    for effect in (BETTER, WORSE):
+        if told := changes_told(differences, effect):
+            yield f"What gets {effect}: {told}"
+    if not {BETTER, WORSE} & set(differences["effect"]):
+        yield "Neither the routes nor the seats get clearly more or less even."
+
+
 def _verdict(changes: int, was: Estimate, now: Estimate) -> str:
     if not changes:
         return "No change of price was found that evens how often the animals are taken."
@@ -125,15 +136,15 @@ def repricing_report(run: Run) -> Contents:
     )
     search.make_shown = partial(_rounds_shown, result["chosen"])
     search.note = "These games chose the prices, so they flatter them. Every other figure is from fresh games."
-    effects = before_and_after({side.setup.label: [Group("", [side])] for side in (before, after)})
+    effects = before_and_after({BEFORE: [Group("", [before])], AFTER: [Group("", [after])]})
     contents = Contents(title=f"New prices for the animals, with {before.setup.players} players", lead="use")
     contents.exhibits = [replace(use, is_printed=True), *effects.exhibits[1:], search]
     if before.tally.games >= FEWEST_GAMES_FOR_FINDINGS:
-        balance, _, *details = effects.findings
+        side_effects = _side_effects(pd.DataFrame(effects.summary["differences"]))
         contents.findings = [
             _verdict(len(changed), was, now),
             *_changes_told(table),
-            *([balance, *details] if len(changed) else []),
+            *(side_effects if len(changed) else []),
         ]
     else:
         contents.no_finding = Message("These games are too few to judge prices by. Raise ", Argument("games"), ".")
