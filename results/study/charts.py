@@ -12,7 +12,18 @@ from matplotlib.ticker import PercentFormatter
 
 from lfsim import Estimate
 from study.lab import ROUTES, SIZES
-from study.shares import LADDER, LEVELS, MASTER, PANEL, PRINTED, PRINTED_ROCKS, Shares, starting_rocks
+from study.shares import (
+    HOUSE_PLAYERS,
+    HOUSE_RULE,
+    LADDER,
+    LEVELS,
+    MASTER,
+    PANEL,
+    PRINTED,
+    PRINTED_ROCKS,
+    Shares,
+    house_rocks,
+)
 from study.tables import Tables
 from study.trials import BUST_LIMITS, cost
 
@@ -58,6 +69,16 @@ def _in_percent(axis: Any) -> None:
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
+def _seats_by_skill(ax: Axes, found: Sequence[Shares]) -> None:
+    for seat, marker in zip(found[0].seats, "osD^", strict=False):
+        rates = [shares.seats[seat] for shares in found]
+        style: dict[str, Any] = {"fmt": marker, "ms": 4, "lw": 1, "color": _SEAT_COLOURS[seat], "label": f"Seat {seat}"}
+        ax.errorbar(_values(rates), [shares.who for shares in found], xerr=_whiskers(rates), **style)
+    ax.axvline(found[0].fair, color=_FAINT, linewidth=0.8)
+    ax.locator_params(axis="x", nbins=4)
+    _in_percent(ax.xaxis)
+
+
 def seats(tables: Tables) -> Figure:
     note = f"The line is a fair share. These are the games of five strong bots. {_WHISKERS}"
     figure, panels = _by_size("How often each seat wins the printed game", 3.2, note, sharey=True, width_ratios=SIZES)
@@ -92,54 +113,37 @@ def routes(tables: Tables) -> Figure:
     return figure
 
 
-def _spirit(ax: Axes, rock: int, seat: int, is_there: bool) -> None:
-    place = _on_circle(rock, 0.62)
-    colour = _SEAT_COLOURS[seat]
-    ax.add_patch(
-        Circle(
-            place, 0.15, facecolor=colour if is_there else "white", edgecolor=colour, linestyle="-" if is_there else ":"
-        )
-    )
-    ax.text(*place, str(seat), ha="center", va="center", color="white" if is_there else colour, fontweight="bold")
-
-
 def _on_circle(rock: int, radius: float) -> tuple[float, float]:
     angle = radians(360 * rock / len(_ROCKS))
     return radius * sin(angle), radius * cos(angle)
 
 
 def circle(_: Tables) -> Figure:
-    note = "Green rocks give a plant action, yellow ones attract, blue ones extinguish, and grey ones a fragment.\n"
-    note += "A solid disc is where that seat's spirit starts. A dotted one is the printed place that it leaves."
-    figure, panels = _by_size("The house rule: where the spirits start", 3.5, note)
-    for players, ax in panels:
+    note = "Each rock shows its bonus, and the grey ones give a fragment. Spirits move clockwise."
+    figure, axes = _figure("Where three spirits start", 4.3, note, 2)
+    starts = {"As printed": PRINTED_ROCKS[HOUSE_PLAYERS], "The house rule": house_rocks()}
+    for ax, (title, rocks) in zip(axes, starts.items(), strict=True):
         for rock, bonus in enumerate(_ROCKS):
-            ax.add_patch(Circle(_on_circle(rock, 1), 0.2, facecolor=_ROCK_COLOURS[bonus], edgecolor=_FAINT))
-            ax.text(*_on_circle(rock, 1), str(rock), ha="center", va="center", fontsize=9)
-        rocks = starting_rocks(players)
-        for seat, (was, now) in enumerate(zip(PRINTED_ROCKS[players], rocks, strict=True), start=1):
-            _spirit(ax, now, seat, True)
-            if was not in rocks:
-                _spirit(ax, was, seat, False)
-        ax.set(xlim=(-1.25, 1.25), ylim=(-1.25, 1.25), aspect="equal")
+            ax.add_patch(Circle(_on_circle(rock, 1), 0.235, facecolor=_ROCK_COLOURS[bonus], edgecolor=_FAINT))
+            ax.text(*_on_circle(rock, 1), bonus * (bonus != "fragment"), ha="center", va="center", fontsize=6.5)
+        for seat, rock in enumerate(rocks, start=1):
+            ax.add_patch(Circle(place := _on_circle(rock, 0.61), 0.15, color=_SEAT_COLOURS[seat]))
+            ax.text(*place, str(seat), ha="center", va="center", color="white", fontweight="bold")
+        ax.set(title=title, xlim=(-1.27, 1.27), ylim=(-1.27, 1.27), aspect="equal")
         ax.axis("off")
     return figure
 
 
 def before_and_after(tables: Tables) -> Figure:
-    note = f"Points between that seat's share of the wins and a fair share. {_WHISKERS}"
-    figure, panels = _by_size(
-        "The least fair seat, with and without the house rule", 3.4, note, sharey=True, sharex=True
-    )
-    for players, ax in panels:
-        for rules, shift, colour in ((PRINTED, -0.2, _FAINT), ("house rule", 0.2, _BLUE)):
-            gaps = [Shares(tables, who, players, rules).seat_gap * 100 for who in _BY_SKILL]
-            places = [place + shift for place in range(len(gaps))]
-            ax.barh(places, _values(gaps), 0.4, xerr=_whiskers(gaps), color=colour, label=rules, error_kw={"lw": 0.8})
-        ax.set_xlim(left=0)
-    panels[0][1].set_yticks(range(len(_BY_SKILL)), _BY_SKILL)
-    panels[0][1].invert_yaxis()
-    panels[-1][1].legend(frameon=False, loc="upper right")
+    note = f"The bots get stronger from the top down. The line is a fair share. {_WHISKERS}"
+    figure, axes = _figure("How often each of three seats wins", 3.4, note, 2, sharey=True, sharex=True)
+    for ax, (title, rules) in zip(
+        axes, {"As printed": PRINTED, "With the house rule": HOUSE_RULE}.items(), strict=True
+    ):
+        _seats_by_skill(ax, [Shares(tables, who, HOUSE_PLAYERS, rules) for who in _BY_SKILL])
+        ax.set_title(title)
+    axes[0].invert_yaxis()
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
     return figure
 
 
@@ -185,19 +189,7 @@ def ladder(tables: Tables) -> Figure:
         "Each seat's wins, up the ladder", 4.2, f"The line is a fair share. {_WHISKERS}", sharey=True
     )
     for players, ax in panels:
-        for seat, marker in zip(range(1, players + 1), "osD^", strict=False):
-            rates = [Shares(tables, who, players).seats[seat] for who in LADDER]
-            style: dict[str, Any] = {
-                "fmt": marker,
-                "ms": 4,
-                "linewidth": 1,
-                "color": _SEAT_COLOURS[seat],
-                "label": f"Seat {seat}",
-            }
-            ax.errorbar(_values(rates), LADDER, xerr=_whiskers(rates), **style)
-        ax.axvline(1 / players, color=_FAINT, linewidth=0.8)
-        ax.locator_params(axis="x", nbins=4)
-        _in_percent(ax.xaxis)
+        _seats_by_skill(ax, [Shares(tables, who, players) for who in LADDER])
     panels[0][1].invert_yaxis()
     figure.legend(*panels[-1][1].get_legend_handles_labels(), loc="outside right center", frameon=False)
     return figure

@@ -12,11 +12,13 @@ from study.lab import HERE, MEMBER, NAMED, ROUTES, Lab
 from study.tables import WHOLE, Tables, less, member_rows, over_members
 
 FIX, PRICES = HERE / "fix" / "fix.toml", HERE / "prices" / "repriced-animals.csv"
-PRINTED = "printed"
+PRINTED, HOUSE_RULE, EASIER_FIRE = "printed", "house rule", "house rule, and fire at 11"
+HOUSE_RULES, HOUSE_PLAYERS = (HOUSE_RULE, EASIER_FIRE), 3
 PRINTED_ROCKS = {2: [0, 6], 3: [2, 6, 10], 4: [0, 6, 9, 3]}
 RULES: dict[str, dict[str, Any]] = {
     PRINTED: {},
-    "house rule": {"rules": FIX},
+    HOUSE_RULE: {"rules": FIX},
+    EASIER_FIRE: {"rules": FIX, "settings": {"goal_fire": 11}},
     "new prices": {"animals": PRICES},
     "goals of 14": {"settings": {f"goal_{route}": 14 for route in ROUTES}},
     "rulebook": {"rules": "rulebook"},
@@ -58,7 +60,7 @@ def runs_of(lab: Lab, who: str, players: int, games: int, rules: str) -> list[lf
 def _shares(lab: Lab, cases: Sequence[tuple[str, str, int]]) -> pd.DataFrame:
     def rows() -> Iterator[dict[str, object]]:
         for rules, who, games in cases:
-            for players in lab.sizes:
+            for players in [HOUSE_PLAYERS] if rules in HOUSE_RULES else lab.sizes:
                 if who == SPECIALISTS:
                     found = [_named_three(lab, players, games, rules)]
                 else:
@@ -77,16 +79,16 @@ def printed(lab: Lab, _: Tables) -> pd.DataFrame:
 
 
 def house_rule(lab: Lab, _: Tables) -> pd.DataFrame:
-    return _shares(lab, _ladder("house rule"))
+    return _shares(lab, [case for rules in HOUSE_RULES for case in _ladder(rules)])
 
 
 def masters(lab: Lab, _: Tables) -> pd.DataFrame:
-    return _shares(lab, [(rules, MASTER, _MASTER_GAMES) for rules in (PRINTED, "house rule")])
+    return _shares(lab, [(rules, MASTER, _MASTER_GAMES) for rules in (PRINTED, *HOUSE_RULES)])
 
 
 def retrained(lab: Lab, _: Tables) -> pd.DataFrame:
     """The members train on under the printed rules too, so that no difference comes of more training alone."""
-    return _shares(lab, [(rules, RETRAINED, _GAMES) for rules in (PRINTED, "house rule", "goals of 14")])
+    return _shares(lab, [(rules, RETRAINED, _GAMES) for rules in (PRINTED, HOUSE_RULE, "goals of 14")])
 
 
 def other_rules(lab: Lab, _: Tables) -> pd.DataFrame:
@@ -94,14 +96,14 @@ def other_rules(lab: Lab, _: Tables) -> pd.DataFrame:
     return _shares(lab, [(rules, PANEL, _OTHER_RULES_GAMES) for rules in others])
 
 
-def starting_rocks(players: int) -> list[int]:
-    """Under the house rule."""
-    return list(tomllib.loads(FIX.read_text(encoding="utf-8")).get(f"start_rocks_{players}p", PRINTED_ROCKS[players]))
+def house_rocks() -> list[int]:
+    return list(tomllib.loads(FIX.read_text(encoding="utf-8"))[f"start_rocks_{HOUSE_PLAYERS}p"])
 
 
 def _table_of(who: str, rules: str) -> str:
     by_player = {MASTER: "masters", RETRAINED: "retrained"}
-    return by_player.get(who) or {PRINTED: "printed", "house rule": "house_rule"}.get(rules, "other_rules")
+    by_rules = {PRINTED: "printed"} | dict.fromkeys(HOUSE_RULES, "house_rule")
+    return by_player.get(who) or by_rules.get(rules, "other_rules")
 
 
 class Shares:

@@ -43,7 +43,7 @@ def written(tables: Tables) -> dict[str, str]:
     }
     pages.globals |= {"check": check, "tables": tables, "of": Estimate.of, "markdown": wording.markdown}
     pages.globals |= {"among": partial(Shares, tables), "cost": partial(trials.cost, tables)}
-    pages.globals |= {"starting_rocks": shares.starting_rocks}
+    pages.globals |= {"house_rocks": shares.house_rocks()}
     pages.filters |= {name: getattr(wording, name) for name in ("percent", "points", "whole", "margin", "give_or_take")}
     pages.filters["records"] = lambda table: table.to_dict("records")
     texts = {}
