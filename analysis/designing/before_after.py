@@ -71,14 +71,20 @@ def _pairs(before: Sequence[Group], name: str, after: Sequence[Group]) -> Iterat
         yield from (_Pair(name, old, group, where) for old in (alike or sized)[:1])
 
 
+def _distances(share: Estimate, fair: float) -> tuple[float, float]:
+    """The least and the most that it may be from its fair value."""
+    return max(share.low - fair, fair - share.high, 0.0), max(share.high - fair, fair - share.low)
+
+
 def _effect(measure: str, pair: _Pair, was: Estimate, now: Estimate, gap: Estimate) -> str:
     if not gap.excludes(0) or min(was.games, now.games) < FEWEST_GAMES_FOR_FINDINGS:
         return ""
     if measure in ("conditions", "seats"):
         fair = 1 / (len(ROUTE_NAMES) if measure == "conditions" else pair.after.players)
         further = abs(now.value - fair) - abs(was.value - fair)
+        nearer, farther = sorted(_distances(share, fair) for share in (was, now))
         # A share that crosses its fair value may move and be no further from it.
-        if abs(further) > min(gap.high - gap.value, gap.value - gap.low):
+        if abs(further) > min(gap.high - gap.value, gap.value - gap.low) or nearer[1] < farther[0]:
             return WORSE if further > 0 else BETTER
     words = {"length": ("shorter", "longer"), "unevenness": (BETTER, WORSE), "unfinished": (BETTER, WORSE)}
     return words.get(measure, ("down", "up"))[gap.value > 0]

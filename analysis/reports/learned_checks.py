@@ -20,7 +20,6 @@ _KINDS_OF_GAP = ("members", "last_doubling", "other_seed", "further")
 
 def unfamiliar_rules(setups: Sequence[Setup], is_sweep: bool = False) -> Iterator[Caveat]:
     remedy = Argument("retrain", True) if is_sweep else Call("train")
-    advice = Message(" It may play otherwise once it has learned this game, which ", remedy, " lets it do.")
     games_of: defaultdict[Player, dict[Any, None]] = defaultdict(dict)
     for setup in setups:
         for player in setup.lineup:
@@ -37,14 +36,18 @@ def unfamiliar_rules(setups: Sequence[Setup], is_sweep: bool = False) -> Iterato
             unlearned = ({size}.difference(weights.about["players"]), *strange_rules(weights, rules, size))
             for held, found in zip(strange[player.label], unlearned, strict=True):
                 held += [key for key in found if key not in held]
+    alike: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
     for label, (sizes, far, near) in strange.items():
         if sizes:
-            yield Caveat(f"{label} never learned to play with {listed(sizes)} players." + advice)
+            alike[f"never learned to play with {listed(sizes)} players", False].append(label)
         if far:
-            yield Caveat(f"{label} meets rules far from those it learned, in {first_few(far)}." + advice)
+            alike[f"meets rules far from those it learned, in {first_few(far)}", False].append(label)
         elif near:
-            told = f"{label} met changes to {first_few(near)} only now and then in training."
-            yield Caveat(told + advice, is_note=True)
+            alike[f"met changes to {first_few(near)} only now and then in training", True].append(label)
+    for (told, is_note), labels in alike.items():
+        who = labels[0] if len(labels) == 1 else f"Each of {listed(labels)}"
+        advice = f"{who} {told}. It may play otherwise once it has learned this game, which "
+        yield Caveat(Message(advice, remedy, " lets it do."), is_note=is_note)
 
 
 def single_network(setups: Sequence[Setup], named: Sequence[Player]) -> Iterator[Caveat]:

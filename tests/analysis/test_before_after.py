@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 import lfsim
+from lfsim import Estimate
+from lfsim.analysis.designing.before_after import _effect
 from lfsim.analysis.designing.rule_changes import changes_in_words
 from lfsim.simcore.rulebook.rules import standard_rules
 
@@ -60,3 +62,10 @@ def test_names_that_do_not_fit_the_folders_are_refused(names):
 )
 def test_changes_are_told_in_words(settings, told):
     assert [change[:3] for change in changes_in_words(standard_rules(), standard_rules().changed(settings), 3)] == told
+
+
+@pytest.mark.parametrize(("after", "effect"), [(0.32, "better"), (0.25, "down"), (0.12, "worse")])
+def test_a_share_that_crosses_its_fair_value_is_better_only_if_it_is_surely_nearer(after, effect):
+    was, now = (Estimate(share, share - 0.025, share + 0.025, 1000) for share in (0.42, after))
+    gap = Estimate(after - 0.42, after - 0.42 - 0.09, after - 0.42 + 0.09, 1000)
+    assert _effect("conditions", None, was, now, gap) == effect

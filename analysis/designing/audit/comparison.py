@@ -14,7 +14,8 @@ from lfsim.analysis.reports.phrases import MOST_TOLD
 from lfsim.analysis.runs.stored_run import Run
 from lfsim.simcore.messages import counted, listed
 
-_OUTCOMES = _NEW, _GONE, _EASED, _STAYS = "new", "gone", "no longer clear", "stays"
+_OUTCOMES = _NEW, _GONE, _SMALLER, _UNCLEAR, _STAYS = "new", "gone", "smaller", "no longer clear", "stays"
+_LEADS = dict(zip(_OUTCOMES, ("New", "Gone", "Smaller", "No longer clear", "Still there"), strict=True))
 _SECTION = "The audits"
 
 
@@ -33,7 +34,7 @@ class _Change:
 
 
 def _changes(before: Sequence[Answer], after: Sequence[Answer]) -> Iterator[_Change]:
-    """A problem is new, or gone, only if its figure has moved by more than chance."""
+    """A problem is new, gone or smaller only if its figure has moved by more than chance."""
     were, are = ([check for answer in side for check in answer.checks] for side in (before, after))
     old, new = ({(check.question, check.subject): check for check in worst_of_each(side)} for side in (were, are))
     old_figures, new_figures = ({check.figure: check for check in side} for side in (were, are))
@@ -46,19 +47,20 @@ def _changes(before: Sequence[Answer], after: Sequence[Answer]) -> Iterator[_Cha
         if check.verdict == PROBLEM and (key not in new or new[key].verdict != PROBLEM):
             now = new_figures.get(check.figure)
             has_moved = not now or (now.found - check.found).excludes(0)
-            yield _Change(_GONE if has_moved and (key not in new or new[key].verdict == FINE) else _EASED, check, now)
+            is_fine = key not in new or new[key].verdict == FINE
+            yield _Change(_UNCLEAR if not has_moved else _GONE if is_fine else _SMALLER, check, now)
 
 
 def _findings(name: str, changes: Sequence[_Change]) -> Iterator[str]:
     of = {outcome: [each for each in changes if each.outcome == outcome] for outcome in _OUTCOMES}
-    gone, new, stays = (
-        counted(len(of[kind]), "problem") if of[kind] else "no problem" for kind in (_GONE, _NEW, _STAYS)
-    )
-    told = f"“{name}” removes {gone}, brings {new} and leaves {stays} standing."
-    if eased := len(of[_EASED]):
-        told += f" {counted(eased, 'more problem')} {'is' if eased == 1 else 'are'} now too close to call."
+    many = {outcome: counted(len(found), "problem") if found else "no problem" for outcome, found in of.items()}
+    gains = [f"{verb} {many[outcome]}" for verb, outcome in (("removes", _GONE), ("shrinks", _SMALLER)) if of[outcome]]
+    effects = [*(gains or ["removes no problem"]), f"brings {many[_NEW]}", f"leaves {many[_STAYS]} standing"]
+    told = f"“{name}” {listed(effects)}."
+    if unclear := len(of[_UNCLEAR]):
+        told += f" {counted(unclear, 'more problem')} {'is' if unclear == 1 else 'are'} now too close to call."
     yield told
-    for outcome, lead in ((_NEW, "New"), (_GONE, "Gone"), (_EASED, "No longer clear"), (_STAYS, "Still there")):
+    for outcome, lead in _LEADS.items():
         if of[outcome]:
             texts = [(each.after or each.shown).text for each in of[outcome][:MOST_TOLD]]
             more = f" The table has {len(of[outcome]) - MOST_TOLD} more." if len(of[outcome]) > MOST_TOLD else ""
