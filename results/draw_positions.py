@@ -14,7 +14,10 @@ import lfsim
 
 
 @click.command(help=__doc__)
-def main() -> None:
+@click.option(
+    "--out", default=POSITIONS, type=click.Path(exists=True, file_okay=False, path_type=Path), help="A folder."
+)
+def main(out: Path) -> None:
     if not (chromium := shutil.which("chromium")):
         raise click.ClickException("There is no chromium on the PATH. Install it, and run this again.")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
@@ -25,8 +28,8 @@ def main() -> None:
             lfsim.show(run, 0, html=(file := Path(folder, f"{position.stem}.html")))
             page.goto(file.as_uri())
             board = page.locator(".board").screenshot(style=".chance { visibility: hidden }")
-            Image.open(io.BytesIO(board)).convert("RGB").quantize().save(position.with_suffix(".png"))
-            click.echo(f"Picture: {position.with_suffix('.png')}")
+            Image.open(io.BytesIO(board)).convert("RGB").quantize().save(picture := out / f"{position.stem}.png")
+            click.echo(f"Picture: {picture}")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from lfsim.strategies import view
 from lfsim.strategies.registry import BUILT_IN
 from tests.playing import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/*.md"))]
 FEWER = {
     "run": "48",
     "tournament": "6",
@@ -134,9 +134,7 @@ def test_the_heuristics_can_be_tuned_again():
         assert tuned[name]["3"] == shipped[name]["3"]
 
 
-@pytest.mark.parametrize(
-    "page", [*PAGES, *sorted(ROOT.glob("results/*.md"))], ids=lambda page: str(page.relative_to(ROOT))
-)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page

@@ -9,6 +9,7 @@ import pytest
 
 import lfsim
 from lfsim import Estimate
+from tests.browser import needs_chromium
 from tests.playing import ROOT
 
 RESULTS = ROOT / "results"
@@ -63,6 +64,12 @@ def test_one_table_is_reproduced_alone():
     told = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Every figure is the same as the published one." in told.stdout
     assert told.stderr.count("Measuring") == 1
+
+
+@needs_chromium
+def test_the_guides_boards_can_be_drawn_again(tmp_path):
+    subprocess.run([sys.executable, RESULTS / "draw_positions.py", "--out", tmp_path], capture_output=True, check=True)
+    assert {file.name for file in tmp_path.glob("*.png")} == {file.name for file in RESULTS.glob("positions/*.png")}
 
 
 def test_an_interval_covers_how_the_members_differ_and_is_no_narrower_than_their_games(study):

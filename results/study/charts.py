@@ -127,7 +127,7 @@ def circle(_: Tables) -> Figure:
             ax.add_patch(Circle(_on_circle(rock, 1), 0.235, facecolor=_ROCK_COLOURS[bonus], edgecolor=_FAINT))
             ax.text(*_on_circle(rock, 1), bonus * (bonus != "fragment"), ha="center", va="center", fontsize=6.5)
         for seat, rock in enumerate(rocks, start=1):
-            ax.add_patch(Circle(place := _on_circle(rock, 0.61), 0.15, color=_SEAT_COLOURS[seat]))
+            ax.add_patch(Circle(place := _on_circle(rock, 0.62), 0.135, color=_SEAT_COLOURS[seat]))
             ax.text(*place, str(seat), ha="center", va="center", color="white", fontweight="bold")
         ax.set(title=title, xlim=(-1.27, 1.27), ylim=(-1.27, 1.27), aspect="equal")
         ax.axis("off")

@@ -122,6 +122,11 @@ def outcome_of(effect: Estimate) -> str:
     return YES if effect.low > 0 else NO if effect.high < 0 else UNCLEAR
 
 
+def outcomes(tables: Tables, claim: int, part: int) -> list[str]:
+    """For each size of table."""
+    return list(tables.rows("claims", claim=claim, part=part)["outcome"])
+
+
 def claims(lab: Lab, tables: Tables) -> pd.DataFrame:
     rows = []
     for number, claim in enumerate(_CLAIMS, start=1):

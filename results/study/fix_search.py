@@ -92,6 +92,12 @@ def _at_size(lab: Lab, players: int) -> Iterator[pd.DataFrame]:
         yield found.assign(players=players, round=len(_ROUNDS) + 1, setting=f"goal_{route}=" + found["setting"])
 
 
+def winners(tables: Tables, players: int) -> list[str]:
+    """The rocks that it chose, and then any goal that it would change."""
+    chosen = tables.rows("fix_search", players=players, goes_on=True).drop_duplicates(["round", "setting"])
+    return list(chosen.query(f"round == {len(_ROUNDS)} or round > {len(_ROUNDS)} and changes > 0")["setting"])
+
+
 def fix_search(lab: Lab, _: Tables) -> pd.DataFrame:
     found = pd.concat([table for players in lab.sizes for table in _at_size(lab, players)], ignore_index=True)
     return found[["players", "round", "setting", "changes", "who", "games", "seats", "routes", "imbalance", "goes_on"]]

@@ -31,6 +31,15 @@ def repriced(file: str) -> Callable[[Lab, Tables], pd.DataFrame]:
     return lambda *_: pd.read_csv(PRICES.with_name(file))
 
 
+def spread(tables: Tables, side: str) -> float:
+    """Of the animals' use, `before` or `after` the repricing."""
+    return float(tables["prices"][f"taken_{side}"].std(ddof=0))
+
+
+def audit_figure(tables: Tables, figure: str) -> lfsim.Estimate:
+    return tables.figure("audit_checks", "value", figure=figure)
+
+
 def positions(lab: Lab, _: Tables) -> pd.DataFrame:
     """The turns that `advise` rates, the best first."""
     rows = []

@@ -30,7 +30,7 @@ LEVELS = ("novice", "casual", "regular")
 LADDER = ("random", SPECIALISTS, "adaptive", *LEVELS, PANEL, "expert", MASTER)
 # At each size of table. Those of `master` give any share to within 1.5 points.
 _GAMES, _PANEL_GAMES, _OTHER_RULES_GAMES, _MASTER_GAMES = 14_400, 38_400, 9600, 4320
-_TRAINING_GAMES = 19_200  # for each member
+TRAINING_GAMES = 19_200  # for each member
 
 
 def _figures(run: lfsim.Results) -> dict[str, Estimate]:
@@ -52,7 +52,7 @@ def runs_of(lab: Lab, who: str, players: int, games: int, rules: str) -> list[lf
     if who == PANEL:
         return lab.play_members([MEMBER] * players, games, **RULES[rules])
     if who == RETRAINED:
-        files = [lab.retrained(member, _TRAINING_GAMES, **RULES[rules]) for member in lab.members]
+        files = [lab.retrained(member, TRAINING_GAMES, **RULES[rules]) for member in lab.members]
         return [lab.play(lfsim.run, [MEMBER] * players, games // len(files), file, **RULES[rules]) for file in files]
     return [lab.play(lfsim.run, [who] * players, games, **RULES[rules])]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import stdev
+from typing import Any
 
 import pandas as pd
 from scipy.special import stdtrit
@@ -37,15 +38,18 @@ class Tables:
             self._tables[name] = pd.read_csv(io.StringIO(self.texts[name]), keep_default_na=False, na_values=[""])
         return self._tables[name]
 
-    def rows(self, name: str, **where: object) -> pd.DataFrame:
+    def rows(self, name: str, /, **where: object) -> pd.DataFrame:
         table = self[name]
         return table[(table[list(where)] == pd.Series(where)).all(axis=1)] if where else table
 
-    def figure(self, name: str, column: str, **where: object) -> Estimate:
+    def row(self, name: str, /, **where: object) -> dict[Any, Any]:
         [row] = self.rows(name, **where).to_dict("records")
-        return Estimate.of(row, column)
+        return dict(row)
 
-    def by_member(self, name: str, column: str, **where: object) -> list[Estimate]:
+    def figure(self, name: str, column: str, /, **where: object) -> Estimate:
+        return Estimate.of(self.row(name, **where), column)
+
+    def by_member(self, name: str, column: str, /, **where: object) -> list[Estimate]:
         rows = self.rows(name, **where)
         apart = rows[rows["member"] != WHOLE]
         return [Estimate.of(row, column) for row in (apart if len(apart) else rows).to_dict("records")]

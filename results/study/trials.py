@@ -98,6 +98,10 @@ def tried(tables: Tables, trial: str, players: int, measure: str = WIN_RATE) -> 
     return tables.by_member("trials", "value", trial=trial, players=players, measure=measure)
 
 
+def wins(tables: Tables, trial: str, players: int = 3) -> Estimate:
+    return over_members(tried(tables, trial, players))
+
+
 def cost(tables: Tables, trial: str, players: int = 3, beside: str | None = None) -> Estimate:
     """The win rate that it loses, beside another trial or else beside a fair share."""
     found = tried(tables, trial, players)

@@ -1,7 +1,5 @@
 """Figures as the pages print them."""
 
-from collections.abc import Iterable, Sequence
-
 from lfsim import Estimate
 
 
@@ -22,15 +20,10 @@ def whole(count: Estimate | float) -> str:
     return f"{_value(count):,.0f}"
 
 
-def margin(figure: Estimate) -> float:
+def _margin(figure: Estimate) -> float:
     return max(figure.high - figure.value, figure.value - figure.low)
 
 
 def give_or_take(figure: Estimate, scale: float = 100, places: int = 1, sign: str = "") -> str:
     """For a table: by default in per cent, or in points."""
-    return f"{scale * figure.value:{sign}z.{places}f} ±{scale * margin(figure):.{places}f}".replace("-", "−")
-
-
-def markdown(headings: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+    return f"{scale * figure.value:{sign}z.{places}f} ±{scale * _margin(figure):.{places}f}".replace("-", "−")

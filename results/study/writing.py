@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 import jinja2
 
 from lfsim import Estimate
-from study import lab, shares, trials, wording
+from study import claims, fix_search, lab, reports, shares, trials, wording
 from study.shares import Shares
 from study.tables import Tables
 
@@ -26,6 +27,23 @@ class Unsupported(click.ClickException):
         )
 
 
+def _names_for_pages(tables: Tables) -> dict[str, Any]:
+    modules = (lab, shares, trials, claims)
+    constants = {name: thing for module in modules for name, thing in vars(module).items() if name.isupper()}
+    readers: dict[str, Callable[..., object]] = {
+        "among": Shares,
+        "wins": trials.wins,
+        "cost": trials.cost,
+        "outcomes": claims.outcomes,
+        "search_winners": fix_search.winners,
+        "spread": reports.spread,
+        "audited": reports.audit_figure,
+        "row": Tables.row,
+    }
+    bound = {name: partial(read, tables) for name, read in readers.items()}
+    return constants | bound | {"tables": tables, "of": Estimate.of, "house_rocks": shares.house_rocks()}
+
+
 def written(tables: Tables) -> dict[str, str]:
     """The text of each template, by its name."""
     unsupported = []
@@ -38,13 +56,8 @@ def written(tables: Tables) -> dict[str, str]:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES), undefined=jinja2.StrictUndefined, keep_trailing_newline=True
     )
-    pages.globals |= {
-        name: thing for module in (lab, shares, trials) for name, thing in vars(module).items() if name.isupper()
-    }
-    pages.globals |= {"check": check, "tables": tables, "of": Estimate.of, "markdown": wording.markdown}
-    pages.globals |= {"among": partial(Shares, tables), "cost": partial(trials.cost, tables)}
-    pages.globals |= {"house_rocks": shares.house_rocks()}
-    pages.filters |= {name: getattr(wording, name) for name in ("percent", "points", "whole", "margin", "give_or_take")}
+    pages.globals |= _names_for_pages(tables) | {"check": check}
+    pages.filters |= {name: getattr(wording, name) for name in ("percent", "points", "whole", "give_or_take")}
     pages.filters["records"] = lambda table: table.to_dict("records")
     texts = {}
     for template in (*PAGES.values(), README_PART):

@@ -25,7 +25,6 @@ from lfsim.strategies.registry import NAMED
 
 # So many times fewer games are played where a search is seated, and against a heuristic.
 _SLOW, _LOPSIDED = 6, 4
-_BEST_REPLY = WEIGHTS / f"best-reply-to-{shipped.CURRENT}"
 _STRENGTH = ["player", "against", "games", "wins", "by its route"]
 
 
@@ -35,8 +34,7 @@ def _matches() -> list[list[str]]:
     lineups = [[player, *["expert-1"] * (size - 1)] for player in players for size in SIZES]
     lineups += [["master", "expert-1"], ["master", "expert"]]
     lineups += [["expert", rival] for rival in ("adaptive", *NAMED, "search")]
-    lineups += [[f"expert:route={route}", rival] for route, rival in zip(ROUTE_NAMES, NAMED, strict=True)]
-    return lineups + ([[str(_BEST_REPLY), "expert"]] if _BEST_REPLY.exists() else [])
+    return lineups + [[f"expert:route={route}", rival] for route, rival in zip(ROUTE_NAMES, NAMED, strict=True)]
 
 
 class _Judge:
