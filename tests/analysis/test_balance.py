@@ -74,7 +74,7 @@ def test_the_panel_is_retrained_on_each_fix_and_heuristics_give_a_second_opinion
     assert fix["flagged"] == (not fix["second_opinion"]["confirmed"])
     seated = [setup.lineup[0] for setup in Manifest.load(Path("run")).setups]
     assert len({player.identity for player in seated if player.name == "panel"}) == 2
-    assert len(list(Path("run/weights").glob("*.npz"))) == 3 * 4
+    assert len(list(Path("run/weights").glob("*.npz"))) == 3 * 5
     assert json.dumps(cli("balance --resume --out run --no-report --json").json["fixes"]) == json.dumps([fix])
 
 
