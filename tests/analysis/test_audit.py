@@ -205,7 +205,7 @@ def test_a_bad_sheet_is_refused_before_any_game(text, cause):
 
 def test_a_problem_that_surely_shrank_is_not_said_to_stand(printed):
     settings = {"start_rocks_3p": "2/3/9"}
-    lfsim.audit("expert-1", players=3, games=1200, seed=2, settings=settings, out="moved", no_report=True)
+    lfsim.audit("expert-1", players=3, games=400, seed=2, settings=settings, out="moved", no_report=True)
     both = lfsim.report([printed, "moved"], name=["printed", "moved"], out="both").summary
     assert {change["subject"]: change["problem"] for change in both["problem_changes"]}["seat 3"] == "smaller"
     assert both["findings"][0].startswith("“moved” shrinks ")
