@@ -145,7 +145,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_leads_to_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in text_of("../README.md")] == []
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name}" not in text_of("../README.md")] == []
 
 
 def test_the_public_surface_is_what_the_manual_teaches():

@@ -86,18 +86,19 @@ def _correct_curve(curve: list[dict[str, Any]], row: dict[str, Any]) -> None:
 
 
 def _take_out_foreseen(curve: list[dict[str, Any]], mistake: Mistake) -> None:
-    """Where `expert` would make the same mistake, the chances before it hold its cost already. That is taken out.
+    """Where `expert` would miss the better turn too, the chances before it hold that loss already. It is taken out.
 
     Otherwise the cards that led there would be blamed. The same games were played on, so those points are equal.
     """
     if later := [point for point in curve if point["event"] >= mistake.choice.event]:
-        after = later[0]["chances"]
-        avoided = (after - mistake.effect).clip(_TINY)
+        avoided = (later[0]["chances"] - mistake.effect).clip(_TINY)
+        avoided, seat = avoided / avoided.sum(), mistake.choice.position.game.seat
         # Before the lines were shown, the cards might not have offered the better turn.
         this_round = [point for point in curve[: -len(later)] if point["round"] == later[0]["round"]]
         lines_shown = [point for point in this_round if point["after"] in ("drawing", "turn")]
-        for point in takewhile(lambda point: point["chances"] == after, reversed(lines_shown)):
-            point["chances"] = (avoided / avoided.sum()).tolist()
+        if lines_shown and (before := lines_shown[-1]["chances"])[seat] < avoided[seat]:
+            for point in takewhile(lambda point: point["chances"] == before, reversed(lines_shown)):
+                point["chances"] = avoided.tolist()
 
 
 def review_of(record: GameRecord, playing: PlayingOn, games: int) -> dict[str, Any]:

@@ -250,7 +250,8 @@ def test_a_mistake_that_the_judge_would_make_too_is_not_blamed_on_the_cards(cli)
 def test_a_lucky_draw_that_was_thrown_away_changes_no_earlier_chance():
     stages = [(4, "turn"), (5, "upkeep"), (5, "drawing"), (5, "turn")]
     curve = [{"event": at, "round": when, "after": after, "chances": [1, 0]} for at, (when, after) in enumerate(stages)]
-    _take_out_foreseen(curve, SimpleNamespace(choice=SimpleNamespace(event=3), effect=np.array([0.9, -0.9])))
+    choice = SimpleNamespace(event=3, position=SimpleNamespace(game=SimpleNamespace(seat=1)))
+    _take_out_foreseen(curve, SimpleNamespace(choice=choice, effect=np.array([0.9, -0.9])))
     assert [point["chances"][1] for point in curve] == pytest.approx([0, 0, 0.9, 0])
 
 
