@@ -151,6 +151,3 @@ class Shares:
 
     def more_uneven_than(self, other: "Shares") -> Estimate:
         return over_members(less(self.unevenness_by_member(), other.unevenness_by_member()))
-
-    def change_from(self, other: "Shares", measure: str) -> Estimate:
-        return over_members(less(self.by_member(measure), other.by_member(measure)))
