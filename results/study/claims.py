@@ -8,18 +8,10 @@ from lfsim import Estimate
 from study.lab import ROUTES, Lab
 from study.shares import PANEL, RETRAINED, Shares
 from study.tables import Tables, less, over_members
-from study.trials import ROUNDS, tried
+from study.trials import ROUNDS, gain, tried
 
 YES, NO, UNCLEAR = "yes", "no", "not shown"
 Tests = Iterator[tuple[str, Sequence[Estimate]]]
-
-
-def _above_fair(tables: Tables, trial: str, players: int) -> list[Estimate]:
-    return [rate - 1 / players for rate in tried(tables, trial, players)]
-
-
-def _better(tables: Tables, trial: str, other: str, players: int) -> list[Estimate]:
-    return less(tried(tables, trial, players), tried(tables, other, players))
 
 
 def _negated(effects: Sequence[Estimate]) -> list[Estimate]:
@@ -44,15 +36,17 @@ def _fire_at_two(tables: Tables, players: int) -> Tests:
 
 def fires_own_gain(tables: Tables, rivals: str, players: int) -> list[Estimate]:
     """A forced habit weakens the rivals, which helps anyone. Only what a trees player does not share counts."""
-    fire, trees = (_better(tables, f"{to} only, rivals {rivals}", f"{to} only", players) for to in ("fire", "trees"))
+    fire, trees = (
+        gain(tables, f"{to} only, rivals {rivals}", players, beside=f"{to} only") for to in ("fire", "trees")
+    )
     return less(fire, trees)
 
 
 def _contested_fire(tables: Tables, players: int) -> Tests:
-    left_alone = _above_fair(tables, "fire only, rivals never extinguish", players)
+    left_alone = gain(tables, "fire only, rivals never extinguish", players)
     yield "A fire player above its fair share, if no rival chooses to extinguish", left_alone
     yield "Its gain from that, less a trees player's", fires_own_gain(tables, "never extinguish", players)
-    yield "A fire player below its fair share, among free rivals", _negated(_above_fair(tables, "fire only", players))
+    yield "A fire player below its fair share, among free rivals", _negated(gain(tables, "fire only", players))
 
 
 def _feeding_fire(tables: Tables, players: int) -> Tests:
@@ -65,31 +59,31 @@ def _feeding_fire(tables: Tables, players: int) -> Tests:
 
 
 def _dousing_a_planter(tables: Tables, players: int) -> Tests:
-    among_planters = _above_fair(tables, "fire only, among planters", players)
+    among_planters = gain(tables, "fire only, among planters", players)
     yield "A fire player above its fair share, among trees players", among_planters
-    gain = _better(tables, "douses, among planters", "free, among planters", players)
-    yield "The gain from extinguishing at every chance, among trees players", gain
+    by_dousing = gain(tables, "douses, among planters", players, beside="free, among planters")
+    yield "The gain from extinguishing at every chance, among trees players", by_dousing
 
 
 def _planting_outward(tables: Tables, players: int) -> Tests:
-    yield "Always planting farthest out, against always nearest", _better(tables, "outward", "inward", players)
+    yield "Always planting farthest out, against always nearest", gain(tables, "outward", players, beside="inward")
 
 
 def _spending_fragments(tables: Tables, players: int) -> Tests:
-    yield "The loss from never spending one", _negated(_above_fair(tables, "hoards", players))
+    yield "The loss from never spending one", _negated(gain(tables, "hoards", players))
     yield (
         "Spending them only on varans, against only otherwise",
-        _better(tables, "takes-busts", "keeps-varans", players),
+        gain(tables, "takes-busts", players, beside="keeps-varans"),
     )
 
 
 def _risking_a_bust(tables: Tables, players: int) -> Tests:
-    yield "Always drawing on, against never taking a risk", _better(tables, "bold-on-one", "timid-on-one", players)
+    yield "Always drawing on, against never taking a risk", gain(tables, "bold-on-one", players, beside="timid-on-one")
 
 
 def _committing_early(tables: Tables, players: int) -> Tests:
     for route in ROUTES:
-        yield f"A {route} player above its fair share", _above_fair(tables, f"{route} only", players)
+        yield f"A {route} player above its fair share", gain(tables, f"{route} only", players)
 
 
 def _seat_advantage(tables: Tables, players: int) -> Tests:

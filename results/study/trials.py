@@ -8,7 +8,7 @@ import pandas as pd
 import lfsim
 from lfsim import Estimate
 from study.lab import MEMBER, ROUTES, SIZES, Lab
-from study.tables import Tables, member_rows, over_members
+from study.tables import Tables, less, member_rows, over_members
 
 WIN_RATE, ROUNDS = "win rate", "rounds"
 BUST_LIMITS = (0, 10, 25, 40, 60, 90)  # in per cent
@@ -102,8 +102,11 @@ def wins(tables: Tables, trial: str, players: int = 3) -> Estimate:
     return over_members(tried(tables, trial, players))
 
 
-def cost(tables: Tables, trial: str, players: int = 3, beside: str | None = None) -> Estimate:
-    """The win rate that it loses, beside another trial or else beside a fair share."""
+def gain(tables: Tables, trial: str, players: int, beside: str | None = None) -> list[Estimate]:
+    """For each member, its win rate less that in another trial, or else less a fair share."""
     found = tried(tables, trial, players)
-    usual: Sequence[Estimate | float] = tried(tables, beside, players) if beside else [1 / players] * len(found)
-    return over_members([(own - other) * -1 for own, other in zip(found, usual, strict=True)])
+    return less(found, tried(tables, beside, players)) if beside else [rate - 1 / players for rate in found]
+
+
+def cost(tables: Tables, trial: str, players: int = 3, beside: str | None = None) -> Estimate:
+    return over_members(gain(tables, trial, players, beside)) * -1
