@@ -44,6 +44,11 @@ def broadcast(builder: Any, value: Any, kind: Any) -> Any:
     return builder.shuffle_vector(single, single, ir.VectorType(INT, kind.count)(None))
 
 
+def filled(lanes: Any, value: int) -> Any:
+    """A vector like `lanes`, with a constant in each lane."""
+    return lanes.type([value] * lanes.type.count)
+
+
 def widened(builder: Any, lanes: Any) -> Any:
     return builder.sext(lanes, ir.VectorType(INT, lanes.type.count))
 

@@ -20,7 +20,6 @@ from lfsim.simcore.native.layers import (
     ONE,
     SUM_ONE,
     activate,
-    add_products,
     clear,
     finish,
     layer_of,
@@ -28,6 +27,7 @@ from lfsim.simcore.native.layers import (
     weigh,
 )
 from lfsim.simcore.native.primitives import count_bits, lowest_bit
+from lfsim.simcore.native.products import add_products
 from lfsim.simcore.native.structs import I8, I16, I32, Record, record
 from lfsim.simcore.terms import DECISIONS, DRAW, DRAWING
 from lfsim.strategies.lookahead.last_turn import sound_options

@@ -16,7 +16,8 @@ from lfsim.simcore.errors import InputError
 from lfsim.simcore.files import check_format
 from lfsim.simcore.limits import MAX_GAMES, MAX_PLAYERS, MIN_PLAYERS
 from lfsim.simcore.messages import Call, Value, listed
-from lfsim.simcore.native.layers import ONE, ZERO, dequantise, fill_layer, quantise
+from lfsim.simcore.native.layers import ONE, dequantise, fill_layer, quantise
+from lfsim.simcore.native.products import ZERO
 from lfsim.simcore.native.structs import aligned
 from lfsim.simcore.rulebook.rules import standard_rules
 from lfsim.simcore.terms import ROUTE_NAMES

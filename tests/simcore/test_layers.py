@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import product
 from typing import Annotated
 
 import numpy as np
@@ -8,6 +9,7 @@ from llvmlite.binding import get_host_cpu_features
 
 from lfsim.simcore.native import layers
 from lfsim.simcore.native.compiling import entry
+from lfsim.simcore.native.products import add_products
 from lfsim.simcore.native.structs import I8, I16, I32, Record, record
 from tests.playing import ROOT, environment
 
@@ -31,12 +33,18 @@ class Small(Record):
 @entry("a small network")
 def forward(net: Small) -> int:
     layers.update_inputs(net.inputs, net.change, net.counts, net.steps)
-    layers.add_products(net.sums, net.hidden.weights, net.change)
+    add_products(net.sums, net.hidden.weights, net.change)
     layers.activate(net.active, net.sums, net.hidden.scale, net.hidden.bias)
     layers.clear(net.outputs)
-    layers.add_products(net.outputs, net.last.weights, net.active)
+    add_products(net.outputs, net.last.weights, net.active)
     layers.finish(net.outputs, net.last.scale, net.last.bias)
     return layers.weigh(net.outputs, net.values)
+
+
+@entry("a small network")
+def last_sums(net: Small) -> None:
+    layers.clear(net.outputs)
+    add_products(net.outputs, net.last.weights, net.active)
 
 
 def small(extreme=False):
@@ -58,8 +66,23 @@ def results(run, extreme):
     return found
 
 
+def sums_are_exact_at_their_largest():
+    """With the largest weights, all of one sign, and inputs that add up to either side of what 16 bits hold."""
+    net, weights = Small(), np.tile([63, -63], (192, 16))
+    layers.fill_layer(net.last, weights, np.ones(32), np.zeros(32))
+    found = []
+    for sign, place, rest in product((1, -1), (0, 2), (12, 13, 127)):
+        inputs = np.zeros(192, int)
+        inputs[place::4] = sign * np.resize([127, 127, 127, 127, rest], 48)
+        net.active[:] = inputs.tolist()
+        last_sums(net)
+        found.append(list(net.outputs) == (inputs @ weights).tolist())
+    return all(found)
+
+
 def agrees():
-    return all(results(forward, extreme) == results(forward.function, extreme) for extreme in (False, True))
+    alike = (results(forward, extreme) == results(forward.function, extreme) for extreme in (False, True))
+    return all(alike) and sums_are_exact_at_their_largest()
 
 
 def test_compiled_layers_give_what_the_python_says():

@@ -21,7 +21,8 @@ from lfsim.simcore.engine.state import Game
 from lfsim.simcore.engine.streams import LUCK_BITS
 from lfsim.simcore.limits import MAX_PLAYERS
 from lfsim.simcore.native.compiling import entry, kernel
-from lfsim.simcore.native.layers import activate, add_products, clear, update_inputs
+from lfsim.simcore.native.layers import activate, clear, update_inputs
+from lfsim.simcore.native.products import add_products
 from lfsim.simcore.native.structs import Record, aligned, record
 from lfsim.simcore.positions.position import Position
 from lfsim.simcore.rulebook.rules import standard_rules
