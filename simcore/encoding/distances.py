@@ -6,6 +6,7 @@ from lfsim.simcore.engine import actions, circle, forest
 from lfsim.simcore.engine.state import NOBODY, UNAVAILABLE, Game, Seat
 from lfsim.simcore.native.compiling import kernel
 from lfsim.simcore.native.primitives import count_bits, either, lowest_bit
+from lfsim.simcore.native.vectors import slots_equal
 from lfsim.simcore.terms import EXTINGUISH, LOWEST_FIRE, PLANT
 
 # What is out of reach needs this much.
@@ -44,19 +45,31 @@ def water_for(fire: Three, tiles: int) -> int:
 
 
 @kernel
+def _rocks_after(game: Game, rock: int, rocks: int) -> int:
+    """As bits: which of the next _MOST_ROCKS are among some rocks. A small circle comes round again."""
+    rocks &= (1 << game.rules.rocks) - 1
+    after = rocks | rocks << game.rules.rocks
+    length = game.rules.rocks
+    while length < _MOST_ROCKS:
+        length += game.rules.rocks
+        after |= rocks << length
+    return after >> rock + 1 & (1 << _MOST_ROCKS) - 1
+
+
+@kernel
+def _wind_to_first(rocks: int, free: int) -> int:
+    """Only free rocks cost a step."""
+    return either(rocks != 0, 1 + count_bits(free & (rocks & -rocks) - 1), TOO_MUCH)
+
+
+@kernel
 def wind_for(game: Game, who: int, rock: int) -> tuple[int, int, int]:
     """From a rock: to jump a rival, to land on a rock that extinguishes, and on one that plants."""
-    steal = extinguish = plant = TOO_MUCH
-    steps = 1
-    for _ in range(_MOST_ROCKS):
-        rock = circle.next_rock(game, rock)
-        is_free = circle.rival_on(game, rock, who) == NOBODY
-        bonus = game.rules.rock_bonus[rock]
-        steal = min(steal, either(is_free, TOO_MUCH, steps))
-        extinguish = min(extinguish, either(is_free & (bonus == EXTINGUISH), steps, TOO_MUCH))
-        plant = min(plant, either(is_free & (bonus == PLANT), steps, TOO_MUCH))
-        steps += is_free
-    return steal, extinguish, plant
+    free = _rocks_after(game, rock, slots_equal(game.spirit_on, NOBODY) | slots_equal(game.spirit_on, who))
+    rivals = ~free & (1 << _MOST_ROCKS) - 1
+    extinguish = free & _rocks_after(game, rock, slots_equal(game.rules.rock_bonus, EXTINGUISH))
+    plant = free & _rocks_after(game, rock, slots_equal(game.rules.rock_bonus, PLANT))
+    return _wind_to_first(rivals, free), _wind_to_first(extinguish, free), _wind_to_first(plant, free)
 
 
 @kernel

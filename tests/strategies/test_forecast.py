@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lfsim.simcore.encoding.consequences import AllConsequences, describe_consequences
+from lfsim.simcore.encoding.distances import TOO_MUCH, wind_for
 from lfsim.simcore.encoding.forecast import forecast_for
 from lfsim.simcore.encoding.forecast_layout import EVEN_MARGIN, FORECAST_INPUTS, NEW_KIND, QUARTERS, Forecast
 from lfsim.simcore.encoding.layout import CHANCE_PARTS, parts_of
@@ -124,3 +125,21 @@ def test_seeing_out_the_round_finds_the_rivals_win_and_the_way_to_stop_it():
     assert bytes(scene.game) == before
     scene.me.fire = 10
     assert [value(EXTINGUISH, route) for route in (FIRE, TREES)] == [1, 0]
+
+
+@pytest.mark.parametrize("length", [3, 5, 12, 13, 32])
+def test_the_wind_for_a_steal_or_a_bonus_is_what_walking_the_circle_takes(length):
+    generator = np.random.default_rng(length)
+    for _ in range(10):
+        rocks = generator.choice(["plant", "extinguish", "fragment", "none"], length).tolist()
+        mine, rivals = generator.permutation(length)[:2].tolist()
+        settings = {"rocks": rocks, "start_rocks_2p": [mine, rivals]}
+        game = position(settings).game
+        for start in range(length):
+            wind, needed = 1, {}
+            for rock in (np.arange(1, 13) + start) % length:
+                needed.setdefault("steal" if rock == rivals else rocks[rock], wind)
+                wind += rock != rivals
+            assert wind_for(game, 0, start) == tuple(
+                needed.get(what, TOO_MUCH) for what in ("steal", "extinguish", "plant")
+            )
