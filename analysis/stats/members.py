@@ -80,7 +80,10 @@ def covering_members(
         @wraps(make_table)
         def make(group: Group, z: float | None = None) -> pd.DataFrame:
             more = () if z is None else (z,)
-            return table_over_members(lambda part: make_table(part, *more), group, figures, by, z or Z95, bounds)
+            if (key := (make_table, z or Z95)) not in group.tables:
+                table = table_over_members(lambda part: make_table(part, *more), group, figures, by, z or Z95, bounds)
+                group.tables[key] = table
+            return group.tables[key].copy()
 
         return make
 

@@ -126,6 +126,11 @@ class Group:
     def unfinished(self) -> int:
         return sum(sample.unfinished for sample in self.samples)
 
+    @cached_property
+    def tables(self) -> dict[object, pd.DataFrame]:
+        """Those made of it so far. A sweep asks for its baseline's again at every setting."""
+        return {}
+
     @property
     def unfinished_share(self) -> float:
         return self.unfinished / max(self.games, 1)

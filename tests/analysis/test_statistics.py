@@ -55,6 +55,14 @@ def test_shared_wins_double_conditions_and_unfinished_games_count_as_documented(
     assert wins.by_strategy(group)[["games", "seats", "win_rate"]].to_numpy().tolist() == [[10, 20, 0.3], [10, 10, 0.2]]
 
 
+def test_a_table_that_is_asked_for_again_has_its_own_interval_and_none_of_a_callers_changes():
+    group = Group("", [made_up("aab", {(1, 0, 0): 6, (0, 2, 0): 4})])
+    first = wins.by_seat(group)
+    first.loc[0, "win_rate"] = 0.0
+    assert wins.by_seat(group)["win_rate"].tolist() == [0.6, 0.4, 0.0]
+    assert (wins.by_seat(group, 3.0)["high"] > first["high"]).all()
+
+
 def test_totals_reconcile_across_all_tables():
     group = Group("", [sample_of(["tree-rush", "adaptive", "adaptive"], 2000, settings={"round_cap": 7})])
     finished = group.games - group.unfinished
