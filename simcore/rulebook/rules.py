@@ -305,9 +305,15 @@ class Rules:
         return self.name or changes_text(self.changes()) or "the standard rules"
 
 
+def _for_seats(key: str, value: Any) -> Any:
+    """Starting fragments are kept for four seats, even under the key of a smaller table."""
+    parsed = parse_key(key)
+    return value[: parsed.players] if parsed.rule == "start_fragments" and isinstance(value, list) else value
+
+
 def changes_text(changes: Mapping[str, Any]) -> str:
     told = [
-        f"own table of {len(value)} {key}" if key in KINDS else setting_text(key, value)
+        f"own table of {len(value)} {key}" if key in KINDS else setting_text(key, _for_seats(key, value))
         for key, value in changes.items()
     ]
     if len(told) <= _MOST_CHANGES_TOLD:

@@ -123,3 +123,8 @@ def test_a_preset_is_used_unless_a_file_has_its_name():
         load_rules("rulebok")
     Path("summary").write_text("goal_fire = 9")
     assert load_rules("summary").changes() == {"goal_fire": 9}
+
+
+@pytest.mark.parametrize(("key", "value"), [("start_fragments_3p", "1/1/0"), ("start_fragments_2p", "0/2")])
+def test_a_table_sizes_starting_fragments_are_told_for_its_seats_alone(key, value):
+    assert RULES.changed({key: value}).summary() == f"{key}={value}"
