@@ -200,6 +200,12 @@ def changes_told(rows: pd.DataFrame, effect: str) -> str:
     return " ".join(told)
 
 
+def lengths_told(rows: pd.DataFrame) -> Iterator[str]:
+    """A variant's clear changes in the length of a game, if it has any."""
+    if lengths := rows[(rows["measure"] == "length") & (rows["effect"] != "")].to_dict("records"):
+        yield " ".join(_change(row, rows) for row in lengths)
+
+
 def _each_told(name: str, first: str, others: Sequence[str]) -> str:
     return " ".join([f"“{name}” {first}.", *(f"It {other}." for other in others)])
 
@@ -261,8 +267,7 @@ def _findings(name: str, rules: pd.DataFrame, rows: pd.DataFrame) -> Iterator[st
             yield f"What gets {effect} with “{name}”: {told}"
         elif _can_judge(rows):
             yield f"Nothing clearly gets {effect} with “{name}”."
-    if lengths := rows[(rows["measure"] == "length") & (rows["effect"] != "")].to_dict("records"):
-        yield " ".join(_change(row, rows) for row in lengths)
+    yield from lengths_told(rows)
 
 
 def _exhibits(table: pd.DataFrame) -> Iterator[Exhibit]:

@@ -92,6 +92,8 @@ def test_it_warns_when_the_routes_get_less_even():
     assert any("make the routes less even" in warning for warning in summary["warnings"])
     told = " ".join(summary["findings"])
     assert "What gets worse: " in told and "Neither the routes nor the seats" not in told
+    [length] = [row for row in summary["differences"] if row["measure"] == "length"]
+    assert length["effect"] and summary["findings"][-1].startswith("A game lasts ")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lfsim.analysis.designing.before_after import BETTER, WORSE, before_and_after, changes_told
+from lfsim.analysis.designing.before_after import BETTER, WORSE, before_and_after, changes_told, lengths_told
 from lfsim.analysis.designing.cards.price_model import spread_of
 from lfsim.analysis.designing.cards.prices import TAKEN, demand
 from lfsim.analysis.designing.cards.repricing import AFTER, BEFORE, GOAL, demand_in, on_sale
@@ -102,6 +102,7 @@ def _side_effects(differences: pd.DataFrame) -> Iterator[str]:
             yield f"What gets {effect}: {told}"
     if not {BETTER, WORSE} & set(differences["effect"]):
         yield "Neither the routes nor the seats get clearly more or less even."
+    yield from lengths_told(differences)
 
 
 def _verdict(changes: int, was: Estimate, now: Estimate) -> str:
