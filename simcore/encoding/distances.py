@@ -48,8 +48,7 @@ def water_for(fire: Three, tiles: int) -> int:
 def _rocks_after(game: Game, rock: int, rocks: int) -> int:
     """As bits: which of the next _MOST_ROCKS are among some rocks. A small circle comes round again."""
     rocks &= (1 << game.rules.rocks) - 1
-    after = rocks | rocks << game.rules.rocks
-    length = game.rules.rocks
+    after, length = rocks, 0
     while length < _MOST_ROCKS:
         length += game.rules.rocks
         after |= rocks << length

@@ -16,14 +16,7 @@ from lfsim.simcore.native.lowering import BYTE, INT, SHORT, WORD
 from lfsim.simcore.native.primitives import primitive
 from lfsim.simcore.native.products import GROUP, ZERO
 from lfsim.simcore.native.structs import I32, U8, Record, record
-from lfsim.simcore.native.vectors import (
-    clamped,
-    filled,
-    load_vector,
-    reduced,
-    store_vector,
-    widened,
-)
+from lfsim.simcore.native.vectors import clamped, filled, load_vector, reduced, store_vector, widened
 
 ONE = 32
 TOP = 127

@@ -40,10 +40,14 @@ def _plainly(builder: Any, sums: Any, weights: Any, inputs: Any) -> Any:
     return builder.add(sums, lanes)
 
 
+def _group_of(builder: Any, items: Any, group: Any) -> Any:
+    """A group's four bytes, as one number."""
+    return builder.load(builder.gep(builder.bitcast(items, INT.as_pointer()), [group]), align=1)
+
+
 def _group_in_lanes(builder: Any, items: Any, group: Any, width: int, item: Any = BYTE) -> Any:
     """A group's four bytes, again and again."""
-    four = builder.load(builder.gep(builder.bitcast(items, INT.as_pointer()), [group]), align=1)
-    lanes = broadcast(builder, four, ir.VectorType(INT, width))
+    lanes = broadcast(builder, _group_of(builder, items, group), ir.VectorType(INT, width))
     return builder.bitcast(lanes, ir.VectorType(item, width * INT.width // item.width))
 
 
@@ -111,7 +115,7 @@ class _ShortSums:
 
     def add(self, group: Any, row: Any) -> None:
         builder = self.builder
-        size = builder.load(builder.gep(builder.bitcast(self.sizes, INT.as_pointer()), [group]), align=1)
+        size = _group_of(builder, self.sizes, group)
         _add_to(builder, self.size, size)
         too_much = builder.and_(builder.load(self.size), self._TOO_MUCH)
         with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, too_much)):
