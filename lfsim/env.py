@@ -21,7 +21,7 @@ from lfsim.analysis.coaching.arguments import game_source
 from lfsim.analysis.python_calls import for_python
 from lfsim.simcore.encoding.agent_view import ACTION_COUNT
 from lfsim.simcore.encoding.option_features import ACTIONS, legal_actions
-from lfsim.simcore.engine.match import OPTION_BITS
+from lfsim.simcore.engine.match import option_and_luck, packed_step
 from lfsim.simcore.engine.streams import LUCK_BITS, key_of
 from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.limits import MAX_ENVS, MAX_PLAYERS, MAX_WORKERS, MIN_PLAYERS
@@ -95,8 +95,7 @@ class LivingForest(AECEnv):
         for number, step in enumerate(self._steps if self._opponents else ()):
             if position.is_at_choice:
                 self._choose(position, number)
-            luck, option = divmod(step, 1 << OPTION_BITS)
-            position.step(option, luck)
+            position.step(*option_and_luck(step))
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -139,7 +138,7 @@ class LivingForest(AECEnv):
 
     def _take(self, option: int) -> None:
         luck = self._key(f"card/{len(self._steps)}") % (1 << LUCK_BITS)
-        self._steps.append(luck << OPTION_BITS | option)
+        self._steps.append(packed_step(option, luck))
         self._position.step(option, luck)
 
     def _choose(self, position: Position, step: int) -> int | None:

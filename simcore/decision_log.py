@@ -13,7 +13,7 @@ import numpy as np
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine import drawing, upkeep
 from lfsim.simcore.engine.batch import Batch, game_key
-from lfsim.simcore.engine.match import JOURNAL_STEPS, OPTION_BITS, Journal
+from lfsim.simcore.engine.match import JOURNAL_STEPS, Journal, option_and_luck
 from lfsim.simcore.engine.scoring import score
 from lfsim.simcore.engine.start_state import deal
 from lfsim.simcore.engine.state import Aside, Game
@@ -128,9 +128,7 @@ def _set_up(follower: _Follower, batch: Batch, number: int) -> None:
 def _follow_game(follower: _Follower, journal: Journal, rows: Columns, offers: Columns, number: int) -> None:
     game = follower.game
     while game.decision != GAME_OVER and follower.step < journal.length:
-        step = journal.steps[follower.step]
-        luck = step >> OPTION_BITS
-        option = step & (1 << OPTION_BITS) - 1
+        option, luck = option_and_luck(journal.steps[follower.step])
         follower.step += 1
         if game.decision >= REVEALING:
             apply(game, follower.aside, 0, luck)

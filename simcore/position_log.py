@@ -9,7 +9,7 @@ from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.decision_log import set_up_again, whole_in_journal
 from lfsim.simcore.encoding.agent_view import AgentView, action_of, arrays_of, fill_view
 from lfsim.simcore.engine.batch import Batch
-from lfsim.simcore.engine.match import OPTION_BITS, Journal
+from lfsim.simcore.engine.match import Journal, option_and_luck
 from lfsim.simcore.engine.state import Aside, Game
 from lfsim.simcore.engine.step import apply
 from lfsim.simcore.native.compiling import entry
@@ -51,8 +51,7 @@ def _follow(follower: _Follower, batch: Batch) -> None:
             # The players may have been spared the hiding, but what an agent sees must have it.
             set_up_again(game, follower.aside, batch, batch.first_game + follower.begun, READS_PILES)
             follower.begun += 1
-        step = journal.steps[follower.step]
-        option = step & (1 << OPTION_BITS) - 1
+        option, luck = option_and_luck(journal.steps[follower.step])
         follower.step += 1
         if game.decision < REVEALING and count_bits(game.options) > 1:
             row = follower.rows[follower.count]
@@ -61,7 +60,7 @@ def _follow(follower: _Follower, batch: Batch) -> None:
             row.seen.rivals_hash = 0
             fill_view(row.seen, game, follower.with_options)
             follower.count += 1
-        apply(game, follower.aside, option, step >> OPTION_BITS)
+        apply(game, follower.aside, option, luck)
 
 
 def positions_of(chunk: Chunk, journal: Journal, with_options: bool) -> Iterator[dict[str, np.ndarray]]:

@@ -19,7 +19,7 @@ from lfsim.analysis.runs.tally import WIN_PARTS, tally_of
 from lfsim.analysis.stats.estimate import Estimate
 from lfsim.analysis.stats.samples import Sample
 from lfsim.simcore.chunks import Chunk
-from lfsim.simcore.engine.match import OPTION_BITS
+from lfsim.simcore.engine.match import option_and_luck
 from lfsim.simcore.errors import InputError, warn
 from lfsim.simcore.messages import Argument
 from lfsim.simcore.positions.position import Position, Steps
@@ -170,7 +170,7 @@ class PlayingOn:
         steps: list[int] = []
         scratch = chunk.first_position() or position
         for step in chunk.play_with_journal()[1]:
-            steps.append(step % (1 << OPTION_BITS))
+            steps.append(option_and_luck(step)[0])
             scratch.step(steps[-1])
             if position.game.decision == DRAWING or is_turn_over(scratch.game, position.game.seat):
                 break

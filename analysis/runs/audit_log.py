@@ -8,7 +8,7 @@ from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.decision_log import set_up_again
 from lfsim.simcore.encoding.observation import places_after
 from lfsim.simcore.engine.batch import Batch, game_key
-from lfsim.simcore.engine.match import OPTION_BITS
+from lfsim.simcore.engine.match import option_and_luck
 from lfsim.simcore.engine.scoring import score, winners
 from lfsim.simcore.engine.start_state import copy_game
 from lfsim.simcore.engine.state import NOBODY, Aside, Game
@@ -180,15 +180,14 @@ def audit_games(auditor: _Auditor, batch: Batch, rows: Columns) -> None:
         set_up_again(game, auditor.aside, batch, batch.first_game + row, READS_PILES)
         start_stream(auditor.stream, game_key(batch.key, batch.first_game + row), NOBODY)
         while game.decision != GAME_OVER:
-            step = journal.steps[auditor.step]
-            option = step & (1 << OPTION_BITS) - 1
+            option, luck = option_and_luck(journal.steps[auditor.step])
             auditor.step += 1
             decision, who, round_before = game.decision, game.seat, game.round
             if decision == ROUND_OVER:
                 _note_round(auditor, rows, row)
             elif DRAWING < decision < REVEALING:
                 _note_choice(auditor, rows, row, option)
-            apply(game, auditor.aside, option, step >> OPTION_BITS)
+            apply(game, auditor.aside, option, luck)
             if decision == MOVING:
                 rows[_ROCKS, row, who] |= 1 << game.seats[who].rock
             if game.round != round_before:

@@ -23,7 +23,7 @@ from lfsim.scripts.maintenance.relearn import SIZES
 from lfsim.scripts.printing import say_table
 from lfsim.simcore.chunks import Chunk, Played
 from lfsim.simcore.engine.drawing import next_seat
-from lfsim.simcore.engine.match import OPTION_BITS
+from lfsim.simcore.engine.match import option_and_luck
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.errors import InputError
 from lfsim.simcore.native.cores import core_count
@@ -55,8 +55,7 @@ def _turn_starts(players: int, game: int) -> Iterator[Position]:
     for step in setup.chunk(SEED, range(game, game + 1)).play_with_journal()[1]:
         if position.game.decision == ACTING and not position.game.used:
             yield position
-        luck, option = divmod(step, 1 << OPTION_BITS)
-        position.step(option, luck)
+        position.step(*option_and_luck(step))
 
 
 @cache

@@ -29,7 +29,7 @@ from lfsim.simcore.terms import (
 
 HOOK_DEPTH = 8
 JOURNAL_STEPS = 1 << 22
-OPTION_BITS = 8
+_OPTION_BITS = 8
 _MARKET = MAX_PLAYERS
 
 
@@ -125,10 +125,21 @@ def ask(match: Match, chair: Chair, decision: int) -> int:
     return _settle(match, choice)
 
 
+@kernel
+def packed_step(option: int, luck: int) -> int:
+    """As a journal holds it."""
+    return luck << _OPTION_BITS | option
+
+
+@kernel
+def option_and_luck(step: int) -> tuple[int, int]:
+    return step & (1 << _OPTION_BITS) - 1, step >> _OPTION_BITS
+
+
 @subroutine
 def _write_down(journal: Journal, option: int, luck: int) -> None:
     if journal.length < JOURNAL_STEPS:
-        journal.steps[journal.length] = luck << OPTION_BITS | option
+        journal.steps[journal.length] = packed_step(option, luck)
         journal.length += 1
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from lfsim.simcore.engine.match import OPTION_BITS
+from lfsim.simcore.engine.match import option_and_luck
 from lfsim.simcore.engine.setup import Handicap
 from lfsim.simcore.positions.describing import spec_of
 from lfsim.simcore.positions.events import Event
@@ -28,6 +28,5 @@ def record_of(
     position = start.copy() if start else Position(rules, players, handicap)
     events: list[Event] = []
     for step in steps:
-        luck, option = divmod(step, 1 << OPTION_BITS)
-        take_step(position, option, luck, events)
+        take_step(position, *option_and_luck(step), events)
     return with_events(GameRecord(rules, players, [], [], handicap, spec_of(start) if start else None), events)

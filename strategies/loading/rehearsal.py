@@ -12,7 +12,7 @@ from typing import Any
 
 from lfsim.simcore.chunks import Chunk
 from lfsim.simcore.engine.batch import play_batch
-from lfsim.simcore.engine.match import OPTION_BITS
+from lfsim.simcore.engine.match import option_and_luck
 from lfsim.simcore.errors import InputError, StrategyError
 from lfsim.simcore.files import write_atomically
 from lfsim.simcore.native.cache import cache_folder
@@ -65,13 +65,12 @@ class _Rehearsal:
         for step, other in zip(first, second, strict=False):
             if step != other:
                 break
-            luck, option = divmod(step, 1 << OPTION_BITS)
-            position.step(option, luck)
+            position.step(*option_and_luck(step))
         game = position.game
         decision = DECISION_NAMES[position.game.decision]
         owner, method = methods_for(self.compiled.strategy, decision)[0]
         written = "" if is_built_in(owner) else f" ({place_of(method, short=True)})"
-        chosen, instead = (option_text(position.rules, game, last % (1 << OPTION_BITS)) for last in (step, other))
+        chosen, instead = (option_text(position.rules, game, option_and_luck(last)[0]) for last in (step, other))
         return f"at the decision '{decision}'{written} in round {game.round}", chosen, instead
 
     def findings(self, suspects: str) -> Iterator[str]:

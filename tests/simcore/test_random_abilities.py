@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lfsim.simcore import limits
-from lfsim.simcore.engine.match import OPTION_BITS
+from lfsim.simcore.engine.match import option_and_luck
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.engine.state import BOARD_BYTES
 from lfsim.simcore.native.structs import bytes_of
@@ -61,8 +61,7 @@ def positions_of(setup, seed):
             behind, noted_in = [max(best) - score for score in best], position.game.round
         if position.is_at_choice or position.game.decision == ROUND_OVER:
             yield position, behind
-        luck, option = divmod(step, 1 << OPTION_BITS)
-        position.step(option, luck)
+        position.step(*option_and_luck(step))
 
 
 @settings(max_examples=60)
@@ -123,7 +122,7 @@ def test_a_heuristic_that_claims_a_win_has_one_as_its_turn_ends(abilities, seed)
         for step in chunk.play_with_journal()[1]:
             turn = position.game.round, position.game.seat + 1
             is_acting = position.is_at_choice and position.game.decision != DRAWING
-            position.step(step % (1 << OPTION_BITS), step >> OPTION_BITS)
+            position.step(*option_and_luck(step))
             if is_acting and turn in claims and (position.game.seat + 1 != turn[1] or not position.is_at_choice):
                 assert winners(position.game) >> turn[1] - 1 & 1
 
