@@ -3,6 +3,7 @@
 import pytest
 
 from lfsim.analysis.stats.intervals import wilson
+from lfsim.simcore.engine.match import option_and_luck
 from lfsim.simcore.engine.scoring import winners
 from lfsim.simcore.native.primitives import bits_of
 from lfsim.simcore.positions.position import Position
@@ -64,6 +65,6 @@ def test_a_win_on_the_table_is_taken():
             if game.decision == ROUND_OVER and turn:
                 assert bool(winners(game) >> turn[0] & 1) == turn[1]
                 checked, turn = checked + turn[1], None
-            position.step(step & 255, step >> 8)
+            position.step(*option_and_luck(step))
         assert position.game.decision == GAME_OVER
     assert checked >= 2
