@@ -12,13 +12,16 @@ from study.lab import HERE, MEMBER, NAMED, ROUTES, Lab
 from study.tables import WHOLE, Tables, less, member_rows, over_members
 
 FIX, PRICES = HERE / "fix" / "fix.toml", HERE / "prices" / "repriced-animals.csv"
-PRINTED, HOUSE_RULE, EASIER_FIRE = "printed", "house rule", "house rule, and fire at 11"
-HOUSE_RULES, HOUSE_PLAYERS = (HOUSE_RULE, EASIER_FIRE), 3
+PRINTED, HOUSE_RULE, RULE_FOR_TWO = "printed", "house rule", "rule for two"
+HOUSE_PLAYERS = 3
+# The size of table that each is for.
+HOUSE_RULES = {HOUSE_RULE: HOUSE_PLAYERS, RULE_FOR_TWO: 2}
+ROCKS_FOR_TWO = "7/6"
 PRINTED_ROCKS = {2: [0, 6], 3: [2, 6, 10], 4: [0, 6, 9, 3]}
 RULES: dict[str, dict[str, Any]] = {
     PRINTED: {},
     HOUSE_RULE: {"rules": FIX},
-    EASIER_FIRE: {"rules": FIX, "settings": {"goal_fire": 11}},
+    RULE_FOR_TWO: {"settings": {"start_rocks_2p": ROCKS_FOR_TWO}},
     "new prices": {"animals": PRICES},
     "goals of 14": {"settings": {f"goal_{route}": 14 for route in ROUTES}},
     "rulebook": {"rules": "rulebook"},
@@ -60,7 +63,7 @@ def runs_of(lab: Lab, who: str, players: int, games: int, rules: str) -> list[lf
 def _shares(lab: Lab, cases: Sequence[tuple[str, str, int]]) -> pd.DataFrame:
     def rows() -> Iterator[dict[str, object]]:
         for rules, who, games in cases:
-            for players in [HOUSE_PLAYERS] if rules in HOUSE_RULES else lab.sizes:
+            for players in [HOUSE_RULES[rules]] if rules in HOUSE_RULES else lab.sizes:
                 if who == SPECIALISTS:
                     found = [_named_three(lab, players, games, rules)]
                 else:
